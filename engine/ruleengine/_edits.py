@@ -1,0 +1,55 @@
+"""The closed set of changes that a fix may make. None touches text, ids, parents or link ends."""
+
+from typing import NamedTuple
+
+from ._model import Box, Point
+
+
+class Move(NamedTuple):
+    """Shift an element, and its children with it."""
+
+    element: str
+    dx: float
+    dy: float
+
+
+class Resize(NamedTuple):
+    """Give an element a new box. Its children stay where they are on the page."""
+
+    element: str
+    box: Box
+
+
+class SetRoute(NamedTuple):
+    """Make a link follow these points, ends included. With none, give it the default route."""
+
+    link: str
+    points: tuple[Point, ...]
+
+
+class MoveLabel(NamedTuple):
+    link: str
+    dx: float
+    dy: float
+
+
+class SetStyle(NamedTuple):
+    """Set one of an element's or a link's style values, by its neutral name."""
+
+    item: str
+    key: str
+    value: str
+
+
+class PaintAbove(NamedTuple):
+    """Change the paint order so that an element is painted after another."""
+
+    element: str
+    other: str
+
+
+class DropComments(NamedTuple):
+    """Remove the comments from the diagram's source."""
+
+
+Edit = Move | Resize | SetRoute | MoveLabel | SetStyle | PaintAbove | DropComments

@@ -1,0 +1,242 @@
+"""The neutral model: what a diagram draws, whatever its format. Absolute units, y down."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from attrs import Factory, frozen
+
+Point = tuple[float, float]
+Severity = Literal["error", "warning", "info"]
+Shape = Literal["rectangle", "ellipse", "diamond", "polygon", "unknown"]
+Role = Literal["node", "container", "attachment", "text", "decoration"]
+"""What an element is for.
+
+A `node` is solid. A `container` lies behind its members, and links may cross it. An `attachment`
+(port, badge, pill) sits on its host on purpose. Bare `text` and `decoration` are not solid.
+"""
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def corners(self) -> tuple[Point, Point, Point, Point]:
+        """Clockwise from the top left."""
+        x, y, right, bottom = self.x, self.y, self.right, self.bottom
+        return (x, y), (right, y), (right, bottom), (x, bottom)
+
+    @classmethod
+    def around(cls, *points: Point) -> "Box":
+        xs, ys = zip(*points, strict=True)
+        return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+    def moved(self, dx: float, dy: float) -> "Box":
+        return Box(self.x + dx, self.y + dy, self.width, self.height)
+
+    def holds(self, other: "Box", slack: float = 0) -> bool:
+        """Whether `other` lies inside this box. Shared edges count as inside."""
+        return (
+            self.x - slack <= other.x
+            and self.y - slack <= other.y
+            and other.right <= self.right + slack
+            and other.bottom <= self.bottom + slack
+        )
+
+
+@frozen
+class Paint:
+    """Colours are `#RRGGBB`, "none" where nothing is painted, or None where they are not known."""
+
+    fill: str | None = None
+    stroke: str | None = None
+    stroke_width: float = 1
+    opacity: float = 1
+    """Of the fill, from 0 to 1."""
+    dashed: bool = False
+    gradient: str | None = None
+    """The colour that the fill fades to."""
+
+
+class Run(NamedTuple):
+    """A stretch of one line of text, set in one way."""
+
+    box: Box
+    """Relative to the centre of its label's box, before the label's rotation."""
+    size: float
+    color: str | None = None
+    background: str | None = None
+    bold: bool = False
+
+
+@frozen
+class Lettering:
+    """How a label is set. With no runs, the whole label box counts as ink."""
+
+    runs: tuple[Run, ...] = ()
+    rotation: float = 0
+    error: float = 0
+    """How far any side of the label box may be from the truth."""
+    caption: bool = False
+    """It is placed outside its shape on purpose."""
+    area: Box | None = None
+    """The room it is given, where that is not its element's box: a header, say."""
+    clipped: bool = False
+    """What leaves the area is cut off."""
+    wraps: bool = False
+
+
+@frozen(kw_only=True)
+class Item:
+    """What elements and links have in common."""
+
+    id: str
+    name: str = ""
+    """The label as plain text, one line of the source to a line."""
+    kind: str = ""
+    """The format's own word for it, for people and for notation packs."""
+    label_box: Box | None = None
+    """The upright box round the laid-out text, ignoring clipping."""
+    lettering: Lettering = Lettering()
+    paint: Paint = Paint()
+    order: int | None = None
+    """Higher is painted later. Elements and links share one scale."""
+    drawn: bool = True
+    group: str | None = None
+    """Items with one group are parts of one drawing."""
+    traits: frozenset[str] = frozenset()
+    """Further neutral facts, listed in docs/native-format.md: "legend", "title", "icon"..."""
+    style: Mapping[str, str] = Factory(dict)
+    """The style values that the author stated, as written, under neutral names."""
+    properties: Mapping[str, str] = Factory(dict)
+    line: int | None = None
+
+
+@frozen(kw_only=True)
+class Element(Item):
+    box: Box | None
+    """As stored, before rotation. None if the element cannot be placed."""
+    drawn_box: Box | None = None
+    """The box in a render, where that differs from the stored one."""
+    rotation: float = 0
+    """Degrees clockwise about the centre."""
+    shape: Shape = "rectangle"
+    polygon: tuple[Point, ...] = ()
+    """The corners of a "polygon", as fractions of the box."""
+    corner_radius: float = 0
+    role: Role = "node"
+    parent: str | None = None
+    host: str | None = None
+    """The element or link that this sits on by design."""
+
+
+@frozen(kw_only=True)
+class Link(Item):
+    source: str | None
+    target: str | None
+    """An end is None where it is loose or cannot be told."""
+    directed: bool = True
+    """It has exactly one head, at the target."""
+    points: tuple[Point, ...] = ()
+    """The route before curves, rounding and arrowheads. Empty if it is not known."""
+    curved: bool = False
+    """The inner points are the controls of quadratic curves that join in mid-segment."""
+    corner_radius: float = 0
+    route_error: float = 0
+    """How far the drawn route may be from `points`."""
+    routing: str | None = None
+    """The router's name: "" if it was left unset, None if the format has no such thing."""
+    stored: bool = True
+    """The diagram has a record of its own for this link, rather than implying it."""
+    placed: bool = True
+    """False if the link lacks the geometry that it needs to be drawn."""
+
+
+@frozen
+class Stack:
+    axis: str
+    members: tuple[str, ...]
+
+
+@frozen
+class Ring:
+    hub: str
+    items: tuple[str, ...]
+    sweep: float | None = None
+
+
+@frozen
+class Groupings:
+    """Sets of elements that are meant to look alike or to be evenly spaced, by id."""
+
+    roles: Mapping[str, tuple[str, ...]] = Factory(dict)
+    rows: tuple[tuple[str, ...], ...] = ()
+    columns: tuple[tuple[str, ...], ...] = ()
+    stacks: tuple[Stack, ...] = ()
+    rings: tuple[Ring, ...] = ()
+
+    @property
+    def ids(self) -> set[str]:
+        return set().union(
+            *self.roles.values(),
+            *self.rows,
+            *self.columns,
+            *(stack.members for stack in self.stacks),
+            *((ring.hub, *ring.items) for ring in self.rings),
+        )
+
+
+@frozen
+class RuleSettings:
+    """What a profile, a project or a diagram says about one rule. None means that it is silent."""
+
+    enabled: bool | None = None
+    severity: Severity | None = None
+    options: Mapping[str, Any] = Factory(dict)
+    reason: str | None = None
+
+
+@frozen(kw_only=True)
+class Diagram:
+    name: str = ""
+    id: str = ""
+    elements: tuple[Element, ...] = ()
+    links: tuple[Link, ...] = ()
+    canvas: tuple[float, float] | None = None
+    """The width and height of one printed page."""
+    background: str | None = None
+    tolerance: float = 0
+    """Contact or overhang up to this much is rounding in this format, and no defect."""
+    label_padding: float = 2
+    """The margin that this format leaves between a label and its box."""
+    separate_link_ids: bool = False
+    """Links are numbered apart from elements, so one of each may share an id."""
+    groupings: Groupings = Groupings()
+    settings: Mapping[str, RuleSettings] = Factory(dict)
+    comments: tuple[int, ...] = ()
+    """The lines of the comments in its source."""
+    facts: Mapping[str, float] = Factory(dict)
+    """Counts that only the reader knows, reported as metrics."""
+    unread: Mapping[str, str] = Factory(dict)
+    """Why an aspect ("labels", "routes") could not be read, though the file holds it."""

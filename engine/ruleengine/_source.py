@@ -1,0 +1,99 @@
+"""A file's bytes, with the name that they go by."""
+
+import json
+import os
+import stat
+import tomllib
+from collections.abc import Mapping
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+from attrs import field, frozen
+
+from . import limits
+from ._problems import Refused
+
+
+@frozen(slots=False)
+class Source:
+    path: str
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Source":
+        name = os.fspath(path)
+        try:
+            status = os.stat(name)
+            if stat.S_ISREG(status.st_mode):
+                limits.enforce(status.st_size, limits.FILE_BYTES, "the file's size in bytes")
+            with open(name, "rb") as file:
+                data = file.read(status.st_size or limits.FILE_BYTES)
+        except OSError as error:
+            raise Refused.because("input/read", error.strerror or str(error), path=name) from None
+        except Refused as refusal:
+            raise refusal.in_file(name) from None
+        return cls(name, data)
+
+    @classmethod
+    def of(cls, file: "File") -> "Source":
+        if isinstance(file, Source):
+            return file
+        if isinstance(file, bytes):
+            return cls("", file)
+        if isinstance(file, Mapping):
+            return cls("", json.dumps(dict(file)).encode())
+        return cls.read(file)
+
+    @cached_property
+    def sha256(self) -> str:
+        return sha256(self.data).hexdigest()
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the file as text, good enough to tell its format by."""
+        return self.data[:16384].decode(json.detect_encoding(self.data), "replace")
+
+    def mentions(self, *words: str) -> bool:
+        """Whether the file, which need not be valid text, holds every one of these words."""
+        text = self.data.decode(json.detect_encoding(self.data), "replace")
+        return all(word in text for word in words)
+
+    def text(self) -> str:
+        """The file as UTF-8, UTF-16 or UTF-32 text."""
+        try:
+            return self.data.decode(json.detect_encoding(self.data))
+        except UnicodeDecodeError as error:
+            message = f"byte {error.start} is not valid {error.encoding}"
+            fix = "save the file as UTF-8"
+            raise Refused.because("input/encoding", message, fix, path=self.path) from None
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.text())
+        except (ValueError, RecursionError) as error:
+            raise self._unparsed("JSON", error) from None
+
+    def toml(self) -> dict[str, Any]:
+        try:
+            return tomllib.loads(self.text())
+        except (ValueError, RecursionError) as error:
+            raise self._unparsed("TOML", error) from None
+
+    def document(self) -> Any:
+        """The data of a file that may be JSON or TOML. No TOML document opens with a brace."""
+        return self.json() if self.head.lstrip().startswith("{") else self.toml()
+
+    def _unparsed(self, syntax: str, error: Exception) -> Refused:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        return Refused.because(
+            f"input/{syntax.lower()}-parse",
+            f"not valid {syntax}: {cause}",
+            "mend the syntax there",
+            path=self.path,
+            line=getattr(error, "lineno", None),
+        )
+
+
+File = str | os.PathLike[str] | bytes | Mapping[str, Any] | Source
+"""A path, a file's bytes, or its parsed JSON."""
