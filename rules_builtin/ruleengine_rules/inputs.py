@@ -9,9 +9,9 @@ def geometry(diagram: Diagram) -> Geometry:
 
 
 @provider
-def routes(diagram: Diagram) -> Routes:
-    known = Routes(diagram)
-    if not known.links and any(link.drawn for link in diagram.links):
+def routes(geometry: Geometry) -> Routes:
+    known = Routes(geometry, geometry.diagram.links)
+    if known.unknown and not known.links:
         raise NotSupplied("no link's route is known")
     return known
 
