@@ -1,0 +1,53 @@
+"""Laid-out text, and its placing in a diagram."""
+
+import math
+from typing import Literal, NamedTuple
+
+from ruleengine import Box, Lettering, Point, Run
+
+Align = Literal["left", "center", "right"]
+VerticalAlign = Literal["top", "middle", "bottom"]
+SHARE = {"left": 0.0, "top": 0.0, "center": 0.5, "middle": 0.5, "right": 1.0, "bottom": 1.0}
+"""How much of the spare room each alignment leaves before the text."""
+
+
+class Block(NamedTuple):
+    runs: tuple[Run, ...]
+    """Their boxes count from the block's top left corner."""
+    width: float
+    height: float
+    doubt: Point = (0, 0)
+    """How far the true width and height may be from these."""
+    wraps: bool = False
+
+
+def place(
+    block: Block,
+    area: Box,
+    align: Align = "center",
+    valign: VerticalAlign = "middle",
+    rotation: float = 0,
+    pivot: Point | None = None,
+) -> tuple[Box | None, Lettering]:
+    """A label's box and lettering. The box is None if the block holds no ink.
+
+    The block is aligned in the area, then turned clockwise about `pivot` or the area's centre.
+    """
+    if not block.runs:
+        return None, Lettering()
+    across, down = SHARE[align], SHARE[valign]
+    x = area.x + (area.width - block.width) * across
+    y = area.y + (area.height - block.height) * down
+    corners = [(x + cx, y + cy) for run in block.runs for cx, cy in run.box.corners]
+    pivot = pivot or area.centre
+    box = Box.around(*(turned(corner, rotation, pivot) for corner in corners))
+    cx, cy = turned(box.centre, -rotation, pivot)
+    runs = tuple(run._replace(box=run.box.moved(x - cx, y - cy)) for run in block.runs)
+    error = max(block.doubt[0] * max(across, 1 - across), block.doubt[1] * max(down, 1 - down))
+    return box, Lettering(runs, rotation, error, wraps=block.wraps)
+
+
+def turned(point: Point, degrees: float, pivot: Point) -> Point:
+    cos, sin = math.cos(angle := math.radians(degrees)), math.sin(angle)
+    x, y = point[0] - pivot[0], point[1] - pivot[1]
+    return pivot[0] + x * cos - y * sin, pivot[1] + x * sin + y * cos
