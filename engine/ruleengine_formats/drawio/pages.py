@@ -1,0 +1,133 @@
+"""Unpacking: from a file's bytes to the XML of each of its pages."""
+
+import binascii
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from attrs import evolve
+from lxml import etree
+
+from ruleengine import NotADiagram, Problem, Refused, limits
+
+from .. import PNG, xml
+from ..packed import inflate, png_texts
+
+
+class Page(NamedTuple):
+    node: xml.Node
+    """The <diagram> in the file, or the model itself where there is none."""
+    model: xml.Node
+    """The <mxGraphModel>. For a compressed page it is a tree of its own."""
+    name: str
+    number: int
+    """Counted from 1."""
+    of: int
+    line: int | None
+    packed: bool
+    """It is compressed or embedded, so its cells have no lines of their own."""
+    comments: tuple[int, ...] = ()
+
+    def line_of(self, node: xml.Node) -> int | None:
+        return self.line if self.packed else node.sourceline
+
+
+def read_pages(data: bytes, problems: list[Problem]) -> Iterator[Page]:
+    """The pages that can be unpacked. Why the others cannot is added to `problems`."""
+    root, carrier_line = _document(data)
+    nodes = [root] if root.tag == "mxGraphModel" else root.findall("diagram")
+    if not nodes:
+        fix = "put each page's <mxGraphModel> in a <diagram>, inside <mxfile>"
+        raise Refused.because("schema/required", "the file has no page", fix, line=carrier_line)
+    expanded = 0
+    for number, node in enumerate(nodes, 1):
+        line = carrier_line or node.sourceline
+        model = node if node.tag == "mxGraphModel" else node.find("mxGraphModel")
+        packed = model is None or carrier_line is not None
+        try:
+            if model is None:
+                text = _expanded(node)
+                expanded += len(text)
+                model = _model(text)
+        except Refused as refusal:
+            problems += (_on_page(problem, number, line) for problem in refusal.problems)
+        limits.enforce(expanded, limits.EXPANDED_BYTES, "the expanded size in bytes")
+        if model is not None:
+            page = Page(node, model, node.get("name", ""), number, len(nodes), line, packed)
+            yield page._replace(comments=_comment_lines(page, root))
+
+
+def _document(data: bytes) -> tuple[xml.Node, int | None]:
+    """The root of the draw.io document and, if a picture carries it, the line where it does."""
+    if data.startswith(PNG):
+        embedded, line = _in_png(data), 1
+    elif xml.local_name(root := xml.parse(data)) == "svg":
+        embedded, line = _in_svg(root), root.sourceline or 1
+    else:
+        return root, None
+    if b"<mxfile" not in embedded and b"<mxGraphModel" not in embedded:
+        raise NotADiagram("the picture carries no draw.io diagram")
+    return xml.parse(embedded), line
+
+
+def _in_png(data: bytes) -> bytes:
+    for kind, keyword, text in png_texts(data):
+        if keyword in (b"mxfile", b"mxGraphModel"):
+            if kind == b"zTXt":
+                # Old versions left out the zlib header, and wrote a space as a plus.
+                has_header = text[1:2] == b"x"
+                text = inflate(text[1:], raw=not has_header).replace(b"+", b" ")
+            return _unquoted(text)
+    return b""
+
+
+def _in_svg(root: xml.Node) -> bytes:
+    content = root.get("content", "").strip().encode()
+    if content.startswith((b"<", b"%")):
+        return _unquoted(content)
+    try:
+        return _unquoted(binascii.a2b_base64(content))
+    except binascii.Error:
+        return b""
+
+
+def _unquoted(text: bytes) -> bytes:
+    """Percent-encoding is undone if it is there. Some exports apply it twice."""
+    for _ in range(2):
+        if text.startswith(b"%"):
+            text = unquote_to_bytes(text)
+    return text
+
+
+def _expanded(page: xml.Node) -> bytes:
+    """The XML of a page that holds no model of its own: it is compressed, or blank."""
+    if (stray := page.find("*")) is not None:
+        message = f"<{xml.local_name(stray)}> stands where <mxGraphModel> should"
+        raise Refused.because("schema/required", message, "wrap the page's <root> in one")
+    if not (text := "".join(page.itertext("diagram")).strip()):
+        return b"<mxGraphModel/>"
+    try:
+        return _unquoted(inflate(binascii.a2b_base64(text), raw=True))
+    except ValueError:
+        message, fix = "its text is not compressed XML", "save the file again"
+        raise Refused.because("input/damaged", message, fix) from None
+
+
+def _model(text: bytes) -> xml.Node:
+    if (model := xml.parse(text)).tag != "mxGraphModel":
+        raise Refused.because("schema/required", "it holds no <mxGraphModel>", "save it again")
+    return model
+
+
+def _on_page(problem: Problem, number: int, line: int | None) -> Problem:
+    return evolve(problem, message=f"page {number}: {problem.message}", line=line)
+
+
+def _comment_lines(page: Page, root: xml.Node) -> tuple[int, ...]:
+    """Comments outside every page count as the first page's."""
+    comments = {*page.node.iter(etree.Comment), *page.model.iter(etree.Comment)}
+    lines = [page.line_of(comment) for comment in comments]
+    if page.number == 1:
+        outside = {*root.itersiblings(preceding=True), *root, *root.itersiblings()} - comments
+        lines += (page.line_of(node) for node in outside if node.tag is etree.Comment)
+    return tuple(sorted(line or 1 for line in lines))
