@@ -1,11 +1,40 @@
 """What Enterprise Architect's coordinates and element types mean, wherever they are stored."""
 
-from ruleengine import Box, Diagram, Role
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from ruleengine import Box, BoxIndex, Diagram, Element, Role, RuleSettings, bounds_of
 
 BLANK = Diagram(tolerance=0, label_padding=8, separate_link_ids=True)
+LABELS_HIDDEN = {
+    "missing-connector-labels": RuleSettings(
+        enabled=False, reason="The diagram hides its connector labels."
+    )
+}
 
-_ROLES: dict[str, Role] = dict.fromkeys(("boundary", "package", "grouping"), "container")
+HOLLOW = (
+    "activitypartition",
+    "boundary",
+    "expansionregion",
+    "interactionfragment",
+    "interruptibleactivityregion",
+)
+_EMBEDDED = (
+    "actionpin",
+    "activityparameter",
+    "entrypoint",
+    "exitpoint",
+    "expansionnode",
+    "objectnode",
+    "port",
+    "providedinterface",
+    "requiredinterface",
+)
+_ON_LIFELINES = ("interactionfragment", "interactionoccurrence", "interactionstate")
 _TITLES = ("text", "note", "boundary")
+_LIFELINE_TOP = 50
+_LIFELINE_HEAD = 50
 
 
 def box_of(left: float, top: float, right: float, bottom: float) -> Box:
@@ -14,8 +43,41 @@ def box_of(left: float, top: float, right: float, bottom: float) -> Box:
 
 
 def role_of(kind: str) -> Role:
-    return _ROLES.get(kind.casefold(), "node")
+    if kind.casefold() in (*HOLLOW, "package", "grouping"):
+        return "container"
+    return "attachment" if kind.casefold() in (*_EMBEDDED, *_ON_LIFELINES) else "node"
 
 
 def traits_of(kind: str) -> frozenset[str]:
     return frozenset({"title"} if kind.casefold() in _TITLES else ())
+
+
+def hosted(elements: Sequence[Element]) -> tuple[Element, ...]:
+    """Each port, pin or fragment with no host is given the smallest element whose edge it is on."""
+    guests = [(row, e.box) for row, e in enumerate(elements) if e.box and _wants_host(e)]
+    if not guests:
+        return tuple(elements)
+    hosts = [(e, e.box) for e in elements if e.box and not _wants_host(e)]
+    index = BoxIndex(bounds_of(box for _, box in hosts))
+    asked, met = index.query(bounds_of(box for _, box in guests))
+    result = list(elements)
+    for guest, found in sorted(zip(asked, met, strict=True), key=lambda p: -hosts[p[1]][1].area):
+        (row, box), (host, room) = guests[guest], hosts[found]
+        if not room.holds(box.grown(1)):
+            result[row] = evolve(elements[row], host=host.id)
+    return tuple(result)
+
+
+def _wants_host(element: Element) -> bool:
+    return element.host is None and element.kind.casefold() in (*_EMBEDDED, *_ON_LIFELINES)
+
+
+def as_lifeline(element: Element) -> Element:
+    """On a sequence diagram a lifeline's rectangle spans its whole line. Only its head is solid."""
+    box = element.box
+    if not box or box.y != _LIFELINE_TOP or box.height <= _LIFELINE_HEAD:
+        return element
+    if element.role != "node" or element.traits:
+        return element
+    head = Box(0, 0, 1, _LIFELINE_HEAD / box.height)
+    return evolve(element, shape="polygon", polygon=head.corners)

@@ -22,7 +22,7 @@ from ruleengine import (
     load_groupings,
 )
 
-from .conventions import BLANK, box_of, role_of, traits_of
+from .conventions import BLANK, LABELS_HIDDEN, as_lifeline, box_of, hosted, role_of, traits_of
 
 _IDS = ("element_id", "connector_id", "source_element_id", "target_element_id", "ref")
 
@@ -76,7 +76,7 @@ class _Payload:
     links: tuple[_Link, ...] | None = None
     canvas: _Canvas = _Canvas()
     svg_text: str = ""
-    groupings: Groupings = Groupings()
+    groupings: Groupings = field(factory=Groupings)
     expected_route: str = ""
     title_convention: str = ""
     presentation: _Presentation = _Presentation()
@@ -87,10 +87,12 @@ def read(source: Source) -> list[Diagram]:
     if not _is_payload(data):
         raise NotADiagram('its "objects" are not the placements of a verify_diagram payload')
     payload = _loaded(_with_ids(data))
-    canvas = payload.canvas
+    canvas, elements = payload.canvas, list(map(_element, payload.objects))
+    if any(element.kind.casefold() == "sequence" for element in elements):
+        elements = list(map(as_lifeline, elements))
     diagram = evolve(
         BLANK,
-        elements=tuple(map(_element, payload.objects)),
+        elements=hosted(elements),
         links=tuple(map(_link, payload.links or ())),
         canvas=(canvas.cx, canvas.cy) if canvas.cx and canvas.cy else None,
         groupings=payload.groupings,
@@ -215,8 +217,7 @@ def _settings(payload: _Payload) -> Iterator[tuple[str, RuleSettings]]:
     if convention := payload.title_convention.strip():
         yield "missing-title", RuleSettings(options={"convention": convention.casefold()})
     if payload.presentation.hide_connector_labels:
-        reason = "The diagram's presentation hides connector labels."
-        yield "missing-connector-labels", RuleSettings(enabled=False, reason=reason)
+        yield from LABELS_HIDDEN.items()
     if payload.presentation.collapses_parallel:
         yield "collapsed-connectors-unannotated", RuleSettings(enabled=True)
 

@@ -1,0 +1,155 @@
+"""The diagrams of a model, from its records."""
+
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import evolve
+
+from ruleengine import Box, Diagram, Element, Link, NotADiagram, Paint, Shape, limits
+
+from . import routes
+from .conventions import BLANK, HOLLOW, LABELS_HIDDEN, as_lifeline, hosted, role_of, traits_of
+from .records import Connector, Line, Model, Placement, Subject, View
+
+_SHAPES: dict[str, Shape] = {
+    "Actor": "unknown",
+    "Collaboration": "ellipse",
+    "Decision": "diamond",
+    "Event": "unknown",
+    "MergeNode": "diamond",
+    "StateNode": "ellipse",
+    "UseCase": "ellipse",
+}
+_LEGEND = ("Text", "76")
+_NOTE_MARKUP = re.compile(r"</?(?:[abiu]|font|[ou]l|li|su[bp])\b[^<>]*>")
+_ALWAYS_DIRECTED = ("Dependency", "Generalization", "Realisation", "Sequence")
+_UNSTORED = Line({}, ((0, 0), (0, 0)), (), hidden=False)
+
+
+def diagrams_of(model: Model) -> list[Diagram]:
+    if not model.views:
+        raise NotADiagram("the model holds no diagram")
+    leaving = defaultdict(list)
+    for connector in model.connectors:
+        leaving[connector.source].append(connector)
+    return [_diagram(view, model.subjects, leaving) for view in model.views]
+
+
+def _diagram(
+    view: View, subjects: Mapping[str, Subject], leaving: Mapping[str, Sequence[Connector]]
+) -> Diagram:
+    boxes = {placed.subject: placed.box for placed in reversed(view.placements)}
+    connectors = [
+        connector
+        for subject in reversed(boxes)
+        for connector in leaving.get(subject, ())
+        if connector.target in boxes and _belongs(connector, view)
+    ]
+    limits.enforce(len(view.placements) + len(connectors), limits.ITEMS, "the number of items")
+    elements = list(_elements(view, subjects, boxes))
+    return evolve(
+        BLANK,
+        id=view.id,
+        name=view.name,
+        elements=hosted(list(map(as_lifeline, elements)) if view.kind == "Sequence" else elements),
+        links=tuple(_link(connector, view, boxes) for connector in connectors),
+        canvas=view.canvas if all(view.canvas) else None,
+        settings=LABELS_HIDDEN if view.style.get("SuppConnectorLabels") == "1" else {},
+    )
+
+
+def _elements(
+    view: View, subjects: Mapping[str, Subject], boxes: Mapping[str, Box | None]
+) -> Iterator[Element]:
+    seen: Counter[str] = Counter()
+    for placed in view.placements:
+        subject = subjects.get(placed.subject, Subject())
+        element = _element(placed, subject)
+        seen[element.id] += 1
+        if seen[element.id] > 1:
+            element = evolve(element, id=f"{element.id}#{seen[element.id]}")
+        if placed.box and (room := boxes.get(subject.owner)):
+            element = _owned(element, placed.box, subject.owner, room)
+        yield element
+
+
+def _element(placed: Placement, subject: Subject) -> Element:
+    kind, stated = subject.kind, {"stereotype": subject.stereotype}
+    if kind in ("Note", "Text"):
+        stated["text"] = html.unescape(_NOTE_MARKUP.sub("", subject.note)).replace("\r\n", "\n")
+    is_legend = (kind, subject.subtype) == _LEGEND
+    fill = _color(placed.style.get("BCol", "")) or _color(subject.color)
+    return Element(
+        id=placed.subject,
+        name=stated.get("text") or subject.name,
+        kind=kind,
+        box=placed.box,
+        shape=_SHAPES.get(kind, "rectangle"),
+        role="text" if kind == "Text" and not is_legend else role_of(kind),
+        traits=frozenset({"legend"}) if is_legend else traits_of(kind),
+        paint=Paint(
+            fill=fill or ("none" if kind.casefold() in (*HOLLOW, "text") else None),
+            stroke=_color(placed.style.get("LCol", "")),
+        ),
+        order=-int(placed.depth),
+        properties={key: value for key, value in stated.items() if value or key == "text"},
+        line=placed.line,
+    )
+
+
+def _owned(element: Element, box: Box, owner: str, room: Box) -> Element:
+    """Ownership shows only where the two meet: a nested class is often drawn beside its owner."""
+    both = Box.around(*box.corners, *room.corners)
+    meet = both.width <= box.width + room.width and both.height <= box.height + room.height
+    if room.holds(box) and room != box and element.role != "attachment":
+        return evolve(element, parent=owner)
+    if meet and owner != element.id and (element.role == "attachment" or element.kind == "Event"):
+        return evolve(element, role="attachment", host=owner)
+    return element
+
+
+def _color(text: str) -> str | None:
+    """From a decimal number whose lowest byte is red. -1 means the default."""
+    if not re.fullmatch("[0-9]{1,8}", text):
+        return None
+    return "#" + (int(text) & 0xFFFFFF).to_bytes(3, "little").hex().upper()
+
+
+def _belongs(connector: Connector, view: View) -> bool:
+    if connector.id in view.lines:
+        return True
+    if connector.kind == "Sequence" or connector.home:
+        return connector.home == view.id
+    return view.kind != "Sequence" or connector.kind == "NoteLink"
+
+
+def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> Link:
+    line = view.lines.get(connector.id, _UNSTORED)
+    ends = connector.source, connector.target
+    source, target = boxes[connector.source], boxes[connector.target]
+    points, nested = connector.points if ends[0] != ends[1] else (), False
+    if source and target and view.kind != "Sequence":
+        points = routes.route_of(line, source, target)
+        nested = connector.kind == "Nesting" and target.holds(source)
+    if connector.direction == "Destination -> Source" and connector.kind not in _ALWAYS_DIRECTED:
+        ends, points = ends[::-1], points[::-1]
+    has_head = "->" in connector.direction and connector.kind != "NoteLink"
+    stored = line is not _UNSTORED and connector.kind != "Sequence"
+    return Link(
+        id=connector.id,
+        name=connector.name,
+        kind=connector.kind,
+        source=ends[0],
+        target=ends[1],
+        directed=has_head or connector.kind in _ALWAYS_DIRECTED,
+        points=points,
+        route_error=routes.ERROR,
+        routing=routes.routing_of(line) if stored else None,
+        stored=stored,
+        drawn=not (line.hidden or view.hides_links or nested),
+        paint=Paint(stroke=_color(line.style.get("Color", ""))),
+        properties={"stereotype": connector.stereotype} if connector.stereotype else {},
+        line=line.line,
+    )
