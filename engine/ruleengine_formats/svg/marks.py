@@ -1,0 +1,79 @@
+"""What an SVG paints: figures and texts, in the units of its root's `viewBox`."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from attrs import frozen
+
+from ruleengine import Box, Paint
+
+from ..text.blocks import turned
+from ..xml import Node
+from .contours import Contour
+
+
+@frozen(eq=False)
+class Figure:
+    """One painted shape, line or image."""
+
+    node: Node
+    """Its element, or the `use` that brought it in."""
+    order: int
+    tag: str
+    contours: tuple[Contour, ...]
+    box: Box
+    """Upright, and without the stroke's width."""
+    paint: Paint
+    corner_radius: float = 0
+    markers: tuple[Node | None, Node | None] = (None, None)
+    """The `marker` elements at its start and its end."""
+
+
+class Span(NamedTuple):
+    """A stretch of one line of text, set in one way."""
+
+    text: str
+    box: Box
+    """Its advance by the font's ascent and descent, before it is turned about its own centre."""
+    rotation: float
+    size: float
+    color: str | None
+    background: str | None
+    bold: bool
+    family: str
+    error: float
+    """How far either end may be from the truth."""
+    opens_line: bool = True
+
+    @property
+    def bounds(self) -> Box:
+        if not self.rotation:
+            return self.box
+        return Box.around(*(turned(p, self.rotation, self.box.centre) for p in self.box.corners))
+
+
+@frozen(eq=False)
+class Text:
+    """One `text` or `foreignObject` element that shows something."""
+
+    node: Node
+    order: int
+    spans: tuple[Span, ...]
+    box: Box
+    """Upright."""
+
+    @property
+    def content(self) -> str:
+        """The words, with a line break between lines."""
+        joined = "".join("\n" * span.opens_line + span.text for span in self.spans)
+        return "\n".join(line.strip() for line in joined.strip().split("\n"))
+
+
+Mark = Figure | Text
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    first, *rest = boxes
+    if not rest:
+        return first
+    return Box.around(*(p for b in (first, *rest) for p in ((b.x, b.y), (b.right, b.bottom))))

@@ -1,0 +1,210 @@
+"""The one pass that flattens an SVG into what it paints.
+
+    picture = flatten(xml.parse(data))
+    for figure in picture.figures: figure.tag, figure.box, figure.paint, figure.order
+    for text in picture.texts: text.content, text.box, text.spans, text.order
+
+Transforms, CSS and `use` are applied, and what is hidden or unpainted is left out. All measures
+are in the units of the root's `viewBox`. Clipping, masks and filters are ignored.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from attrs import evolve
+
+from ruleengine import Box, Problem, Refused, limits
+
+from .. import colors
+from ..xml import Node, local_name
+from . import html_text, svg_text
+from .contours import SHAPES, contours
+from .embedded import EmbeddedFonts
+from .marks import Figure, Mark, Span, Text, union
+from .paints import Palette, share
+from .style import Cascade, Style
+from .typesetting import pieces
+from .units import Matrix, fitted, length, shift, transform, view_box
+
+_GROUPS = frozenset({"svg", "g", "a", "switch"})
+_DRAWN = SHAPES | _GROUPS | {"use", "text", "foreignObject"}
+_NOT_A_NUMBER = re.compile(r"NaN|Infinity|undefined")
+_GEOMETRY = ("x", "y", "width", "height", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points", "d")
+_COPIED_AT_MOST = 5 * limits.ITEMS  # Points and letters that `use` may add to a file's own.
+
+
+class Picture:
+    """`marks` holds the figures and the texts together, in paint order."""
+
+    def __init__(self, root: Node, view: Box, marks: list[Mark]) -> None:
+        self.root, self.view, self.marks = root, view, marks
+        self.figures = [mark for mark in marks if isinstance(mark, Figure)]
+        self.texts = [mark for mark in marks if isinstance(mark, Text)]
+        self.background: str | None = None
+        """The root's CSS background."""
+        self.problems: list[Problem] = []
+        """The shapes left out because their numbers cannot be used."""
+        self._by_node: dict[Node, list[Mark]] = defaultdict(list)
+        for mark in marks:
+            self._by_node[mark.node].append(mark)
+
+    def under(self, *nodes: Node) -> list[Mark]:
+        """What these elements and their descendants paint."""
+        return [m for node in nodes for each in node.iter() for m in self._by_node.get(each, ())]
+
+
+def flatten(root: Node) -> Picture:
+    """`root` is an `svg` element. If it lies in a page, the page's style sheets apply too."""
+    try:
+        return _Painter(root).picture()
+    except RecursionError:  # The CSS libraries recurse on nesting.
+        message = "the style sheet or the elements are nested too deeply"
+        raise Refused.because("input/limit", message, "flatten them") from None
+
+
+class _Place(NamedTuple):
+    """What an element takes from those around it."""
+
+    style: Style
+    matrix: Matrix
+    view: Box
+    opacity: float = 1
+    depth: int = 0
+    uses: tuple[Node, ...] = ()
+
+
+class _Painter:
+    def __init__(self, root: Node) -> None:
+        self.root, document = root, root.getroottree().getroot()
+        self.cascade = Cascade(document)
+        by_id = {node.get("id", ""): node for node in reversed(document.findall(".//*[@id]"))}
+        self.palette = Palette(self.cascade, by_id)
+        self.fonts = EmbeddedFonts(self.cascade.font_faces)
+        self.marks: list[Mark] = []
+        self.problems: list[Problem] = []
+        self.copied = 0
+
+    def picture(self) -> Picture:
+        root, style = self.root, self.cascade.style_in_place(self.root)
+        size = length(root.get("width"), 0), length(root.get("height"), 0)
+        view = view_box(root) or Box(0, 0, *size)
+        waiting = [(child, _Place(style, Matrix(), view)) for child in reversed(root)]
+        while waiting:
+            waiting += reversed(self.visit(*waiting.pop()))
+        picture = Picture(root, view, self.marks)
+        picture.background = colors.color(style.get("background-color"))
+        picture.problems = self.problems
+        return picture
+
+    def visit(self, node: Node, around: _Place) -> list[tuple[Node, _Place]]:
+        """Paints a node, or returns the nodes that it holds."""
+        tag = local_name(node)
+        if around.uses:
+            self.copied += 5 + len(node.get("d") or node.get("points") or node.text or "") // 8
+            limits.enforce(self.copied, _COPIED_AT_MOST, "the drawing that <use> copies")
+        is_used = bool(around.uses) and self.palette.linked(around.uses[-1]) is node
+        if tag not in _DRAWN and not (tag == "symbol" and is_used):
+            return []
+        place = self.enter(node, around)
+        if place.style.get("display") == "none" or not place.opacity:
+            return []
+        if tag in SHAPES:
+            self.paint_shape(node, tag, place)
+        elif tag in ("text", "foreignObject"):
+            self.paint_text(node, tag, place)
+        elif tag == "use":
+            return self.used(node, place)
+        else:
+            if tag in ("svg", "symbol"):
+                place = _in_viewport(node, around.uses[-1] if is_used else node, place)
+            children = [child for child in node if local_name(child)]
+            return [(child, place) for child in children[: 1 if tag == "switch" else None]]
+        return []
+
+    def enter(self, node: Node, around: _Place) -> _Place:
+        limits.enforce(around.depth, limits.NESTING, "the nesting of elements")
+        style, matrix = self.cascade.style(node, around.style), around.matrix
+        if stated := style.get("transform") or node.get("transform"):
+            matrix @= transform(stated)
+        opacity = around.opacity * share(style.get("opacity"))
+        return _Place(style, matrix, around.view, opacity, around.depth + 1, around.uses)
+
+    def used(self, use: Node, place: _Place) -> list[tuple[Node, _Place]]:
+        if (target := self.palette.linked(use)) is None or use in place.uses:
+            return []
+        x, y, *_ = _frame(use, place.view)
+        return [
+            (target, place._replace(matrix=place.matrix @ shift(x, y), uses=(*place.uses, use)))
+        ]
+
+    def paint_shape(self, node: Node, tag: str, place: _Place) -> None:
+        style, matrix = place.style, place.matrix
+        paint = self.palette.paint(style, place.opacity, matrix.scale)
+        if tag in ("line", "image"):
+            paint = evolve(paint, fill="none" if tag == "line" else None)
+        if paint.fill == paint.stroke == "none" or style.get("visibility", "visible") != "visible":
+            return
+        try:
+            local = contours(tag, node, place.view)
+        except (ValueError, ArithmeticError, AssertionError, IndexError):
+            self.refuse(node)
+            return
+        drawn = tuple(contour._replace(points=matrix.map(contour.points)) for contour in local)
+        box = Box.around(*(p for contour in drawn for p in contour.points)) if drawn else None
+        if self.is_usable(node, box) and box:
+            radius = length(node.get("rx") or node.get("ry")) * matrix.scale if tag == "rect" else 0
+            radius = max(0, min(radius, box.width / 2, box.height / 2))
+            start, end = (self.palette.named(style.get(f"marker-{e}")) for e in ("start", "end"))
+            owner, order = (*place.uses, node)[0], len(self.marks)
+            self.add(Figure(owner, order, tag, drawn, box, paint, radius, (start, end)))
+
+    def paint_text(self, node: Node, tag: str, place: _Place) -> None:
+        parts = list(pieces(node, place.style, self.cascade))
+        self.copied += sum(5 + len(part.text) for part in parts) if place.uses else 0
+        found: Iterable[Span]
+        if tag == "text":
+            found = svg_text.spans(parts, place.view, place.matrix, self.palette, self.fonts)
+        else:
+            found = html_text.spans(parts, _frame(node, place.view), place.matrix, self.fonts)
+        spans = tuple(span for span in found if span.size)
+        if inked := [span.bounds for span in spans if span.text.strip()]:
+            box = union(inked)
+            if self.is_usable(node, box):
+                self.add(Text((*place.uses, node)[0], len(self.marks), spans, box))
+
+    def add(self, mark: Mark) -> None:
+        limits.enforce(len(self.marks), limits.ITEMS, "the number of shapes")
+        self.marks.append(mark)
+
+    def is_usable(self, node: Node, box: Box | None) -> bool:
+        stated = " ".join([value for name, value in node.items() if name in _GEOMETRY])
+        if _NOT_A_NUMBER.search(stated) or not all(abs(n) <= limits.COORDINATE for n in box or ()):
+            self.refuse(node)
+            return False
+        return True
+
+    def refuse(self, node: Node) -> None:
+        message = f"the geometry of this <{local_name(node)}> cannot be drawn"
+        fixes = ("give it well-formed coordinates within ±1e9",)
+        self.problems.append(Problem("schema/type", message, line=node.sourceline, fixes=fixes))
+
+
+def _frame(node: Node, view: Box) -> Box:
+    return Box(
+        length(node.get("x"), view.width),
+        length(node.get("y"), view.height),
+        length(node.get("width"), view.width, default=view.width),
+        length(node.get("height"), view.height, default=view.height),
+    )
+
+
+def _in_viewport(node: Node, sized_by: Node, place: _Place) -> _Place:
+    port = _frame(node, place.view)
+    if sized_by.get("width"):
+        port = Box(port.x, port.y, *_frame(sized_by, place.view)[2:])
+    if view := view_box(node):
+        into = fitted(view, port, node.get("preserveAspectRatio", ""))
+        return place._replace(matrix=place.matrix @ into, view=view)
+    return place._replace(matrix=place.matrix @ shift(port.x, port.y), view=port)

@@ -1,0 +1,170 @@
+"""The CSS cascade: attributes, style sheets, inline style, inheritance and `var()`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import cssselect2
+import tinycss2
+
+from ..xml import Node, local_name
+from .units import length
+
+Style = Mapping[str, str]
+_Declaration = tuple[str, str, bool]
+
+_INHERITED = frozenset(
+    {"color", "visibility", "fill", "fill-opacity", "marker-start", "marker-end"}
+    | {"stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"}
+    | {"font-family", "font-size", "font-weight", "font-style", "letter-spacing", "line-height"}
+    | {"text-anchor", "text-align", "text-transform", "dominant-baseline", "white-space"}
+)
+_PRESENTED = _INHERITED | {"display", "opacity", "stop-color", "stop-opacity", "alignment-baseline"}
+_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
+_RELATIVE_SIZES = {"smaller": "0.833em", "larger": "1.2em"}
+_FONT = re.compile(r"(.*?)(?<![\w.])([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\s+(.+)", re.S)
+_SUBSTITUTIONS = 64  # Ends a cycle of variables.
+_LONGEST_VALUE = 4096
+
+
+class Cascade:
+    """The style of each element of a document, as a screen in a light theme shows it."""
+
+    def __init__(self, document: Node) -> None:
+        self.font_faces: list[Style] = []
+        self._matched: dict[Node, list[_Declaration]] = {}
+        sheets = [node.text or "" for node in document.iter("{*}style") if _is_for_screen(node)]
+        if sheets:
+            matcher = self._matcher(sheets)
+            for element in cssselect2.ElementWrapper.from_xml_root(document).iter_subtree():
+                if matches := matcher.match(element):
+                    self._matched[element.etree_element] = [
+                        declaration
+                        for *_, pseudo_element, declarations in matches
+                        if not pseudo_element
+                        for declaration in declarations
+                    ]
+
+    def _matcher(self, sheets: list[str]) -> Any:
+        matcher = cssselect2.Matcher()
+        for rule in _rules(sheets):
+            declarations = _declarations(rule.content)
+            if rule.type == "at-rule":
+                self.font_faces.append({name: value for name, value, _ in declarations})
+                continue
+            # A browser drops a rule whose selector it cannot read.
+            with suppress(cssselect2.SelectorError):
+                for selector in cssselect2.compile_selector_list(rule.prelude):
+                    matcher.add_selector(selector, declarations)
+        return matcher
+
+    def style(self, node: Node, parent: Style) -> Style:
+        """The computed style. Its font size is always there, as a bare number."""
+        own = {name: value.strip() for name, value in node.items() if name in _PRESENTED}
+        declarations = (*self._matched.get(node, ()), *_inline(node.get("style", "")))
+        own |= {name: value for name, value, _ in declarations}
+        own |= {name: value for name, value, important in declarations if important}
+        style = {k: v for k, v in parent.items() if k in _INHERITED or k.startswith("--")}
+        style |= {name: value for name, value in own.items() if name.startswith("--")}
+        for name, value in own.items():
+            if not name.startswith("--"):
+                style.update(_longhands(name, _substituted(value, style)))
+        style["font-size"] = _font_size(style.get("font-size", ""), parent.get("font-size", "16"))
+        return style
+
+    def style_in_place(self, node: Node) -> Style:
+        """The style that a node has where it stands in the document."""
+        style: Style = {}
+        for each in reversed([node, *node.iterancestors()]):
+            style = self.style(each, style)
+        return style
+
+
+def classes(node: Node) -> list[str]:
+    return node.get("class", "").split() if local_name(node) else []
+
+
+def _is_for_screen(sheet: Node) -> bool:
+    return _holds(sheet.get("media", ""))
+
+
+def _holds(query: str) -> bool:
+    known = r"\s*((only )?screen|all|\(prefers-color-scheme:\s*light\))?\s*"
+    return any(re.fullmatch(known, part) for part in query.lower().split(","))
+
+
+def _rules(sheets: list[str]) -> Iterator[Any]:
+    """The style rules and font faces that apply, in order."""
+    waiting = [rule for sheet in sheets for rule in tinycss2.parse_stylesheet(sheet)][::-1]
+    while waiting:
+        rule = waiting.pop()
+        keyword = rule.lower_at_keyword if rule.type == "at-rule" and rule.content else None
+        if rule.type == "qualified-rule" or keyword == "font-face":
+            yield rule
+        elif keyword == "media" and _holds(tinycss2.serialize(rule.prelude)):
+            waiting += tinycss2.parse_rule_list(rule.content)[::-1]
+
+
+def _declarations(content: Any) -> tuple[_Declaration, ...]:
+    return tuple(
+        (
+            each.name if each.name.startswith("--") else each.lower_name,
+            tinycss2.serialize(each.value).strip(),
+            each.important,
+        )
+        for each in tinycss2.parse_blocks_contents(content, skip_comments=True)
+        if each.type == "declaration"
+    )
+
+
+_inline = lru_cache(maxsize=4096)(_declarations)
+
+
+def _substituted(value: str, style: Style) -> str:
+    """The value with its variables filled in; "" if that cannot be done."""
+    for _ in range(_SUBSTITUTIONS):
+        if (start := value.find("var(")) < 0:
+            return value
+        if len(value) > _LONGEST_VALUE:
+            break
+        end = _closing_bracket(value, start)
+        name, _comma, fallback = value[start + 4 : end].partition(",")
+        value = value[:start] + style.get(name.strip(), fallback.strip()) + value[end + 1 :]
+    return ""
+
+
+def _closing_bracket(text: str, start: int) -> int:
+    depth = 0
+    for bracket in re.finditer(r"[()]", text[start:]):
+        depth += 1 if bracket[0] == "(" else -1
+        if not depth:
+            return start + bracket.start()
+    return len(text)
+
+
+def _longhands(name: str, value: str) -> Style:
+    if value in ("", "inherit", "unset"):
+        return {}
+    if name == "marker":
+        return {"marker-start": value, "marker-end": value}
+    if name == "background":
+        return {"background-color": value}
+    if name == "font" and (font := _FONT.fullmatch(value[:_LONGEST_VALUE])):
+        weight = re.search(r"bold|\d00", font[1])
+        return {
+            "font-style": "italic" if "italic" in font[1] else "normal",
+            "font-weight": weight[0] if weight else "normal",
+            "font-size": font[2],
+            "line-height": font[3] or "normal",
+            "font-family": font[4],
+        }
+    return {name: value}
+
+
+@lru_cache(maxsize=256)
+def _font_size(stated: str, inherited: str) -> str:
+    em = float(inherited)
+    size = _SIZES.get(stated) or length(_RELATIVE_SIZES.get(stated, stated), em, em, default=em)
+    return repr(size if 0 <= size < 1e6 else em)

@@ -1,0 +1,89 @@
+"""What SVG text and the HTML inside it have in common: pieces of text, and their fonts."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruleengine import Box
+
+from .. import colors
+from ..text import Font
+from ..xml import Node, local_name
+from .embedded import EmbeddedFont, EmbeddedFonts
+from .marks import Span
+from .style import Cascade, Style
+from .units import Matrix, length
+
+_UNSEEN = frozenset({"", "title", "desc", "metadata", "style", "script", "textPath"})
+_BOLD_TAGS = frozenset({"b", "strong", "th", "h1", "h2", "h3", "h4", "h5", "h6"})
+
+
+class Piece(NamedTuple):
+    """The text that follows one opening or closing tag, and the style that it is set in."""
+
+    node: Node
+    opens: bool
+    text: str
+    style: Style
+
+
+def pieces(root: Node, style: Style, cascade: Cascade) -> Iterator[Piece]:
+    waiting: list[tuple[Node, Style, bool]] = [(root, style, True)]
+    while waiting:
+        node, around, opens = waiting.pop()
+        if not opens:
+            yield Piece(node, False, node.tail or "", around)
+        elif (tag := local_name(node)) not in _UNSEEN:
+            own = around if node is root else cascade.style(node, _as_tag(tag, around))
+            if own.get("display") != "none":
+                yield Piece(node, True, node.text or "", own)
+                waiting += [(c, own, step) for c in reversed(node) for step in (False, True)]
+
+
+def _as_tag(tag: str, style: Style) -> Style:
+    if tag in _BOLD_TAGS:
+        return {**style, "font-weight": "bold"}
+    return {**style, "font-style": "italic"} if tag in ("i", "em") else style
+
+
+class Pen:
+    """Measures text in one style."""
+
+    def __init__(self, style: Style, embedded: EmbeddedFonts) -> None:
+        weight = style.get("font-weight", "")
+        self.style, self.size = style, float(style["font-size"])
+        self._asked = Font(
+            style.get("font-family", "serif"),
+            self.size,
+            "bold" in weight or length(weight) >= 600,
+            style.get("font-style") in ("italic", "oblique"),
+        )
+        self.font: Font | EmbeddedFont = embedded.find(self._asked) or self._asked
+        self._spacing = length(style.get("letter-spacing"), em=self.size)
+
+    def shown(self, text: str) -> str:
+        match self.style.get("text-transform"):
+            case "uppercase":
+                return text.upper()
+            case "lowercase":
+                return text.lower()
+        return text
+
+    def width(self, text: str) -> float:
+        return self.font.width(text) + self._spacing * len(text)
+
+    def span(self, text: str, box: Box, matrix: Matrix, color: str | None, error: float) -> Span:
+        ((x, y),) = matrix.map([box.centre])
+        width = box.width * abs(complex(matrix.a, matrix.b))
+        height = box.height * abs(complex(matrix.c, matrix.d))
+        background = colors.color(self.style.get("background-color"))
+        return Span(
+            text,
+            Box(x - width / 2, y - height / 2, width, height),
+            matrix.rotation,
+            self.size * matrix.scale,
+            color,
+            None if background == "none" else background,
+            self._asked.bold or "bold" in self._asked.family.lower(),
+            self._asked.family,
+            error * matrix.scale,
+        )
