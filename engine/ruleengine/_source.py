@@ -2,7 +2,6 @@
 
 import json
 import os
-import stat
 import tomllib
 from collections.abc import Mapping
 from functools import cached_property
@@ -14,6 +13,8 @@ from attrs import field, frozen
 from . import limits
 from ._problems import Refused
 
+TOO_LARGE = "input/too-large"
+
 
 @frozen(slots=False)
 class Source:
@@ -24,15 +25,17 @@ class Source:
     def read(cls, path: str | os.PathLike[str]) -> "Source":
         name = os.fspath(path)
         try:
-            status = os.stat(name)
-            if stat.S_ISREG(status.st_mode):
-                limits.enforce(status.st_size, limits.FILE_BYTES, "the file's size in bytes")
             with open(name, "rb") as file:
-                data = file.read(status.st_size or limits.FILE_BYTES)
+                # A pipe has no size, so it is read up to the limit and one byte more.
+                size = os.fstat(file.fileno()).st_size
+                data = (
+                    file.read(size or limits.FILE_BYTES + 1) if size <= limits.FILE_BYTES else b""
+                )
         except OSError as error:
             raise Refused.because("input/read", error.strerror or str(error), path=name) from None
-        except Refused as refusal:
-            raise refusal.in_file(name) from None
+        if max(size, len(data)) > limits.FILE_BYTES:
+            message = f"the file is past the limit of {limits.FILE_BYTES >> 20} MiB"
+            raise Refused.because(TOO_LARGE, message, "split it", path=name)
         return cls(name, data)
 
     @classmethod

@@ -1,0 +1,67 @@
+"""Finding the files under a path, as git would."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ._problems import Problem, Refused
+from ._settings import patterns
+from ._source import Source
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+Ignores = list[tuple[str, "GitIgnoreSpec"]]
+
+# Other people's code and tools' own state, whether or not git is told to ignore them.
+_FOREIGN = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", "site-packages"}
+
+
+def walk(folder: str) -> Iterator[str | Problem]:
+    """Each regular file in a stable order, or the problem of a folder that cannot be listed.
+
+    Links to folders are not followed, so no loop is.
+    """
+    pending = [(folder, _inherited(Path(os.path.abspath(folder))))]
+    while pending:
+        here, ignores = pending.pop()
+        try:
+            ignores = ignores + _ignores_in(Path(os.path.abspath(here)))
+            entries = sorted(os.scandir(here), key=lambda entry: entry.name)
+        except OSError as error:
+            yield Problem("input/read", error.strerror or str(error), here)
+            continue
+        kept = [entry for entry in entries if not _ignored(entry, ignores)]
+        paths = {entry: entry.path.removeprefix(f".{os.sep}") for entry in kept}
+        yield from (path for path in paths.values() if os.path.isfile(path))
+        pending += [(paths[e], ignores) for e in reversed(kept) if e.is_dir(follow_symlinks=False)]
+
+
+def _inherited(folder: Path) -> Ignores:
+    """What the folders above say, from the root of the repository down."""
+    chain = [folder, *folder.parents]
+    root = next((depth for depth, place in enumerate(chain) if os.path.exists(place / ".git")), 0)
+    ignores = [found for place in chain[root:0:-1] for found in _ignores_in(place)]
+    # A folder that was asked for by name is walked even if git ignores it.
+    return [] if _matches(f"{folder}{os.sep}", ignores) else ignores
+
+
+def _ignores_in(folder: Path) -> Ignores:
+    try:
+        lines = Source.read(folder / ".gitignore").text().splitlines()
+    except Refused:
+        return []
+    return [(os.path.join(folder, ""), patterns(lines))]
+
+
+def _ignored(entry: os.DirEntry[str], ignores: Ignores) -> bool:
+    slash = os.sep * entry.is_dir(follow_symlinks=False)
+    return entry.name in _FOREIGN or _matches(os.path.abspath(entry.path) + slash, ignores)
+
+
+def _matches(path: str, ignores: Ignores) -> bool:
+    verdicts = (
+        spec.check_file(path.removeprefix(base)).include for base, spec in reversed(ignores)
+    )
+    return next((verdict for verdict in verdicts if verdict is not None), False)

@@ -1,0 +1,79 @@
+"""What the commands share. Nothing here imports NumPy, so that `--help` is quick."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from .._problems import Problem, Refused
+from ..output.terminal import painted, printable, wants_colour
+
+_INPUTS = {
+    "diagram": ("NAME", "only the diagram with this name, id or index"),
+    "groupings": ("FILE", "roles, rows, columns, stacks and rings, in TOML or JSON"),
+    "svg": ("PATH", "a render of the diagram, or a folder of renders named by id or name"),
+    "reference": ("FILE", "a reading of the picture that the diagram should reproduce"),
+    "expect": ("FILE", "the graph that the diagram should state"),
+}
+
+
+def add_paths(parser: ArgumentParser) -> None:
+    explained = "files or folders, or - for standard input (default: the current folder)"
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=explained)
+
+
+def add_inputs(parser: ArgumentParser, names: Iterable[str] = _INPUTS) -> None:
+    for name in names:
+        parser.add_argument(f"--{name}", metavar=_INPUTS[name][0], help=_INPUTS[name][1])
+
+
+def add_profile(parser: ArgumentParser) -> None:
+    parser.add_argument("--profile", metavar="NAME|FILE", help="see `ruleengine profiles`")
+
+
+def add_judging(parser: ArgumentParser) -> None:
+    """The arguments that say what to judge, and by what."""
+    add_paths(parser)
+    add_profile(parser)
+    parser.add_argument("--strict", action="store_true", help="fail on warnings too")
+    add_inputs(parser)
+
+
+def add_format(parser: ArgumentParser, *formats: str) -> None:
+    parser.add_argument(
+        "--format", type=str.lower, choices=formats, default=formats[0], help="default: %(default)s"
+    )
+
+
+def inputs(options: Namespace) -> dict[str, Any]:
+    """The keyword arguments for `Engine.check` that were given."""
+    return {name: value for name in _INPUTS if (value := getattr(options, name, None)) is not None}
+
+
+def emit(text: str, output: str | None = None) -> None:
+    if output is None:
+        sys.stdout.write(text)
+        return
+    try:
+        Path(output).write_text(text, "utf-8", "backslashreplace", newline="\n")
+    except OSError as error:
+        raise Refused.because("output/write", error.strerror or str(error), path=output) from None
+
+
+def complain(problems: Iterable[Problem]) -> None:
+    tag = painted("error:", "error", wants_colour(sys.stderr))
+    for problem in problems:
+        print(tag, printable(problem), file=sys.stderr)
+
+
+def status(problems: Sequence[Problem]) -> int:
+    """Report any problems, and give the exit status for them."""
+    complain(problems)
+    return 2 if problems else 0
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)

@@ -1,0 +1,139 @@
+"""Faults in the file itself, which lose or misplace content before any layout is judged."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ruleengine import Diagram, Element, Finding, Item, Link, Outcome, SetRoute, called, rule
+from ruleengine.testing import element, link, sketch
+
+_LEFT, _RIGHT = (0, 0, 90, 40), (200, 0, 90, 40)
+
+
+@rule(
+    "duplicate-id",
+    severity="error",
+    family="integrity",
+    structural=True,
+    fires=[sketch(billing=_LEFT, claims=element(*_RIGHT, id="billing"))],
+    quiet=[sketch(billing=_LEFT, claims=element(*_RIGHT, name="billing"))],
+)
+def duplicate_id(diagram: Diagram) -> Iterator[Outcome]:
+    """Two things on one diagram have the same id, so a reference to it is ambiguous."""
+    users: dict[tuple[str, bool], list[Item]] = defaultdict(list)
+    for item in (*diagram.elements, *diagram.links):
+        users[item.id, diagram.separate_link_ids and isinstance(item, Link)].append(item)
+    for (shared, _), items in users.items():
+        if len(items) > 1:
+            names = " and ".join(sorted(map(called, items))[:2])
+            yield Finding(
+                f'{len(items)} things have the id "{shared}", among them {names}',
+                items[-1:],
+                "give each an id of its own, and point its links and children at that",
+                {"count": len(items)},
+            )
+
+
+@rule(
+    "dangling-link",
+    severity="error",
+    family="integrity",
+    structural=True,
+    fires=[
+        sketch(link("billing", "gone"), billing=_LEFT),
+        sketch(link("billing", None), billing=_LEFT),
+    ],
+    quiet=[sketch(link("billing", None, (90, 20), (150, 20)), billing=_LEFT)],
+)
+def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
+    """A link's end names something that is not there, or has neither an element nor a point.
+
+    A free end with a point is a drawn line, and is no defect.
+    """
+    known = {item.id for item in (*diagram.elements, *diagram.links)}
+    for each in diagram.links:
+        broken = {
+            side: end
+            for side, end in (("source", each.source), ("target", each.target))
+            if end not in known and (end is not None or (each.placed and not each.points))
+        }
+        if broken:
+            faults = [
+                f"no {side}" if end is None else f'the {side} "{end}", which is not on the diagram'
+                for side, end in broken.items()
+            ]
+            yield Finding(
+                f"the link {called(each)} has {' and '.join(faults)}",
+                [each],
+                f"attach its {' and '.join(broken)} to an element, or delete it",
+                broken,
+            )
+
+
+@rule(
+    "missing-geometry",
+    severity="error",
+    family="integrity",
+    structural=True,
+    fires=[
+        sketch(billing={"box": None}),
+        sketch(link("billing", "claims", placed=False), billing=_LEFT, claims=_RIGHT),
+    ],
+    quiet=[sketch(link("billing", "claims"), billing=_LEFT, claims=_RIGHT)],
+)
+def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
+    """A shape or a link is listed on the diagram but cannot be placed, so nobody sees it."""
+    boxed = {shape.id for shape in diagram.elements if shape.box}
+    for shape in diagram.elements:
+        if shape.drawn and not shape.box:
+            yield Finding(f"{called(shape)} has no box", [shape], "give it a position and a size")
+    for each in diagram.links:
+        if not each.placed:
+            yield Finding(
+                f"the link {called(each)} has no geometry, so it is not drawn",
+                [each],
+                "give it a geometry; an empty one takes the default route",
+                edits=[SetRoute(each.id, ())] * ({each.source, each.target} <= boxed),
+            )
+
+
+@rule(
+    "broken-parent",
+    severity="error",
+    family="integrity",
+    structural=True,
+    fires=[
+        sketch(billing=element(*_LEFT, parent="gone")),
+        sketch(billing=element(*_LEFT, parent="claims"), claims=element(*_RIGHT, parent="billing")),
+    ],
+    quiet=[sketch(finance=(0, 0, 200, 100), billing=element(20, 40, 90, 40, parent="finance"))],
+)
+def broken_parent(diagram: Diagram) -> Iterator[Outcome]:
+    """An element's parent is not on the diagram, or parents form a cycle."""
+    elements = {shape.id: shape for shape in diagram.elements}
+    known = {None, *elements, *(each.id for each in diagram.links)}
+    for shape in diagram.elements:
+        if shape.parent not in known:
+            yield Finding(
+                f'{called(shape)} has the parent "{shape.parent}", which is not on the diagram',
+                [shape],
+                "name an existing parent, or none",
+                {"parent": shape.parent},
+            )
+    for cycle in _cycles(elements):
+        yield Finding(
+            f"{called(cycle[0])} is its own ancestor, in a cycle of {len(cycle)}",
+            cycle,
+            "give one of them a parent outside the cycle",
+        )
+
+
+def _cycles(elements: dict[str, Element]) -> Iterator[list[Element]]:
+    reached_from: dict[str, str] = {}
+    for start in (shape.id for shape in elements.values() if shape.parent):
+        trail, at = list[str](), start
+        while at in elements and at not in reached_from:
+            reached_from[at] = start
+            trail.append(at)
+            at = elements[at].parent or ""
+        if trail and reached_from.get(at) == start:
+            yield [elements[member] for member in sorted(trail[trail.index(at) :])]

@@ -1,0 +1,99 @@
+"""Whether a reader is told what the diagram is, and what its colours mean."""
+
+from collections.abc import Iterator
+
+from ruleengine import (
+    Diagram,
+    Element,
+    Example,
+    Finding,
+    Geometry,
+    Measured,
+    NotSupplied,
+    Outcome,
+    Paint,
+    rule,
+)
+from ruleengine.testing import element, sketch
+
+_BOX = (0, 100, 90, 40)
+_COLOURED = {
+    "billing": element(20, 40, 90, 40, paint=Paint("#FFCC00")),
+    "claims": element(130, 40, 90, 40, paint=Paint("#99CCFF")),
+}
+
+
+def _is_legend(shape: Element) -> bool:
+    return "legend" in shape.traits or "legend" in shape.name.lower()
+
+
+@rule(
+    "unexplained-color",
+    severity="warning",
+    family="legend",
+    fires=[sketch(**_COLOURED)],
+    quiet=[sketch(legend=_BOX, **_COLOURED), sketch(finance=(0, 0, 240, 100), **_COLOURED)],
+)
+def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
+    """Boxes differ in colour, and neither a legend nor a named container says why.
+
+    Cannot see: whether the legend is complete, or a fill that only a render shows.
+    """
+    shapes = geometry.elements
+    coded = [s for s in shapes if s.role in ("node", "container") and "icon" not in s.traits]
+    fills = {shape.paint.fill.strip().upper() for shape in coded if shape.paint.fill} - {"NONE", ""}
+    yield Measured("distinct_fills", len(fills), of=len(coded))
+    if len(fills) < 2 or any(map(_is_legend, shapes)):
+        return
+    holders = set(geometry.holders.tolist())
+    containers = (s for row, s in enumerate(shapes) if s.role == "container" or row in holders)
+    if not any(container.name.strip() for container in containers):
+        yield Finding(
+            f"{len(fills)} fill colours are used, and nothing says what they mean",
+            correction="add a legend, group the boxes in named containers, or use one fill",
+            evidence={"fills": sorted(fills)},
+        )
+
+
+@rule(
+    "missing-title",
+    severity="warning",
+    family="legend",
+    fires=[Example(sketch(billing=_BOX), {"convention": "drawn"})],
+    quiet=[
+        Example(
+            sketch(billing=_BOX, title=element(0, 0, 200, 30, role="text")), {"convention": "drawn"}
+        )
+    ],
+)
+def missing_title(diagram: Diagram, *, convention: str = "") -> Iterator[Outcome]:
+    """The title should be drawn on the diagram, but there is no text, note or frame to carry it.
+
+    Options:
+        convention: How titles are given. Only "drawn" demands anything.
+    """
+    convention = convention.strip().lower()
+    yield Measured("title_convention_stated", bool(convention))
+    if not convention:
+        raise NotSupplied("no title convention was given")
+    shapes = (shape for shape in diagram.elements if shape.drawn)
+    if convention == "drawn" and not any(s.role == "text" or "title" in s.traits for s in shapes):
+        yield Finding("no title is drawn", correction="add the title as a text at the top")
+
+
+@rule(
+    "missing-legend",
+    severity="warning",
+    family="legend",
+    opt_in=True,
+    fires=[sketch(billing=_BOX)],
+    quiet=[sketch(billing=_BOX, legend=(200, 100, 90, 40))],
+)
+def missing_legend(diagram: Diagram) -> Iterator[Outcome]:
+    """The diagram has no legend."""
+    shapes = [shape for shape in diagram.elements if shape.drawn]
+    if shapes and not any(map(_is_legend, shapes)):
+        yield Finding(
+            "there is no legend",
+            correction='add a box named "Legend" with a sample of each colour and line',
+        )

@@ -1,0 +1,139 @@
+"""Whether links are routed and labelled alike."""
+
+from collections.abc import Iterator
+
+from ruleengine import (
+    Diagram,
+    Example,
+    Finding,
+    Link,
+    Measured,
+    NotSupplied,
+    Outcome,
+    listed,
+    rule,
+)
+from ruleengine.testing import link, sketch
+
+
+def _stored(diagram: Diagram) -> list[Link]:
+    links = (k for k in diagram.links if k.stored and k.drawn and "line" not in k.traits)
+    return sorted(links, key=lambda each: each.id)
+
+
+def _linked(*details: dict[str, str]) -> Diagram:
+    links = (link("billing", "claims", id=f"link{n}", **each) for n, each in enumerate(details))
+    return sketch(*links, billing=(0, 0, 90, 40), claims=(200, 0, 90, 40))
+
+
+@rule(
+    "routing-unset",
+    severity="warning",
+    family="links",
+    fires=[_linked({"routing": ""})],
+    quiet=[_linked({"routing": "direct"})],
+)
+def routing_unset(diagram: Diagram) -> Iterator[Outcome]:
+    """A link has no line style, so it is drawn however the viewer's settings say.
+
+    Only some formats have such a state. A format's default router counts as set.
+    """
+    stored = _stored(diagram)
+    unset = [each for each in stored if each.routing is not None and not each.routing.strip()]
+    yield Measured("links_unstyled", len(unset), of=len(stored))
+    yield Measured("links_stored", len(stored), of=len(diagram.links))
+    if unset:
+        yield Finding(
+            f"{len(unset)} of {len(stored)} links have no line style: {listed(unset)}",
+            unset,
+            "set a line style on each",
+            grouped=True,
+        )
+
+
+@rule(
+    "routing-mismatch",
+    severity="warning",
+    family="links",
+    fires=[Example(_linked({"routing": "direct"}), {"expected": "orthogonal"})],
+    quiet=[Example(_linked({"routing": "Orthogonal"}), {"expected": "orthogonal"})],
+)
+def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcome]:
+    """A link is not routed in the way that was asked for.
+
+    Options:
+        expected: The router's name, as `inspect` shows it under `routing`.
+    """
+    if not (expected := expected.strip()):
+        raise NotSupplied("no expected route was given")
+    stored = _stored(diagram)
+    routed = [each for each in stored if each.routing is not None]
+    if stored and not routed:
+        raise NotSupplied("no link says how it is routed")
+    if others := [k for k in routed if (k.routing or "").strip().lower() != expected.lower()]:
+        yield Finding(
+            f"{len(others)} of {len(routed)} links are not routed {expected}: {listed(others)}",
+            others,
+            f"set their line style to {expected}",
+            {"expected": expected, "found": sorted({each.routing or "" for each in others})},
+            grouped=True,
+        )
+
+
+@rule(
+    "missing-connector-labels",
+    severity="warning",
+    family="links",
+    fires=[_linked({"name": "pays"}, {})],
+    quiet=[_linked({"name": "pays"}, {"name": "refunds"}), _linked({}, {})],
+)
+def missing_connector_labels(diagram: Diagram) -> Iterator[Outcome]:
+    """Some links are labelled and others are not, so the bare ones leave the reader guessing."""
+    stored = _stored(diagram)
+    tagged = {shape.host for shape in diagram.elements if shape.drawn and shape.name.strip()}
+    if diagram.separate_link_ids:
+        tagged -= {shape.id for shape in diagram.elements}
+    bare = [each for each in stored if not each.name.strip() and each.id not in tagged]
+    yield Measured("connectors_unlabeled", len(bare), of=len(stored))
+    if 0 < len(bare) < len(stored):
+        yield Finding(
+            f"{len(bare)} of {len(stored)} links have no label: {listed(bare)}",
+            bare,
+            "label those too, or remove the other labels",
+            grouped=True,
+        )
+
+
+@rule(
+    "collapsed-connectors-unannotated",
+    severity="error",
+    family="links",
+    opt_in=True,
+    fires=[_linked({"name": "calls"})],
+    quiet=[_linked({"name": "3 calls, merged"})],
+)
+def collapsed_connectors_unannotated(
+    diagram: Diagram,
+    *,
+    words: tuple[str, ...] = (
+        "collaps",
+        "combined",
+        "merged",
+        "aggregated",
+        "simplified",
+        "summar",
+    ),
+) -> Iterator[Outcome]:
+    """The view draws parallel links as one, and does not tell the reader so.
+
+    Options:
+        words: A label that holds any of these, in any letter case, counts as telling.
+    """
+    names = [item.name.lower() for item in (*diagram.elements, *diagram.links) if item.drawn]
+    annotated = any(word.lower() in name for name in names for word in words)
+    yield Measured("collapse_annotated", annotated)
+    if not annotated:
+        yield Finding(
+            "parallel links are collapsed, and no label says so",
+            correction='add a note such as "parallel links are merged"',
+        )

@@ -1,0 +1,115 @@
+"""The layers of a stack have one extent, and line up."""
+
+from collections.abc import Iterator
+
+from ruleengine import (
+    Box,
+    Finding,
+    Geometry,
+    Groupings,
+    Measured,
+    NotJudged,
+    NotSupplied,
+    Outcome,
+    Resize,
+    Stack,
+    amount,
+    listed,
+    rule,
+)
+from ruleengine.testing import sketch
+
+from . import ACROSS, DOWN, Member, elements, members, middle, spread
+
+_CROSS_AXES = {"vertical": ACROSS, "horizontal": DOWN}
+_STACK = {"groupings": Groupings(stacks=(Stack("vertical", ("web", "data")),))}
+
+
+def _stacks(geometry: Geometry) -> tuple[list[tuple[list[Member], int]], list[NotJudged]]:
+    """Each stack that can be judged, with the axis across it, and why the others cannot."""
+    if not (declared := geometry.diagram.groupings.stacks):
+        raise NotSupplied("no stacks were declared")
+    usable, excuses = [], []
+    for stack in (stack for stack in declared if stack.members):
+        layers, axis = members(geometry, stack.members), _CROSS_AXES.get(stack.axis.strip().lower())
+        if axis is None:
+            excuses.append(NotJudged(f'the axis "{stack.axis}" is not vertical or horizontal'))
+        elif len(layers) < 2:
+            excuses.append(NotJudged("a stack has fewer than two members"))
+        else:
+            usable.append((layers, axis))
+    return usable, excuses
+
+
+@rule(
+    "ragged-stack",
+    severity="warning",
+    family="rhythm",
+    fires=[sketch(_STACK, web=(0, 0, 200, 40), data=(0, 40, 205, 40))],
+    quiet=[sketch(_STACK, web=(0, 0, 200, 40), data=(0, 40, 204, 40))],
+)
+def ragged_stack(geometry: Geometry, *, tolerance: float = 4) -> Iterator[Outcome]:
+    """The layers of a stack differ in width, or in height if it is horizontal.
+
+    Options:
+        tolerance: By how much they may differ.
+    """
+    stacks, excuses = _stacks(geometry)
+    yield from excuses
+    spreads = [spread(layer.size(axis) for layer in layers) for layers, axis in stacks]
+    if spreads:
+        yield Measured("worst_stack_extent_spread", max(spreads), of=len(spreads))
+    for (layers, axis), uneven in zip(stacks, spreads, strict=True):
+        if uneven > tolerance:
+            start, size = (
+                middle(m.start(axis) for m in layers),
+                middle(m.size(axis) for m in layers),
+            )
+            extent = ("width", "height")[axis]
+            odd = [layer for layer in layers if layer.size(axis) != size]
+            yield Finding(
+                f"the stack of {listed(elements(layers))} differs in {extent} by {amount(uneven)}",
+                elements(layers),
+                f"set the {extent} of {listed(elements(odd))} to {amount(size)}",
+                {"spread": uneven},
+                edits=[Resize(m.element.id, _spanning(m.box, axis, start, size)) for m in odd],
+            )
+
+
+def _spanning(box: Box, axis: int, start: float, size: float) -> Box:
+    return (
+        box._replace(x=start, width=size) if axis == ACROSS else box._replace(y=start, height=size)
+    )
+
+
+@rule(
+    "staggered-stack",
+    severity="warning",
+    family="rhythm",
+    fires=[sketch(_STACK, web=(0, 0, 200, 40), data=(5, 40, 200, 40))],
+    quiet=[sketch(_STACK, web=(0, 0, 200, 40), data=(20, 40, 160, 40))],
+)
+def staggered_stack(geometry: Geometry, *, tolerance: float = 4) -> Iterator[Outcome]:
+    """The layers of a stack have one extent, but do not line up.
+
+    Layers that differ in extent are `ragged-stack`'s to report.
+
+    Options:
+        tolerance: By how much their sides, and their extents, may differ.
+    """
+    stacks, excuses = _stacks(geometry)
+    yield from excuses
+    spreads = [spread(layer.start(axis) for layer in layers) for layers, axis in stacks]
+    if spreads:
+        yield Measured("worst_stack_alignment_spread", max(spreads), of=len(spreads))
+    for (layers, axis), uneven in zip(stacks, spreads, strict=True):
+        if uneven > tolerance >= spread(layer.size(axis) for layer in layers):
+            start = middle(layer.start(axis) for layer in layers)
+            odd = [layer for layer in layers if layer.start(axis) != start]
+            yield Finding(
+                f"the stack of {listed(elements(layers))} is out of line by {amount(uneven)}",
+                elements(layers),
+                f"move {listed(elements(odd))} to {'xy'[axis]} = {amount(start)}",
+                {"spread": uneven},
+                edits=[layer.shifted(axis, start - layer.start(axis)) for layer in odd],
+            )
