@@ -12,6 +12,7 @@ from ruleengine import NotADiagram, Problem, Refused, limits
 
 from .. import PNG, xml
 from ..packed import inflate, png_texts
+from .styles import leading_number
 
 
 class Page(NamedTuple):
@@ -27,6 +28,10 @@ class Page(NamedTuple):
     packed: bool
     """It is compressed or embedded, so its cells have no lines of their own."""
     comments: tuple[int, ...] = ()
+
+    def setting(self, name: str) -> float:
+        """A positive number that the model states, or 0."""
+        return max(0, leading_number(self.model.get(name, ""), 0))
 
     def line_of(self, node: xml.Node) -> int | None:
         return self.line if self.packed else node.sourceline

@@ -1,24 +1,119 @@
-"""Where each cell is drawn."""
+"""Where each cell is drawn: the boxes of vertices, the routes of edges and their label anchors."""
 
-from ruleengine import Box
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from .cells import Cell, by_id
+from ruleengine import Box, Point
+
+from .cells import Cell, Geometry, by_id
 from .pages import Page
+from .routing import is_loop, route
+from .routing.ends import End
+from .routing.plane import turned, whole
 
 
 def place(cells: list[Cell], page: Page) -> None:
-    for cell in cells:
-        up, g = cell.up, cell.geometry
+    """Set `drawn`, `box`, `points` and `route_error` on cells that are listed parents first."""
+    placer = _Placer(cells, page.setting("gridSize") or 10)
+    for cell in placer.in_order_of_need(cells):
+        placer.place(cell)
+
+
+class _Placer:
+    def __init__(self, cells: list[Cell], grid: float) -> None:
+        self.grid = grid
+        self.known = by_id(cells)
+        self.origins: dict[Cell | None, Point] = {}
+        """What the stored coordinates of a cell's children count from."""
+        self.folded_into: dict[Cell | None, Cell] = {}
+        """The collapsed shape that takes over the links of a cell inside it."""
+        for cell in cells:
+            if up := cell.up:
+                if holder := self.folded_into.get(up, up if up.collapsed else None):
+                    self.folded_into[cell] = holder
+
+    def terminal(self, id: str | None) -> Cell | None:
+        cell = self.known.get(id) if id else None
+        cell = self.folded_into.get(cell, cell)
+        return cell if cell and (cell.is_vertex or cell.is_edge) else None
+
+    def in_order_of_need(self, cells: list[Cell]) -> Iterator[Cell]:
+        """Each cell after its parent and its ends, since a link may end on a link or its label."""
+        met: set[Cell | None] = {None}
+        for first in cells:
+            path = [] if first in met else [first]
+            while path:
+                met.add(cell := path[-1])
+                needs = cell.up, self.terminal(cell.source), self.terminal(cell.target)
+                for need in needs:
+                    if need and need not in met:
+                        path.append(need)
+                        break
+                else:
+                    yield path.pop()
+
+    def place(self, cell: Cell) -> None:
+        up, geometry = cell.up, cell.geometry
         cell.drawn = cell.visible and (up is None or (up.drawn and not up.collapsed))
-        if cell.is_vertex and g:
-            frame = up.box if up and up.box else Box(0, 0, 0, 0)
-            x, y = g.x, g.y
-            if g.relative:
-                x, y = x * frame.width + g.offset[0], y * frame.height + g.offset[1]
-            cell.box = Box(frame.x + x, frame.y + y, g.width, g.height)
-    known = by_id(cells)
-    for cell in cells:
-        a, b = known.get(cell.source or ""), known.get(cell.target or "")
-        if cell.is_edge and a and b and a.box and b.box:
-            cell.points = a.box.centre, b.box.centre
-            cell.box = Box(*Box.around(*cell.points).centre, 0, 0)
+        origin = self.origins.get(up, (0, 0))
+        if geometry and cell.is_edge:
+            self.place_edge(cell, geometry, origin)
+        elif geometry and cell.is_vertex:
+            cell.box = _box(geometry, up, origin)
+            origin = cell.box[:2] if cell.box else origin
+        if cell.children:
+            self.origins[cell] = origin
+
+    def place_edge(self, edge: Cell, geometry: Geometry, origin: Point) -> None:
+        start, finish = self.terminal(edge.source), self.terminal(edge.target)
+        folded_away = start is finish and self.known.get(edge.source or "") in self.folded_into
+        if (start and not start.drawn) or (finish and not finish.drawn) or (start and folded_away):
+            edge.drawn = False
+        source = _end("source", start, geometry.source_point, edge, origin)
+        target = _end("target", finish, geometry.target_point, edge, origin)
+        if source and target:
+            waypoints = [_shifted(point, origin) for point in geometry.waypoints]
+            loops = start is not None and start is finish and is_loop(edge.style, waypoints)
+            edge.points = route(source, target, waypoints, edge.style, self.grid if loops else None)
+            edge.box = Box(*_anchor(edge.points, geometry), 0, 0)
+
+
+def _shifted(point: Point, by: Point) -> Point:
+    return point[0] + by[0], point[1] + by[1]
+
+
+def _box(geometry: Geometry, up: Cell | None, origin: Point) -> Box | None:
+    x, y, width, height, relative, offset = geometry[:6]
+    if not relative or up is None:
+        return Box(origin[0] + x, origin[1] + y, width, height)
+    if up.is_edge:
+        return Box(*_anchor(up.points, geometry), width, height) if up.points else None
+    frame = up.box or Box(*origin, 0, 0)
+    box = Box(frame.x + x * frame.width, frame.y + y * frame.height, width, height).moved(*offset)
+    x, y = turned(box.centre, frame.centre, up.style.number("rotation"))
+    return Box(x - width / 2, y - height / 2, width, height)
+
+
+def _end(
+    role: str, cell: Cell | None, stored: Point | None, edge: Cell, origin: Point
+) -> End | None:
+    if cell is None:
+        return End.loose(role, _shifted(stored, origin)) if stored else None
+    box = Box.around(*cell.points) if cell.points else cell.box
+    return End.attached(role, box, cell.style, edge.style, cell.is_edge) if box else None
+
+
+def _anchor(points: Sequence[Point], label: Geometry) -> Point:
+    """A relative label's x runs from -1 to 1 along the route, and its y to the left of travel."""
+    if not label.relative:
+        return _shifted(Box.around(points[0], points[-1]).centre, label.offset)
+    lengths = [math.dist(a, b) for a, b in pairwise(points)]
+    left = whole(sum(lengths) * (label.x + 1) / 2)
+    at = 0
+    while at < len(lengths) - 1 and left >= whole(lengths[at]):
+        left -= lengths[at]
+        at += 1
+    (x, y), (next_x, next_y), length = points[at], points[at + 1], lengths[at] or 1
+    dx, dy = (next_x - x) / length, (next_y - y) / length
+    return _shifted((x + dx * left + dy * label.y, y + dy * left - dx * label.y), label.offset)

@@ -42,6 +42,12 @@ _NAMED = {
 _LEADING_NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
+def leading_number(text: str, default: float) -> float:
+    """Like draw.io, this takes "12px" for 12. What is no usable number gives the default."""
+    found = _LEADING_NUMBER.match(text)
+    return value if found and abs(value := float(found[0])) <= limits.COORDINATE else default
+
+
 def _pairs(text: str) -> dict[str, str]:
     return dict(entry.split("=") for entry in text.split(";"))
 
@@ -75,10 +81,7 @@ class Style(dict[str, str]):
         super().__init__({key: value for key, value in values.items() if value != "none"})
 
     def number(self, key: str, default: float = 0) -> float:
-        """Like draw.io, this takes "12px" for 12. What is no usable number gives the default."""
-        if key in self and (found := _LEADING_NUMBER.match(self[key])):
-            return value if abs(value := float(found[0])) <= limits.COORDINATE else default
-        return default
+        return leading_number(self[key], default) if key in self else default
 
     def flag(self, key: str, default: bool = False) -> bool:
         return self[key] not in ("0", "") if key in self else default

@@ -1,0 +1,155 @@
+"""Where a link meets a shape. Only the `perimeter` style counts, never the drawn outline."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from ruleengine import Box, Point
+
+from ..styles import Style
+from .plane import X, Y, clamp, on, span, spans
+
+Perimeter = Callable[[Box, Style, Point, bool], Point]
+"""Given the next point of the route, and whether the link would rather arrive squarely."""
+
+QUARTER_TURNS = {"south": 1, "west": 2, "north": 3}
+"""Clockwise, by `direction`. Shapes are designed facing east."""
+
+
+def _rectangle(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    (cx, cy), (x, y) = box.centre, toward
+    dx, dy = (x - cx, y - cy) if toward != (cx, cy) else (1, 0)
+    if abs(dx) * box.height >= abs(dy) * box.width and dx:
+        reach = box.width / 2 / abs(dx)
+    else:
+        reach = box.height / 2 / abs(dy)
+    if not square:
+        return cx + dx * reach, cy + dy * reach
+    inside = spans(box, X, x) and spans(box, Y, y)
+    return clamp(x, box.x, box.right), clamp(cy + dy * reach if inside else y, box.y, box.bottom)
+
+
+def _always_square(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    return _rectangle(box, style, toward, True)
+
+
+def _ellipse(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    centre, radii = box.centre, (box.width / 2, box.height / 2)
+    dx, dy = toward[X] - centre[X], toward[Y] - centre[Y]
+    if abs(dx) < 1 and abs(dy) < 1:
+        return toward
+    if not all(radii):
+        return _rectangle(box, style, toward, square)
+    for axis, across in ((X, Y), (Y, X)) if square else ():
+        if spans(box, across, toward[across]):
+            share = (toward[across] - centre[across]) / radii[across]
+            reach = radii[axis] * math.sqrt(max(0, 1 - share * share))
+            along = centre[axis] + (reach if toward[axis] > box[axis] else -reach)
+            return on(axis, along, toward[across])
+    distance = math.hypot(dx / radii[X], dy / radii[Y])
+    return centre[X] + dx / distance, centre[Y] + dy / distance
+
+
+def _centre(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    return box.centre
+
+
+def _lifeline(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    aside = style.number("strokeWidth", 1) / 2 - 1
+    x = box.centre[X] + (-aside - 1 if toward[X] < box.centre[X] else aside)
+    return x, min(box.bottom, max(toward[Y], box.y + style.number("size", 40)))
+
+
+def _backbone(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    """A bus: links join its centre line wherever they come to it."""
+    axis = Y if style.get("direction") in ("north", "south") else X
+    middle = box.centre[1 - axis]
+    aside = style.number("strokeWidth", 1) / 2 - 1 + style.number("backboneSize") / 2
+    across = middle + (-aside - 1 if toward[1 - axis] < middle else aside)
+    return on(axis, clamp(toward[axis], *span(box, axis)), across)
+
+
+def _callout(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    """The body, without the strip that holds the tail."""
+    tail = clamp(style.number("size", 30), 0, box.height)
+    turns = QUARTER_TURNS.get(style.get("direction", ""), 0)
+    axis = X if turns % 2 else Y
+    body = list(box)
+    body[axis] += tail if turns in (1, 2) else 0
+    body[axis + 2] -= tail
+    return _rectangle(Box(*body), style, toward, square)
+
+
+def _polygon(corners: Callable[[Style, float], Sequence[Point]]) -> Perimeter:
+    """`corners` gives shares of the box, for a shape that faces east and has a given length."""
+
+    def perimeter(box: Box, style: Style, toward: Point, square: bool) -> Point:
+        turns = QUARTER_TURNS.get(style.get("direction", ""), 0)
+        shares = corners(style, (box.height if turns % 2 else box.width) or 1)
+        for _ in range(turns):
+            shares = [(1 - y, x) for x, y in shares]
+        outline = [(box.x + x * box.width, box.y + y * box.height) for x, y in shares]
+        start = centre = box.centre
+        if square and spans(box, X, toward[X]):
+            start = toward[X], centre[Y]
+        elif square and spans(box, Y, toward[Y]):
+            start = centre[X], toward[Y]
+        return _last_crossing(outline, start, toward) or centre
+
+    return perimeter
+
+
+def _last_crossing(outline: Sequence[Point], start: Point, toward: Point) -> Point | None:
+    """Where the line through two points leaves an outline, going from the first to the second."""
+    dx, dy = toward[X] - start[X], toward[Y] - start[Y]
+    reaches = []
+    for (ax, ay), (bx, by) in zip(outline, (*outline[1:], outline[0]), strict=True):
+        ex, ey, px, py = bx - ax, by - ay, ax - start[X], ay - start[Y]
+        if (cross := dx * ey - dy * ex) and -1e-9 <= (px * dy - py * dx) / cross <= 1 + 1e-9:
+            reaches.append((px * ey - py * ex) / cross)
+    return (start[X] + dx * max(reaches), start[Y] + dy * max(reaches)) if reaches else None
+
+
+def _inset(style: Style, length: float, share: float, most: float = 1) -> float:
+    """How far a slanted side leans in, as a share of the length."""
+    fixed = style.flag("fixedSize")
+    return clamp(
+        style.number("size", 20) / length if fixed else style.number("size", share), 0, most
+    )
+
+
+def _hexagon(style: Style, length: float) -> Sequence[Point]:
+    s = _inset(style, length, 0.25)
+    return (s, 0), (1 - s, 0), (1, 0.5), (1 - s, 1), (s, 1), (0, 0.5)
+
+
+def _parallelogram(style: Style, length: float) -> Sequence[Point]:
+    s = _inset(style, length, 0.2, 0.5 if style.flag("fixedSize") else 1)
+    return (s, 0), (1, 0), (1 - s, 1), (0, 1)
+
+
+def _trapezoid(style: Style, length: float) -> Sequence[Point]:
+    s = _inset(style, length, 0.2, 0.5 if style.flag("fixedSize") else 1)
+    return (s, 0), (1 - s, 0), (1, 1), (0, 1)
+
+
+def _step(style: Style, length: float) -> Sequence[Point]:
+    s = _inset(style, length, 0.2)
+    return (0, 0), (1 - s, 0), (1, 0.5), (1 - s, 1), (0, 1), (s, 0.5)
+
+
+PERIMETERS: dict[str, Perimeter] = {
+    "rectanglePerimeter": _rectangle,
+    "orthogonalPerimeter": _always_square,
+    "ellipsePerimeter": _ellipse,
+    "centerPerimeter": _centre,
+    "lifelinePerimeter": _lifeline,
+    "backbonePerimeter": _backbone,
+    "calloutPerimeter": _callout,
+    "rhombusPerimeter": _polygon(lambda *_: ((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5))),
+    "trianglePerimeter": _polygon(lambda *_: ((0, 0), (1, 0.5), (0, 1))),
+    "hexagonPerimeter": _polygon(_hexagon),
+    "hexagonPerimeter2": _polygon(_hexagon),
+    "parallelogramPerimeter": _polygon(_parallelogram),
+    "trapezoidPerimeter": _polygon(_trapezoid),
+    "stepPerimeter": _polygon(_step),
+}
