@@ -1,0 +1,124 @@
+"""Links that run through elements that they have nothing to do with."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from ruleengine import (
+    Box,
+    Element,
+    Finding,
+    Geometry,
+    Indices,
+    Link,
+    Measured,
+    NotJudged,
+    Outcome,
+    Routes,
+    amount,
+    called,
+    rule,
+)
+from ruleengine.testing import element, link, sketch
+
+from .common import link_called, relationships, route_errors
+
+# Cutting a route with an outline takes about 0.05 ms, and a pile has quadratically many pairs.
+_CUTS_AT_LEAST = 20_000
+_CLEARANCE = 10
+_SHOP, _BANK = (0, 0, 80, 60), (320, 0, 80, 60)
+_PAYS = link("shop", "bank", (80, 30), (320, 30))
+
+
+@rule(
+    "link-through-element",
+    severity="error",
+    family="routes",
+    structural=True,
+    fires=[sketch(_PAYS, shop=_SHOP, bank=_BANK, audit=(160, 10, 80, 60))],
+    quiet=[
+        sketch(_PAYS, shop=_SHOP, bank=_BANK, audit=(160, 40, 80, 60)),
+        sketch(_PAYS, shop=_SHOP, finance=(240, -30, 200, 120), bank=_BANK),
+        sketch(_PAYS, shop=_SHOP, bank=_BANK, card=element(180, 20, 40, 20, role="attachment")),
+    ],
+)
+def link_through_element(routes: Routes) -> Iterator[Outcome]:
+    """A link runs through an element that is not one of its ends.
+
+    A reader cannot tell whether the link stops there. It makes no difference which of the two is
+    painted on top. There is one finding for each link and element.
+
+    A link may cross containers, bare text, decoration, callouts and the pills that label it. It
+    may run along a border, and end in or on any shape. A drawn line is no link.
+
+    Cannot see: a route that is not known; an approximate route within its error of a border; a
+    link near the edge of a symbol whose outline is not known.
+    """
+    geometry = routes.geometry
+    links, rows = _suspects(routes)
+    most = _CUTS_AT_LEAST + 10 * len(routes.links)
+    if len(links) > most:
+        yield NotJudged(f"{len(links) - most} pairs of a link and an element were not compared")
+    links, rows = links[:most], rows[:most]
+    through = _passes_through(routes, links, rows)
+    links, rows = links[through], rows[through]
+    yield Measured("links_through_elements", len(set(links.tolist())), of=len(routes.links))
+    cuts = shapely.intersection(routes.lines[links], geometry.outlines_of(rows))
+    for owner, row, cut in zip(links, rows, cuts, strict=True):
+        yield _finding(routes, routes.links[owner], geometry.elements[row], cut)
+
+
+def _suspects(routes: Routes) -> tuple[Indices, Indices]:
+    """Each link with each solid stranger whose bounds it comes near."""
+    geometry, count = routes.geometry, max(1, len(routes.geometry.elements))
+    segments, rows = routes.contacts
+    links, rows = np.divmod(np.unique(routes.owners[segments] * count + rows), count)
+    suspect = relationships(routes)[links] & _obstacles(geometry)[rows]
+    ends = [(link.source or "", link.target or "") for link in routes.links]
+    for side in zip(*ends, strict=True):
+        end = np.array([geometry.position.get(name, -1) for name in side])[links]
+        suspect &= (end < 0) | ~(geometry.descends(end, rows) | geometry.descends(rows, end))
+    return links[suspect], rows[suspect]
+
+
+def _obstacles(geometry: Geometry) -> NDArray[np.bool_]:
+    """Solid elements. One that lies behind others is a container, whatever it is called."""
+    solid = geometry.where(lambda e: e.role == "node" and "note" not in e.traits)
+    member = geometry.where(lambda e: e.role in ("node", "container"))
+    outer, inner = geometry.nests
+    solid[outer[member[inner] & ~geometry.covers(outer, inner)]] = False
+    return solid
+
+
+def _passes_through(routes: Routes, links: Indices, rows: Indices) -> NDArray[np.bool_]:
+    geometry, lines = routes.geometry, routes.lines[links]
+    bodies = geometry.bodies_of(rows)
+    through = np.asarray(shapely.intersects(lines, bodies))
+    links, rows, lines, bodies = links[through], rows[through], lines[through], bodies[through]
+    doubt = geometry.slack + route_errors(routes)[links]
+    deep = shapely.intersects(lines, shapely.buffer(bodies, -doubt))
+    outlines = geometry.outlines_of(rows)
+    for end in (0, -1):
+        deep &= ~shapely.dwithin(shapely.get_point(lines, end), outlines, geometry.slack)
+    through[through] = deep
+    return through
+
+
+def _finding(routes: Routes, link: Link, obstacle: Element, cut: BaseGeometry) -> Finding:
+    left, top, right, bottom = cut.bounds
+    room = routes.geometry.box(obstacle).grown(_CLEARANCE)
+    if right - left >= bottom - top:
+        ways = {"down": bottom - room.y, "up": room.bottom - top}
+    else:
+        ways = {"to the right": right - room.x, "to the left": room.right - left}
+    way = min(ways, key=ways.__getitem__)
+    return Finding(
+        f"{link_called(link, routes)} runs through {called(obstacle)} for {amount(cut.length)}",
+        (link, obstacle),
+        f"move {called(obstacle)} {amount(ways[way])} {way}, or route the link round it",
+        {"length": round(cut.length, 2)},
+        box=Box(left, top, right - left, bottom - top),
+    )

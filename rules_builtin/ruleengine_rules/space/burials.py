@@ -1,0 +1,91 @@
+"""The `Burials` input: what lies out of sight under something else."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ruleengine import Floats, Geometry, Indices, Shapes, bounds_of, provider
+
+_COVERS_TRIED = 4  # For each element, from the top down: a pile has thousands.
+
+
+class Burials(NamedTuple):
+    """The row of what hides each hidden row of the geometry."""
+
+    elements: dict[int, int]
+    labels: dict[int, int]
+    """Of elements that are otherwise in sight."""
+
+
+@provider
+def burials(geometry: Geometry) -> Burials:
+    elements = _covered_elements(geometry) | _twins(geometry)
+    labels = _covered_labels(geometry)
+    return Burials(elements, {row: by for row, by in labels.items() if row not in elements})
+
+
+def _covered_elements(geometry: Geometry) -> dict[int, int]:
+    upper, lower = _holdings(geometry)
+    content = geometry.where(lambda e: e.role == "node" or (e.role == "container" and e.name))
+    # An element's own parts may fill it, and nothing is lost but perhaps its label.
+    suspect = content[lower] & geometry.covers(upper, lower) & ~geometry.descends(upper, lower)
+    upper, lower = _topmost(geometry, upper[suspect], lower[suspect], _COVERS_TRIED)
+    return _wholly_over(geometry, upper, lower, geometry.outlines_of(lower))
+
+
+def _twins(geometry: Geometry) -> dict[int, int]:
+    """Two solid elements with one box read as one, whatever their paint."""
+    upper, lower = _holdings(geometry)
+    solid, heights = geometry.where(lambda e: e.role == "node"), _heights(geometry)
+    twins = solid[upper] & solid[lower] & (heights[upper] > heights[lower])
+    twins &= geometry.holds(lower, upper) & ~geometry.descends(upper, lower)
+    upper, lower = _topmost(geometry, upper[twins], lower[twins], 1)
+    return dict(zip(lower.tolist(), upper.tolist(), strict=True))
+
+
+def _covered_labels(geometry: Geometry) -> dict[int, int]:
+    boxes = {
+        row: element.label_box.grown(element.lettering.error)
+        for row, element in enumerate(geometry.elements)
+        if element.label_box and element.role in ("node", "container")
+    }
+    rows, labels = np.array(list(boxes), np.intp), bounds_of(boxes.values())
+    asked, upper = geometry.index.query(labels)
+    bounds: Floats = np.zeros_like(geometry.bounds)
+    bounds[rows], lower = labels, rows[asked]
+    overhang = (bounds[lower] - geometry.bounds[upper]) * (-1, -1, 1, 1)
+    suspect = geometry.covers(upper, lower) & (overhang.max(1) <= geometry.slack)
+    upper, lower = _topmost(geometry, upper[suspect], lower[suspect], _COVERS_TRIED)
+    return _wholly_over(geometry, upper, lower, np.asarray(shapely.box(*bounds[lower].T)))
+
+
+def _holdings(geometry: Geometry) -> tuple[Indices, Indices]:
+    """Each element with each whose bounds it holds. Equal bounds hold each other."""
+    first, second = geometry.contacts
+    outer, inner = np.append(first, second), np.append(second, first)
+    held = geometry.holds(outer, inner)
+    return outer[held], inner[held]
+
+
+def _heights(geometry: Geometry) -> Indices:
+    """Rank in paint order. Where that is not known, the order of the list stands in."""
+    return np.argsort(np.argsort(geometry.orders, kind="stable"))
+
+
+def _topmost(
+    geometry: Geometry, upper: Indices, lower: Indices, most: int
+) -> tuple[Indices, Indices]:
+    """For each `lower` the pairs with its highest few `upper`, the highest last."""
+    order = np.lexsort((_heights(geometry)[upper], lower))
+    upper, lower = upper[order], lower[order]
+    kept = np.searchsorted(lower, lower, "right") - np.arange(len(lower)) <= most
+    return upper[kept], lower[kept]
+
+
+def _wholly_over(
+    geometry: Geometry, upper: Indices, lower: Indices, shapes: Shapes
+) -> dict[int, int]:
+    covers = shapely.buffer(geometry.outlines_of(upper), geometry.slack, join_style="mitre")
+    over = shapely.covers(covers, shapes)
+    return dict(zip(lower[over].tolist(), upper[over].tolist(), strict=True))

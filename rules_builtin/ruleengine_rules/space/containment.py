@@ -1,0 +1,119 @@
+"""Elements that leave the space that they belong in: their container, or the page."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ruleengine import (
+    Box,
+    Element,
+    Finding,
+    Geometry,
+    Measured,
+    NotSupplied,
+    Outcome,
+    amount,
+    called,
+    listed,
+    rule,
+)
+from ruleengine.testing import element, sketch
+
+from .moves import into, worded
+
+_PLANT = (0, 0, 300, 200)
+_PAGE = {"canvas": (600, 400)}
+_SIDES = "left", "top", "right", "bottom"
+
+
+@rule(
+    "outside-container",
+    severity="error",
+    family="space",
+    structural=True,
+    fires=[sketch(plant=_PLANT, filler=element(240, 40, 120, 60, parent="plant"))],
+    quiet=[
+        sketch(plant=_PLANT, filler=element(180, 40, 120, 60, parent="plant")),
+        sketch(plant=_PLANT, inlet=element(290, 40, 20, 20, parent="plant", host="plant")),
+    ],
+)
+def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterator[Outcome]:
+    """An element reaches outside the container that it is declared to be in.
+
+    A common cause is a child given page coordinates where they count from its parent's corner.
+    Ports, badges, bare text and decoration may leave their parent, and a parent that paints
+    nothing has no border to leave.
+
+    Cannot see: a child in the corner of a round container's box, but outside its outline.
+
+    Options:
+        max_overhang: How far a child may reach outside, in diagram units.
+    """
+    pairs = [
+        (row, parent)
+        for row, child in enumerate(geometry.elements)
+        if (parent := geometry.position.get(child.parent or "")) is not None
+        and _is_held_by(child, geometry.elements[parent])
+    ]
+    children, parents = np.array(pairs, np.intp).reshape(-1, 2).T
+    overhangs = (geometry.bounds[children] - geometry.bounds[parents]) * (-1, -1, 1, 1)
+    strays = np.flatnonzero(overhangs.max(1).round(6) > max(max_overhang, geometry.slack))
+    yield Measured("outside_container", len(strays), of=len(pairs))
+    for stray in strays:
+        child, parent = geometry.elements[children[stray]], geometry.elements[parents[stray]]
+        overhang, side = float(overhangs[stray].max()), _SIDES[overhangs[stray].argmax()]
+        yield Finding(
+            f"{called(child)} reaches {amount(overhang)} past the {side} of {called(parent)}",
+            (child, parent),
+            _way_in(geometry, child, parent),
+            {"overhang": round(overhang, 2), "side": side},
+        )
+
+
+def _is_held_by(child: Element, parent: Element) -> bool:
+    painted = not parent.paint.fill == parent.paint.stroke == "none"
+    solid = child.role in ("node", "container") and "note" not in child.traits
+    return solid and not child.host and painted and parent.role not in ("text", "decoration")
+
+
+def _way_in(geometry: Geometry, child: Element, parent: Element) -> str:
+    box, room = geometry.box(child), geometry.box(parent)
+    if shift := into(box, room):
+        return f"move {called(child)} {worded(shift)}"
+    both = Box.around(*room.corners, *box.corners)
+    return f"enlarge {called(parent)} to {amount(both.width)} x {amount(both.height)}"
+
+
+@rule(
+    "out-of-canvas",
+    severity="info",
+    family="space",
+    fires=[sketch(_PAGE, billing=(520, 40, 120, 60))],
+    quiet=[sketch(_PAGE, billing=(480, 40, 120, 60))],
+)
+def out_of_canvas(geometry: Geometry) -> Iterator[Outcome]:
+    """Elements lie outside the printed page.
+
+    It matters only for print, since an exported image grows to fit its content.
+
+    Cannot see: links and labels that leave the page.
+    """
+    width, height = geometry.diagram.canvas or (0, 0)
+    if not width or not height:
+        raise NotSupplied("the diagram states no page size")
+    overhangs = (geometry.bounds - (0, 0, width, height)) * (-1, -1, 1, 1)
+    outside = [geometry.elements[row] for row in np.flatnonzero(overhangs.max(1) > geometry.slack)]
+    yield Measured("outside_canvas", len(outside), of=len(geometry.elements))
+    if outside:
+        left, top = geometry.bounds[:, :2].min(0).tolist()
+        right, bottom = geometry.bounds[:, 2:].max(0).tolist()
+        content, page = Box(left, top, right - left, bottom - top), Box(0, 0, width, height)
+        size = f"{amount(content.width)} x {amount(content.height)}"
+        shift = into(content, page)
+        yield Finding(
+            f"the {amount(width)} x {amount(height)} page does not hold {listed(outside)}",
+            outside,
+            f"move everything {worded(shift)}" if shift else f"use a page of at least {size}",
+            {"page": [width, height], "content": list(content)},
+            grouped=True,
+        )

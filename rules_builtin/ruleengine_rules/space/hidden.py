@@ -1,0 +1,73 @@
+"""Elements and labels that cannot be seen."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ruleengine import (
+    Element,
+    Finding,
+    Geometry,
+    Measured,
+    Outcome,
+    Paint,
+    PaintAbove,
+    amount,
+    called,
+    listed,
+    rule,
+)
+from ruleengine.testing import element, sketch
+
+from .burials import Burials
+from .moves import clear_of, worded
+
+_ZONE = element(0, 0, 200, 120, paint=Paint(fill="#FFFFFF"))
+_LEDGER = (40, 40, 120, 60)
+
+
+@rule(
+    "hidden-element",
+    severity="error",
+    family="space",
+    structural=True,
+    fires=[sketch(ledger=_LEDGER, finance=_ZONE), sketch(ledger=_LEDGER, billing=_LEDGER)],
+    quiet=[
+        sketch(finance=_ZONE, ledger=_LEDGER),
+        sketch(ledger=_LEDGER, finance=_ZONE | {"paint": Paint(fill="none")}),
+    ],
+)
+def hidden_element(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
+    """An element, or its label, lies out of sight under another.
+
+    It fires when an opaque element that is painted later wholly covers a solid element, a named
+    container, or the label of either. Partial cover is an `overlap`. Two solid elements with one
+    box fire it whatever their paint. All that one element hides is one finding.
+
+    Cannot see: what is hidden under a picture, a symbol of unknown outline or several elements
+    together; any cover where the fill or the paint order is not known.
+    """
+    hidden = burials.elements | burials.labels
+    yield Measured("hidden_elements", len(hidden), of=len(geometry.elements))
+    causes = defaultdict(list)
+    for row, cover in sorted(hidden.items()):
+        causes[cover, row in burials.labels].append(geometry.elements[row])
+    for (cover, labels_only), lost in causes.items():
+        yield _finding(geometry, geometry.elements[cover], lost, labels_only)
+
+
+def _finding(geometry: Geometry, cover: Element, lost: list[Element], labels_only: bool) -> Finding:
+    over, under = geometry.box(cover), geometry.box(lost[0])
+    is_backdrop = not labels_only and not under.holds(over, geometry.slack)
+    if is_backdrop:
+        correction = f"paint {called(cover)} behind {listed(lost)}"
+    else:
+        in_the_way = lost[0].label_box if labels_only and lost[0].role != "node" else None
+        correction = f"move {called(cover)} {worded(clear_of(over, in_the_way or under))}"
+    return Finding(
+        f"{called(cover)} ({amount(over.width)} x {amount(over.height)}) hides "
+        f"{'the label of ' * labels_only}{listed(lost)}",
+        (*lost, cover),
+        correction,
+        {"cover": cover.id, "hidden": [e.id for e in lost], "labels_only": labels_only},
+        edits=[PaintAbove(e.id, cover.id) for e in reversed(lost) if is_backdrop],
+    )

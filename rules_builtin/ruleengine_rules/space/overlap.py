@@ -1,0 +1,138 @@
+"""Elements that lie partly on each other."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from ruleengine import (
+    Box,
+    Finding,
+    Floats,
+    Geometry,
+    Indices,
+    Measured,
+    NotJudged,
+    Outcome,
+    amount,
+    called,
+    rule,
+)
+from ruleengine.testing import element, sketch
+
+from .burials import Burials
+from .moves import clear_of, worded
+
+# Comparing two outlines takes about 0.1 ms, and a pile of them has quadratically many pairs.
+_OUTLINES_AT_LEAST = 5000
+_ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
+
+
+@rule(
+    "overlap",
+    severity="error",
+    family="space",
+    structural=True,
+    fires=[sketch(billing=(0, 0, 120, 60), ledger=(100, 20, 120, 60))],
+    quiet=[
+        sketch(billing=(0, 0, 120, 60), ledger=(120, 0, 120, 60)),
+        sketch(finance=(0, 0, 200, 120), ledger=(40, 40, 120, 60)),
+        sketch(
+            start=element(0, 0, 80, 80, shape="ellipse"),
+            end=element(65, 65, 80, 80, shape="ellipse"),
+        ),
+    ],
+)
+def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
+    """Two elements lie partly on each other.
+
+    True outlines are compared, so two ellipses may share a corner of their boxes. Touching and
+    nesting pass, and so does contact within the format's own rounding.
+
+    These contacts are meant, and pass too: bare text, decoration, badges, ports and callouts on
+    anything; a node across the border of a zone; see-through zones or tints that cross; and the
+    parts of one group, unless both are labelled and linked.
+
+    Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
+    """
+    larger, smaller = _suspects(geometry, burials)
+    shared = _shared_bounds(geometry, larger, smaller)
+    real = (shared[:, 2:] - shared[:, :2]).min(1) > geometry.slack
+    plain = geometry.plain[larger] & geometry.plain[smaller]
+    real &= ~(geometry.holds(larger, smaller) & geometry.plain[larger])
+    doubtful = np.flatnonzero(real & ~plain)
+    real &= plain
+    tried = doubtful[: _OUTLINES_AT_LEAST + 2 * len(geometry.elements)]
+    real[tried], shared[tried] = _outlines_overlap(geometry, larger[tried], smaller[tried])
+    if len(tried) < len(doubtful):
+        yield NotJudged(f"{len(doubtful) - len(tried)} pairs in a pile were not compared")
+    yield Measured("overlaps", int(real.sum()), of=len(geometry.elements))
+    first, second = np.sort((larger[real], smaller[real]), axis=0)
+    shared = shared[real]
+    for pair in np.lexsort((second, first)):
+        yield _finding(geometry, first[pair], second[pair], shared[pair])
+
+
+def _suspects(geometry: Geometry, burials: Burials) -> tuple[Indices, Indices]:
+    """The pairs in contact that are not meant to be, nor another rule's to report."""
+    larger, smaller = geometry.by_size
+    covers = np.full(len(geometry.elements), -1)
+    for hidden in burials:
+        covers[list(hidden)] = list(hidden.values())
+    excused = (covers[larger] == smaller) | (covers[smaller] == larger)
+    excused |= geometry.descends(larger, smaller) | geometry.descends(smaller, larger)
+    excused |= _one_drawing(geometry, larger, smaller)
+    suspect = _compete(geometry, larger, smaller) & ~excused
+    return larger[suspect], smaller[suspect]
+
+
+def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> NDArray[np.bool_]:
+    """Whether both claim their space for themselves."""
+    node = geometry.where(lambda e: e.role == "node" and "note" not in e.traits)
+    zone = geometry.where(lambda e: e.role == "container" and e.paint.fill != "none")
+    tinted = geometry.where(lambda e: e.paint.fill != "none" and e.paint.opacity < 0.9)
+    named = geometry.where(lambda e: e.name)
+    peers = geometry.areas[larger] < _ZONE_RATIO * geometry.areas[smaller]
+    zone &= ~tinted
+    compete = node[larger] & node[smaller] & ~(tinted[larger] & tinted[smaller])
+    compete |= (zone & named)[larger] & (zone & named)[smaller]
+    compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
+    return np.asarray(compete)
+
+
+def _one_drawing(geometry: Geometry, first: Indices, second: Indices) -> NDArray[np.bool_]:
+    _, groups = np.unique([e.group or "" for e in geometry.elements], return_inverse=True)
+    grouped = geometry.where(lambda e: e.group)[first] & (groups[first] == groups[second])
+    stands_alone = geometry.where(lambda e: e.name) & geometry.linked
+    return np.asarray(grouped & ~(stands_alone[first] & stands_alone[second]))
+
+
+def _shared_bounds(geometry: Geometry, first: Indices, second: Indices) -> Floats:
+    a, b = geometry.bounds[first], geometry.bounds[second]
+    return np.hstack((np.maximum(a[:, :2], b[:, :2]), np.minimum(a[:, 2:], b[:, 2:])))
+
+
+def _outlines_overlap(
+    geometry: Geometry, larger: Indices, smaller: Indices
+) -> tuple[NDArray[np.bool_], Floats]:
+    """Whether each pair overlaps by more than the tolerance, and the bounds of what it shares."""
+    inner = geometry.bodies_of(smaller)
+    shared = shapely.intersection(geometry.bodies_of(larger), inner)
+    deep = ~shapely.is_empty(shapely.buffer(shared, -geometry.slack / 2))
+    outer = shapely.buffer(geometry.outlines_of(larger), geometry.slack, join_style="mitre")
+    return deep & ~shapely.covers(outer, inner), shapely.bounds(shared)
+
+
+def _finding(geometry: Geometry, first: int, second: int, shared: Floats) -> Finding:
+    a, b = geometry.elements[first], geometry.elements[second]
+    left, top, right, bottom = shared.tolist()
+    width, height = right - left, bottom - top
+    shift = clear_of(geometry.box(b), geometry.box(a))
+    return Finding(
+        f"{called(a)} and {called(b)} overlap by {amount(width)} x {amount(height)}",
+        (a, b),
+        f"move {called(b)} {worded(shift)}",
+        {"width": round(width, 2), "height": round(height, 2)},
+        box=Box(left, top, width, height),
+    )
