@@ -1,0 +1,112 @@
+"""The text equivalent of a diagram: whole sentences, no symbols, in an order that edits keep."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from .._graph import Edge, Graph, plain
+from .._model import Diagram, Element, Link
+
+Names = Mapping[str, str]
+
+
+def describe(diagram: Diagram) -> str:
+    """Every node, container, connection and piece of text, fit for a screen reader."""
+    graph = Graph(diagram)
+    names = _names(graph.nodes.values())
+    rest = [element for element in graph.shown if element.id not in graph.used]
+    legend = [item for item in (*rest, *diagram.links) if item.drawn and "legend" in item.traits]
+    sections = {
+        "Nodes": (_node(node, names) for node in graph.nodes.values()),
+        "Containers": _containers(graph, names),
+        "Connections": (_edge(edge, names) for edge in graph.edges if not edge.exception),
+        "Exception branches or dashed connections": (
+            _edge(edge, names) for edge in graph.edges if edge.exception
+        ),
+        "Uncertain connections": (_doubt(*each, graph, names) for each in graph.unresolved),
+        "Legend": (_quoted(item.name) for item in legend if item.name.strip()),
+        "Other text": (
+            _remark(element, graph, names)
+            for element in rest
+            if element.name.strip() and "legend" not in element.traits
+        ),
+    }
+    lines = [_opening(graph)]
+    for heading, sentences in sections.items():
+        if entries := sorted(sentences, key=lambda entry: (entry.casefold(), entry)):
+            lines += ("", f"{heading}, {len(entries)}:", *(f"  {entry}." for entry in entries))
+    if unnamed := sum(not element.name.strip() for element in rest):
+        lines += ("", f"Not described: {_counted(unnamed, 'shape')} with no name.")
+    return "\n".join(map(_printable, lines))
+
+
+def _opening(graph: Graph) -> str:
+    title = f"Diagram {_quoted(graph.diagram.name)}" if graph.diagram.name else "The diagram"
+    nodes = _counted(len(graph.nodes), "node")
+    connections = _counted(len(graph.edges) + len(graph.unresolved), "connection")
+    origin = " It was transcribed from a picture." if graph.transcribed else ""
+    return f"{title} has {nodes} and {connections}.{origin}"
+
+
+def _names(nodes: Iterable[Element]) -> Names:
+    """What to call each node. Those that share a name are numbered from the top left."""
+    namesakes = defaultdict(list)
+    for node in sorted(nodes, key=lambda n: ((n.box.y, n.box.x) if n.box else (), n.id)):
+        namesakes[node.name].append(node.id)
+    return {
+        node: _quoted(name) + (f" number {number}" if len(ids) > 1 else "")
+        for name, ids in namesakes.items()
+        for number, node in enumerate(ids, 1)
+    }
+
+
+def _node(node: Element, names: Names) -> str:
+    kind = f", of the kind {plain(node.kind)}" if node.kind else ""
+    host = f", attached to {names[node.host]}" if node.host in names else ""
+    return f"{names[node.id]}{kind}{host}"
+
+
+def _containers(graph: Graph, names: Names) -> Iterator[str]:
+    members = defaultdict(list)
+    for child, parent in graph.parents.items():
+        members[parent.id].append(names[child])
+    for container, held in members.items():
+        *others, last = sorted(held)
+        listing = f"{', '.join(others)} and {last}" if others else last
+        yield f"{names[container]} contains {listing}"
+
+
+def _edge(edge: Edge, names: Names) -> str:
+    ends = names[edge.source.id], names[edge.target.id]
+    if edge.link.directed:
+        return f"From {ends[0]} to {ends[1]}{_labelled(edge.meaning)}"
+    return f"Between {min(ends)} and {max(ends)}, in no one direction{_labelled(edge.meaning)}"
+
+
+def _doubt(link: Link, reason: str, graph: Graph, names: Names) -> str:
+    nodes = graph.node_at(link.source), graph.node_at(link.target)
+    start, end = (names[node.id] if node else "something unknown" for node in nodes)
+    course = f"From {start} to {end}" if link.directed else f"Between {start} and {end}"
+    return f"{course}{_labelled(link.name)}: {reason}"
+
+
+def _remark(element: Element, graph: Graph, names: Names) -> str:
+    host = graph.node_at(element.host)
+    return _quoted(element.name) + (f", on {names[host.id]}" if host else "")
+
+
+def _labelled(meaning: str) -> str:
+    return f", labelled {_quoted(meaning)}" if meaning else ""
+
+
+def _quoted(text: str) -> str:
+    return f'"{plain(text)}"'
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _printable(line: str) -> str:
+    """A label's control characters would steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", line)

@@ -1,0 +1,23 @@
+"""A transcription: the graph that someone read off a picture, to be compared with an expected one."""
+
+from attrs import evolve
+
+from ruleengine import Diagram, NotADiagram, Refused, RuleSettings, Source, load_graph
+
+_NOT_ONE = "it is no transcription, which has the keys nodes and unresolved"
+_UNREAD = dict.fromkeys(("geometry", "labels", "routes"), "a transcription records no geometry")
+# This rule refuses a transcription that comes without an expected graph, so no profile may skip it.
+_SETTINGS = {"missing-node": RuleSettings(enabled=True)}
+
+
+def read(source: Source) -> list[Diagram]:
+    try:
+        document = source.document()
+    except Refused:
+        if source.path.lower().endswith((".json", ".toml")):
+            raise
+        raise NotADiagram(_NOT_ONE) from None
+    if not {"nodes", "unresolved"} <= document.keys():
+        raise NotADiagram(_NOT_ONE)
+    diagram = load_graph(document, sourced=False)
+    return [evolve(diagram, name="Transcription", unread=_UNREAD, settings=_SETTINGS)]
