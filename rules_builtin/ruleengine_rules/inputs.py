@@ -17,8 +17,8 @@ def routes(geometry: Geometry) -> Routes:
 
 
 @provider
-def labels(diagram: Diagram) -> Labels:
-    known = Labels(diagram)
-    if not known.owners:
+def labels(geometry: Geometry) -> Labels:
+    known = Labels(geometry)
+    if not known.owners and "labels" not in geometry.diagram.unread:
         raise NotSupplied("no label's extent is known")
     return known

@@ -1,0 +1,54 @@
+"""Links that bend only because their ends are out of line."""
+
+from collections.abc import Iterator
+
+from ruleengine import Finding, Geometry, Measured, Outcome, amount, called, rule
+from ruleengine.testing import link, sketch
+
+from .common import is_relationship
+
+_LEFT_TO_THE_ROUTER = frozenset({"automatic", "right-angled"})
+_IN_LINE = 1
+_LINK = link("a", "b", traits=_LEFT_TO_THE_ROUTER)
+
+
+@rule(
+    "bent-link",
+    severity="warning",
+    family="routes",
+    opt_in=True,
+    fires=[sketch(_LINK, a=(0, 0, 90, 40), b=(200, 35, 90, 40))],
+    quiet=[sketch(_LINK, a=(0, 0, 90, 40), b=(200, 30, 90, 40))],
+)
+def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome]:
+    """An automatic right-angled link must bend, because its two elements are out of line.
+
+    A link with a port or a waypoint is bent on purpose, and is left alone.
+
+    Cannot see: whether there is room to line the elements up.
+
+    Options:
+        min_shared: How much the two boxes must share on one axis for a straight link to fit.
+    """
+    position = geometry.position
+    judged = [
+        (each, position[each.source], position[each.target])
+        for each in geometry.diagram.links
+        if each.drawn and is_relationship(each) and each.traits >= _LEFT_TO_THE_ROUTER
+        if each.source in position and each.target in position
+    ]
+    findings = []
+    for each, *rows in judged:
+        source, target = (geometry.elements[row] for row in rows)
+        a, b = geometry.box(source), geometry.box(target)
+        dx, dy = a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]
+        across = min(a.right, b.right) - max(a.x, b.x)
+        down = min(a.bottom, b.bottom) - max(a.y, b.y)
+        if max(across, down) < min_shared and (shift := min(abs(dx), abs(dy))) > _IN_LINE:
+            way = ("left", "right")[dx > 0] if abs(dx) < abs(dy) else ("up", "down")[dy > 0]
+            message = f"the link from {called(source)} to {called(target)} has to bend"
+            correction = f"move {called(target)} {amount(shift)} {way}"
+            evidence = {"dx": round(dx, 1), "dy": round(dy, 1)}
+            findings.append(Finding(message, (each, source, target), correction, evidence))
+    yield Measured("bent_links", len(findings), of=len(judged))
+    yield from findings

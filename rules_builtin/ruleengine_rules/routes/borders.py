@@ -1,0 +1,157 @@
+"""How links meet the borders of containers."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from ruleengine import (
+    Element,
+    Finding,
+    Floats,
+    Indices,
+    Measured,
+    Outcome,
+    Routes,
+    amount,
+    called,
+    listed,
+    rule,
+)
+from ruleengine.testing import element, link, sketch
+
+from .common import (
+    Stretch,
+    approximate,
+    common_stretches,
+    link_called,
+    relationships,
+    route_errors,
+)
+
+_SIDES = {"top": "up", "right": "right", "bottom": "down", "left": "left"}
+_CLEAR = 10
+_ZONE = element(0, 0, 100, 100, role="container")
+
+
+@rule(
+    "border-run",
+    severity="warning",
+    family="routes",
+    fires=[sketch(link("a", "b", (-20, 0), (120, 0)), zone=_ZONE)],
+    quiet=[sketch(link("a", "b", (-20, 10), (120, 10)), zone=_ZONE)],
+)
+def border_run(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
+    """A link runs along a container's border, and is lost in it.
+
+    Crossing a border is free. Where two containers share a border, one of them is named.
+
+    Cannot see: the borders of containers that are turned, or are not rectangles.
+
+    Options:
+        min_length: A run must be longer than this to be reported.
+    """
+    lines: dict[tuple[int, str], tuple[float, Element, str, Stretch]] = {}
+    for (row, container, side), stretches in _runs(routes).items():
+        length = sum(stretch.length for stretch in stretches)
+        longest = max(stretches, key=lambda stretch: stretch.length)
+        if length > lines.get((row, longest.level), (min_length,))[0]:
+            lines[row, longest.level] = length, routes.geometry.elements[container], side, longest
+    yield Measured("border_runs", len(lines), of=int(relationships(routes).sum()))
+    yield from approximate(routes)
+    for (row, _), (length, frame, side, longest) in lines.items():
+        name = link_called(routes.links[row], routes)
+        yield Finding(
+            f"{name} runs along the {side} border of {called(frame)} for {amount(length)}",
+            (routes.links[row], frame),
+            f"move the stretch at {longest.level} {_CLEAR} {_SIDES[side]}",
+            longest.evidence | {"length": round(length, 1), "side": side},
+            box=longest.box,
+        )
+
+
+def _runs(routes: Routes) -> dict[tuple[int, int, str], list[Stretch]]:
+    """By link, container and side, the stretches that they share."""
+    elements = routes.geometry.elements
+    framed = [e.shape == "rectangle" and not e.rotation % 90 and _is_outlined(e) for e in elements]
+    segments, rows = _container_contacts(routes, framed)
+    owners = routes.owners[segments]
+    radii = np.array([elements[row].corner_radius for row in rows], float)
+    errors = route_errors(routes)[owners]
+    runs = defaultdict(list)
+    for side, borders in zip(_SIDES, _borders(routes.geometry.bounds[rows], radii), strict=True):
+        for at, stretch in common_stretches(routes.segments[segments], borders, errors):
+            runs[int(owners[at]), int(rows[at]), side].append(stretch)
+    return runs
+
+
+def _is_outlined(container: Element) -> bool:
+    return container.paint.stroke != "none"
+
+
+def _borders(bounds: Floats, radii: Floats) -> Iterator[Floats]:
+    """The straight part of each side, clockwise from the top."""
+    left, top, right, bottom = bounds.T
+    radii = np.minimum(radii, np.minimum(right - left, bottom - top) / 2)
+    yield np.column_stack((left + radii, top, right - radii, top))
+    yield np.column_stack((right, top + radii, right, bottom - radii))
+    yield np.column_stack((left + radii, bottom, right - radii, bottom))
+    yield np.column_stack((left, top + radii, left, bottom - radii))
+
+
+def _container_contacts(routes: Routes, wanted: list[bool]) -> tuple[Indices, Indices]:
+    """The segments of relationships, each with the wanted containers that it may meet."""
+    containers = np.array([e.role == "container" for e in routes.geometry.elements], bool)
+    segments, rows = routes.contacts
+    kept = (containers & np.array(wanted, bool))[rows]
+    kept &= relationships(routes)[routes.owners[segments]]
+    return segments[kept], rows[kept]
+
+
+_ZONES = {"east": _ZONE, "west": element(-120, 0, 100, 100, role="container")}
+
+
+@rule(
+    "border-crossings",
+    severity="warning",
+    family="routes",
+    opt_in=True,
+    fires=[sketch(link("a", "b", (-150, 50), (150, 50)), **_ZONES)],
+    quiet=[sketch(link("a", "b", (-150, 50), (50, 50)), **_ZONES)],
+)
+def border_crossings(routes: Routes, *, limit: int = 1) -> Iterator[Outcome]:
+    """A link passes through several containers that hold neither of its ends.
+
+    Cannot see: whether the link is meant to visit them.
+
+    Options:
+        limit: How many such containers a link may pass through.
+    """
+    over = {row: found for row, found in _trespasses(routes).items() if len(found) > limit}
+    yield Measured("routes_over_border_limit", len(over), of=int(relationships(routes).sum()))
+    for row, containers in over.items():
+        name = link_called(routes.links[row], routes)
+        yield Finding(
+            f"{name} passes through {listed(containers)}, which hold neither of its ends",
+            (routes.links[row], *containers),
+            f"lead it round {listed(containers[limit:])}",
+            {"containers": len(containers), "limit": limit},
+        )
+
+
+def _trespasses(routes: Routes) -> dict[int, list[Element]]:
+    geometry = routes.geometry
+    painted = [_is_outlined(e) or e.paint.fill != "none" for e in geometry.elements]
+    segments, rows = _container_contacts(routes, painted)
+    links, rows = np.unique((routes.owners[segments], rows), axis=1)
+    lines, outlines = routes.lines[links], geometry.outlines[rows]
+    doubt = route_errors(routes)[links] + geometry.diagram.tolerance
+    foreign = ~shapely.dwithin(shapely.get_point(lines, 0), outlines, doubt)
+    foreign &= ~shapely.dwithin(shapely.get_point(lines, -1), outlines, doubt)
+    insides = shapely.buffer(outlines[foreign], -doubt[foreign])
+    foreign[foreign] = shapely.crosses(lines[foreign], insides)
+    found = defaultdict(list)
+    for row, container in zip(links[foreign].tolist(), rows[foreign].tolist(), strict=True):
+        found[row].append(geometry.elements[container])
+    return found

@@ -1,0 +1,84 @@
+"""What the route rules agree on: which links to judge, and when two segments run together."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ruleengine import Box, Floats, Link, NotJudged, Point, Routes, amount, called
+
+EPSILON = 1e-4
+MERGED = 1
+"""Parallel strokes nearer than this are drawn as one."""
+
+
+def is_relationship(link: Link) -> bool:
+    """It stands for something, unlike a divider or a legend's sample."""
+    return not link.traits & {"line", "legend"}
+
+
+def relationships(routes: Routes) -> NDArray[np.bool_]:
+    return np.array([is_relationship(link) for link in routes.links], bool)
+
+
+def route_errors(routes: Routes) -> Floats:
+    return np.array([link.route_error for link in routes.links], float)
+
+
+def approximate(routes: Routes) -> Iterator[NotJudged]:
+    """For the rules that turn on a route's exact place."""
+    if count := sum(link.route_error >= MERGED for link in routes.links if is_relationship(link)):
+        yield NotJudged(f"{count} of {len(routes.links)} routes are only approximate")
+
+
+def link_called(link: Link, routes: Routes) -> str:
+    """What a person knows a link by: its label, or else what it joins."""
+    elements, position = routes.geometry.elements, routes.geometry.position
+    ends = [elements[position[end]] for end in (link.source, link.target) if end in position]
+    if link.name or len(ends) < 2 or not any(end.name for end in ends):
+        return f"link {called(link)}"
+    return f"the link from {called(ends[0])} to {called(ends[1])}"
+
+
+def place(point: Point) -> str:
+    return f"({amount(point[0])}, {amount(point[1])})"
+
+
+class Stretch(NamedTuple):
+    """A horizontal or vertical piece of line."""
+
+    start: Point
+    end: Point
+
+    @property
+    def length(self) -> float:
+        return abs(self.end[0] - self.start[0]) + abs(self.end[1] - self.start[1])
+
+    @property
+    def box(self) -> Box:
+        return Box.around(self.start, self.end)
+
+    @property
+    def level(self) -> str:
+        (x, y), (_, end_y) = self
+        return f"y = {amount(y)}" if y == end_y else f"x = {amount(x)}"
+
+    @property
+    def evidence(self) -> dict[str, object]:
+        return {"length": round(self.length, 1), "from": self.start, "to": self.end}
+
+
+def common_stretches(these: Floats, those: Floats, errors: Floats) -> list[tuple[int, Stretch]]:
+    """The rows on which two segments surely run along one axis together, and where they do."""
+    found = []
+    ends = np.hstack((these, those)).reshape(-1, 4, 2)
+    for axis in (0, 1):
+        along, across = ends[..., axis], ends[..., 1 - axis]
+        low = np.maximum(along[:, :2].min(1), along[:, 2:].min(1))
+        high = np.minimum(along[:, :2].max(1), along[:, 2:].max(1))
+        together = (np.ptp(across, axis=1) + errors < MERGED) & (high - low > EPSILON)
+        for row in np.flatnonzero(together).tolist():
+            level, span = float(across[row, 0]), (float(low[row]), float(high[row]))
+            found.append((row, Stretch(*((level, at) if axis else (at, level) for at in span))))
+    return sorted(found)

@@ -1,0 +1,148 @@
+"""Links that lie on each other, so that a reader cannot follow them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from ruleengine import Finding, Link, Measured, Outcome, Routes, amount, rule
+from ruleengine.testing import link, sketch
+
+from .common import (
+    EPSILON,
+    MERGED,
+    Stretch,
+    approximate,
+    common_stretches,
+    is_relationship,
+    link_called,
+    relationships,
+    route_errors,
+)
+
+_CHANNEL = 10  # One step of the usual grid, and enough to tell two lines apart.
+_UPPER = link("a", "b", (0, 0), (50, 0), (50, 80), (100, 80))
+
+
+@rule(
+    "ambiguous-corridor",
+    severity="warning",
+    family="routes",
+    fires=[sketch(_UPPER, link("c", "d", (0, 40), (50, 40), (50, 120), (100, 120)))],
+    quiet=[sketch(_UPPER, link("a", "d", (0, 0), (50, 0), (50, 120), (100, 120)))],
+)
+def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
+    """Two unrelated links share a stretch of line, so either could lead to either end.
+
+    Links that join one trunk are left alone: those with an end in common, and one that ends on the
+    other. So is a bus on which every reading is true, because the other two links exist as well.
+
+    Cannot see: diagonals and curves that lie on each other.
+
+    Options:
+        min_length: The shortest shared stretch that is reported.
+    """
+    joined = {frozenset((link.source, link.target)) for link in routes.links}
+    corridors = [
+        (routes.links[a], routes.links[b], stretch)
+        for (a, b), stretch in _longest_shared(routes).items()
+        if stretch.length >= min_length - EPSILON
+        and not _one_ends_on_the_other(routes, a, b)
+        and not _every_reading_holds(routes.links[a], routes.links[b], joined)
+    ]
+    yield Measured("ambiguous_corridors", len(corridors), of=int(relationships(routes).sum()))
+    yield from approximate(routes)
+    for one, other, stretch in corridors:
+        names = link_called(one, routes), link_called(other, routes)
+        yield Finding(
+            f"{names[0]} and {names[1]} share {amount(stretch.length)} of line at {stretch.level}",
+            (one, other),
+            f"move that stretch of {names[1]} {_CHANNEL} to one side",
+            stretch.evidence,
+            box=stretch.box,
+        )
+
+
+def _longest_shared(routes: Routes) -> dict[tuple[int, int], Stretch]:
+    first, second = routes.neighbours
+    one, other = routes.owners[first], routes.owners[second]
+    errors, judged = route_errors(routes), relationships(routes)
+    doubt = np.where(judged[one] & judged[other], errors[one] + errors[other], np.inf)
+    longest: dict[tuple[int, int], Stretch] = {}
+    for row, stretch in common_stretches(routes.segments[first], routes.segments[second], doubt):
+        pair = int(one[row]), int(other[row])
+        if stretch.length > longest.setdefault(pair, stretch).length:
+            longest[pair] = stretch
+    return longest
+
+
+def _one_ends_on_the_other(routes: Routes, a: int, b: int) -> bool:
+    ends = shapely.multipoints([(routes.points[row][0], routes.points[row][-1]) for row in (a, b)])
+    return bool(shapely.dwithin(ends, routes.lines[[b, a]], MERGED).any())
+
+
+def _every_reading_holds(one: Link, other: Link, joined: set[frozenset[str | None]]) -> bool:
+    swapped = {frozenset((one.source, other.target)), frozenset((other.source, one.target))}
+    return None not in (one.source, one.target, other.source, other.target) and swapped <= joined
+
+
+_THERE = link("a", "b", (0, 0), (100, 0))
+
+
+@rule(
+    "stacked-links",
+    severity="warning",
+    family="routes",
+    fires=[sketch(_THERE, link("b", "a", (100, 0), (0, 0)))],
+    quiet=[sketch(_THERE, link("b", "a", (100, 10), (0, 10)))],
+)
+def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome]:
+    """Links between the same two elements lie on each other and read as one.
+
+    Cannot see: links that share both ends of their length but part in the middle.
+
+    Options:
+        min_share: How much of a link's length must lie on the other, from 0 to 1.
+    """
+    parallel = defaultdict(list)
+    for row, each in enumerate(routes.links):
+        if each.source and each.target and is_relationship(each):
+            parallel[frozenset((each.source, each.target))].append(row)
+    groups = (rows for rows in parallel.values() if len(rows) > 1)
+    stacks = [stack for rows in groups for stack in _stacks(routes, rows, min_share)]
+    yield Measured("stacked_links", sum(map(len, stacks)), of=int(relationships(routes).sum()))
+    for stack in stacks:
+        links = [routes.links[row] for row in sorted(stack)]
+        name = link_called(links[-1], routes)
+        others = "another link" if len(links) == 2 else f"{len(links) - 1} other links"
+        yield Finding(
+            f"{name} lies on {others} between the same two elements",
+            links,
+            f"move both ends of {name} {_CHANNEL} to one side, or draw one link for all",
+            {"links": len(links), "length": round(routes.lines[stack[0]].length, 1)},
+        )
+
+
+def _stacks(routes: Routes, rows: list[int], min_share: float) -> list[list[int]]:
+    """Links that lie on each other have one middle, so sorting by it makes them neighbours."""
+    middles = shapely.line_interpolate_point(routes.lines[rows], 0.5, normalized=True)
+    xs, ys = shapely.get_coordinates(middles).round().T
+    ordered = [rows[index] for index in np.lexsort((xs, ys))]
+    stacks = [ordered[:1]]
+    for before, row in pairwise(ordered):
+        if _share(routes, before, row) <= min_share:
+            stacks.append([])
+        stacks[-1].append(row)
+    return [stack for stack in stacks if len(stack) > 1]
+
+
+def _share(routes: Routes, a: int, b: int) -> float:
+    """The part of the longer link that lies on the shorter."""
+    # One router draws like links alike, so equal routes are equally far from the truth.
+    if routes.points[a] in (routes.points[b], routes.points[b][::-1]):
+        return 1
+    shorter, longer = sorted(routes.lines[[a, b]], key=shapely.length)
+    reach = MERGED - routes.links[a].route_error - routes.links[b].route_error
+    return float(longer.intersection(shorter.buffer(reach)).length / longer.length)

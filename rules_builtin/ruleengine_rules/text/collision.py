@@ -1,0 +1,127 @@
+"""Labels that run into other labels, or onto other elements."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from ruleengine import (
+    Box,
+    Diagram,
+    Element,
+    Finding,
+    Indices,
+    Item,
+    Labels,
+    Link,
+    Measured,
+    Outcome,
+    Shapes,
+    amount,
+    called,
+    rule,
+)
+from ruleengine.testing import element, link, sketch
+
+from .common import first_of_each, floats_free, runs_where, shortest_move
+
+_GAP = 2
+_GRAZE = 1  # Letters have side bearings, so boxes that meet by this much show no touching ink.
+
+
+def _notes(apart: float) -> Diagram:
+    boxes = {"Draft": Box(0, 0, 60, 14), "Final": Box(apart, 0, 60, 14)}
+    return sketch(**{name: element(*b, role="text", label_box=b) for name, b in boxes.items()})
+
+
+@rule(
+    "label-collision",
+    severity="warning",
+    family="text",
+    fires=[
+        _notes(40),
+        sketch(link("a", "b", name="pays", label_box=Box(70, 10, 40, 14)), a=(0, 0, 90, 40)),
+    ],
+    quiet=[_notes(60)],
+)
+def label_collision(labels: Labels) -> Iterator[Outcome]:
+    """A label runs into another, or a link's label or a caption lies on a solid element.
+
+    Labels that meet because their boxes overlap are left to `overlap`.
+
+    Cannot see: a label on a picture, other than near its middle.
+    """
+    found: dict[frozenset[int], Finding] = {}
+    for row, other, obstacle, what in (*_on_elements(labels), *_on_labels(labels)):
+        owner, box = labels.owners[row], labels.boxes[row]
+        distance, way = shortest_move(box, obstacle, _GAP)
+        finding = Finding(
+            f"the label {called(owner)} {what} {called(other)}",
+            (owner, other),
+            f"move the label {called(owner)} {amount(distance)} {way}",
+            {"label_box": box, "other_box": obstacle, "move": distance, "direction": way},
+            box=box,
+        )
+        found.setdefault(frozenset((id(owner), id(other))), finding)
+    yield Measured("label_collisions", len(found), of=len(labels.owners))
+    yield from found.values()
+
+
+def _on_labels(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
+    first, second = labels.index.pairs()
+    one, other = labels.run_owners[first], labels.run_owners[second]
+    in_a_node = runs_where(labels, lambda o: _is_solid(o) and not floats_free(o))
+    meet = (one != other) & labels.visible[first] & labels.visible[second]
+    meet &= ~(in_a_node[first] & in_a_node[second])
+    meet[meet] = _reach_into(labels, first[meet], labels.ink_of(second[meet]), _GRAZE)
+    for at in np.flatnonzero(meet)[first_of_each(one[meet], other[meet])]:
+        a, b = int(one[at]), int(other[at])
+        if not _is_reprint(labels, a, b):
+            a, b = (b, a) if floats_free(labels.owners[b]) else (a, b)
+            yield a, labels.owners[b], labels.boxes[b], "runs into the label"
+
+
+def _is_reprint(labels: Labels, a: int, b: int) -> bool:
+    """The same words in the same place read as one label."""
+    same_words = labels.owners[a].name == labels.owners[b].name
+    return same_words and labels.boxes[a].holds(labels.boxes[b], _GRAZE)
+
+
+def _on_elements(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
+    geometry = labels.geometry
+    link_ids = {each.id for each in geometry.diagram.links}
+
+    def strays(owner: Item) -> bool:
+        on_link = isinstance(owner, Element) and owner.host in link_ids and floats_free(owner)
+        return on_link or isinstance(owner, Link) or owner.lettering.caption
+
+    runs, rows = labels.contacts
+    kept = runs_where(labels, strays)[runs] & geometry.where(_is_solid)[rows]
+    kept[kept] = _reach_into(labels, runs[kept], geometry.bodies_of(rows[kept]), geometry.slack)
+    owners, rows = labels.run_owners[runs[kept]], rows[kept]
+    for at in first_of_each(owners, rows):
+        owner, solid = labels.owners[owners[at]], geometry.elements[rows[at]]
+        if not _belongs(owner, solid, geometry.box(solid)):
+            yield int(owners[at]), solid, geometry.box(solid), "lies on"
+
+
+def _belongs(owner: Item, solid: Element, box: Box) -> bool:
+    """The label's owner is the solid element, or sits in it or on it."""
+    if isinstance(owner, Element):
+        return solid.id in (owner.id, owner.host, owner.parent) or (
+            owner.box is not None and box.holds(Box.around(owner.box.centre))
+        )
+    return False
+
+
+def _is_solid(item: Item) -> bool:
+    return isinstance(item, Element) and item.role == "node"
+
+
+def _reach_into(labels: Labels, runs: Indices, shapes: Shapes, depth: float) -> NDArray[np.bool_]:
+    """Whether each run's ink lies more than `depth` inside its shape."""
+    insides = shapely.buffer(shapes, -depth, join_style="mitre")
+    thin = shapely.is_empty(insides)
+    insides[thin] = shapes[thin]
+    return np.asarray(shapely.intersects(labels.ink_of(runs), insides))

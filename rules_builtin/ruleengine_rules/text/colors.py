@@ -1,0 +1,29 @@
+"""Colour arithmetic on `#RRGGBB`, as WCAG 2 defines it."""
+
+from functools import lru_cache
+
+_STEPS = 50
+
+
+def mixed(under: str, over: str, opacity: float) -> str:
+    pairs = zip(bytes.fromhex(under[1:]), bytes.fromhex(over[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * opacity) for a, b in pairs).hex().upper()
+
+
+@lru_cache(maxsize=4096)
+def contrast(one: str, other: str) -> float:
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def nearest_legible(color: str, backdrop: str, ratio: float) -> str:
+    """The colour, moved towards black or white only as far as the ratio needs."""
+    extreme = max("#000000", "#FFFFFF", key=lambda end: contrast(end, backdrop))
+    shades = (mixed(color, extreme, step / _STEPS) for step in range(_STEPS))
+    return next((shade for shade in shades if contrast(shade, backdrop) >= ratio), extreme)
+
+
+def _luminance(color: str) -> float:
+    shares = (channel / 255 for channel in bytes.fromhex(color[1:]))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue

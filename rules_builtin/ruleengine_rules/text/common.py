@@ -1,0 +1,37 @@
+"""What the rules about labels agree on."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ruleengine import Box, Element, Indices, Item, Labels
+
+
+def floats_free(owner: Item) -> bool:
+    """Its label has no shape round it: it is a link's label, a caption or bare text."""
+    if not isinstance(owner, Element) or owner.lettering.caption or owner.role == "text":
+        return True
+    return owner.paint.fill == owner.paint.stroke == "none" and "icon" not in owner.traits
+
+
+def runs_where(labels: Labels, test: Callable[[Item], object]) -> NDArray[np.bool_]:
+    """Which runs show, and have an owner that passes a test."""
+    passed = np.array([bool(test(owner)) for owner in labels.owners], bool)
+    return labels.visible & passed[labels.run_owners]
+
+
+def first_of_each(one: Indices, other: Indices) -> Indices:
+    """Where each distinct pair first occurs."""
+    return np.unique((one, other), axis=1, return_index=True)[1]
+
+
+def shortest_move(box: Box, obstacle: Box, gap: float) -> tuple[float, str]:
+    """How far, and which way, to move a box so that it is `gap` clear of an obstacle."""
+    distance, way = min(
+        (box.right - obstacle.x, "left"),
+        (obstacle.right - box.x, "right"),
+        (box.bottom - obstacle.y, "up"),
+        (obstacle.bottom - box.y, "down"),
+    )
+    return float(np.ceil(distance + gap)), way

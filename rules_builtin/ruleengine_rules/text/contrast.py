@@ -1,0 +1,139 @@
+"""Text that is hard to tell from what lies behind it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ruleengine import (
+    Box,
+    Diagram,
+    Element,
+    Finding,
+    Item,
+    Labels,
+    Lettering,
+    Measured,
+    NotJudged,
+    NotSupplied,
+    Outcome,
+    Paint,
+    Point,
+    Run,
+    listed,
+    rule,
+)
+from ruleengine.testing import element, sketch
+
+from .colors import contrast, mixed, nearest_legible
+
+# WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a unit.
+_LARGE = 24
+_LARGE_BOLD = 18.66
+_PAPER = "#FFFFFF"
+
+Shades = frozenset[str]
+"""The colours that may be behind a run: two for a gradient, and none if they are not known."""
+
+
+def _white_on(fill: str) -> Diagram:
+    lettering = Lettering((Run(Box(-20, -7, 40, 14), 12, "#FFFFFF"),))
+    label = {"label_box": Box(25, 13, 40, 14), "lettering": lettering}
+    return sketch(Billing=element(0, 0, 90, 40, paint=Paint(fill), **label))
+
+
+@rule(
+    "low-contrast",
+    severity="warning",
+    family="text",
+    fires=[_white_on("#999999")],
+    quiet=[_white_on("#666666")],
+)
+def low_contrast(
+    labels: Labels, *, ratio: float = 4.5, large_ratio: float = 3
+) -> Iterator[Outcome]:
+    """Text is too close in colour to what is behind it.
+
+    The measure is WCAG's contrast ratio, and the defaults are its level AA. What is behind the
+    middle of each run of text is worked out from paint order, opacity and label backgrounds, on a
+    white page if the diagram names no colour. There is one finding for each pair of colours.
+
+    Cannot see: text on a picture or on paint that is not known. On a gradient, text is reported
+    only if it fails against both ends.
+
+    Options:
+        ratio: The least contrast for ordinary text.
+        large_ratio: The least for text of size 24, or 18.66 in bold.
+    """
+    if not any(run.color for run in labels.runs):
+        raise NotSupplied("no label's colour is known")
+    faint: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+    judged, unknown = set[int](), set[int]()
+    for row, run, shades in _backdrops(labels):
+        if not (run.color and shades):
+            unknown.add(row)
+            continue
+        judged.add(row)
+        reached, backdrop = max((contrast(run.color, shade), shade) for shade in shades)
+        needed = large_ratio if run.size >= (_LARGE_BOLD if run.bold else _LARGE) else ratio
+        if reached < needed:
+            rows = faint[run.color.upper(), backdrop.upper()]
+            rows[row] = max(needed, rows.get(row, 0))
+    yield Measured("labels_low_contrast", len(set().union(*faint.values())), of=len(judged))
+    if unknown:
+        yield NotJudged(
+            f"the colours of {len(unknown)} of {len(labels.owners)} labels are not known"
+        )
+    for (color, backdrop), rows in faint.items():
+        yield _finding([labels.owners[row] for row in rows], color, backdrop, max(rows.values()))
+
+
+def _finding(owners: list[Item], color: str, backdrop: str, needed: float) -> Finding:
+    reached = math.floor(contrast(color, backdrop) * 100) / 100
+    better = nearest_legible(color, backdrop, needed)
+    return Finding(
+        f"{color} text on {backdrop} has a contrast of {reached:g} and needs {needed:g}: "
+        + listed(owners),
+        owners,
+        f"set the text in {better}",
+        {"color": color, "backdrop": backdrop, "ratio": reached, "needed": needed, "use": better},
+        box=owners[0].label_box,
+        grouped=True,
+    )
+
+
+def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
+    """Each run that shows, with its label's row and what is behind it."""
+    geometry, (runs, rows) = labels.geometry, labels.layers
+    page = geometry.diagram.background
+    paper = frozenset({_PAPER if page in (None, "none") else page})
+    behind = ~(geometry.orders[rows] > labels.orders[runs])
+    runs, rows = runs[behind], rows[behind]
+    # Where paint order is not known, the smaller element must be on top for both to show.
+    lowest_first = np.lexsort((-geometry.areas[rows], geometry.orders[rows]))
+    middles, shades = labels.corners.mean(1).tolist(), [paper] * len(labels.runs)
+    for run, row in zip(runs[lowest_first].tolist(), rows[lowest_first].tolist(), strict=True):
+        shades[run] = _painted_over(shades[run], geometry.elements[row], middles[run])
+    owners = labels.run_owners.tolist()
+    for number in np.flatnonzero(labels.visible).tolist():
+        each = labels.runs[number]
+        masked = each.background and each.background != "none"
+        yield owners[number], each, frozenset({each.background}) if masked else shades[number]
+
+
+def _painted_over(under: Shades, layer: Element, point: Point) -> Shades:
+    paint, header = layer.paint, layer.lettering.area
+    if "icon" in layer.traits or paint.fill is None:
+        return Shades()
+    if paint.fill == "none":
+        return under
+    if "hollow" in layer.traits and not (header and header.holds(Box(*point, 0, 0))):
+        return under
+    if layer.shape == "unknown":
+        return Shades()
+    fills = {paint.fill, paint.gradient or paint.fill}
+    if paint.opacity >= 1:
+        return Shades(fills)
+    shades = sorted(mixed(shade, fill, paint.opacity) for shade in under for fill in fills)
+    return Shades(shades[:1] + shades[-1:])

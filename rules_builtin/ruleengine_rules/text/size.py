@@ -1,0 +1,59 @@
+"""Text that is too small to read."""
+
+from collections.abc import Iterator
+
+from ruleengine import (
+    Box,
+    Diagram,
+    Finding,
+    Labels,
+    Lettering,
+    Measured,
+    NotSupplied,
+    Outcome,
+    Run,
+    amount,
+    called,
+    rule,
+)
+from ruleengine.testing import element, sketch
+
+
+def _set_in(size: float) -> Diagram:
+    lettering = Lettering((Run(Box(-15, -4, 30, 8), size),))
+    return sketch(Billing=element(0, 0, 90, 40, label_box=Box(30, 16, 30, 8), lettering=lettering))
+
+
+@rule(
+    "small-text",
+    severity="warning",
+    family="text",
+    opt_in=True,
+    fires=[_set_in(7)],
+    quiet=[_set_in(8)],
+)
+def small_text(labels: Labels, *, min_size: float = 8) -> Iterator[Outcome]:
+    """A label is set too small to read.
+
+    Cannot see: the scale at which the diagram will be shown.
+
+    Options:
+        min_size: The smallest font size, in diagram units.
+    """
+    sizes = [
+        (owner, min(run.size for run in owner.lettering.runs))
+        for owner in labels.owners
+        if owner.lettering.runs
+    ]
+    if not sizes:
+        raise NotSupplied("no label's font size is known")
+    yield Measured("min_text_size", min(size for _, size in sizes), of=len(sizes))
+    for owner, size in sizes:
+        if size < min_size:
+            yield Finding(
+                f"the label {called(owner)} has text of size {amount(size)}",
+                (owner,),
+                f"set it in size {amount(min_size)} or more",
+                {"size": size, "min_size": min_size},
+                box=owner.label_box,
+            )
