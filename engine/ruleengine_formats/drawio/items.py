@@ -1,59 +1,160 @@
 """Placed cells, stated in the neutral model."""
 
-from ruleengine import Diagram, Element, Link
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+from ruleengine import Diagram, Element, Link, Paint
+
+from ..colors import color
 from .cells import Cell
 from .labels import label_of
 from .pages import Page
-from .paint import paint_of
+from .paint import corner_radius, has_relative_corners, paint_of, stated_style
 from .purpose import in_context, purpose_of
+from .routing import RIGHT_ANGLED, router_of
+from .routing.ends import has_port
+from .styles import Style
+
+_TOLERANCE = 3
+"""Authors drag shapes by eye, and published diagrams are full of contacts this small."""
+_ARROWS = ("classic", "block", "open", "async", "doubleBlock")
 
 
 def diagram_of(cells: list[Cell], page: Page) -> Diagram:
+    items = _Items(cells, page)
+    shapes = [cell for cell in cells if cell in items.shapes]
     diagram = Diagram(
         name=page.name,
         id=page.node.get("id", ""),
-        elements=tuple(_element(c, n, page) for n, c in enumerate(cells) if c.is_vertex),
-        links=tuple(_link(c, n, page) for n, c in enumerate(cells) if c.is_edge),
-        tolerance=3,
+        elements=tuple(map(items.element, shapes)),
+        links=tuple(items.link(cell) for cell in cells if cell.is_edge),
+        canvas=_canvas(page),
+        background=_background(page),
+        tolerance=_TOLERANCE,
+        label_padding=2,
         comments=page.comments,
     )
-    return in_context(diagram, [cell for cell in cells if cell.is_vertex])
+    return in_context(diagram, shapes)
 
 
-def _element(cell: Cell, order: int, page: Page) -> Element:
-    label, paint = label_of(cell, page), paint_of(cell)
-    purpose = purpose_of(cell, label.name, paint)
-    return Element(
-        id=cell.id,
-        name=label.name,
-        label_box=label.box,
-        lettering=label.lettering,
-        paint=paint,
-        order=order,
-        drawn=cell.drawn,
-        line=cell.line,
-        properties=cell.properties,
-        box=cell.box,
-        rotation=cell.style.number("rotation"),
-        parent=cell.parent if cell.up is None or cell.up.is_vertex else None,
-        **purpose._asdict(),
-    )
+def _canvas(page: Page) -> tuple[float, float] | None:
+    scale = page.setting("pageScale") or 1
+    width, height = scale * page.setting("pageWidth"), scale * page.setting("pageHeight")
+    return (width, height) if width and height else None
 
 
-def _link(cell: Cell, order: int, page: Page) -> Link:
-    label = label_of(cell, page)
-    return Link(
-        id=cell.id,
-        name=label.name,
-        label_box=label.box,
-        lettering=label.lettering,
-        paint=paint_of(cell),
-        order=order,
-        drawn=cell.drawn,
-        line=cell.line,
-        properties=cell.properties,
-        source=cell.source,
-        target=cell.target,
-        points=cell.points,
-    )
+def _background(page: Page) -> str | None:
+    """A page that states none is shown on white."""
+    stated = page.model.get("background") or page.model.get("pageBackgroundColor") or "none"
+    return "#FFFFFF" if stated.lower() in ("none", "default") else color(stated)
+
+
+class _Look(NamedTuple):
+    kind: str
+    paint: Paint
+    stated: Mapping[str, str]
+
+
+class _Items:
+    def __init__(self, cells: list[Cell], page: Page) -> None:
+        self.page = page
+        self.order = {cell: order for order, cell in enumerate(cells)}
+        self.looks: dict[int, _Look] = {}
+        uses = Counter(cell.id for cell in cells)
+        self.shapes = {
+            cell
+            for cell in cells
+            if cell.is_vertex or (not cell.is_edge and (uses[cell.id] > 1 or _is_orphan(cell)))
+        }
+        """Vertices, and the layers that the integrity rules have to see, which are not drawn."""
+
+    def element(self, cell: Cell) -> Element:
+        common = self.common(cell)
+        purpose = purpose_of(cell, common["name"], common["paint"])
+        if "arcSize" in cell.style and has_relative_corners(cell.style):
+            purpose = purpose._replace(traits=purpose.traits | {"relative-corner"})
+        if "arcSize" in cell.style and (radius := common["corner_radius"]):
+            common["style"] = {**common["style"], "corner-radius": f"{radius:g}"}
+        return Element(
+            box=cell.box,
+            drawn=cell.drawn and cell.is_vertex,
+            rotation=cell.style.number("rotation"),
+            parent=cell.parent if cell.up is None or cell.up in self.shapes else None,
+            **purpose._asdict(),
+            **common,
+        )
+
+    def link(self, cell: Cell) -> Link:
+        """A link whose head is at its start is turned round, since the model's is at the target."""
+        style, routing = cell.style, router_of(cell.style)[0]
+        start, end = _head(style, "startArrow"), _head(style, "endArrow")
+        way = -1 if start > end else 1
+        source, target = (cell.source, cell.target)[::way]
+        guided = has_port(style, "source") or has_port(style, "target")
+        guided = guided or bool(cell.geometry and cell.geometry.waypoints)
+        traits = {
+            "right-angled": routing in RIGHT_ANGLED,
+            "automatic": not guided,
+            "line": not (source or target) or not ((source and target) or start or end),
+        }
+        return Link(
+            source=source,
+            target=target,
+            directed=start != end,
+            points=cell.points[::way],
+            curved=style.flag("curved"),
+            route_error=cell.route_error,
+            routing=routing,
+            drawn=cell.drawn,
+            placed=cell.geometry is not None and cell.up is not None,
+            traits=frozenset(trait for trait, holds in traits.items() if holds),
+            **self.common(cell),
+        )
+
+    def common(self, cell: Cell) -> dict[str, Any]:
+        label, look = label_of(cell, self.page), self.look(cell)
+        return {
+            "id": cell.id,
+            "name": label.name,
+            "kind": look.kind,
+            "label_box": label.box,
+            "lettering": label.lettering,
+            "paint": look.paint,
+            "corner_radius": corner_radius(cell),
+            "order": self.order[cell],
+            "style": {**look.stated, **label.style} if label.style else look.stated,
+            "properties": cell.properties,
+            "line": cell.line,
+        }
+
+    def look(self, cell: Cell) -> _Look:
+        """Cells with one style share one look, unless it hangs on their parent or their size."""
+        style = cell.style
+        if (look := self.looks.get(id(style))) is None:
+            look = _Look(_kind(style), paint_of(cell), stated_style(style))
+            if "startSize" not in style and "inherit" not in style.values():
+                self.looks[id(style)] = look
+        return look
+
+
+def _is_orphan(cell: Cell) -> bool:
+    return cell.parent is not None and cell.up is None
+
+
+def _kind(style: Style) -> str:
+    shape = style.get("shape", "label")
+    if shape == "label":
+        return style.names[0] if style.names else "rectangle"
+    return shape
+
+
+def _head(style: Style, key: str) -> int:
+    """How plainly an end's marker points: an arrow does more than a dot or a diamond."""
+    if style.get("shape") == "arrow":
+        return 2 * (key == "endArrow")
+    marker = style.get(key, "")
+    # Crow's feet give a cardinality, and a `link` is two bare lines.
+    if not marker or marker.startswith("ER") or style.get("shape") == "link":
+        return 0
+    return 2 if marker.startswith(_ARROWS) else 1

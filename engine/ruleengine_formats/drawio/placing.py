@@ -70,6 +70,8 @@ class _Placer:
         folded_away = start is finish and self.known.get(edge.source or "") in self.folded_into
         if (start and not start.drawn) or (finish and not finish.drawn) or (start and folded_away):
             edge.drawn = False
+        edge.source = start.id if start else edge.source
+        edge.target = finish.id if finish else edge.target
         source = _end("source", start, geometry.source_point, edge, origin)
         target = _end("target", finish, geometry.target_point, edge, origin)
         if source and target:

@@ -63,7 +63,7 @@ def _jetty(link: Style, role: str, arrow: str) -> float:
 def _ways(a: Box, b: Box) -> tuple[int, int]:
     """On each axis, the way from one box to the other."""
     (ax, ay), (bx, by) = a.centre, b.centre
-    return 1 if bx > ax else -1, 1 if by > ay else -1
+    return 1 if bx >= ax else -1, 1 if by >= ay else -1
 
 
 def _sides(source: End, target: End, a: Box, b: Box, link: Style) -> tuple[Side, Side]:
@@ -134,12 +134,14 @@ class _Walk:
     def to_near_side(self, in_front: bool) -> None:
         if in_front:
             self.pass_a(X, 1)
-            self.pass_a(Y, 1)
+            if self.finish[Y] > self.a.bottom:
+                self.pass_a(Y, 1)
+                self.go(X, -1, self.b.x)
         else:
             self.pass_a(Y, 1)
             self.pass_a(X, -1)
             self.go(Y, -1, self.b.y)
-        self.go(X, -1, self.b.x)
+            self.go(X, -1, self.b.x)
         self.arrive(X)
 
     def to_far_side(self, in_front: bool) -> None:
@@ -168,7 +170,6 @@ class _Walk:
             self.pass_a(X, -1)
             self.go(Y, -1, self.b.y)
         else:
-            self.pass_a(Y, -1)
             self.go(Y, -1, self.b.y)
         self.arrive(Y)
 
