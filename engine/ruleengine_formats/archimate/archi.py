@@ -1,0 +1,186 @@
+"""The views of a file in Archi's own format."""
+
+import re
+from functools import partial
+
+from ruleengine import Box
+
+from ..reading import each, stated
+from ..text import Align, Font, VerticalAlign
+from ..xml import Node, number
+from . import notation
+from .expressions import Unsupported, expand, properties
+from .views import DEFAULT_FONT, PIXELS_PER_POINT, Bend, Connection, Figure, Part, View, type_of
+
+_VIEWS = ("ArchimateDiagramModel", "DiagramModel", "SketchModel", "CanvasModel")
+_ALIGN: dict[str, Align] = {"1": "left", "2": "center", "4": "right"}
+_VALIGN: dict[str, VerticalAlign] = {"0": "top", "1": "middle", "2": "bottom"}
+_SIZES = {"Group": (400, 140), "Note": (185, 80), "Junction": (15, 15)}
+_ELEMENT_SIZE = 120, 55
+_CHILD_MARGIN = 10
+_MANHATTAN = "2"
+_FONT = re.compile(r"\d\|([^|]+)\|(\d{1,3}(?:\.\d+)?)\|(\d)")
+_ACCESS = {"1": "Read", "2": "Access", "3": "ReadWrite"}
+# The bits of a plain connection's `type` that put a head on either end.
+_TARGET_HEADS, _SOURCE_HEADS = 1 | 16 | 64, 8 | 32 | 128
+
+
+def views(root: Node) -> list[View]:
+    nodes = root.iter("element", "child", "sourceConnection")
+    by_id = {node.get("id", ""): node for node in nodes}
+    found = (node for node in root.iter("element") if type_of(node) in _VIEWS)
+    return each(lambda view: _ViewReader(view, by_id).view(), found)
+
+
+class _ViewReader:
+    def __init__(self, node: Node, by_id: dict[str, Node]) -> None:
+        self._node, self._by_id = node, by_id
+
+    def view(self) -> View:
+        children = list(self._node.iter("child"))
+        boxes = self._boxes(children)
+        return View(
+            self._node.get("id", ""),
+            self._node.get("name", ""),
+            each(lambda child: self._figure(child, boxes[child]), children),
+            each(self._connection, self._node.iter("sourceConnection")),
+            from_archi=True,
+            routed=self._node.get("connectionRouterType") != _MANHATTAN,
+        )
+
+    def _boxes(self, children: list[Node]) -> dict[Node | None, Box | None]:
+        """Absolute boxes. Stored ones count from their parent's corner, and may leave out a size."""
+        boxes: dict[Node | None, Box | None] = {}
+        stored = dict(zip(children, each(_stored_box, children), strict=True))
+        for child in reversed(children):
+            if (box := stored[child]) and min(box.width, box.height) <= 0:
+                inner = [b for member in child.iterchildren("child") if (b := stored[member])]
+                stored[child] = _sized(box, _kind(self._concept(child)), inner)
+        for child, box in stored.items():
+            parent = boxes.get(child.getparent())
+            boxes[child] = box.moved(parent.x, parent.y) if box and parent else box
+        return boxes
+
+    def _figure(self, node: Node, box: Box | None) -> Figure:
+        part, parent = self._part(node), node.getparent()
+        alternative = node.get("type") == "1"
+        return Figure(
+            part,
+            box,
+            parent.get("id") if parent is not None and parent.tag == "child" else None,
+            opacity=min(max(number(node, "alpha", 255) / 255, 0), 1),
+            align=_ALIGN.get(node.get("textAlignment", ""), "center"),
+            valign=_VALIGN.get(node.get("textPosition", ""), "top"),
+            has_icon=not alternative and _feature(node, "iconVisible") != "2",
+            is_box=not alternative,
+        )
+
+    def _connection(self, node: Node) -> Connection:
+        concept = self._concept(node)
+        if concept is node:
+            bits = int(number(node, "type"))
+            heads = bool(bits & _SOURCE_HEADS), bool(bits & _TARGET_HEADS)
+        else:
+            access = _ACCESS.get(concept.get("accessType", ""))
+            heads = notation.heads(_kind(concept), access, concept.get("directed") == "true")
+        part = self._part(node)
+        return Connection(
+            part._replace(text="") if _feature(node, "nameVisible") == "false" else part,
+            node.get("source"),
+            node.get("target"),
+            heads,
+            bends=tuple(map(_bend, node.iterchildren("bendpoint"))),
+            label_in_middle=node.get("textPosition", "1") == "1",
+        )
+
+    def _part(self, node: Node) -> Part:
+        concept, font = self._concept(node), _font(node.get("font", ""))
+        text, known = self._text(node, concept)
+        style = stated(
+            fill=node.get("fillColor"),
+            stroke=node.get("lineColor"),
+            stroke_width=node.get("lineWidth"),
+            font_color=node.get("fontColor"),
+            font=font.family if font else None,
+            font_size=f"{font.size:.4g}" if font else None,
+        )
+        return Part(
+            node.get("id", ""),
+            _kind(node if "model" in node.attrib else concept),
+            "\n".join(text.strip().splitlines()),
+            (font or DEFAULT_FONT) if known else None,
+            style,
+            properties(concept),
+            node.sourceline,
+        )
+
+    def _text(self, node: Node, concept: Node) -> tuple[str, bool]:
+        """The label, and whether it is what Archi shows."""
+        name = concept.findtext("content") or concept.get("name", "")
+        if not (expression := _feature(node, "labelExpression")):
+            return name, True
+        try:
+            return expand(expression, partial(self._scope, node)), True
+        except Unsupported:
+            return name, False
+
+    def _scope(self, node: Node, prefix: str) -> Node | None:
+        match prefix:
+            case "":
+                return self._concept(node)
+            case "view":
+                return self._node
+            case "vfolder":
+                return self._node.getparent()
+            case "mfolder":
+                return self._concept(node).getparent()
+            case "model":
+                return node.getroottree().getroot()
+            case "parent" | "source" | "target":
+                end = self._by_id.get(node.get(prefix, " "))
+                other = node.getparent() if prefix == "parent" else end
+                return None if other is None else self._concept(other)
+        raise Unsupported
+
+    def _concept(self, node: Node) -> Node:
+        """What a figure or a connection shows: itself, for a note, a group or a plain line."""
+        for key in ("archimateElement", "archimateRelationship", "relationship", "model"):
+            if reference := node.get(key):
+                return self._by_id.get(reference, node)
+        return node
+
+
+def _kind(node: Node) -> str:
+    return type_of(node).removeprefix("DiagramModel") or "Connection"
+
+
+def _feature(node: Node, name: str) -> str | None:
+    features = node.iterchildren("feature")
+    return next((feature.get("value") for feature in features if feature.get("name") == name), None)
+
+
+def _stored_box(child: Node) -> Box | None:
+    bounds = child.find("bounds")
+    return None if bounds is None else Box(*(number(bounds, side) for side in Box._fields))
+
+
+def _sized(box: Box, kind: str, children: list[Box]) -> Box:
+    width, height = _SIZES.get("Junction" if kind.endswith("Junction") else kind, _ELEMENT_SIZE)
+    for child in children:
+        width = max(width, child.right + _CHILD_MARGIN)
+        height = max(height, child.bottom + _CHILD_MARGIN)
+    return Box(box.x, box.y, max(box.width, 0) or width, max(box.height, 0) or height)
+
+
+def _bend(node: Node) -> Bend:
+    x1, y1, x2, y2 = (number(node, key) for key in ("startX", "startY", "endX", "endY"))
+    return Bend((x1, y1), (x2, y2))
+
+
+def _font(description: str) -> Font | None:
+    """From `1|Segoe UI|9.0|0|WINDOWS|...`: name, points, style bits, system."""
+    if not (found := _FONT.match(description)):
+        return None
+    scale = 1 if "COCOA" in description else PIXELS_PER_POINT  # A point is a pixel on macOS.
+    style = int(found[3])
+    return Font(found[1], float(found[2]) * scale, bool(style & 1), bool(style & 2))

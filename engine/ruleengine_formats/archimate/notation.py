@@ -1,0 +1,37 @@
+"""How Archi draws each kind of concept, where the file does not say."""
+
+from functools import lru_cache
+
+# The first entry with a word that starts the kind wins.
+_FILLS = {
+    "#FFFFB5": "Business Contract Representation Product",
+    "#B5FFFF": "Application DataObject",
+    "#C9E7B7": "Technology Infrastructure Node Device SystemSoftware Path Communication Network "
+    "Artifact Equipment Facility DistributionNetwork Material",
+    "#F5DEAA": "Resource Capability ValueStream CourseOfAction",
+    "#CCCCFF": "Stakeholder Driver Assessment Goal Outcome Principle Requirement Constraint "
+    "Meaning Value",
+    "#FFE0E0": "WorkPackage Deliverable ImplementationEvent Plateau Gap",
+    "#EDCFE2": "Location",
+    "#FFFFFF": "Grouping Note",
+    "#D2D7D7": "Group",
+    "#DCEBEB": "Reference",
+}
+_DASHED = ("Access", "Flow", "Influence", "Realization", "Realisation")
+
+
+@lru_cache(maxsize=256)
+def fill(kind: str) -> str | None:
+    fits = (color for color, kinds in _FILLS.items() if kind.startswith(tuple(kinds.split())))
+    return next(fits, None)
+
+
+def is_dashed(relationship: str) -> bool:
+    return relationship.startswith(_DASHED)
+
+
+def heads(relationship: str, access: str | None, directed: bool) -> tuple[bool, bool]:
+    """Whether a relationship points at its source, and at its target."""
+    if relationship.startswith("Access"):
+        return access in ("Read", "ReadWrite"), access not in ("Read", "Access")
+    return False, directed or not relationship.startswith(("Association", "Line"))

@@ -1,0 +1,95 @@
+"""A view as both file formats describe it, before it is drawn."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ruleengine import Box, Point
+
+from ..colors import color
+from ..text import Align, Block, Font, VerticalAlign, lay_out
+from ..xml import Node
+
+PIXELS_PER_POINT = 96 / 72
+# Archi's default font is the system's and is not in the file. This is the one on Windows.
+DEFAULT_FONT = Font("Segoe UI", 9 * PIXELS_PER_POINT)
+_LINE_HEIGHT = 1.33
+_TIGHTEST_LINE_HEIGHT = 1.15
+
+
+def type_of(node: Node) -> str:
+    return node.get("{http://www.w3.org/2001/XMLSchema-instance}type", "").rpartition(":")[2]
+
+
+class Part(NamedTuple):
+    """What figures and connections have in common."""
+
+    id: str
+    kind: str
+    text: str
+    font: Font | None
+    """None if what is shown may not be `text`, so that it cannot be measured."""
+    style: Mapping[str, str]
+    properties: Mapping[str, str]
+    line: int | None
+
+    def fields(self) -> dict[str, Any]:
+        shared = ("id", "kind", "style", "properties", "line")
+        return {"name": self.text, **{name: getattr(self, name) for name in shared}}
+
+    def block(self, width: float | None = None, align: Align = "center") -> Block:
+        """The text laid out. How far apart its lines are depends on the reader's system."""
+        if not (self.font and self.text):
+            return Block((), 0, 0)
+        ink = color(self.style.get("font-color", "#000000"))
+        block = lay_out(
+            self.text, self.font, width=width, align=align, line_height=_LINE_HEIGHT, color=ink
+        )
+        across, down = block.doubt
+        tighter = block.height * (1 - _TIGHTEST_LINE_HEIGHT / _LINE_HEIGHT)
+        return block._replace(doubt=(across, down + tighter))
+
+
+class Figure(NamedTuple):
+    part: Part
+    box: Box | None
+    """Absolute."""
+    parent: str | None
+    opacity: float = 1
+    align: Align = "center"
+    valign: VerticalAlign = "top"
+    has_icon: bool = True
+    is_box: bool = True
+    """False if it is drawn as its concept's symbol, which fills only part of its box."""
+
+
+class Bend(NamedTuple):
+    """A bendpoint, as offsets from the centres of both ends."""
+
+    from_source: Point
+    from_target: Point
+
+
+class Connection(NamedTuple):
+    part: Part
+    source: str | None
+    target: str | None
+    heads: tuple[bool, bool]
+    """Whether it has one at its source, and at its target."""
+    bends: tuple[Bend, ...] = ()
+    waypoints: tuple[Point, ...] = ()
+    """Absolute, in place of `bends`."""
+    start: Point | None = None
+    end: Point | None = None
+    label_in_middle: bool = True
+
+
+class View(NamedTuple):
+    id: str
+    name: str
+    figures: list[Figure]
+    """In paint order, each parent before its children."""
+    connections: list[Connection]
+    from_archi: bool
+    """Otherwise any tool may have drawn it, each with its own idea of where a line ends."""
+    routed: bool = True
+    """False if a router that is not followed here draws its lines."""

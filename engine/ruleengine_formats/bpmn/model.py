@@ -1,0 +1,73 @@
+"""The semantic half of a BPMN file: what the shapes and edges of its diagrams stand for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from lxml import etree
+
+from ..xml import Node, local_name
+
+_NOT_TEXT = frozenset({"id", "name", "textFormat"})
+
+
+class Model:
+    def __init__(self, root: Node) -> None:
+        self._any = root.tag.removesuffix("definitions") + "*"
+        self._by_id: dict[str, Node] = {}
+        self.repeated: set[str] = set()
+        """Ids that more than one model element claims."""
+        for node in root.iter(self._any):
+            if (name := node.get("id")) and self._by_id.setdefault(name, node) is not node:
+                self.repeated.add(name)
+        self._pools: dict[Node | None, list[Node]] = defaultdict(list)
+        for pool in root.iter("{*}participant"):
+            self._pools[self.find(pool.get("processRef"))].append(pool)
+        # Inner lanes come later in the file than the lanes round them, and so they win.
+        self._lanes = {
+            self.find(member.text): member.getparent() for member in root.iter("{*}flowNodeRef")
+        }
+        self.fonts = {
+            style.get("id"): style.find("{*}Font") for style in root.iter("{*}BPMNLabelStyle")
+        }
+        self.comments = tuple(node.sourceline or 0 for node in root.iter(etree.Comment))
+
+    def find(self, reference: str | None) -> Node | None:
+        """References are QNames, though some modellers put a colon in the id itself."""
+        name = (reference or "").strip()
+        return self._by_id.get(name, self._by_id.get(name.partition(":")[2]))
+
+    def owners(self, node: Node) -> Iterator[Node]:
+        """The sub-processes, lanes and pools that a node belongs to, from the inside out."""
+        inner = node
+        for outer in node.iterancestors():
+            if (lane := self._lanes.get(inner)) is not None:
+                yield lane
+            yield outer
+            yield from self._pools.get(outer, ())
+            inner = outer
+
+    def ends(self, flow: Node) -> tuple[str | None, str | None]:
+        """The references to a flow's ends. A data association has its activity at one end."""
+        activity = next((parent.get("id") for parent in flow.iterancestors()), None)
+        match local_name(flow):
+            case "dataInputAssociation":
+                return flow.findtext("{*}sourceRef"), activity
+            case "dataOutputAssociation":
+                return activity, flow.findtext("{*}targetRef")
+        return flow.get("sourceRef"), flow.get("targetRef")
+
+    def name(self, node: Node) -> str:
+        match local_name(node):
+            case "textAnnotation":
+                text = node.findtext("{*}text")
+            case "group":
+                category = self.find(node.get("categoryValueRef"))
+                text = None if category is None else category.get("value")
+            case _:
+                text = node.get("name")
+        return "\n".join((text or "").strip().splitlines())
+
+
+def properties(node: Node) -> dict[str, str]:
+    """A model element's attributes, extensions included, under their local names."""
+    return {key.rpartition("}")[2]: value for key, value in node.items() if key not in _NOT_TEXT}

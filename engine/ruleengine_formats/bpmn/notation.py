@@ -1,0 +1,71 @@
+"""How each kind of BPMN element is drawn."""
+
+from typing import Literal, NamedTuple
+
+from ruleengine import Paint, Role, Shape
+
+from ..colors import color
+from ..reading import stated
+from ..xml import Node
+
+INK = "#22242A"
+_COLOR = "{http://www.omg.org/spec/BPMN/non-normative/color/1.0}"
+_BPMN_IO = "{http://bpmn.io/schema/bpmn/biocolor/1.0}"
+
+
+class Figure(NamedTuple):
+    role: Role = "node"
+    shape: Shape = "rectangle"
+    label: Literal["inside", "below", "header", "top", "strip", "note"] = "inside"
+    layer: int = 3
+    """DI's own order is not kept by modellers, which all paint containers first."""
+    corner_radius: float = 0
+    polygon: tuple[tuple[float, float], ...] = ()
+    filled: bool = True
+    roams: bool = False
+    """It may lie across, or outside, the borders of whatever declares it."""
+
+
+ACTIVITY = Figure(corner_radius=10)
+EXPANDED = Figure("container", label="header", layer=2, corner_radius=10)
+BAND = Figure("attachment", layer=4)
+SUB_PROCESSES = frozenset({"subProcess", "adHocSubProcess", "transaction", "subChoreography"})
+_DATA = Figure(label="below", roams=True)
+_HEXAGON = ((0.25, 0), (0.75, 0), (1, 0.5), (0.75, 1), (0.25, 1), (0, 0.5))
+_BY_KIND = {
+    "participant": Figure("container", label="strip", layer=0),
+    "lane": Figure("container", label="strip", layer=1),
+    "boundaryEvent": Figure("attachment", "ellipse", "below", layer=4),
+    "message": Figure("attachment", label="below", layer=6, roams=True),
+    "textAnnotation": Figure("text", label="note", filled=False, roams=True),
+    "group": Figure("decoration", label="top", layer=6, filled=False, roams=True),
+}
+_BY_ENDING = {
+    "event": Figure(shape="ellipse", label="below"),
+    "gateway": Figure(shape="diamond", label="below"),
+    "conversation": Figure(shape="polygon", label="below", polygon=_HEXAGON),
+}
+FLOW_LAYER = 5
+
+
+def figure(kind: str) -> Figure:
+    if kind.startswith("data"):
+        return _DATA
+    endings = (found for ending, found in _BY_ENDING.items() if kind.lower().endswith(ending))
+    return _BY_KIND.get(kind) or next(endings, ACTIVITY)
+
+
+def style(drawing: Node, label: Node | None, font: Node | None) -> dict[str, str]:
+    """Colours come from the "BPMN in Color" extension, or from bpmn.io's older one."""
+    return stated(
+        fill=drawing.get(f"{_COLOR}background-color") or drawing.get(f"{_BPMN_IO}fill"),
+        stroke=drawing.get(f"{_COLOR}border-color") or drawing.get(f"{_BPMN_IO}stroke"),
+        font_color=None if label is None else label.get(f"{_COLOR}color"),
+        font=None if font is None else font.get("name"),
+        font_size=None if font is None else font.get("size"),
+    )
+
+
+def paint(style: dict[str, str], *, filled: bool, dashed: bool) -> Paint:
+    fill = color(style.get("fill", "#FFFFFF")) if filled else "none"
+    return Paint(fill, color(style.get("stroke", INK)), stroke_width=2, dashed=dashed)

@@ -1,0 +1,225 @@
+"""One BPMN diagram: its flat list of shapes and edges, joined with the model behind them."""
+
+from collections import defaultdict
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from ruleengine import Box, Diagram, Element, Geometry, Link, Point, limits
+
+from ..colors import color
+from ..reading import each
+from ..text import Font
+from ..xml import Node, local_name, number
+from . import labels, notation
+from .model import Model, properties
+from .notation import Figure
+
+_TOLERANCE = 2  # Lanes stick out of their pools by this much through rounding.
+
+
+class Drawing(NamedTuple):
+    """A shape or an edge, and the model element that it stands for."""
+
+    id: str
+    node: Node
+    subject: Node | None
+    box: Box | None
+    index: int
+
+    @property
+    def kind(self) -> str:
+        return "" if self.subject is None else local_name(self.subject)
+
+
+class Plane:
+    def __init__(self, node: Node, model: Model) -> None:
+        self._node, self._model = node, model
+        self._drawn: dict[Node | None, Drawing] = {}
+        """The first drawing of each model element."""
+        nodes = list(node.iter("{*}BPMNShape", "{*}BPMNEdge"))
+        limits.enforce(len(nodes), limits.ITEMS, "the number of shapes and edges")
+        self._drawings = each(lambda numbered: self._drawing(*numbered), enumerate(nodes))
+        self._by_own_id = {drawing.node.get("id", ""): drawing for drawing in self._drawings}
+        self._members: dict[Node | None, list[Box]] = defaultdict(list)
+        for _, _, subject, box, _ in self._drawings:
+            if subject is not None and box:
+                self._members[subject.getparent()].append(box)
+        self._collapsed = {
+            drawing.subject
+            for drawing in self._drawn.values()
+            if drawing.kind in notation.SUB_PROCESSES and not self._is_expanded(drawing)
+        }
+
+    def diagram(self) -> Diagram:
+        items = each(self._item, self._drawings)
+        unresolved = sum(drawing.subject is None for drawing in self._drawings)
+        diagram = Diagram(
+            name=self._node.get("name", ""),
+            id=self._node.get("id", ""),
+            elements=tuple(item for item in items if isinstance(item, Element)),
+            links=tuple(item for item in items if isinstance(item, Link)),
+            background="#FFFFFF",
+            tolerance=_TOLERANCE,
+            comments=self._model.comments,
+            facts={"drawings-of-nothing": unresolved} if unresolved else {},
+        )
+        return _with_lanes_as_drawn(diagram)
+
+    def _drawing(self, index: int, node: Node) -> Drawing:
+        subject = self._model.find(node.get("bpmnElement"))
+        name = node.get("id") or f"#{index}"
+        if subject is not None:
+            model_id = subject.attrib["id"]
+            if subject not in self._drawn or model_id in self._model.repeated:
+                name = model_id
+        drawing = Drawing(name, node, subject, _bounds(node), index)
+        if subject is not None:
+            self._drawn.setdefault(subject, drawing)
+        return drawing
+
+    def _is_expanded(self, drawing: Drawing) -> bool:
+        """Several modellers omit `isExpanded`, or deny it, and yet draw the members inside."""
+        said, members = drawing.node.get("isExpanded"), self._members.get(drawing.subject, [])
+        if said in ("true", "1") or not members or not drawing.box:
+            return said in ("true", "1")
+        return said is None or all(drawing.box.holds(box, _TOLERANCE) for box in members)
+
+    def _item(self, drawing: Drawing) -> Element | Link:
+        is_shape = local_name(drawing.node) == "BPMNShape"
+        if drawing.subject is not None:
+            return (self._element if is_shape else self._link)(drawing, drawing.subject)
+        # With nothing behind it a drawing has no kind, and no viewer can show it.
+        unseen: dict[str, Any] = {"id": drawing.id, "line": drawing.node.sourceline, "drawn": False}
+        if is_shape:
+            return Element(box=drawing.box, **unseen)
+        return Link(source=None, target=None, points=_route(drawing.node), **unseen)
+
+    def _element(self, drawing: Drawing, subject: Node) -> Element:
+        figure, host = self._figure(drawing, subject)
+        fields, text = self._common(drawing, subject, caption=figure.label in ("below", "top"))
+        if drawing.box and text.words:
+            horizontal = drawing.node.get("isHorizontal") not in ("false", "0")
+            label = labels.of_shape(text, figure, drawing.box, horizontal=horizontal)
+            fields["label_box"], fields["lettering"] = label
+        owners = [] if figure.roams else self._model.owners(subject)
+        drawn_owners = (self._drawn[owner] for owner in owners if owner in self._drawn)
+        return Element(
+            **fields,
+            box=drawing.box,
+            shape=figure.shape,
+            polygon=figure.polygon,
+            corner_radius=figure.corner_radius,
+            role=figure.role,
+            parent=next((owner.id for owner in drawn_owners if owner.box), None),
+            host=host.id if host else None,
+            paint=notation.paint(
+                fields["style"], filled=figure.filled, dashed=drawing.kind == "group"
+            ),
+            order=self._order(figure.layer, drawing),
+            traits=frozenset({"note", "title"} if figure.label == "note" else ()),
+        )
+
+    def _figure(self, drawing: Drawing, subject: Node) -> tuple[Figure, Drawing | None]:
+        """How a shape is drawn, and what it sits on."""
+        if activity := drawing.node.get("choreographyActivityShape"):
+            return notation.BAND, self._by_own_id.get(activity)
+        figure = notation.figure(drawing.kind)
+        if figure is notation.ACTIVITY and self._is_expanded(drawing):
+            can_expand = drawing.kind in (*notation.SUB_PROCESSES, "callActivity")
+            return notation.EXPANDED if can_expand else figure, None
+        if drawing.kind == "participant" and subject.get("processRef") is None:
+            return figure._replace(label="inside"), None
+        return figure, self._drawn.get(self._model.find(subject.get("attachedToRef")))
+
+    def _link(self, drawing: Drawing, subject: Node) -> Link:
+        fields, text = self._common(drawing, subject, caption=True)
+        source, target = map(self._end, self._model.ends(subject))
+        route = _route(drawing.node)
+        if route and text.words and drawing.kind.endswith("Flow"):
+            fields["label_box"], fields["lettering"] = labels.of_flow(text, route)
+        solid = drawing.kind in ("sequenceFlow", "conversationLink")
+        headless = drawing.kind in ("association", "conversationLink")
+        return Link(
+            **fields,
+            source=source,
+            target=target,
+            directed=not headless or subject.get("associationDirection") == "One",
+            points=route,
+            placed=bool(route or (source and target)),
+            paint=notation.paint(fields["style"], filled=False, dashed=not solid),
+            order=self._order(notation.FLOW_LAYER, drawing),
+        )
+
+    def _end(self, reference: str | None) -> str | None:
+        """An end that is in the model but not on this diagram is loose, and not dangling."""
+        if (subject := self._model.find(reference)) is None:
+            return (reference or "").strip() or None
+        return self._drawn[subject].id if subject in self._drawn else None
+
+    def _common(
+        self, drawing: Drawing, subject: Node, *, caption: bool
+    ) -> tuple[dict[str, Any], labels.Text]:
+        """The fields that elements and links share, and the text to set."""
+        label = drawing.node.find("{*}BPMNLabel")
+        font = None if label is None else self._model.fonts.get(label.get("labelStyle", ""))
+        style = notation.style(drawing.node, label, font)
+        text = labels.Text(
+            self._model.name(subject),
+            _font(font, labels.CAPTION_SIZE if caption else labels.INSIDE_SIZE),
+            color(style.get("font-color") or style.get("stroke") or notation.INK),
+            None if label is None else _bounds(label),
+        )
+        fields = {
+            "id": drawing.id,
+            "name": text.words,
+            "kind": drawing.kind,
+            "drawn": self._collapsed.isdisjoint(subject.iterancestors()),
+            "style": style,
+            "properties": properties(subject),
+            "line": drawing.node.sourceline,
+        }
+        return fields, text
+
+    def _order(self, layer: int, drawing: Drawing) -> int:
+        """By layer; then what is nested deeper in the model; then as listed."""
+        depth = 0 if drawing.subject is None else sum(1 for _ in drawing.subject.iterancestors())
+        return (layer * limits.NESTING + depth) * len(self._drawings) + drawing.index
+
+
+def _bounds(node: Node) -> Box | None:
+    """Modellers write bounds of no size for what they did not place."""
+    if (bounds := node.find("{*}Bounds")) is None:
+        return None
+    box = Box(*(number(bounds, side) for side in Box._fields))
+    return box if box.width > 0 and box.height > 0 else None
+
+
+def _route(edge: Node) -> tuple[Point, ...]:
+    """Empty if it is not known. Some modellers write 0,0 for a point that they do not know."""
+    waypoints = ((number(at, "x"), number(at, "y")) for at in edge.iterfind("{*}waypoint"))
+    points = tuple(point for point, _ in groupby(waypoints))
+    return points if len(points) > 1 and (0, 0) not in points else ()
+
+
+def _font(node: Node | None, size: float) -> Font:
+    if node is None:
+        return Font("Arial", size)
+    bold, italic = (node.get(flag) == "true" for flag in ("isBold", "isItalic"))
+    return Font(node.get("name") or "Arial", max(number(node, "size"), 0) or size, bold, italic)
+
+
+def _with_lanes_as_drawn(diagram: Diagram) -> Diagram:
+    """Give each node the lane that it is drawn in, where the model lists it in none."""
+    lanes = {element.id: element for element in diagram.elements if element.kind == "lane"}
+    if not lanes:
+        return diagram
+    geometry = Geometry(diagram)
+    found = {}
+    for element, row in zip(geometry.elements, geometry.holders.tolist(), strict=True):
+        lane = lanes.get(geometry.elements[row].id) if row >= 0 else None
+        free = element.kind != "lane" and not notation.figure(element.kind).roams
+        if lane and free and lane.parent == element.parent:
+            found[element.id] = evolve(element, parent=lane.id)
+    return evolve(diagram, elements=tuple(found.get(e.id, e) for e in diagram.elements))

@@ -1,0 +1,62 @@
+"""Where Excalidraw sets its text."""
+
+import math
+
+from ruleengine import Box, Lettering, Point
+
+from ..colors import color
+from ..text import Align, Block, Font, lay_out, place
+from .scene import Entry
+
+Label = tuple[Box | None, Lettering]
+FAMILIES = {
+    1: "Virgil",
+    2: "Helvetica",
+    3: "Cascadia Code",
+    5: "Excalifont",
+    6: "Nunito",
+    7: "Lilita One",
+    8: "Comic Shanns",
+    9: "Liberation Sans",
+}
+_ALIGN: dict[str, Align] = {"center": "center", "right": "right"}
+_PADDING = 5
+_USABLE = {"ellipse": math.sqrt(0.5), "diamond": 0.5}
+
+
+def as_stored(text: Entry) -> Label:
+    """Text is drawn where it is stored and in the lines that are stored, bound or not."""
+    block = _block(text)
+    area = Box(text.x, text.y, text.width or 0, text.height or block.height)
+    return place(block, area, _align(text), "top", math.degrees(text.angle))
+
+
+def on_arrow(text: Entry, at: Point) -> Label:
+    """An arrow's label is drawn at the arrow's middle, whatever place is stored for it."""
+    return place(_block(text), Box(*at, 0, 0))
+
+
+def wrapped_in(text: Entry, shape: Entry, box: Box) -> tuple[Box, Label]:
+    """A skeleton's label is wrapped, and its shape grows down to hold it."""
+    share = _USABLE.get(shape.type, 1)
+    block = _block(text, box.width * share - 2 * _PADDING if shape.width else None)
+    width = box.width if shape.width else (block.width + 2 * _PADDING) / share
+    height = max(box.height if shape.height else 0, (block.height + 2 * _PADDING) / share)
+    box = Box(box.x, box.y, width, height)
+    return box, place(block, box, rotation=math.degrees(shape.angle))
+
+
+def _align(text: Entry) -> Align:
+    return _ALIGN.get(text.textAlign, "left")
+
+
+def _block(text: Entry, width: float | None = None) -> Block:
+    block = lay_out(
+        text.text,
+        Font(FAMILIES.get(text.fontFamily, "unknown"), max(text.fontSize, 0)),
+        width=width,
+        align=_align(text),
+        line_height=text.lineHeight,
+        color=color(text.strokeColor),
+    )
+    return block

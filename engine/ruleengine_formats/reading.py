@@ -1,0 +1,34 @@
+"""Small steps that several readers take."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from ruleengine import Point, Problem, Refused
+
+Given = TypeVar("Given")
+Made = TypeVar("Made")
+
+
+def each(read: Callable[[Given], Made], things: Iterable[Given]) -> list[Made]:
+    """Read every thing, or raise one `Refused` with the problems of them all."""
+    made: list[Made] = []
+    problems: list[Problem] = []
+    for thing in things:
+        try:
+            made.append(read(thing))
+        except Refused as refusal:
+            problems += refusal.problems
+    if problems:
+        raise Refused(*problems)
+    return made
+
+
+def middle(route: Sequence[Point]) -> Point:
+    """A route's middle point, or the centre of its middle segment."""
+    (x1, y1), (x2, y2) = route[(len(route) - 1) // 2], route[len(route) // 2]
+    return (x1 + x2) / 2, (y1 + y2) / 2
+
+
+def stated(**values: str | None) -> dict[str, str]:
+    """An item's `style`: those of these values that its author gave."""
+    return {name.replace("_", "-"): value for name, value in values.items() if value}
