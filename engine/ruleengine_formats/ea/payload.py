@@ -101,11 +101,11 @@ def read(source: Source) -> list[Diagram]:
     )
     if not payload.svg_text.strip():
         return [diagram]
-    from ..render import apply
+    from ..render import apply_own
 
     # The text is decoded already, so an encoding that it declares no longer holds.
     markup = re.sub(r"^\ufeff?\s*<\?xml.*?\?>", "", payload.svg_text, flags=re.S)
-    return [apply(diagram, Source(source.path, markup.encode(errors="replace")))]
+    return [apply_own(diagram, Source(source.path, markup.encode(errors="replace")))]
 
 
 def _is_payload(data: Any) -> bool:

@@ -1,0 +1,167 @@
+"""Which outline of a picture is which element. Renders carry no ids, so names and places decide."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ruleengine import Box, BoxIndex, Diagram, Element, bounds_of
+
+from ..svg.marks import union
+from ..text.blocks import turned
+from .names import spellings
+from .scene import Outline, Scene, TextLine, letters
+
+SLACK = 3
+"""How far rounding, a stroke or a hand-drawn style moves an edge."""
+
+_CAPTION_REACH = 40
+_SAME_SCALE = 0.005
+_SIZES_TRIED = 20
+
+
+class Fit(NamedTuple):
+    """The scale and then the shift that carry a diagram onto its picture."""
+
+    scale: float = 1
+    dx: float = 0
+    dy: float = 0
+
+    def to_diagram(self, box: Box) -> Box:
+        """In 64ths of a unit, whose sums are exact: a baseline on a border stays on it."""
+        edges = box.x - self.dx, box.y - self.dy, box.right - self.dx, box.bottom - self.dy
+        left, top, right, bottom = (round(64 * edge / self.scale) / 64 for edge in edges)
+        return Box(left, top, right - left, bottom - top)
+
+
+class Matching:
+    """Elements go by their row in the diagram."""
+
+    def __init__(self, diagram: Diagram, scene: Scene) -> None:
+        self.diagram, self.scene = diagram, scene
+        self.boxes = {
+            row: _upright(e, e.box) for row, e in enumerate(diagram.elements) if e.drawn and e.box
+        }
+        self.names = {row: letters(diagram.elements[row].name) for row in self.boxes}
+        self.name_counts = Counter(self.names.values())
+        self.link_name_counts = Counter(letters(link.name) for link in diagram.links)
+        self.spelled = spellings([*self.name_counts, *self.link_name_counts], scene.lines)
+        self.holders = dict(self._holders())
+        """For each element with a name of its own, the outlines that its name is written on."""
+        fit = self._fit()
+        self.is_aligned, self.fit = fit is not None, fit or Fit()
+        self.labels: dict[int, range] = dict(self._labels()) if fit else {}
+        """The lines that spell an element's name on it or beside it."""
+        self.outlines: dict[int, Outline] = dict(self._outlines()) if fit else {}
+
+    def lines(self, stretch: range) -> Sequence[TextLine]:
+        return self.scene.lines[stretch.start : stretch.stop]
+
+    def box_of(self, stretch: range) -> Box:
+        """Round some lines, in the diagram's coordinates."""
+        return self.fit.to_diagram(union(line.box for line in self.lines(stretch)))
+
+    def _holders(self) -> Iterator[tuple[int, list[Outline]]]:
+        starts = [
+            (row, self.scene.lines[stretch.start])
+            for row, name in self.names.items()
+            if self.name_counts[name] == 1
+            for stretch in self.spelled.get(name, ())
+        ]
+        index = BoxIndex(bounds_of(outline.box for outline in self.scene.outlines))
+        holders = defaultdict(list)
+        for start, held in zip(*index.query(bounds_of(s.box for _, s in starts)), strict=True):
+            (row, line), outline = starts[start], self.scene.outlines[held]
+            if outline.order < line.order:
+                holders[row].append(outline)
+        for row, outlines in holders.items():
+            yield row, sorted(outlines, key=lambda outline: -outline.order)
+
+    def _fit(self) -> Fit | None:
+        """The fit that most elements agree on. An outline of just the right size counts double."""
+        pairs = [(self.boxes[row], o.box) for row, each in self.holders.items() for o in each]
+        scale = self._scale()
+        votes: Counter[tuple[int, int]] = Counter()
+        exact = {}
+        for stored, drawn in pairs or self._alike():
+            growth = (drawn.width / scale - stored.width, drawn.height / scale - stored.height)
+            if min(growth) >= -2 * SLACK:
+                dx, dy = drawn.x - scale * stored.x, drawn.y - scale * stored.y
+                votes[key := (round(dx), round(dy))] += 2 if max(growth) <= SLACK else 1
+                exact[key] = Fit(scale, dx, dy)
+        return exact[votes.most_common(1)[0][0]] if votes else None
+
+    def _scale(self) -> float:
+        """1, unless most outlines have their element's proportions at some other size."""
+        ratios = defaultdict(list)
+        for row, (outline, *_) in self.holders.items():
+            if (stored := self.boxes[row]).area:
+                across, down = outline.box.width / stored.width, outline.box.height / stored.height
+                if abs(across / down - 1) <= _SAME_SCALE:
+                    ratios[round(across, 2)].append(across)
+        agreed = max(map(sorted, ratios.values()), key=len, default=[])
+        return agreed[len(agreed) // 2] if 2 * len(agreed) > len(self.holders) else 1
+
+    def _alike(self) -> Iterator[tuple[Box, Box]]:
+        """Where no name helps: a few elements, each with every outline of its size."""
+        for stored in list(self.boxes.values())[:_SIZES_TRIED]:
+            yield from ((stored, o.box) for o in self.scene.outlines if same_size(stored, o.box))
+
+    def _labels(self) -> Iterator[tuple[int, range]]:
+        """Of the spellings near an element, the one that starts nearest the middle of its top."""
+        found = [(name, each) for name, all_ in self.spelled.items() for each in all_]
+        starts = [self.fit.to_diagram(self.scene.lines[each.start].box) for _, each in found]
+        rows = list(self.boxes)
+        near = BoxIndex(bounds_of(starts)).query(bounds_of(self.boxes.values()), _CAPTION_REACH)
+        choices = defaultdict(list)
+        for asked, met in zip(*near, strict=True):
+            if found[met][0] == self.names[row := rows[asked]]:
+                box, (x, y) = self.boxes[row], starts[met].centre
+                away = not box.holds(Box(x, y, 0, 0)), y - box.y, abs(x - box.centre[0])
+                choices[row].append((away[0], abs(away[1]) + away[2], met))
+        for row, each in choices.items():
+            yield row, found[min(each)[2]][1]
+
+    def _outlines(self) -> Iterator[tuple[int, Outline]]:
+        """Each outline goes to one element, and the closest fits choose first."""
+        rows, outlines = list(self.boxes), self.scene.outlines
+        drawn = [self.fit.to_diagram(outline.box) for outline in outlines]
+        tops = BoxIndex(bounds_of(box._replace(height=0) for box in drawn))
+        corners = bounds_of(Box(box.x, box.y, 0, 0) for box in self.boxes.values())
+        choices = [
+            (misfit, rows[asked], met)
+            for asked, met in zip(*tops.query(corners, SLACK), strict=True)
+            if (misfit := self._misfit(rows[asked], outlines[met], drawn[met]))
+        ]
+        taken_rows, taken_outlines = set(), set()
+        for _, row, met in sorted(choices):
+            if row not in taken_rows and met not in taken_outlines:
+                taken_rows.add(row)
+                taken_outlines.add(met)
+                yield row, outlines[met]
+
+    def _misfit(self, row: int, outline: Outline, drawn: Box) -> tuple[float, ...] | None:
+        """Lower is better. None if the outline cannot be this element's."""
+        stored, element = self.boxes[row], self.diagram.elements[row]
+        label = self.lines(self.labels[row])[0] if row in self.labels else None
+        if element.role == "text" and outline.paint.fill != element.paint.fill:
+            return None
+        apart = sum(abs(a - b) for a, b in zip(stored, drawn, strict=True))
+        lead = label.order - outline.order if label else 0
+        if same_size(stored, drawn) and abs(stored.x - drawn.x) <= SLACK:
+            return lead < 0, 0, apart, lead
+        # A box grows to the right, or to both sides, and only to hold its text.
+        anchored = min(abs(stored.x - drawn.x), abs(stored.centre[0] - drawn.centre[0])) <= SLACK
+        can_grow = outline.is_box and element.shape == "rectangle" and not element.rotation
+        if can_grow and anchored and lead > 0 and drawn.holds(stored, 2 * SLACK):
+            return False, 1, lead, apart
+        return None
+
+
+def same_size(a: Box, b: Box) -> bool:
+    return abs(a.width - b.width) <= SLACK and abs(a.height - b.height) <= SLACK
+
+
+def _upright(element: Element, box: Box) -> Box:
+    if not element.rotation:
+        return box
+    return Box.around(*(turned(corner, element.rotation, box.centre) for corner in box.corners))
