@@ -1,4 +1,8 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from ruleengine import Engine
+from ruleengine.cli import main
 
 settings.register_profile(
     "seeded",
@@ -9,3 +13,20 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return Engine()
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs `ruleengine ...` in an empty folder; gives the status, the output and the errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

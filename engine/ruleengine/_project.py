@@ -64,7 +64,7 @@ class Project:
         return list(found.values())
 
     def each(self, targets: Iterable[Target], work: Callable[[Engine, Source], T]) -> Iterator[T]:
-        """Do the work on each diagram file. What is refused goes to `failures`, and the rest go on."""
+        """Work on each diagram file. What is refused goes to `failures`, and the rest go on."""
         for target in targets:
             try:
                 yield work(self.engine(target.path), _source(target.path))

@@ -33,8 +33,8 @@ def plain(value: Any) -> Any:
         return sorted(value)
     if isinstance(value, Mapping):
         return {key: plain(part) for key, part in value.items()}
-    fields = ((name, getattr(value, name), default) for name, default in _defaults(type(value)))
-    return {name: plain(part) for name, part, default in fields if part != default}
+    fields = ((name, getattr(value, name), usual) for name, usual in _defaults(value.__class__))
+    return {name: plain(part) for name, part, usual in fields if part != usual}
 
 
 @cache

@@ -1,12 +1,12 @@
 """Groups derived from containment, for diagrams that declare none."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ruleengine import Fact, Geometry, provider
+from ruleengine import Element, Fact, Geometry, provider
 
-from . import Member
+from . import Member, middle
 
 DERIVED = Fact("groupings", "derived from containment")
 _IN_LINE = 2
@@ -20,20 +20,20 @@ class Siblings:
 
     @cached_property
     def groups(self) -> list[list[Member]]:
-        geometry = self._geometry
-        parents = {
-            row: geometry.position.get(element.parent or "", -1) if holder < 0 else holder
-            for row, (element, holder) in enumerate(
-                zip(geometry.elements, geometry.holders.tolist(), strict=True)
-            )
-            if element.role in ("node", "container") and not element.traits & {"legend", "note"}
-        }
+        shapes, holders = self._geometry.elements, self._geometry.holders.tolist()
+        parents = {}
+        for row, element in enumerate(shapes):
+            if _counts(element):
+                parent = holders[row]
+                while parent >= 0 and not _counts(shapes[parent]):
+                    parent = holders[parent]
+                declared = self._geometry.position.get(element.parent or "", -1)
+                parents[row] = declared if parent < 0 and _counts(shapes[declared]) else parent
         holding, groups = set(parents.values()), defaultdict(list)
         for row, parent in parents.items():
-            element = geometry.elements[row]
-            if element.box:
-                is_container = row in holding or element.role == "container"
-                groups[parent, is_container].append(Member(element, element.box))
+            if box := shapes[row].box:
+                is_container = row in holding or shapes[row].role == "container"
+                groups[parent, is_container].append(Member(shapes[row], box))
         return [sorted(group, key=lambda member: member.element.id) for group in groups.values()]
 
     def lines(self, axis: int) -> Iterator[list[Member]]:
@@ -42,10 +42,10 @@ class Siblings:
             line: list[Member] = []
             for member in sorted(group, key=lambda member: member.start(1 - axis)):
                 if line and member.start(1 - axis) - line[0].start(1 - axis) > _IN_LINE:
-                    yield line
+                    yield alike(line, 1 - axis)
                     line = []
                 line.append(member)
-            yield line
+            yield alike(line, 1 - axis)
 
 
 @provider
@@ -56,3 +56,15 @@ def siblings(geometry: Geometry) -> Siblings:
 def is_pattern(fitting: int, of: int) -> bool:
     """Nobody vouched for a derived group, so it counts only if most of it follows one pattern."""
     return fitting >= 3 and 4 * fitting >= 3 * of
+
+
+def alike(group: Sequence[Member], axis: int) -> list[Member]:
+    """Leave out what is over twice or under half the usual size: that is another kind of thing."""
+    usual = middle(member.size(axis) for member in group)
+    return [member for member in group if usual / 2 <= member.size(axis) <= usual * 2]
+
+
+def _counts(element: Element) -> bool:
+    seen = element.name or element.paint.fill != "none" or element.paint.stroke != "none"
+    is_box = element.role in ("node", "container") and not element.traits & {"legend", "note"}
+    return is_box and bool(seen)

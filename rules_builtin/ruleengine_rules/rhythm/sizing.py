@@ -20,7 +20,7 @@ from ruleengine import (
 from ruleengine.testing import sketch
 
 from . import ACROSS, DOWN, Member, elements, members, middle, spread
-from .siblings import DERIVED, Siblings, is_pattern
+from .siblings import DERIVED, Siblings, alike, is_pattern
 
 _ROLE = {"groupings": Groupings(roles={"service": ("a", "b")})}
 _THREE = {"a": (0, 0, 90, 40), "b": (0, 60, 90, 40), "c": (0, 120, 90, 40)}
@@ -59,7 +59,7 @@ def uniform_sizing(
         yield DERIVED
         vouched = set().union(*declared.values())
         for family in siblings.groups:
-            group = [member for member in family if member.element.id not in vouched]
+            group = [m for m in alike(alike(family, ACROSS), DOWN) if m.element.id not in vouched]
             if group and is_pattern(len(group) - len(odd := _odd(group, tolerance)), len(group)):
                 judged.append(_derived(group, odd) if odd else None)
     findings = [finding for finding in judged if finding]

@@ -1,0 +1,37 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import ruleengine_rules
+from ruleengine import Example, Registry
+from ruleengine.testing import run_rule, verify_examples
+
+REGISTRY = Registry.installed()
+RULES = [rule for rule in REGISTRY.rules.values() if "/" not in rule.id]
+NOTATIONS = re.compile(
+    r"(?<![a-z])(archi|archimate|archify|bpmn|sysml|togaf|uml|c4|draw\.?io|mx[a-z]*|excalidraw|mermaid"
+    r"|graphviz|plantuml|visio|sparx|ea|enterprise.architect|sap|btp|aws|azure)(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
+def test_examples_fire_with_a_correction_and_stay_quiet(rule):
+    verify_examples(rule, registry=REGISTRY)
+    for example in rule.fires:
+        arguments = example if isinstance(example, Example) else [example]
+        assert all(f.correction for f in run_rule(rule, *arguments, registry=REGISTRY).findings)
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
+def test_a_rule_describes_itself_and_each_option(rule):
+    assert rule.summary
+    assert [option for option in rule.options if f"{option}:" not in rule.doc] == []
+
+
+def test_no_rule_names_a_notation():
+    modules = Path(ruleengine_rules.__file__).parent.rglob("*.py")
+    assert {
+        m.name: found for m in modules if (found := NOTATIONS.findall(m.read_text("utf-8")))
+    } == {}

@@ -1,0 +1,147 @@
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from helpers import EXAMPLES, fired, native
+from ruleengine import Diagram, Finding, NotSupplied, check, provider, rule
+from ruleengine.testing import sketch, verify_examples
+
+TIDY = sketch(a=(0, 0, 90, 40))
+PACK = """
+from ruleengine import Diagram, Finding, hookimpl, rule
+
+@rule("pack/always", severity="error")
+def always(diagram: Diagram):
+    yield {outcome}
+
+@hookimpl
+def ruleengine_register(registry):
+    registry.add_rules(always)
+"""
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Installs a pack as pip would, and leaves a diagram and a profile that turns its rule on."""
+    site, names = tmp_path / "site-packages", []
+    (tmp_path / "a.json").write_bytes(native(TIDY))
+    (tmp_path / "on.toml").write_text("families = ['pack']")
+
+    def write(name, code):
+        names.append(name)
+        (record := site / f"{name}-1.0.dist-info").mkdir(parents=True)
+        (record / "METADATA").write_text(f"Name: {name}\nVersion: 1.0\n")
+        (record / "entry_points.txt").write_text(f"[ruleengine]\n{name} = {name}\n")
+        (site / f"{name}.py").write_text(textwrap.dedent(code))
+        monkeypatch.syspath_prepend(site)
+
+    yield write
+    for name in names:
+        sys.modules.pop(name, None)
+
+
+def test_a_pack_adds_rules_that_only_a_profile_turns_on(command, install):
+    install("first", PACK.format(outcome="Finding('found')"))
+    assert "pack/always" in command("rules")[1]
+    assert "first 1.0" in command("plugins")[1]
+    assert command("run")[0] == 0
+    assert command("run", "--profile", "on.toml")[0] == 1
+
+
+def test_a_pack_that_fails_to_import_is_named_and_the_rest_still_runs(command, install):
+    install("broken", "import no_such_module")
+    status, out, errors = command("run")
+    assert (status, "1 diagram" in out) == (2, True)
+    assert 'the plugin "broken" failed to load: ModuleNotFoundError' in errors
+
+
+def test_a_rule_that_raises_is_named_and_the_rest_still_runs(command, install):
+    install("first", PACK.format(outcome="1 / 0"))
+    status, out, _ = command("run", "--profile", "on.toml")
+    assert (status, "crashed[pack/always] ZeroDivisionError" in out) == (2, True)
+
+
+def test_two_packs_that_claim_one_id_are_both_named(command, install):
+    for name in ("first", "second"):
+        install(name, PACK.format(outcome="Finding('found')"))
+    status, _, errors = command("run")
+    assert status == 2
+    assert '"first" and "second" both claim the rule "pack/always"' in errors
+
+
+class Census(list):
+    pass
+
+
+def counting_rule(name):
+    @rule(f"own/{name}", severity="warning")
+    def counts(census: Census):
+        yield Finding(f"{len(census)} boxes", ["a"])
+
+    return counts
+
+
+def test_an_input_is_built_once_and_only_if_a_rule_asks():
+    calls = []
+
+    @provider
+    def census(diagram: Diagram) -> Census:
+        calls.append(diagram)
+        return Census(diagram.elements)
+
+    check(TIDY, rules=[census])
+    assert not calls
+    result = check(TIDY, rules=[census, counting_rule("one"), counting_rule("two")])
+    assert ([finding.rule for finding in result.findings], len(calls)) == (
+        ["own/one", "own/two"],
+        1,
+    )
+
+
+def test_a_rule_without_its_input_is_listed_with_the_reason():
+    @provider
+    def census() -> Census:
+        raise NotSupplied("nobody counted")
+
+    report = check(TIDY, rules=[census, counting_rule("one")]).reports[0]
+    assert ("own/one", "not-supplied", "nobody counted") in report.not_run
+    assert "own/one" not in report.ran
+
+
+def test_an_input_that_nothing_provides_or_that_needs_itself_is_a_crash():
+    @provider
+    def census(same: Census) -> Census:
+        return same
+
+    assert check(TIDY, rules=[counting_rule("one")]).status == 2
+    assert check(TIDY, rules=[census, counting_rule("one")]).status == 2
+
+
+def test_endless_findings_are_capped_and_the_report_says_so():
+    @rule("own/endless", severity="error")
+    def endless():
+        while True:
+            yield Finding("again")
+
+    report = check(TIDY, rules=[endless]).reports[0]
+    assert ("own/endless", "partial", "stopped after 1000 findings") in report.not_run
+
+
+def test_examples_that_do_not_behave_fail_verification():
+    @rule("own/never", severity="error", fires=[TIDY], quiet=[TIDY])
+    def never():
+        yield from ()
+
+    with pytest.raises(AssertionError, match="firing example 1 gave nothing"):
+        verify_examples(never)
+
+
+def test_a_path_bytes_and_a_diagram_give_one_verdict_and_print_nothing(engine, capsys):
+    path = EXAMPLES / "capability-map-spoiled.drawio"
+    forms = [path, str(path), path.read_bytes(), engine.read(path)[0]] * 4
+    with ThreadPoolExecutor(8) as threads:
+        verdicts = [fired(result) for result in threads.map(engine.check, forms)]
+    assert verdicts == [[("overlap", "error", ("collections", "ledger"))]] * 16
+    assert capsys.readouterr() == ("", "")

@@ -1,0 +1,19 @@
+"""What many tests share."""
+
+import json
+from pathlib import Path
+
+from ruleengine.output.native import plain
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "docs" / "examples"
+
+
+def native(*diagrams):
+    """Diagrams as the bytes of a native JSON file."""
+    return json.dumps({"version": 1, "diagrams": [plain(each) for each in diagrams]}).encode()
+
+
+def fired(report, rule=None):
+    """The rule, severity and subjects of each finding of a report or a result."""
+    return [finding.identity for finding in report.findings if rule in (None, finding.rule)]
