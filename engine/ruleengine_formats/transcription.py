@@ -1,4 +1,4 @@
-"""A transcription: the graph that someone read off a picture, to be compared with an expected one."""
+"""A transcription: the graph that someone read off a picture, for reconciliation."""
 
 from attrs import evolve
 

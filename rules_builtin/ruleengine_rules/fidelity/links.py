@@ -1,0 +1,119 @@
+"""Which elements are joined. Links are compared as sets, so parallel ones count once."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ruleengine import (
+    Finding,
+    Link,
+    Measured,
+    NotJudged,
+    NotSupplied,
+    Outcome,
+    called,
+    provider,
+    rule,
+)
+from ruleengine.testing import link
+
+from ._examples import COPY, PAYS, example
+from .overlay import Overlay
+
+
+class Joins:
+    """Pairs of the reading's ids, from and to, whose elements are both matched."""
+
+    def __init__(self, overlay: Overlay) -> None:
+        self.elements = overlay.standing_for
+        self.read = {(a, b) for a, b in overlay.reading.joins if {a, b} <= self.elements.keys()}
+        self.drawn: dict[tuple[str, str], list[Link]] = defaultdict(list)
+        """A link with no one direction is listed both ways."""
+        self.loose: list[Link] = []
+        refs: dict[str | None, str] = {element.id: ref for ref, element in self.elements.items()}
+        for each in overlay.diagram.links:
+            if not (each.drawn and each.placed):
+                continue
+            if None in (each.source, each.target):
+                self.loose.append(each)
+            elif each.source in refs and each.target in refs:
+                ends = refs[each.source], refs[each.target]
+                for pair in {ends} if each.directed else {ends, (ends[1], ends[0])}:
+                    self.drawn[pair].append(each)
+
+
+@provider
+def joins(overlay: Overlay) -> Joins:
+    if overlay.reading.links is None:
+        raise NotSupplied("the reading records no links")
+    if reason := overlay.diagram.unread.get("links"):
+        raise NotSupplied(reason)
+    return Joins(overlay)
+
+
+@rule("missing-link", severity="error", family="fidelity", fires=[example()], quiet=[COPY])
+def missing_link(joins: Joins) -> Iterator[Outcome]:
+    """Two elements are joined in the picture, and not in the diagram.
+
+    Cannot see: labels, line styles and routes. A link to a missing element is left to
+    `missing-element`.
+    """
+    yield Measured("links-judged", len(joins.read))
+    for a, b in sorted(joins.read):
+        if (a, b) not in joins.drawn and (b, a) not in joins.drawn:
+            source, target = joins.elements[a], joins.elements[b]
+            yield Finding(
+                f"no link joins {called(source)} and {called(target)}, as one does in the picture",
+                (source, target),
+                f"draw a link from {called(source)} to {called(target)}",
+                {"from": a, "to": b},
+            )
+
+
+@rule(
+    "link-direction-reversed",
+    severity="warning",
+    family="fidelity",
+    fires=[example(link("bank", "shop", (200, 20), (90, 20)))],
+    quiet=[COPY],
+)
+def link_direction_reversed(joins: Joins) -> Iterator[Outcome]:
+    """Two elements are joined, but only in the other direction than in the picture.
+
+    Cannot see: a missing arrowhead. A link with two heads or none runs both ways.
+    """
+    for a, b in sorted(joins.read):
+        if (a, b) not in joins.drawn and (b, a) in joins.drawn:
+            source, target = joins.elements[a], joins.elements[b]
+            course = f"from {called(source)} to {called(target)}"
+            yield Finding(
+                f"the picture has a link {course}, and the diagram only the reverse",
+                (source, target, *joins.drawn[b, a]),
+                f"point a link {course}",
+                {"from": a, "to": b},
+            )
+
+
+@rule(
+    "extra-link",
+    severity="error",
+    family="fidelity",
+    fires=[example(PAYS, link("stock", "post", (90, 140), (200, 140)))],
+    quiet=[COPY],
+)
+def extra_link(joins: Joins) -> Iterator[Outcome]:
+    """Two elements are joined in the diagram, and not in the picture.
+
+    Cannot see: a link with a loose end. A link to an extra element is left to `extra-element`.
+    """
+    if joins.loose:
+        yield NotJudged(f"links with a loose end were not compared: {len(joins.loose)}")
+    for a, b in sorted({(min(pair), max(pair)) for pair in joins.drawn}):
+        if (a, b) not in joins.read and (b, a) not in joins.read:
+            one, other = joins.elements[a], joins.elements[b]
+            links = {each.id: each for way in ((a, b), (b, a)) for each in joins.drawn.get(way, ())}
+            yield Finding(
+                f"a link joins {called(one)} and {called(other)}, as none does in the picture",
+                (one, other, *links.values()),
+                "remove the link",
+                {"between": [a, b]},
+            )

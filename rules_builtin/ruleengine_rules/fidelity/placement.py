@@ -1,0 +1,205 @@
+"""Where elements stand and how large they are, once scale and offset are taken out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ruleengine import (
+    Finding,
+    Floats,
+    Indices,
+    Measured,
+    NotJudged,
+    Outcome,
+    amount,
+    called,
+    listed,
+    rule,
+)
+
+from ._examples import COPY, PAYS, example
+from .overlay import Overlay, beyond, graded
+
+_AXES = (("horizontal", "left or right of"), ("vertical", "above or below"))
+# In a mirrored copy every pair is out of order. Past this many, findings and subjects say no more.
+_MOST_NAMED = 20
+
+
+@rule(
+    "order-inverted",
+    severity="error",
+    family="fidelity",
+    fires=[example(stock=(200, 120, 90, 40), post=(0, 120, 90, 40))],
+    quiet=[example(post=(120, 120, 90, 40))],
+)
+def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
+    """Two elements stand level or in the opposite order, where the picture clearly orders them.
+
+    Centres are compared on each axis, where the reading has them further apart than its precision.
+    An element that is out of order with several others is one finding, and its first subject.
+
+    Cannot see: the order of elements that are level in the picture.
+    """
+    if len(overlay.matches) < 2:
+        yield NotJudged(overlay.why_no_fit)
+        return
+    # Rounding must not make a pair that is exactly `precision` apart count as ordered.
+    reach, read = overlay.reading.precision + 1e-6, overlay.read_centres
+    ranked = np.sort(read, axis=0).T
+    pairs = sum(int(np.searchsorted(line, line - reach).sum()) for line in ranked)
+    yield Measured("ordering-pairs-judged", pairs, of=len(read) * (len(read) - 1))
+    elements = [element for _, element in overlay.matches]
+    blame = overlay.fit.residuals if overlay.fit else np.zeros(len(read))
+    for axis, (direction, sides) in enumerate(_AXES):
+        drawn = overlay.drawn_centres[:, axis].round(6)
+        culprits = _inversions(drawn, read[:, axis], reach, blame)
+        for _, (row, others) in zip(range(_MOST_NAMED), culprits, strict=False):
+            culprit, rest = elements[row], [elements[other] for other in others]
+            yield Finding(
+                f"{called(culprit)} and the picture disagree on its {direction} order "
+                f"with {listed(rest)}",
+                (culprit, *rest[:_MOST_NAMED]),
+                f"move {called(culprit)} {sides} {called(rest[0])}, as in the picture",
+                {"axis": "xy"[axis], "pairs": len(rest)},
+            )
+        if more := [elements[row] for row, _ in culprits]:
+            message = f"the {direction} order is also wrong for {listed(more)}"
+            correction = "check that the diagram is not mirrored, and that its refs are right"
+            yield Finding(message, more, correction, {"axis": "xy"[axis]}, grouped=True)
+
+
+def _inversions(
+    drawn: Floats, read: Floats, reach: float, blame: Floats
+) -> Iterator[tuple[int, Indices]]:
+    """Rows with those that they are out of order with, the worst first, and each pair once."""
+
+    def against(row: int) -> Indices:
+        before = (read < read[row] - reach) & (drawn >= drawn[row])
+        return np.flatnonzero(before | (read - reach > read[row]) & (drawn <= drawn[row]))
+
+    suspects = np.flatnonzero(_overtaken(drawn, read, reach) | _overtaken(-drawn, -read, reach))
+    reported = np.zeros(len(read), bool)
+    for row in sorted(suspects.tolist(), key=lambda row: (-len(against(row)), -blame[row])):
+        reported[row], others = True, against(row)
+        if len(others := others[~reported[others]]):
+            yield row, others
+
+
+def _overtaken(drawn: Floats, read: Floats, reach: float) -> Floats:
+    """For each row, whether one that is read clearly before it is drawn level with it or after."""
+    order = np.argsort(read)
+    furthest = np.maximum.accumulate(np.append(-np.inf, drawn[order]))
+    return np.asarray(furthest[np.searchsorted(read[order], read - reach)] >= drawn)
+
+
+@rule(
+    "position-drift",
+    severity="warning",
+    family="fidelity",
+    fires=[example(PAYS, post=(210, 120, 90, 40))],
+    quiet=[example(PAYS, post=(204, 120, 90, 40))],
+)
+def position_drift(overlay: Overlay) -> Iterator[Outcome]:
+    """An element stands elsewhere than in the picture.
+
+    One scale and offset are fitted to the centres, leaving out strays, so that one misplaced box
+    does not put the blame on others. It is a warning beyond the reading's precision, and an error
+    at three times that.
+
+    Cannot see: rotation. With very few elements, the fit absorbs some of the drift.
+    """
+    if (fit := overlay.fit) is None:
+        yield NotJudged(overlay.why_no_fit)
+        return
+    limit, count = overlay.reading.precision, len(overlay.matches)
+    yield Measured("elements-placed", count, of=len(overlay.reading.elements))
+    yield Measured("worst-position-drift", round(float(fit.residuals.max()), 1), of=count)
+    moves = ((overlay.read_centres - fit.offset) / fit.scale - overlay.drawn_centres).tolist()
+    rows = zip(overlay.matches, fit.residuals.tolist(), moves, strict=True)
+    for (sighting, element), drift, (dx, dy) in rows:
+        if beyond(drift, limit):
+            yield Finding(
+                f"{called(element)} is {amount(drift)} pixels from its place in the picture, "
+                f"where {amount(limit)} is allowed",
+                (element,),
+                f"move {called(element)} {_way(dx, dy)}",
+                {"ref": sighting.id, "drift": round(drift, 3), "limit": limit},
+                graded(drift, limit),
+            )
+
+
+def _way(dx: float, dy: float) -> str:
+    steps = (dx, "right" if dx > 0 else "left"), (dy, "down" if dy > 0 else "up")
+    return " and ".join(f"{amount(abs(by))} {way}" for by, way in steps if round(by, 1)) or "back"
+
+
+@rule(
+    "size-drift",
+    severity="warning",
+    family="fidelity",
+    fires=[example(PAYS, post=(190, 120, 110, 40))],
+    quiet=[example(PAYS, post=(196, 120, 98, 40))],
+)
+def size_drift(overlay: Overlay) -> Iterator[Outcome]:
+    """An element is wider, narrower, taller or shorter than in the picture.
+
+    A size is two readings, so it is a warning beyond twice the reading's precision, and an error
+    at three times that. Width and height are judged apart, at the scale fitted to the centres.
+
+    Cannot see: an element's shape.
+    """
+    if (fit := overlay.fit) is None:
+        yield NotJudged(overlay.why_no_fit)
+        return
+    limit, count = 2 * overlay.reading.precision, len(overlay.matches)
+    drifts = abs(fit.scale * overlay.drawn_sizes - overlay.read_sizes)
+    yield Measured("elements-sized", count, of=len(overlay.reading.elements))
+    yield Measured("worst-size-drift", round(float(drifts.max()), 1), of=count)
+    for row, axis in np.argwhere(drifts > limit).tolist():
+        (sighting, element), drift = overlay.matches[row], float(drifts[row, axis])
+        side, wanted = ("width", "height")[axis], overlay.read_sizes[row, axis] / fit.scale
+        if beyond(drift, limit):
+            yield Finding(
+                f"the {side} of {called(element)} is {amount(drift)} pixels off the picture's, "
+                f"where {amount(limit)} is allowed",
+                (element,),
+                f"set the {side} of {called(element)} to {amount(wanted)}",
+                {"ref": sighting.id, "side": side, "drift": round(drift, 3), "limit": limit},
+                graded(drift, limit),
+            )
+
+
+@rule(
+    "aspect-distorted",
+    severity="error",
+    family="fidelity",
+    fires=[example(PAYS, stock=(0, 129, 90, 40), post=(200, 129, 90, 40))],
+    quiet=[COPY],
+)
+def aspect_distorted(overlay: Overlay) -> Iterator[Outcome]:
+    """The layout is stretched more along one axis than along the other.
+
+    The two axes' scales may differ by twice the reading's precision over its shorter span.
+
+    Cannot see: the aspect of a single row or column.
+    """
+    if (fit := overlay.fit) is None:
+        yield NotJudged(overlay.why_no_fit)
+        return
+    slack = 2 * overlay.reading.precision
+    span = float(np.ptp(overlay.read_centres[fit.kept], axis=0).min())
+    across, down = (scale or 0 for scale in fit.axis_scales)
+    if not beyond(span, slack):
+        yield NotJudged("the elements that fit stand in a single row or column")
+    elif min(across, down) <= 0:
+        yield NotJudged("one axis is collapsed or mirrored, so it has no scale")
+    else:
+        ratio, limit = max(across, down) / min(across, down), 1 + slack / span
+        yield Measured("aspect-ratio", round(ratio, 3), of=len(fit.kept))
+        if beyond(ratio, limit):
+            long, short = ("wide", "vertical") if across < down else ("tall", "horizontal")
+            yield Finding(
+                f"the layout is {ratio:.3f} times too {long}, where {limit:.3f} is allowed",
+                correction=f"stretch the {short} distances by {ratio:.3f}",
+                evidence={"ratio": round(ratio, 3), "limit": round(limit, 3)},
+            )

@@ -1,0 +1,19 @@
+"""The diagram and the expected graph that this family's examples vary."""
+
+from typing import Any
+
+from ruleengine import Example, Link
+from ruleengine.testing import link, sketch
+
+PAYS = link("shop", "bank", (90, 20), (160, 20), name="pays")
+EDGE = {"source": "shop", "target": "bank", "meaning": "pays", "evidence": "E1"}
+_GRAPH = {"nodes": ["shop", "bank"], "edges": [EDGE], "evidence": {"E1": "checkout.py: pay"}}
+
+
+def example(*links: Link, shop: tuple[float, ...] = (0, 0, 90, 40), **graph: Any) -> Example:
+    return Example(
+        sketch(*links, shop=shop, bank=(160, 0, 90, 40)), given={"expect": _GRAPH | graph}
+    )
+
+
+AGREEING = example(PAYS)

@@ -1,0 +1,212 @@
+"""Edges that one side has and the other lacks, or that cannot be read."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ruleengine import (
+    Edge,
+    Finding,
+    Item,
+    Measured,
+    NotSupplied,
+    Outcome,
+    called,
+    listed,
+    rule,
+)
+from ruleengine.testing import link
+
+from ._examples import AGREEING, EDGE, PAYS, example
+from .comparison import Comparison, Statement, size, surplus
+
+_REVERSED = example(link("bank", "shop", (160, 20), (90, 20), name="pays"))
+_SORTS = {True: "an exception", False: "a normal edge"}
+_EXCEPTION = [EDGE | {"exception": True}]
+
+
+@rule("missing-edge", severity="error", family="graph", fires=[_REVERSED], quiet=[AGREEING])
+def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
+    """An edge of the expected graph is not in the diagram.
+
+    An edge is its source, its target and its meaning, which is the link's label. A reversed arrow
+    is both a missing edge and an extra one, and both findings say that it is reversed.
+
+    Cannot see: whether the evidence that an edge cites bears it out.
+
+    Options:
+        count: Compare how often each edge occurs, and not only whether it does.
+    """
+    expected, observed = comparison.expected, comparison.observed
+    missing = surplus(expected.edges, observed.edges, count)
+    extra = surplus(observed.edges, expected.edges, count)
+    yield from comparison.provenance()
+    yield Measured("missing-edges", size(missing, count), of=size(expected.edges, count))
+    for wanted, drawn in _paired(missing, extra):
+        evidence = _evidence(wanted, drawn, comparison)
+        if comparison.sourced:
+            evidence["cites"] = missing[wanted][0].link.properties["evidence"]
+        seen = evidence["observed"]
+        problem = f"is drawn {seen} of {evidence['expected']} times" if seen else "is not drawn"
+        message, correction = f"{_worded(wanted)} {problem}", f"draw {_worded(wanted)}"
+        subjects: list[Item] = [observed.nodes[n][0] for n in wanted[:2] if n in observed.nodes]
+        if drawn:
+            difference, correction = _difference(wanted, drawn)
+            message, subjects = f"{message}: {difference}", _involved(extra[drawn])
+        yield Finding(message, subjects, correction, evidence)
+
+
+@rule("extra-edge", severity="error", family="graph", fires=[_REVERSED], quiet=[AGREEING])
+def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
+    """The diagram has an edge that the expected graph does not.
+
+    A link with two heads or none matches only an edge with `directed` set to false.
+
+    Cannot see: a flow that is only implied by where things stand.
+
+    Options:
+        count: Compare how often each edge occurs, and not only whether it does.
+    """
+    expected, observed = comparison.expected, comparison.observed
+    missing = surplus(expected.edges, observed.edges, count)
+    extra = surplus(observed.edges, expected.edges, count)
+    yield from comparison.provenance()
+    yield Measured("extra-edges", size(extra, count), of=size(observed.edges, count))
+    for drawn, wanted in _paired(extra, missing):
+        evidence = _evidence(drawn, wanted, comparison)
+        due = evidence["expected"]
+        problem = f"is drawn {evidence['observed']} times, not {due}" if due else "is not expected"
+        message = f"{_worded(drawn)} {problem}"
+        correction = "remove it, or add it to the expected graph with its evidence"
+        if wanted:
+            difference, correction = _difference(wanted, drawn)
+            message = f"{message}: {difference}"
+        yield Finding(message, _involved(extra[drawn]), correction, evidence)
+
+
+@rule(
+    "unresolved-edge",
+    severity="error",
+    family="graph",
+    fires=[example(link("shop", None, (90, 20), (140, 20), id="pays", name="pays"))],
+    quiet=[AGREEING],
+)
+def unresolved_edge(comparison: Comparison) -> Iterator[Outcome]:
+    """It cannot be told which two nodes a link joins.
+
+    An end is loose, or on a shape with no name, or on bare text. Such a link matches nothing and
+    is never given the ends that were expected, so it prevents a pass.
+
+    Cannot see: what a reader would guess. Dividers and the samples in a legend are left out.
+    """
+    graph = comparison.observed.graph
+    yield from comparison.provenance()
+    count = len(graph.unresolved)
+    yield Measured("unresolved-edges", count, of=count + len(graph.edges))
+    for each, reason in graph.unresolved:
+        ends = [node for end in (each.source, each.target) if (node := graph.node_at(end))]
+        place = f" at {listed(ends)}" if ends else ""
+        message = f"the link {called(each)}{place} is unresolved: {reason}"
+        yield Finding(message, (each, *ends), "attach both of its ends to named nodes")
+    for each, reason in comparison.expected.graph.unresolved:
+        message = f"the link {called(each)} of the expected diagram is unresolved: {reason}"
+        yield Finding(message, (), "attach both of its ends to named nodes there")
+
+
+@rule(
+    "exception-mismatch",
+    severity="error",
+    family="graph",
+    fires=[example(PAYS, edges=_EXCEPTION)],
+    quiet=[
+        example(
+            link("shop", "bank", name="pays", properties={"exception": "true"}), edges=_EXCEPTION
+        )
+    ],
+)
+def exception_mismatch(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
+    """An exception branch is drawn as a normal edge, or a normal edge as an exception.
+
+    A diagram shows an exception as a dashed line, or by the link property `exception`, which wins.
+    The rule runs when the expected graph has an exception.
+
+    Cannot see: an exception that is shown only by colour or by wording.
+
+    Options:
+        count: Of parallel edges, compare how many are exceptions.
+    """
+    expected, observed = comparison.expected, comparison.observed
+    if not any(edge.exception for edge in expected.graph.edges):
+        raise NotSupplied("the expected graph has no exception branch")
+    yield from comparison.provenance()
+    shared = sorted(expected.edges.keys() & observed.edges.keys())
+    wrong = {
+        statement: exception
+        for statement in shared
+        for exception in (True, False)
+        if _lacks(expected.edges[statement], observed.edges[statement], exception, count)
+    }
+    yield Measured("exception-mismatches", len(wrong), of=len(shared))
+    for statement, exception in wrong.items():
+        due, seen = _SORTS[exception], _SORTS[not exception]
+        edges = [edge for edge in observed.edges[statement] if edge.exception != exception]
+        yield Finding(
+            f"{_worded(statement)} is drawn as {seen}, where {due} is expected",
+            _involved(edges),
+            f"draw it as a {'dashed' if exception else 'solid'} line",
+            _evidence(statement, None, comparison) | {"exception": exception},
+        )
+
+
+def _lacks(expected: list[Edge], observed: list[Edge], exception: bool, count: bool) -> bool:
+    """Whether an edge is drawn the other way where one of this sort is expected."""
+    due, seen = (sum(edge.exception == exception for edge in side) for side in (expected, observed))
+    due_other, seen_other = len(expected) - due, len(observed) - seen
+    never_drawn, never_due = due and not seen, seen_other and not due_other
+    return bool(never_drawn or never_due or (count and seen < due and seen_other > due_other))
+
+
+def _paired(
+    ours: Mapping[Statement, object], theirs: Mapping[Statement, object]
+) -> Iterator[tuple[Statement, Statement | None]]:
+    """Each of our edges, with one of theirs that differs only in direction or only in meaning."""
+    by_ends = {(each[0], each[1], each[3]): each for each in theirs}
+    for source, target, meaning, directed in ours:
+        turned = (target, source, meaning, directed)
+        headed = [(a, b, meaning, not directed) for a, b in ((source, target), (target, source))]
+        twin = next((each for each in (turned, *headed) if each in theirs), None)
+        yield (source, target, meaning, directed), twin or by_ends.get((source, target, directed))
+
+
+def _difference(wanted: Statement, drawn: Statement) -> tuple[str, str]:
+    """What is wrong with the link that was drawn in place of an edge, and the correction."""
+    source, target, meaning, directed = wanted
+    if meaning != drawn[2]:
+        correction = f'label it "{meaning}"' if meaning else "remove its label"
+        return f'the link says "{drawn[2]}" where "{meaning}" is expected', correction
+    if not directed:
+        return "the link has a direction where none is expected", "remove its arrowhead"
+    problem = "the arrow is reversed" if drawn[3] else "the link has no one direction"
+    return problem, f'point it from "{source}" to "{target}"'
+
+
+def _worded(statement: Statement) -> str:
+    source, target, meaning, directed = statement
+    edge = f'the edge "{meaning}"' if meaning else "the unlabelled edge"
+    ends = f'from "{source}" to "{target}"' if directed else f'between "{source}" and "{target}"'
+    return f"{edge} {ends}"
+
+
+def _evidence(edge: Statement, twin: Statement | None, comparison: Comparison) -> dict[str, Any]:
+    source, target, meaning, directed = edge
+    return {
+        "edge": [source, target, meaning],
+        "directed": directed,
+        "reversed": twin == (target, source, meaning, directed),
+        "expected": len(comparison.expected.edges.get(edge, ())),
+        "observed": len(comparison.observed.edges.get(edge, ())),
+    }
+
+
+def _involved(edges: Iterable[Edge]) -> list[Item]:
+    items = (item for edge in edges for item in (edge.link, edge.source, edge.target))
+    return list({id(item): item for item in items}.values())
