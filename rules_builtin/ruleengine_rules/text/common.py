@@ -12,13 +12,17 @@ def floats_free(owner: Item) -> bool:
     """Its label has no shape round it: it is a link's label, a caption or bare text."""
     if not isinstance(owner, Element) or owner.lettering.caption or owner.role == "text":
         return True
-    return owner.paint.fill == owner.paint.stroke == "none" and "icon" not in owner.traits
+    return not is_painted(owner)
+
+
+def is_painted(element: Element) -> bool:
+    return "icon" in element.traits or not element.paint.fill == element.paint.stroke == "none"
 
 
 def runs_where(labels: Labels, test: Callable[[Item], object]) -> NDArray[np.bool_]:
     """Which runs show, and have an owner that passes a test."""
     passed = np.array([bool(test(owner)) for owner in labels.owners], bool)
-    return labels.visible & passed[labels.run_owners]
+    return np.asarray(labels.visible & passed[labels.run_owners])
 
 
 def first_of_each(one: Indices, other: Indices) -> Indices:

@@ -118,8 +118,8 @@ def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
     owners = labels.run_owners.tolist()
     for number in np.flatnonzero(labels.visible).tolist():
         each = labels.runs[number]
-        masked = each.background and each.background != "none"
-        yield owners[number], each, frozenset({each.background}) if masked else shades[number]
+        mask = each.background or "none"
+        yield owners[number], each, shades[number] if mask == "none" else Shades({mask})
 
 
 def _painted_over(under: Shades, layer: Element, point: Point) -> Shades:

@@ -1,16 +1,13 @@
 """Whether a label fits its box. Of the three faults here, a box is given only the worst."""
 
-import cmath
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ruleengine import (
     Box,
     Diagram,
-    Edit,
-    Element,
     Finding,
+    Geometry,
     Labels,
     Measured,
     NotSupplied,
@@ -18,103 +15,11 @@ from ruleengine import (
     Resize,
     amount,
     called,
-    provider,
     rule,
 )
 from ruleengine.testing import element, sketch
 
-_WIDENING = 6  # A render is this much wider than its stored box by borders and rounding alone.
-_NOISE = 1e-6
-
-
-class Fit(NamedTuple):
-    """A label and the room that it has, both as they are before the element is turned."""
-
-    element: Element
-    box: Box
-    room: Box
-    text: Box
-
-    @property
-    def margins(self) -> dict[str, float]:
-        room, text = self.room, self.text
-        return {
-            "left": text.x - room.x,
-            "right": room.right - text.right,
-            "top": text.y - room.y,
-            "bottom": room.bottom - text.bottom,
-        }
-
-    def sides_under(self, margin: float) -> dict[str, float]:
-        """The sides on which the label surely has less than this margin."""
-        least = margin - self.element.lettering.error - _NOISE
-        return {side: left for side, left in self.margins.items() if left < least}
-
-    def finding(self, message: str, sides: dict[str, float], padding: float) -> Finding:
-        """With the size that leaves `padding` on these sides."""
-        padding += self.element.lettering.error
-        margins, box = self.margins, self.box
-        dw, dh = (
-            math.ceil(sum(max(0, padding - margins[side]) for side in pair) - _NOISE)
-            * any(side in sides for side in pair)
-            for pair in (("left", "right"), ("top", "bottom"))
-        )
-        width, height = box.width + dw, box.height + dh
-        name, edits = called(self.element), list[Edit]()
-        correction = f"widen {name} to {amount(width)}"
-        if dh:
-            size = f"{amount(width)} by {amount(height)}" if dw else f"{amount(height)} high"
-            correction = f"make {name} {size}"
-        if dh and self.room.height < box.height / 2:
-            correction = f"make the header of {name} {amount(self.room.height + dh)} high"
-        elif dw and self.room.width < box.width / 2:
-            correction = f"make the header of {name} {amount(self.room.width + dw)} wide"
-        else:
-            grown = Box(box.x - dw / 2, box.y - dh / 2, width, height)
-            edits.append(Resize(self.element.id, grown))
-        evidence = {
-            "margins": {side: round(left, 1) for side, left in margins.items()},
-            "label_size": (round(self.text.width, 1), round(self.text.height, 1)),
-            "needed_size": (width, height),
-        }
-        return Finding(message, (self.element,), correction, evidence, edits=edits)
-
-
-class Fits(list[Fit]):
-    """The labels that are meant to stay inside something that shows or cuts them."""
-
-
-@provider
-def fits(labels: Labels) -> Fits:
-    found = Fits()
-    for owner, text in zip(labels.owners, labels.boxes, strict=True):
-        if isinstance(owner, Element) and owner.box and _confines(owner) and not _widened(owner):
-            room = owner.lettering.area or owner.drawn_box or owner.box
-            found.append(Fit(owner, owner.box, room, _turned_back(text, owner, owner.box)))
-    return found
-
-
-def _confines(owner: Element) -> bool:
-    if owner.lettering.clipped:
-        return True
-    painted = not owner.paint.fill == owner.paint.stroke == "none"
-    return painted and owner.role != "text" and not owner.lettering.caption
-
-
-def _widened(owner: Element) -> bool:
-    drawn, stored = owner.drawn_box, owner.box
-    return bool(drawn and stored and drawn.width > stored.width + _WIDENING)
-
-
-def _turned_back(text: Box, owner: Element, box: Box) -> Box:
-    if not owner.rotation:
-        return text
-    back = cmath.rect(1, math.radians(-owner.rotation))
-    centre = (complex(*text.centre) - complex(*box.centre)) * back + complex(*box.centre)
-    turn = back * cmath.rect(1, math.radians(owner.lettering.rotation))
-    runs = [run.box for run in owner.lettering.runs] or [text.moved(*(-c for c in text.centre))]
-    points = [centre + complex(*corner) * turn for run in runs for corner in run.corners]
-    return Box.around(*((point.real, point.imag) for point in points))
+from .room import ACROSS, Fits, is_widened
 
 
 def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
@@ -131,16 +36,18 @@ def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
     fires=[_billing(100, drawn_width=120)],
     quiet=[_billing(90, drawn_width=106)],
 )
-def render_exceeds_rect(labels: Labels) -> Iterator[Outcome]:
+def render_exceeds_rect(geometry: Geometry, labels: Labels | None) -> Iterator[Outcome]:
     """A box is drawn wider than it is stored, so the layout has not allowed for its true size.
 
     Some tools widen a box round a word that is too long for it, and leave the stored box as it was.
 
     Cannot see: anything, unless a render of the diagram is given.
     """
-    elements = [owner for owner in labels.owners if isinstance(owner, Element)]
-    widened = list(filter(_widened, elements))
-    yield Measured("boxes_widened", len(widened), of=len(elements))
+    judged = [each for each in geometry.elements if each.drawn_box or each.label_box]
+    if not judged and labels is None:
+        raise NotSupplied("no label's extent is known")
+    widened = list(filter(is_widened, judged))
+    yield Measured("boxes_widened", len(widened), of=len(judged))
     for owner in widened:
         if (drawn := owner.drawn_box) and (stored := owner.box):
             name, width = called(owner), math.ceil(drawn.width)
@@ -175,10 +82,10 @@ def label_clipped(diagram: Diagram, labels: Labels | None, fits: Fits | None) ->
     clipped = [(fit, sides) for fit in fits if (sides := fit.sides_under(-diagram.tolerance))]
     yield Measured("labels_clipped", len(clipped), of=len(fits))
     for fit, sides in clipped:
-        side = min(sides, key=sides.__getitem__)
-        how = "is cut off by {} at" if fit.element.lettering.clipped else "runs {} past"
-        message = f"the label {called(fit.element)} {how.format(amount(-sides[side]))}"
-        yield fit.finding(f"{message} the {side} of its box", sides, diagram.label_padding)
+        overhang = amount(-fit.margins[sides[0]])
+        how = f"loses {overhang} at" if fit.element.lettering.clipped else f"runs {overhang} past"
+        message = f"the label {called(fit.element)} {how} the {sides[0]} of its box"
+        yield fit.finding(message, sides, diagram.label_padding)
 
 
 @rule(
@@ -195,13 +102,13 @@ def label_cramped(
         margin: The least room beside a label. By default, what the diagram's format leaves.
     """
     wanted = diagram.label_padding if margin is None else margin
-    cramped = []
-    for fit in fits:
-        sides = {s: left for s, left in fit.sides_under(wanted).items() if s in ("left", "right")}
-        if sides and not fit.sides_under(-diagram.tolerance):
-            cramped.append((fit, sides))
+    cramped = [
+        (fit, sides)
+        for fit in fits
+        if (sides := fit.sides_under(wanted, ACROSS)) and not fit.sides_under(-diagram.tolerance)
+    ]
     yield Measured("labels_cramped", len(cramped), of=len(fits))
     for fit, sides in cramped:
-        room = f"{amount(min(sides.values()))} from the side of its box"
-        message = f"the label {called(fit.element)} is {room}; leave {amount(wanted)}"
+        room = f"a margin of {amount(fit.margins[sides[0]])} on the {sides[0]}"
+        message = f"the label {called(fit.element)} has {room}, and needs {amount(wanted)}"
         yield fit.finding(message, sides, wanted)

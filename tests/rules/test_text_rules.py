@@ -1,0 +1,142 @@
+import pytest
+from hypothesis import given, strategies
+
+from ruleengine import Box, Engine, Lettering, Paint, Run
+from ruleengine.testing import element, link, run_rule, sketch
+from ruleengine_rules.text.collision import label_collision
+from ruleengine_rules.text.colors import contrast
+from ruleengine_rules.text.contrast import low_contrast
+from ruleengine_rules.text.fit import label_clipped, label_cramped, render_exceeds_rect
+
+BARE = Paint("none", "none")
+
+
+def labelled(box, size=(40, 14), *, run=None, lettering=None, **fields):
+    """An element with one run of text in its middle."""
+    own = Box(-size[0] / 2, -size[1] / 2, *size)
+    setting = Lettering((Run(own, **{"size": 12} | (run or {})),), **lettering or {})
+    return element(
+        *box, **{"label_box": own.moved(*Box(*box).centre), "lettering": setting} | fields
+    )
+
+
+def findings(rule, *parts, **elements):
+    return run_rule(rule, sketch(*parts, **elements)).findings
+
+
+def test_a_wide_label_says_how_wide_to_make_its_box():
+    (finding,) = findings(label_clipped, Billing=labelled((0, 0, 120, 40), (144, 14)))
+    assert finding.correction == 'widen "Billing" to 148'
+
+
+@given(strategies.integers(101, 400), strategies.integers(1, 200))
+def test_the_offered_size_mends_the_label(width, height):
+    (finding,) = findings(label_clipped, a=labelled((0, 0, 100, 40), (width, height)))
+    mended = labelled(finding.edits[0].box, (width, height))
+    assert not findings(label_clipped, a=mended)
+    assert not findings(label_cramped, a=mended)
+
+
+@pytest.mark.parametrize(("width", "found"), [(116, False), (117, True)])
+def test_an_overhang_counts_only_beyond_the_tolerance_and_the_error(width, found):
+    box = labelled((0, 0, 100, 40), (width, 14), lettering={"error": 5})
+    assert bool(findings(label_clipped, {"tolerance": 3}, a=box)) == found
+
+
+@pytest.mark.parametrize("clipped", [True, False])
+def test_bare_text_overflows_only_where_it_is_cut_off(clipped):
+    text = labelled((0, 0, 20, 20), role="text", lettering={"clipped": clipped})
+    assert bool(findings(label_clipped, a=text)) == clipped
+
+
+def test_a_turned_label_is_measured_in_its_own_box():
+    upright = {"label_box": Box(43, -25, 14, 90), "rotation": 90}
+    box = labelled((0, 0, 100, 40), (90, 14), lettering={"rotation": 90}, **upright)
+    assert not findings(label_clipped, a=box)
+
+
+def test_a_widened_box_gives_one_finding():
+    box = labelled((0, 0, 100, 40), (130, 14), drawn_box=Box(-10, 0, 120, 40))
+    (report,) = Engine().reports(sketch(a=box))
+    assert [finding.rule for finding in report.findings if finding.subjects] == [
+        "render-exceeds-rect"
+    ]
+
+
+def test_labels_are_counted_even_when_there_are_none():
+    report = run_rule(label_clipped, sketch(a=(0, 0, 90, 40)))
+    assert report.metrics["labels_measured"].value == 0
+    assert [row.kind for row in report.not_run] == ["not-supplied"]
+
+
+@pytest.mark.parametrize("rule", [label_clipped, label_cramped, render_exceeds_rect])
+def test_labels_that_could_not_be_read_are_owned_up_to(rule):
+    report = run_rule(rule, sketch({"unread": {"labels": "no box matched"}}, a=(0, 0, 90, 40)))
+    assert [(row.kind, row.reason) for row in report.not_run] == [("partial", "no box matched")]
+
+
+def test_capability_maps_want_a_wider_margin():
+    diagram = sketch(a=labelled((0, 0, 100, 40), (90, 14)))
+    assert not run_rule(label_cramped, diagram).findings
+    (report,) = Engine("capability-map").reports(diagram)
+    assert "label-cramped" in {finding.rule for finding in report.findings}
+
+
+def test_the_blank_beside_a_short_line_is_no_ink():
+    lines = Run(Box(-50, -14, 100, 14), 12), Run(Box(-50, 0, 20, 14), 12)
+    note = element(0, 0, 100, 28, role="text", label_box=Box(0, 0, 100, 28))
+    beside = labelled((50, 15, 40, 14), role="text")
+    assert findings(label_collision, note=note, beside=beside)
+    assert not findings(label_collision, note=note | {"lettering": Lettering(lines)}, beside=beside)
+
+
+def test_a_label_on_a_box_and_on_its_text_is_one_finding():
+    stray = link("b", "c", name="pays", label_box=Box(30, 13, 40, 14))
+    assert len(findings(label_collision, stray, a=labelled((0, 0, 100, 40)))) == 1
+
+
+def test_contrast_is_wcags():
+    assert contrast("#000000", "#FFFFFF") == pytest.approx(21)
+    assert contrast("#767676", "#FFFFFF") == pytest.approx(4.54, abs=0.01)
+
+
+def white_text(x=0, **run):
+    return labelled((x, 0, 60, 40), run={"color": "#FFFFFF"} | run, paint=BARE, role="text")
+
+
+@pytest.mark.parametrize(
+    ("behind", "backdrop"),
+    [
+        ({"paint": Paint("#000000")}, None),
+        ({"paint": Paint("#000000", opacity=0.2)}, "#CCCCCC"),
+        ({"paint": Paint("none")}, "#FFFFFF"),
+        ({"paint": Paint("#000000"), "traits": frozenset({"hollow"})}, "#FFFFFF"),
+        ({"paint": Paint("#FFFFFF", gradient="#000000")}, None),
+        ({"paint": Paint("#EEEEEE"), "order": 9}, None),
+    ],
+)
+def test_text_is_judged_against_what_is_really_behind_it(behind, backdrop):
+    found = findings(low_contrast, zone=element(0, 0, 200, 99, **behind), text=white_text())
+    assert [finding.evidence["backdrop"] for finding in found] == [backdrop] * bool(backdrop)
+
+
+def test_text_on_a_picture_is_not_judged():
+    picture = element(0, 0, 200, 99, paint=BARE, traits=frozenset({"icon"}))
+    report = run_rule(low_contrast, sketch(picture=picture, text=white_text()))
+    assert (report.findings, [row.kind for row in report.not_run]) == ((), ["partial"])
+
+
+def test_a_label_background_hides_the_page():
+    assert not findings(low_contrast, text=white_text(background="#000000"))
+
+
+@pytest.mark.parametrize(("size", "bold", "found"), [(23, False, 1), (24, False, 0), (19, True, 0)])
+def test_large_text_needs_less_contrast(size, bold, found):
+    text = white_text(size=size, bold=bold)
+    assert len(findings(low_contrast, {"background": "#888888"}, text=text)) == found
+
+
+def test_one_pair_of_colours_is_one_finding_whose_correction_passes():
+    (finding,) = findings(low_contrast, a=white_text(), b=white_text(100))
+    assert finding.subjects == ("a", "b")
+    assert not findings(low_contrast, a=white_text(color=finding.evidence["use"]))
