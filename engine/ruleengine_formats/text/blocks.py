@@ -28,26 +28,45 @@ def place(
     valign: VerticalAlign = "middle",
     rotation: float = 0,
     pivot: Point | None = None,
+    *,
+    caption: bool = False,
+    room: Box | None = None,
+    clipped: bool = False,
 ) -> tuple[Box | None, Lettering]:
     """A label's box and lettering. The box is None if the block holds no ink.
 
     The block is aligned in the area, then turned clockwise about `pivot` or the area's centre.
+    The keywords go into the lettering, `room` as its `area`.
     """
     if not block.runs:
         return None, Lettering()
     across, down = SHARE[align], SHARE[valign]
     x = area.x + (area.width - block.width) * across
     y = area.y + (area.height - block.height) * down
-    corners = [(x + cx, y + cy) for run in block.runs for cx, cy in run.box.corners]
-    pivot = pivot or area.centre
-    box = Box.around(*(turned(corner, rotation, pivot) for corner in corners))
-    cx, cy = turned(box.centre, -rotation, pivot)
-    runs = tuple(run._replace(box=run.box.moved(x - cx, y - cy)) for run in block.runs)
+    if rotation:
+        pivot = pivot or area.centre
+        corners = (corner for run in block.runs for corner in run.box.moved(x, y).corners)
+        box = Box.around(*(turned(corner, rotation, pivot) for corner in corners))
+        centre = turned(box.centre, -rotation, pivot)
+    else:
+        box = _around(block.runs).moved(x, y)
+        centre = box.centre
+    runs = shifted(block.runs, x - centre[0], y - centre[1])
     error = max(block.doubt[0] * max(across, 1 - across), block.doubt[1] * max(down, 1 - down))
-    return box, Lettering(runs, rotation, error, wraps=block.wraps)
+    return box, Lettering(runs, rotation, error, caption, room, clipped, block.wraps)
+
+
+def shifted(runs: tuple[Run, ...], dx: float, dy: float) -> tuple[Run, ...]:
+    return tuple([Run(run.box.moved(dx, dy), *run[1:]) for run in runs])
 
 
 def turned(point: Point, degrees: float, pivot: Point) -> Point:
     cos, sin = math.cos(angle := math.radians(degrees)), math.sin(angle)
     x, y = point[0] - pivot[0], point[1] - pivot[1]
     return pivot[0] + x * cos - y * sin, pivot[1] + x * sin + y * cos
+
+
+def _around(runs: tuple[Run, ...]) -> Box:
+    if len(runs) == 1:
+        return runs[0].box
+    return Box.around(*(corner for run in runs for corner in run.box.corners[::2]))

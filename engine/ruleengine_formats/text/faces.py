@@ -3,21 +3,20 @@
 import json
 import os
 import unicodedata
-from functools import cache
-from itertools import repeat
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import chain, repeat
 from operator import add
 
-# Ideographs, kana, Hangul and full-width forms are one em wide in nearly every font.
 FULL_WIDTH = (
     "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff01-\uff60\U00020000-\U0003ffff"
 )
+"""Ideographs, kana, Hangul and full-width forms, as ranges for a character class."""
 
 
 class _Advances(dict[str, float]):
     def __missing__(self, character: str) -> float:
-        if unicodedata.category(character) in ("Mn", "Me", "Cf", "Cc"):
-            return 0
-        return 1 if unicodedata.east_asian_width(character) in "WF" else 0.6
+        return _borrowed(character)[0]
 
 
 class Face:
@@ -30,18 +29,46 @@ class Face:
         self.ascent: float = table["ascent"] / em
         self.descent: float = table["descent"] / em
         self.gap: float = table["gap"] / em
-        self._advances = _Advances()
+        self.advances = _Advances()
         for amount, characters in table["advances"].items():
-            self._advances.update(zip(characters, repeat(int(amount) / em)))
+            self.advances.update(zip(characters, repeat(int(amount) / em)))
         self._kerning: dict[str, float] = {}
         for amount, pairs in table["kerning"].items():
             self._kerning.update(zip(map(add, pairs[::2], pairs[1::2]), repeat(int(amount) / em)))
 
-    def width(self, text: str) -> float:
-        kerning = sum(map(self._kerning.get, map(add, text, text[1:]), repeat(0.0)))
-        return sum(map(self._advances.__getitem__, text)) + kerning
+    def steps(self, text: str) -> Iterator[float]:
+        """How far each character moves the pen, with its kerning against the next."""
+        kerning = map(self._kerning.get, map(add, text, text[1:]), repeat(0.0))
+        return map(add, map(self.advances.__getitem__, text), chain(kerning, (0.0,)))
+
+    def doubt(self, text: str) -> float:
+        """How far a width may be off for the characters that this face lacks."""
+        if text.isascii():
+            return 0
+        return sum(_borrowed(c)[1] for c in text if c not in self.advances or _is_joined(c))
 
 
 @cache
 def face(table: str, bold: bool, italic: bool) -> Face:
     return Face(f"{table}-{('regular', 'bold', 'italic', 'bold-italic')[bold + 2 * italic]}")
+
+
+@lru_cache(maxsize=4096)
+def _borrowed(character: str) -> tuple[float, float]:
+    """The advance of a character that some other font must supply, and its error."""
+    category = unicodedata.category(character)
+    if category in ("Mn", "Me", "Cf", "Cc"):
+        return 0, 0
+    if unicodedata.east_asian_width(character) in ("W", "F"):
+        if category in ("So", "Sk"):
+            return 1.245, 0.25  # Emoji, as in Noto Color Emoji. Other makers' are as narrow as 1.
+        # Hangul is 0.92 wide in Noto Sans CJK and up to 1 in others. Ideographs are 1 in all.
+        return (0.92, 0.08) if "\uac00" <= character <= "\ud7a3" else (1, 0)
+    if _is_joined(character):
+        return 0.45, 0.2
+    return face("wide", False, False).advances.get(character, 0.6), 0.25
+
+
+def _is_joined(character: str) -> bool:
+    """Arabic letters change their form, and so their width, with their neighbours."""
+    return "\u0600" <= character <= "\u077f"

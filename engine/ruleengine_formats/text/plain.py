@@ -1,9 +1,14 @@
 """Layout of text that is all in one font."""
 
+from itertools import accumulate
+
 from ruleengine import Box, Run
 
 from .blocks import SHARE, Align, Block
-from .fonts import Font
+from .breaks import BLANKS, CLOSE_CALL, widest, words_of, wrap
+from .fonts import Font, line_of
+
+_Measured = list[tuple[str, float]]
 
 
 def lay_out(
@@ -15,25 +20,59 @@ def lay_out(
     line_height: float = 1.2,
     color: str | None = None,
     background: str | None = None,
+    snap: bool = False,
 ) -> Block:
     """Set text in lines `line_height` times the font size apart, wrapped if a width is given.
 
-    The block is as wide as its widest line, and `align` sets the others against that one.
+    The block is as wide as its widest line, and `align` sets the others against that one. A word
+    too long for the width is not split. `snap` rounds heights to pixels, as a browser does.
     """
-    lines: list[str] = []
-    for paragraph in text.split("\n"):
-        lines.append("")
-        for word in paragraph.split():
-            longer = f"{lines[-1]} {word}".lstrip()
-            if width is not None and lines[-1] and font.width(longer) > width:
-                lines.append(word)
-            else:
-                lines[-1] = longer
-    widths = [font.width(line) for line in lines]
-    widest, step, ink = max(widths), font.size * line_height, font.ascent + font.descent
-    boxes = (
-        Box((widest - wide) * SHARE[align], row * step + (step - ink) / 2, wide, ink)
-        for row, wide in enumerate(widths)
-    )
-    runs = tuple(Run(box, font.size, color, background, font.bold) for box in boxes if box.width)
-    return Block(runs, widest, step * len(lines), (widest * font.error, 0), width is not None)
+    lines = [(line, font.width(line)) for line in map(_collapsed, text.split("\n"))]
+    wide, doubt = _widest(lines, font)
+    width_doubt, row_doubt = 0.0, 0
+    if width is not None and wide + doubt + CLOSE_CALL > width:
+        lines, width_doubt, row_doubt = _wrapped(lines, font, width)
+        wide, doubt = _widest(lines, font)
+    step, share = font.size * line_height, SHARE[align]
+    ascent, descent, above, _ = line_of(font, step, snap)
+    runs = []
+    for row, (line, length) in enumerate(lines):
+        left, length = inked(line, font, (wide - length) * share, length)
+        if length > 0:
+            box = Box(left, row * step + above - ascent, length, ascent + descent)
+            runs.append(Run(box, font.size, color, background, font.bold))
+    doubts = doubt + width_doubt, row_doubt * step + font.size * font.error
+    return Block(tuple(runs), wide, step * len(lines), doubts, width is not None)
+
+
+def inked(text: str, font: Font, left: float, width: float) -> tuple[float, float]:
+    """The left and the width of measured text, less the blanks at its ends."""
+    if len(ink := text.strip()) == len(text):
+        return left, width
+    return left + font.width(text[: text.find(ink)]), font.width(ink)
+
+
+def _collapsed(line: str) -> str:
+    return (line if line.isprintable() and "  " not in line else BLANKS.sub(" ", line)).strip(" ")
+
+
+def _widest(lines: _Measured, font: Font) -> tuple[float, float]:
+    """The greatest width, and how far it may be off."""
+    wide = most = 0.0
+    for line, width in lines:
+        wide, most = max(wide, width), max(most, width + font.doubt(line, width))
+    return wide, most - wide
+
+
+def _wrapped(lines: _Measured, font: Font, limit: float) -> tuple[_Measured, float, int]:
+    pens = [[0.0, *accumulate(font.steps(line))] for line, _ in lines]
+    words = [words_of(line) for line, _ in lines]
+    limit = max(limit, *map(widest, words, pens))
+    rows: _Measured = []
+    width_doubt, row_doubt = 0.0, 0
+    for (line, width), spans, pen in zip(lines, words, pens, strict=True):
+        wrapped = wrap(spans, pen, limit, font.doubt(line, width) / width if width else 0)
+        rows += ((line[start:end], pen[end] - pen[start]) for start, end in wrapped.lines)
+        width_doubt = max(width_doubt, wrapped.width_doubt)
+        row_doubt += wrapped.row_doubt
+    return rows, width_doubt, row_doubt
