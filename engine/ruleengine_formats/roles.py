@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from ruleengine import Diagram, Element, Geometry, Indices, Link, Role, Routes
 
+from .legends import with_legends
+
 Flags = NDArray[np.bool_]
 
 _BADGE = 48  # The longest side of a badge or a small icon.
@@ -31,11 +33,14 @@ def infer_roles(diagram: Diagram) -> Diagram:
     scene.find_stacks()
     scene.find_containers()
     scene.find_decoration()
+    scene.find_plates()
     elements = tuple(
         evolve(element, **found) if (found := scene.found.get(id(element))) else element
         for element in diagram.elements
     )
-    return evolve(diagram, elements=elements, links=tuple(map(_marked, diagram.links)))
+    return with_legends(
+        evolve(diagram, elements=elements, links=tuple(map(_marked, diagram.links)))
+    )
 
 
 class _Scene:
@@ -72,7 +77,7 @@ class _Scene:
         host, small = geometry.by_size
         inside = geometry.holds(host, small)
         captioned = self.labelled & ~self.pill & (self.length > _PORT) & self.icon
-        port = self.badge & ~self.labelled | (self.length <= _PORT)
+        port = self.badge & ~self.labelled | (self.pill | self.badge) & (self.thickness <= _PORT)
         sits = np.where(
             self.linked[small],
             port[small] & ~inside,
@@ -119,6 +124,16 @@ class _Scene:
     def find_decoration(self) -> None:
         """What has no label and no link says nothing that could be lost."""
         self._assign("decoration", ~self.labelled & ~self.linked)
+
+    def find_plates(self) -> None:
+        """A number or a title is centred on the border of a larger shape by design, not by chance."""
+        geometry = self.geometry
+        host, plate = geometry.by_size
+        centres = (geometry.bounds[plate, :2] + geometry.bounds[plate, 2:]) / 2
+        outside = ((np.tile(centres, 2) - geometry.bounds[host]) * (-1, -1, 1, 1)).max(1)
+        sits = (np.abs(outside) <= geometry.slack) & (self.roles == "node")[host]
+        sits &= (geometry.areas[plate] < geometry.areas[host] / 2) & ~self.linked[plate]
+        self._attach(plate[sits], host[sits])
 
     def _assign(self, role: Role, which: Flags) -> None:
         for row in np.flatnonzero(which & self.open).tolist():

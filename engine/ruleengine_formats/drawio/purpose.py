@@ -11,7 +11,6 @@ from .silhouettes import silhouette
 
 _FRAMES = {"umlFrame", "umlLifeline", "mxgraph.aws4.group", "mxgraph.aws4.groupCenter"}
 _STROKES = {"line", "curlyBracket", "crossbar", "dimension", "waypoint", "umlDestroy"}
-_HEADED = {"swimlane", "table", "tableRow"}
 _TRAITS = {
     # Libraries of outlines to write in are no icons.
     "icon": r"image$|stencil\(|(uml)?[aA]ctor$|mxgraph\.(?!basic|flowchart|arrows|infogr|mockup)",
@@ -36,8 +35,6 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
     traits = set() if form == "label" else {t for t, s in _TRAITS.items() if re.match(s, form)}
     if form in _FRAMES:
         traits.discard("icon")
-    if form in _HEADED and "swimlaneFillColor" not in cell.style:
-        traits.add("hollow")
     if form == "label" and "image" in cell.style:
         traits.add("icon")
     host = cell.up.id if cell.up and _is_part(cell, cell.up) else None

@@ -94,7 +94,7 @@ def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> NDArray[n
     tinted = geometry.where(lambda e: e.paint.fill != "none" and e.paint.opacity < 0.9)
     named = geometry.where(lambda e: e.name)
     peers = geometry.areas[larger] < _ZONE_RATIO * geometry.areas[smaller]
-    zone &= ~tinted
+    zone &= ~tinted & geometry.where(lambda e: e.shape != "unknown")
     compete = node[larger] & node[smaller] & ~(tinted[larger] & tinted[smaller])
     compete |= (zone & named)[larger] & (zone & named)[smaller]
     compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
