@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from attrs import evolve
@@ -10,6 +11,7 @@ from attrs import evolve
 from . import limits
 from ._choosing import NO_SUCH_DIAGRAM
 from ._engine import NOT_A_DIAGRAM, Engine
+from ._groupings import shared
 from ._problems import Problem, Refused
 from ._registry import Registry
 from ._report import Result
@@ -59,9 +61,16 @@ class Project:
             for entry in walk(path):
                 if isinstance(entry, Problem):
                     self.failures.append(entry)
-                elif not self.settings(entry).excludes(entry):
+                elif not self._excluded(entry):
                     found.setdefault(os.path.abspath(entry), Target(entry, named=False))
         return list(found.values())
+
+    def _excluded(self, path: str) -> bool:
+        try:
+            return self.settings(path).excludes(path)
+        except Refused as refusal:
+            self.failures += refusal.problems
+            return True
 
     def each(self, targets: Iterable[Target], work: Callable[[Engine, Source], T]) -> Iterator[T]:
         """Work on each diagram file. What is refused goes to `failures`, and the rest go on."""
@@ -87,7 +96,11 @@ class Project:
 
     def check(self, paths: Sequence[str], **inputs: Any) -> Result:
         """Judge all the diagrams under these paths. `inputs` are those of `Engine.check`."""
-        found = self.each(self.targets(paths), lambda e, source: e.reports(source, **inputs))
+        targets = self.targets(paths)
+        if len(targets) > 1 and "groupings" in inputs:
+            files = self.each(targets, Engine.read)
+            inputs["groupings"] = shared(inputs["groupings"], chain.from_iterable(files))
+        found = self.each(targets, lambda engine, source: engine.reports(source, **inputs))
         reports = tuple(evolve(report, diagram=None) for batch in found for report in batch)
         profile = self._profile or next((report.profile for report in reports), "default")
         return Result(profile, reports, self.problems(bool(reports)))

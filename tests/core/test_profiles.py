@@ -1,7 +1,7 @@
 import pytest
 
 from helpers import fired, native
-from ruleengine import Engine, Refused, RuleSettings, Settings, check
+from ruleengine import Engine, Refused, RuleSettings, Settings, check, rule
 from ruleengine.testing import element, link, sketch
 
 CROSSED = sketch(a=(0, 0, 90, 40), b=(50, 20, 90, 40))
@@ -26,11 +26,14 @@ def test_a_structural_rule_cannot_be_suppressed_or_softened(profile, setting):
 
 
 def test_a_structural_tolerance_can_be_tightened_but_not_loosened(profile):
-    (option,) = Engine().registry.rules["render-exceeds-rect"].options
-    text = "[rules.render-exceeds-rect]\noptions = {{ {} = {} }}"
-    assert Engine(profile(text.format(option, 1)))
-    with pytest.raises(Refused, match="structural"):
-        Engine(profile(text.format(option, 100)))
+    @rule("own/strict", severity="error", structural=True)
+    def strict(*, tolerance: float = 6):
+        yield from ()
+
+    text = '[rules."own/strict"]\noptions = {{ tolerance = {} }}'
+    assert Engine(profile(text.format(1)), rules=[strict])
+    with pytest.raises(Refused, match="raise its tolerance above 6"):
+        Engine(profile(text.format(7)), rules=[strict])
 
 
 @pytest.mark.parametrize(
@@ -95,11 +98,11 @@ def test_the_executive_profile_hides_labels_and_wants_a_note():
 
 
 def test_a_diagram_wins_over_the_profile_and_the_project_over_both():
-    rule = "missing-connector-labels"
-    diagram = sketch(*HALF_LABELLED.links, {"settings": {rule: RuleSettings(enabled=False)}})
-    assert not fired(Engine().check(diagram), rule)
-    project = Settings(rules={rule: RuleSettings(enabled=True)})
-    assert fired(Engine(settings=project).check(diagram), rule)
+    name = "missing-connector-labels"
+    diagram = sketch(*HALF_LABELLED.links, {"settings": {name: RuleSettings(enabled=False)}})
+    assert not fired(Engine().check(diagram), name)
+    project = Settings(rules={name: RuleSettings(enabled=True)})
+    assert fired(Engine(settings=project).check(diagram), name)
 
 
 def test_a_diagram_cannot_silence_a_structural_rule():

@@ -1,0 +1,47 @@
+"""Every sample in the docs runs.
+
+A `python` block is executed. A block with `title="NAME"` is saved under that name. In a `console`
+block each `$ ruleengine` line is run, and the lines under it must be in what it prints.
+"""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+WRITTEN = [page for page in PAGES if page.parent.name != "rules"]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", [p for p in WRITTEN if "```" in p.read_text("utf-8")], ids=name)
+def test_samples_run(page, command):
+    shutil.copytree(ROOT / "docs/examples", "docs/examples")
+    scope = {"__name__": "sample"}
+    for language, title, body in BLOCK.findall(page.read_text("utf-8")):
+        assert title or language in ("python", "console", "sh", "text", "yaml"), body
+        if title:
+            Path(title).parent.mkdir(parents=True, exist_ok=True)
+            Path(title).write_text(body, "utf-8")
+        elif language == "python":
+            exec(body, scope)
+        elif language == "console":
+            for step in body.split("$ ruleengine ")[1:]:
+                line, *shown = step.splitlines()
+                status, out, errors = command(*shlex.split(line, comments=True))
+                assert status < 2 or shown, errors
+                assert [part for part in shown if part.strip(". ") not in out + errors] == [], out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text("utf-8")))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
