@@ -79,6 +79,8 @@ def has_port(link: Style, role: str) -> bool:
 
 
 def _port(box: Box, style: Style, link: Style, key: str) -> Point | None:
+    if style.get("perimeter") == "centerPerimeter":
+        return box.centre
     if f"{key}X" not in link or f"{key}Y" not in link:
         return None
     outer, centre = box.grown(style.number("perimeterSpacing")), box.centre

@@ -17,20 +17,19 @@ def hinted(source: End, target: End, waypoints: Sequence[Point], link: Style) ->
     if hints:
         hints[0] = _snapped(hints[0], source)
         hints[-1] = _snapped(hints[-1], target)
+    if hints and hints[0] == source.fixed:
+        del hints[0]
+    first, last = (hints[0], hints[-1]) if hints else (start, start)
+    # The axis along which the current segment runs.
     axis = _first_axis(source, target, hints) if hints else X
-    hints = hints or [start]
-
-    # `axis` is the one along which the current segment runs.
-    bends, at = [], start
-    if not _in_line(source, hints[0], axis):
-        bends.append(on(axis, start[axis], hints[0][1 - axis]))
-    at = on(axis, start[axis], hints[0][1 - axis])
-    for hint in waypoints and hints:
+    at = on(axis, start[axis], first[1 - axis])
+    bends = [] if _in_line(source, first, axis) else [at]
+    for hint in hints:
         at = on(axis, hint[axis], at[1 - axis])
         bends.append(at)
         axis = 1 - axis
-    if not _in_line(target, hints[-1], axis):
-        bends.append(on(axis, finish[axis], hints[-1][1 - axis]))
+    if not _in_line(target, last, axis):
+        bends.append(on(axis, finish[axis], last[1 - axis]))
     return _trimmed(bends, source, target)
 
 
@@ -63,7 +62,7 @@ def _trimmed(bends: list[Point], source: End, target: End) -> list[Point]:
     while not target.fixed and first < last and contains(target.box, bends[last - 1]):
         last -= 1
     bends = bends[first:last]
-    if bends and target.fixed and _snapped(bends[-1], target) == target.fixed:
+    while bends and target.fixed and contains(target.extent.grown(1.001), bends[-1]):
         bends.pop()
         bends[-1:] = [_snapped(bend, target) for bend in bends[-1:]]
     return bends

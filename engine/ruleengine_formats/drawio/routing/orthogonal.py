@@ -26,9 +26,8 @@ def orthogonal(source: End, target: End, waypoints: Sequence[Point], link: Style
     cramped = source.fixed and target.fixed and math.dist(source.fixed, target.fixed) < sum(jetties)
     if waypoints or cramped or source.is_link or target.is_link:
         return hinted(source, target, waypoints, link)
-    if source.box is target.box:
-        jetties = max(jetties), max(jetties)
-    a, b = (upright(end.box, end.style.number("rotation")) for end in (source, target))
+    a, b = _bounds(source), _bounds(target)
+    start, finish = (end.fixed or box.centre for end, box in ((source, a), (target, b)))
     leave, arrive = _sides(source, target, a, b, link)
     ways = _ways(a, b)
 
@@ -38,8 +37,8 @@ def orthogonal(source: End, target: End, waypoints: Sequence[Point], link: Style
     walk = _Walk(
         frame.box(a.grown(jetties[0])),
         frame.box(b.grown(jetties[1])),
-        frame.point(source.fixed or a.centre),
-        frame.point(target.fixed or b.centre),
+        frame.point(start),
+        frame.point(finish),
     )
     in_front, below = ways[ahead] == frame.ahead, ways[aside] == frame.aside
     if arrive.axis == aside:
@@ -48,7 +47,13 @@ def orthogonal(source: End, target: End, waypoints: Sequence[Point], link: Style
         walk.to_far_side(in_front)
     else:
         walk.to_near_side(in_front)
-    return [frame.back(bend) for bend in walk.bends()]
+    return [frame.back(bend) for bend in dict.fromkeys(walk.bends)]
+
+
+def _bounds(end: End) -> Box:
+    if end.is_loose:
+        return Box(end.box.x, end.box.y, 1, 1)
+    return upright(end.box, end.style.number("rotation"))
 
 
 def _jetty(link: Style, role: str, arrow: str) -> float:
@@ -61,42 +66,47 @@ def _jetty(link: Style, role: str, arrow: str) -> float:
 
 
 def _ways(a: Box, b: Box) -> tuple[int, int]:
-    """On each axis, the way from one box to the other."""
-    (ax, ay), (bx, by) = a.centre, b.centre
-    return 1 if bx >= ax else -1, 1 if by >= ay else -1
+    """On each axis, the way from one box to the other. In line counts as a hair anticlockwise."""
+    dx, dy = b.centre[X] - a.centre[X], b.centre[Y] - a.centre[Y]
+    return 1 if (dx or dy or 1) > 0 else -1, 1 if (dy or -dx or 1) > 0 else -1
 
 
 def _sides(source: End, target: End, a: Box, b: Box, link: Style) -> tuple[Side, Side]:
     """Each end takes the side that its port is on, or else the first that is open to it."""
-    choices = _facing(a, b, source.allowed_sides(link)), _facing(b, a, target.allowed_sides(link))
+    ways = tuple(1 if b.centre[axis] > a.centre[axis] else -1 for axis in (X, Y))
+    outs = _open_sides(source, ways, link)
+    ins = _open_sides(target, [-way for way in ways], link)
     apart = gap(a, b, X) > 0, gap(a, b, Y) > 0
-    axes = (X, X) if apart == (True, False) else (Y, Y)
-    if all(apart):
-        for corner in ((X, Y), (Y, X)):
-            if choices[0][corner[0]] and choices[1][corner[1]]:
-                axes = corner
-                break
-    leave, arrive = (
-        _port_side(end, box) or sides[axis] or sides[1 - axis] or Side(axis, 1)
-        for end, box, sides, axis in zip((source, target), (a, b), choices, axes, strict=True)
+    if all(apart) and (outs[X], -ins[Y]) == ways:
+        out_axis, in_axis = X, Y
+    elif all(apart) and (-ins[X], outs[Y]) == ways:
+        out_axis, in_axis = Y, X
+    else:
+        out_axis = in_axis = X if apart == (True, False) else Y
+    return (
+        _port_side(source, a) or _preferred(outs, out_axis),
+        _port_side(target, b) or _preferred(ins, in_axis),
     )
-    return leave, arrive
 
 
-def _facing(box: Box, other: Box, allowed: set[str]) -> list[Side | None]:
-    """On each axis, the side toward the other box, or its opposite if only that is allowed."""
-    sides: list[Side | None] = []
-    for axis in (X, Y):
-        way = -1 if box.centre[axis] >= other.centre[axis] else 1
-        open_sides = [_SIDES[name] for name in allowed or _SIDES]
-        wanted = Side(axis, way), Side(axis, -way)
-        sides.append(next((side for side in wanted if side in open_sides), None))
-    return sides
+def _open_sides(end: End, ways: Sequence[int], link: Style) -> tuple[int, int]:
+    """On each axis the given way, or the other if only that is allowed, or 0 if neither is."""
+    if not (allowed := {_SIDES[name] for name in end.allowed_sides(link)}):
+        return ways[X], ways[Y]
+    x, y = (
+        next((way for way in (ways[axis], -ways[axis]) if (axis, way) in allowed), 0)
+        for axis in (X, Y)
+    )
+    return x, y
+
+
+def _preferred(ways: tuple[int, int], axis: int) -> Side:
+    return Side(axis, ways[axis]) if ways[axis] else Side(1 - axis, ways[1 - axis])
 
 
 def _port_side(end: End, box: Box) -> Side | None:
     """A port within 1 of a side leaves by it. At a corner the top or the bottom wins."""
-    if end.fixed:
+    if end.fixed and not end.is_loose:
         for axis in (Y, X):
             for way, level in zip((-1, 1), span(box, axis), strict=True):
                 if abs(end.fixed[axis] - level) <= 1:
@@ -129,7 +139,9 @@ class _Walk:
 
     def __init__(self, a: Box, b: Box, start: Point, finish: Point) -> None:
         self.a, self.b, self.finish = a, b, finish
-        self.points: list[Point] = [start, (a.right, start[Y])]
+        self.bends: list[Point] = [(a.right, start[Y])]
+        self.axis = X
+        """Of the last segment."""
 
     def to_near_side(self, in_front: bool) -> None:
         if in_front:
@@ -137,6 +149,9 @@ class _Walk:
             if self.finish[Y] > self.a.bottom:
                 self.pass_a(Y, 1)
                 self.go(X, -1, self.b.x)
+            elif self.finish[Y] == self.bends[-1][Y]:  # In line, both stubs are drawn in full.
+                self.bends.append((min(self.b.x, self.bends[-1][X]), self.finish[Y]))
+                return
         else:
             self.pass_a(Y, 1)
             self.pass_a(X, -1)
@@ -149,8 +164,8 @@ class _Walk:
             self.pass_a(X, 1)
             self.go(Y, -1, self.b.y)
             self.go(X, 1, self.b.right)
-        else:
-            self.go(Y, 1, max(self.a.bottom, self.finish[Y]))
+        elif self.finish[Y] < self.a.bottom:
+            self.go(Y, 1, self.a.bottom)
             self.pass_a(X, -1)
         self.arrive(X)
 
@@ -158,7 +173,7 @@ class _Walk:
         if in_front and below:
             self.pass_a(X, 1)
             self.go(Y, -1, self.b.y)
-            if self.finish[X] < self.points[-1][X]:
+            if self.finish[X] < self.bends[-1][X]:
                 self.pass_a(Y, 1)
         elif in_front:
             self.pass_a(X, 1)
@@ -179,19 +194,17 @@ class _Walk:
         self.go(axis, way, edge + way * max(0, way * (facing - edge)) / 2)
 
     def go(self, axis: int, way: int, level: float) -> None:
-        at = self.points[-1]
-        if way * (level - at[axis]) > 0:
-            self.points.append(on(axis, level, at[1 - axis]))
+        if way * (level - self.bends[-1][axis]) > 0:
+            self.turn_to(axis, level)
 
     def arrive(self, axis: int) -> None:
         """Line up with the finish, to reach it along this axis."""
-        self.points += on(axis, self.points[-1][axis], self.finish[1 - axis]), self.finish
+        if self.axis == axis and self.bends[-1][1 - axis] == self.finish[1 - axis]:
+            self.bends.pop()
+        else:
+            self.turn_to(1 - axis, self.finish[1 - axis])
 
-    def bends(self) -> list[Point]:
-        kept = self.points[:1]
-        for point in self.points[1:]:
-            if len(kept) > 1 and any(kept[-2][n] == kept[-1][n] == point[n] for n in (X, Y)):
-                kept.pop()
-            if point != kept[-1]:
-                kept.append(point)
-        return kept[1:-1]
+    def turn_to(self, axis: int, level: float) -> None:
+        at = self.bends.pop() if axis == self.axis else self.bends[-1]
+        self.bends.append(on(axis, level, at[1 - axis]))
+        self.axis = axis

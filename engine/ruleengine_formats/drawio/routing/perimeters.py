@@ -34,9 +34,9 @@ def _always_square(box: Box, style: Style, toward: Point, square: bool) -> Point
 
 def _ellipse(box: Box, style: Style, toward: Point, square: bool) -> Point:
     centre, radii = box.centre, (box.width / 2, box.height / 2)
-    dx, dy = toward[X] - centre[X], toward[Y] - centre[Y]
-    if abs(dx) < 1 and abs(dy) < 1:
-        return toward
+    dx, dy = int(toward[X] - centre[X]), int(toward[Y] - centre[Y])
+    if not dx:
+        return (centre[X], span(box, Y)[dy > 0]) if dy else toward
     if not all(radii):
         return _rectangle(box, style, toward, square)
     for axis, across in ((X, Y), (Y, X)) if square else ():
@@ -73,6 +73,8 @@ def _callout(box: Box, style: Style, toward: Point, square: bool) -> Point:
     tail = clamp(style.number("size", 30), 0, box.height)
     turns = QUARTER_TURNS.get(style.get("direction", ""), 0)
     axis = X if turns % 2 else Y
+    if style.flag("flipV" if axis else "flipH"):  # Mirroring leaves this perimeter as it is.
+        turns ^= 2
     body = list(box)
     body[axis] += tail if turns in (1, 2) else 0
     body[axis + 2] -= tail
@@ -89,24 +91,40 @@ def _polygon(corners: Callable[[Style, float], Sequence[Point]]) -> Perimeter:
             shares = [(1 - y, x) for x, y in shares]
         outline = [(box.x + x * box.width, box.y + y * box.height) for x, y in shares]
         start = centre = box.centre
-        if square and spans(box, X, toward[X]):
-            start = toward[X], centre[Y]
-        elif square and spans(box, Y, toward[Y]):
-            start = centre[X], toward[Y]
+        for axis in (Y, X) if square else ():
+            if spans(box, 1 - axis, toward[1 - axis]):
+                far_side = span(box, axis)[toward[axis] < centre[axis]]
+                inside = spans(box, axis, toward[axis])
+                start = on(axis, centre[axis] if inside else far_side, toward[1 - axis])
+                break
         return _last_crossing(outline, start, toward) or centre
 
     return perimeter
 
 
-def _last_crossing(outline: Sequence[Point], start: Point, toward: Point) -> Point | None:
-    """Where the line through two points leaves an outline, going from the first to the second."""
-    dx, dy = toward[X] - start[X], toward[Y] - start[Y]
+def _last_crossing(outline: Sequence[Point], start: Point, finish: Point) -> Point | None:
+    """Where a segment last crosses an outline."""
+    dx, dy = finish[X] - start[X], finish[Y] - start[Y]
     reaches = []
     for (ax, ay), (bx, by) in zip(outline, (*outline[1:], outline[0]), strict=True):
         ex, ey, px, py = bx - ax, by - ay, ax - start[X], ay - start[Y]
-        if (cross := dx * ey - dy * ex) and -1e-9 <= (px * dy - py * dx) / cross <= 1 + 1e-9:
-            reaches.append((px * ey - py * ex) / cross)
+        if cross := dx * ey - dy * ex:
+            reach, share = (px * ey - py * ex) / cross, (px * dy - py * dx) / cross
+            if max(abs(reach - 0.5), abs(share - 0.5)) <= 0.5 + 1e-6:
+                reaches.append(reach)
     return (start[X] + dx * max(reaches), start[Y] + dy * max(reaches)) if reaches else None
+
+
+def _rhombus(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    """A point in line with the centre leads to a corner, even from inside."""
+    centre = box.centre
+    for axis in (Y, X):
+        if toward[1 - axis] == centre[1 - axis]:
+            return on(axis, span(box, axis)[toward[axis] >= centre[axis]], centre[1 - axis])
+    return _diamond(box, style, toward, square)
+
+
+_diamond = _polygon(lambda *_: ((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)))
 
 
 def _inset(style: Style, length: float, share: float, most: float = 1) -> float:
@@ -145,7 +163,7 @@ PERIMETERS: dict[str, Perimeter] = {
     "lifelinePerimeter": _lifeline,
     "backbonePerimeter": _backbone,
     "calloutPerimeter": _callout,
-    "rhombusPerimeter": _polygon(lambda *_: ((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5))),
+    "rhombusPerimeter": _rhombus,
     "trianglePerimeter": _polygon(lambda *_: ((0, 0), (1, 0.5), (0, 1))),
     "hexagonPerimeter": _polygon(_hexagon),
     "hexagonPerimeter2": _polygon(_hexagon),

@@ -44,7 +44,8 @@ def turned(point: Point, centre: Point, degrees: float) -> Point:
         return point
     cos, sin = math.cos(angle := math.radians(degrees)), math.sin(angle)
     dx, dy = point[X] - centre[X], point[Y] - centre[Y]
-    return centre[X] + dx * cos - dy * sin, centre[Y] + dx * sin + dy * cos
+    # Rounded, so that a quarter turn leaves things exactly in line.
+    return centre[X] + round(dx * cos - dy * sin, 9), centre[Y] + round(dx * sin + dy * cos, 9)
 
 
 def upright(box: Box, degrees: float) -> Box:

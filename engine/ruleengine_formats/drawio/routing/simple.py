@@ -1,5 +1,6 @@
 """The routers that draw one fixed figure. Each gives the bends between a link's two ends."""
 
+import math
 from collections.abc import Sequence
 
 from ruleengine import Box, Point
@@ -7,6 +8,8 @@ from ruleengine import Box, Point
 from ..styles import Style
 from .ends import End
 from .plane import X, Y, between, contains, gap, on, spans, whole
+
+_ISOMETRIC_SLOPE = math.tan(math.radians(30))
 
 
 def straight(source: End, target: End, waypoints: Sequence[Point], link: Style) -> list[Point]:
@@ -71,24 +74,38 @@ def _stub(end: End, other: End, link: Style, length: float) -> tuple[Point, int]
     """Its tip, and -1 if it points left or 1 if right."""
     box = end.extent
     left = other.extent.right < box.x
+    if end.is_loose or (other.is_loose and other.role == "target"):
+        left = end.role == "target"
     if not end.fixed and (sides := end.allowed_sides(link)) not in ({"west", "east"}, set()):
         left = sides == {"west"}
     return ((box.x - length, end.point[Y]), -1) if left else ((box.right + length, end.point[Y]), 1)
+
+
+def isometric(source: End, target: End, waypoints: Sequence[Point], link: Style) -> list[Point]:
+    """Along the two axes of an isometric grid, by way of the first waypoint or the midpoint."""
+    start, finish = source.fixed or source.box.centre, target.fixed or target.box.centre
+    middle = waypoints[0] if waypoints else Box.around(start, finish).centre
+    slope = _ISOMETRIC_SLOPE * (-1 if link.get("elbow", "horizontal") == "horizontal" else 1)
+
+    def corner(end: Point) -> Point:
+        run = (middle[X] - end[X] + (middle[Y] - end[Y]) / slope) / 2
+        return end[X] + run, end[Y] + run * slope
+
+    return [corner(start), middle, corner(finish)]
 
 
 def loop(end: End, waypoints: Sequence[Point], link: Style, grid: float) -> list[Point]:
     """Out of a shape and back: on its right, unless the style or a waypoint says otherwise."""
     box, step = end.box, link.number("segment", grid)
     centre = end._replace(fixed=None).point
+    direction = link.get("direction", "west")
+    upright = direction in ("north", "south")
     if waypoints and not contains(box, hint := waypoints[0]):
         axis = Y if spans(box, X, hint[X]) else X
-        depth, half = hint[axis], abs(centre[1 - axis] - hint[1 - axis])
-        opens = link.get("direction") in ("north", "south")
-        half = max(half, step if opens == (axis == Y) else 0)
+        depth = hint[axis]
+        half = max(abs(centre[1 - axis] - hint[1 - axis]), 0 if upright else step)
     else:
-        # The direction is that in which the loop opens.
-        direction = link.get("direction", "west")
-        axis, half = Y if direction in ("north", "south") else X, step
+        axis, half = Y if upright else X, step
         before = direction in ("north", "east")
         depth = box[axis] - 2 * step if before else box[axis] + box[axis + 2] + 2 * step
     return [on(axis, depth, centre[1 - axis] - half), on(axis, depth, centre[1 - axis] + half)]
