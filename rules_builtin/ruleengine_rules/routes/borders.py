@@ -81,8 +81,9 @@ def _runs(routes: Routes) -> dict[tuple[int, int, str], list[Stretch]]:
     errors = route_errors(routes)[owners]
     runs = defaultdict(list)
     for side, borders in zip(_SIDES, _borders(routes.geometry.bounds[rows], radii), strict=True):
-        for at, stretch in common_stretches(routes.segments[segments], borders, errors):
-            runs[int(owners[at]), int(rows[at]), side].append(stretch)
+        shared = common_stretches(routes.segments[segments], borders, errors)
+        for at, stretch in zip(*shared, strict=True):
+            runs[int(owners[at]), int(rows[at]), side].append(Stretch.of(stretch))
     return runs
 
 

@@ -1,7 +1,7 @@
 """Links that strike labels, or pass too near them."""
 
+import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -28,17 +28,15 @@ from ruleengine import (
 )
 from ruleengine.testing import link, sketch
 
-from ..text.common import first_of_each, floats_free, runs_where, shortest_move
-from .common import EPSILON, link_called, route_errors
+from ..pairs import first_of_each
+from ..text.common import floats_free, runs_where
+from .common import EPSILON, Stretch, link_called, route_errors
 
 _GAP = 2
-_GRAZE = 1  # A line this near the end of a word passes beside its last letter.
 
 
-class Contact(NamedTuple):
-    label: int
-    segment: int
-    gap: float
+Contacts = tuple[Indices, Indices, Floats]
+"""Labels, the segments that come too near them, and the gaps between."""
 
 
 def _passing_at(y: float) -> Diagram:
@@ -67,43 +65,42 @@ def label_route_clearance(
     Options:
         clearance: If above 0, a label's box needs this much room, whether the link shows or not.
     """
-    contacts = _too_near(labels, routes, clearance) if clearance > 0 else _strikes(labels, routes)
-    pairs = [
-        (contact, owner, line)
-        for contact in contacts
-        if not _is_own(owner := labels.owners[contact.label], line := _link_of(routes, contact))
+    found = _too_near(labels, routes, clearance) if clearance > 0 else _strikes(labels, routes)
+    rows, segments, gaps = found
+    links = routes.owners[segments]
+    faults = [
+        at
+        for at in first_of_each(rows, links, gaps).tolist()
+        if not _is_own(labels.owners[rows[at]], routes.links[links[at]])
     ]
-    yield Measured("labels_near_routes", len(pairs), of=sum(map(_is_exposed, labels.owners)))
-    for contact, owner, line in pairs:
-        box, (x0, y0, x1, y1) = (
-            labels.boxes[contact.label],
-            routes.segments[contact.segment].tolist(),
-        )
-        wanted = clearance or _GAP
-        near = shapely.clip_by_rect(
-            shapely.LineString([(x0, y0), (x1, y1)]), *bounds_of([box.grown(wanted + 1)])[0]
-        )
-        distance, way = shortest_move(box, Box.around(*near.coords), wanted)
-        what = f"passes {amount(contact.gap)} from" if contact.gap else "runs through"
+    yield Measured("labels_near_routes", len(faults), of=sum(map(_is_exposed, labels.owners)))
+    for at in faults:
+        owner, box, line = labels.owners[rows[at]], labels.boxes[rows[at]], routes.links[links[at]]
+        segment, gap = Stretch.of(routes.segments[segments[at]]), round(float(gaps[at]), 1)
+        distance, way = _way_clear(box, segment, clearance or _GAP)
+        what = f"passes {amount(gap)} from" if gap else "runs through"
         yield Finding(
             f"{link_called(line, routes)} {what} the label {called(owner)}",
             (line, owner),
             f"move the label {called(owner)} {amount(distance)} {way}, or lead the link round it",
-            {
-                "label_box": box,
-                "from": (x0, y0),
-                "to": (x1, y1),
-                "clearance": round(contact.gap, 1),
-                "threshold": clearance,
-                "move": distance,
-                "direction": way,
-            },
+            {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
+            | {"threshold": clearance, "move": distance, "direction": way},
             box=box,
         )
 
 
-def _link_of(routes: Routes, contact: Contact) -> Link:
-    return routes.links[int(routes.owners[contact.segment])]
+def _way_clear(box: Box, segment: Stretch, gap: float) -> tuple[float, str]:
+    """The shortest move along an axis that takes a box clear of the segment's whole line."""
+    (x0, y0), (x1, y1) = segment
+    length = math.dist(*segment)
+    nx, ny = (y0 - y1) / length, (x1 - x0) / length
+    offsets = [(x - x0) * nx + (y - y0) * ny for x, y in box.corners]
+    steps = {"right": nx, "left": -nx, "down": ny, "up": -ny}
+    return min(
+        (math.ceil(((gap - min(offsets)) if step > 0 else (-gap - max(offsets))) / step), way)
+        for way, step in steps.items()
+        if abs(step) > EPSILON
+    )
 
 
 def _is_exposed(owner: Item) -> bool:
@@ -121,7 +118,7 @@ def _is_own(owner: Item, line: Link) -> bool:
     )
 
 
-def _too_near(labels: Labels, routes: Routes, clearance: float) -> list[Contact]:
+def _too_near(labels: Labels, routes: Routes, clearance: float) -> Contacts:
     exposed = np.flatnonzero([_is_exposed(owner) for owner in labels.owners])
     bounds = bounds_of(labels.boxes)
     asked, segments = routes.near(bounds[exposed], clearance)
@@ -129,27 +126,20 @@ def _too_near(labels: Labels, routes: Routes, clearance: float) -> list[Contact]
     gaps = shapely.distance(shapely.box(*bounds[rows].T), _lines(routes, segments))
     errors = np.array([owner.lettering.error for owner in labels.owners], float)[rows]
     near = gaps + errors + route_errors(routes)[routes.owners[segments]] + EPSILON < clearance
-    nearest_first = np.flatnonzero(near)[np.argsort(gaps[near], kind="stable")]
-    once = first_of_each(rows[nearest_first], routes.owners[segments[nearest_first]])
-    return [
-        Contact(int(rows[at]), int(segments[at]), float(gaps[at])) for at in nearest_first[once]
-    ]
+    return rows[near], segments[near], gaps[near]
 
 
-def _strikes(labels: Labels, routes: Routes) -> list[Contact]:
+def _strikes(labels: Labels, routes: Routes) -> Contacts:
     exposed = np.flatnonzero(runs_where(labels, _is_exposed))
     asked, segments = routes.near(labels.index.bounds[exposed])
     runs, links = exposed[asked], routes.owners[segments]
     orders = np.array([each.order for each in routes.links], float)[links]
     shows = ~(_cover_orders(labels)[runs] > np.nan_to_num(orders, nan=-1))
-    ink = shapely.buffer(labels.ink_of(runs[shows]), -route_errors(routes)[links[shows]])
-    shows[shows] = (
-        shapely.length(shapely.intersection(ink, _lines(routes, segments[shows]))) > _GRAZE
-    )
-    rows, segments = labels.run_owners[runs[shows]], segments[shows]
-    return [
-        Contact(int(rows[at]), int(segments[at]), 0) for at in first_of_each(rows, links[shows])
-    ]
+    runs, segments, errors = runs[shows], segments[shows], route_errors(routes)[links[shows]]
+    ink, rough = labels.ink[runs], errors > 0
+    ink[rough] = shapely.buffer(ink[rough], -errors[rough])
+    struck = shapely.intersects(ink, _lines(routes, segments))
+    return labels.run_owners[runs[struck]], segments[struck], np.zeros(struck.sum())
 
 
 def _cover_orders(labels: Labels) -> Floats:
@@ -163,4 +153,6 @@ def _cover_orders(labels: Labels) -> Floats:
 
 
 def _lines(routes: Routes, segments: Indices) -> Shapes:
-    return np.asarray(shapely.linestrings(routes.segments[segments].reshape(-1, 2, 2)), object)
+    wanted, places = np.unique(segments, return_inverse=True)
+    lines = shapely.linestrings(routes.segments[wanted].reshape(-1, 2, 2))
+    return np.asarray(lines, object)[places]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleengine import Box, Floats, Link, NotJudged, Point, Routes, amount, called
+from ruleengine import Box, Floats, Indices, Link, NotJudged, Point, Routes, amount, called
 
 EPSILON = 1e-4
 MERGED = 1
@@ -46,10 +46,15 @@ def place(point: Point) -> str:
 
 
 class Stretch(NamedTuple):
-    """A horizontal or vertical piece of line."""
+    """A straight piece of line."""
 
     start: Point
     end: Point
+
+    @classmethod
+    def of(cls, row: Floats) -> "Stretch":
+        x0, y0, x1, y1 = row.tolist()
+        return cls((x0, y0), (x1, y1))
 
     @property
     def length(self) -> float:
@@ -69,16 +74,16 @@ class Stretch(NamedTuple):
         return {"length": round(self.length, 1), "from": self.start, "to": self.end}
 
 
-def common_stretches(these: Floats, those: Floats, errors: Floats) -> list[tuple[int, Stretch]]:
+def common_stretches(these: Floats, those: Floats, errors: Floats) -> tuple[Indices, Floats]:
     """The rows on which two segments surely run along one axis together, and where they do."""
-    found = []
     ends = np.hstack((these, those)).reshape(-1, 4, 2)
-    for axis in (0, 1):
-        along, across = ends[..., axis], ends[..., 1 - axis]
-        low = np.maximum(along[:, :2].min(1), along[:, 2:].min(1))
-        high = np.minimum(along[:, :2].max(1), along[:, 2:].max(1))
-        together = (np.ptp(across, axis=1) + errors < MERGED) & (high - low > EPSILON)
-        for row in np.flatnonzero(together).tolist():
-            level, span = float(across[row, 0]), (float(low[row]), float(high[row]))
-            found.append((row, Stretch(*((level, at) if axis else (at, level) for at in span))))
-    return sorted(found)
+    level = np.ptp(ends, axis=1) + errors[:, None] < MERGED
+    low = np.maximum(ends[:, :2].min(1), ends[:, 2:].min(1))
+    high = np.minimum(ends[:, :2].max(1), ends[:, 2:].max(1))
+    rows = np.flatnonzero((level[:, ::-1] & (high - low > EPSILON)).any(1))
+    starts, stops = (np.where(level, these[:, :2], end)[rows] for end in (low, high))
+    return rows, np.hstack((starts, stops))
+
+
+def lengths_of(stretches: Floats) -> Floats:
+    return np.asarray(np.abs(stretches[:, 2:] - stretches[:, :2]).sum(1))

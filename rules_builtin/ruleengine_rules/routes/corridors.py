@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from ruleengine import Finding, Link, Measured, Outcome, Routes, amount, rule
+from ruleengine import Finding, Floats, Indices, Link, Measured, Outcome, Routes, amount, rule
 from ruleengine.testing import link, sketch
 
+from ..pairs import first_of_each
 from .common import (
     EPSILON,
     MERGED,
@@ -17,6 +18,7 @@ from .common import (
     approximate,
     common_stretches,
     is_relationship,
+    lengths_of,
     link_called,
     relationships,
     route_errors,
@@ -45,16 +47,16 @@ def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Out
         min_length: The shortest shared stretch that is reported.
     """
     joined = {frozenset((link.source, link.target)) for link in routes.links}
-    corridors = [
-        (routes.links[a], routes.links[b], stretch)
-        for (a, b), stretch in _longest_shared(routes).items()
-        if stretch.length >= min_length - EPSILON
-        and not _one_ends_on_the_other(routes, a, b)
-        and not _every_reading_holds(routes.links[a], routes.links[b], joined)
+    ones, others, stretches = _corridors(routes, min_length)
+    ambiguous = [
+        (routes.links[a], routes.links[b], row)
+        for row, (a, b) in enumerate(zip(ones.tolist(), others.tolist(), strict=True))
+        if not _every_reading_holds(routes.links[a], routes.links[b], joined)
     ]
-    yield Measured("ambiguous_corridors", len(corridors), of=int(relationships(routes).sum()))
+    yield Measured("ambiguous_corridors", len(ambiguous), of=int(relationships(routes).sum()))
     yield from approximate(routes)
-    for one, other, stretch in corridors:
+    for one, other, row in ambiguous:
+        stretch = Stretch.of(stretches[row])
         names = link_called(one, routes), link_called(other, routes)
         yield Finding(
             f"{names[0]} and {names[1]} share {amount(stretch.length)} of line at {stretch.level}",
@@ -65,22 +67,21 @@ def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Out
         )
 
 
-def _longest_shared(routes: Routes) -> dict[tuple[int, int], Stretch]:
+def _corridors(routes: Routes, min_length: float) -> tuple[Indices, Indices, Floats]:
+    """Pairs of links, neither of which ends on the other, and the longest stretch of each pair."""
     first, second = routes.neighbours
     one, other = routes.owners[first], routes.owners[second]
-    errors, judged = route_errors(routes), relationships(routes)
-    doubt = np.where(judged[one] & judged[other], errors[one] + errors[other], np.inf)
-    longest: dict[tuple[int, int], Stretch] = {}
-    for row, stretch in common_stretches(routes.segments[first], routes.segments[second], doubt):
-        pair = int(one[row]), int(other[row])
-        if stretch.length > longest.setdefault(pair, stretch).length:
-            longest[pair] = stretch
-    return longest
-
-
-def _one_ends_on_the_other(routes: Routes, a: int, b: int) -> bool:
-    ends = shapely.multipoints([(routes.points[row][0], routes.points[row][-1]) for row in (a, b)])
-    return bool(shapely.dwithin(ends, routes.lines[[b, a]], MERGED).any())
+    errors = np.where(relationships(routes), route_errors(routes), np.inf)
+    doubt = errors[one] + errors[other]
+    rows, stretches = common_stretches(routes.segments[first], routes.segments[second], doubt)
+    one, other, lengths = one[rows], other[rows], lengths_of(stretches)
+    kept = first_of_each(one, other, -lengths)
+    kept = kept[lengths[kept] >= min_length - EPSILON]
+    if len(kept):
+        ends = shapely.boundary(routes.lines)
+        for a, b in ((one, other), (other, one)):
+            kept = kept[~shapely.dwithin(ends[a[kept]], routes.lines[b[kept]], MERGED)]
+    return one[kept], other[kept], stretches[kept]
 
 
 def _every_reading_holds(one: Link, other: Link, joined: set[frozenset[str | None]]) -> bool:

@@ -8,6 +8,7 @@ import shapely
 from ruleengine import Box, Finding, Floats, Link, Measured, Outcome, Point, Routes, rule
 from ruleengine.testing import link, sketch
 
+from ..pairs import first_of_each
 from .common import link_called, place, relationships, route_errors
 
 _OFF_THE_LINE = 1e-6
@@ -29,7 +30,7 @@ def crossings_of(routes: Routes) -> list[tuple[Link, Link, Point]]:
     on_joint &= np.ptp(offsets[0], axis=1) > _OFF_THE_LINE
     cross[on_joint] = shapely.crosses(routes.lines[one[on_joint]], routes.lines[other[on_joint]])
     rows = np.flatnonzero(cross & judged[one] & judged[other])
-    rows = rows[np.unique(one[rows] * len(routes.links) + other[rows], return_index=True)[1]]
+    rows = rows[first_of_each(one[rows], other[rows])]
     before, after = offsets[0, rows, :1], offsets[0, rows, 1:]
     points = (these[rows, 2:] * before - these[rows, :2] * after) / (before - after)
     found = zip(one[rows].tolist(), other[rows].tolist(), points.round(1).tolist(), strict=True)

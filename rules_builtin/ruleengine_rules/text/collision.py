@@ -1,33 +1,32 @@
 """Labels that run into other labels, or onto other elements."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from ruleengine import (
     Box,
     Diagram,
     Element,
     Finding,
-    Indices,
     Item,
     Labels,
     Link,
     Measured,
     Outcome,
-    Shapes,
     amount,
     called,
     rule,
 )
 from ruleengine.testing import element, link, sketch
 
-from .common import first_of_each, floats_free, runs_where, shortest_move
+from ..pairs import first_of_each
+from .common import floats_free, runs_where
 
 _GAP = 2
-_GRAZE = 1  # Letters have side bearings, so boxes that meet by this much show no touching ink.
+_REPRINT = 1
 
 
 def _notes(apart: float) -> Diagram:
@@ -55,7 +54,7 @@ def label_collision(labels: Labels) -> Iterator[Outcome]:
     found: dict[frozenset[int], Finding] = {}
     for row, other, obstacle, what in (*_on_elements(labels), *_on_labels(labels)):
         owner, box = labels.owners[row], labels.boxes[row]
-        distance, way = shortest_move(box, obstacle, _GAP)
+        distance, way = _shortest_move(box, obstacle, _GAP)
         finding = Finding(
             f"the label {called(owner)} {what} {called(other)}",
             (owner, other),
@@ -74,7 +73,7 @@ def _on_labels(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
     in_a_node = runs_where(labels, lambda o: _is_solid(o) and not floats_free(o))
     meet = (one != other) & labels.visible[first] & labels.visible[second]
     meet &= ~(in_a_node[first] & in_a_node[second])
-    meet[meet] = _reach_into(labels, first[meet], labels.ink_of(second[meet]), _GRAZE)
+    meet[meet] = shapely.intersects(labels.ink[first[meet]], labels.ink[second[meet]])
     for at in np.flatnonzero(meet)[first_of_each(one[meet], other[meet])]:
         a, b = int(one[at]), int(other[at])
         if not _is_reprint(labels, a, b):
@@ -85,7 +84,7 @@ def _on_labels(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
 def _is_reprint(labels: Labels, a: int, b: int) -> bool:
     """The same words in the same place read as one label."""
     same_words = labels.owners[a].name == labels.owners[b].name
-    return same_words and labels.boxes[a].holds(labels.boxes[b], _GRAZE)
+    return same_words and labels.boxes[a].holds(labels.boxes[b], _REPRINT)
 
 
 def _on_elements(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
@@ -98,7 +97,9 @@ def _on_elements(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
 
     runs, rows = labels.contacts
     kept = runs_where(labels, strays)[runs] & geometry.where(_is_solid)[rows]
-    kept[kept] = _reach_into(labels, runs[kept], geometry.bodies_of(rows[kept]), geometry.slack)
+    solids, places = np.unique(rows[kept], return_inverse=True)
+    insides = shapely.buffer(geometry.bodies_of(solids), -geometry.slack)
+    kept[kept] = shapely.intersects(labels.ink[runs[kept]], insides[places])
     owners, rows = labels.run_owners[runs[kept]], rows[kept]
     for at in first_of_each(owners, rows):
         owner, solid = labels.owners[owners[at]], geometry.elements[rows[at]]
@@ -119,9 +120,12 @@ def _is_solid(item: Item) -> bool:
     return isinstance(item, Element) and item.role == "node"
 
 
-def _reach_into(labels: Labels, runs: Indices, shapes: Shapes, depth: float) -> NDArray[np.bool_]:
-    """Whether each run's ink lies more than `depth` inside its shape."""
-    insides = shapely.buffer(shapes, -depth, join_style="mitre")
-    thin = shapely.is_empty(insides)
-    insides[thin] = shapes[thin]
-    return np.asarray(shapely.intersects(labels.ink_of(runs), insides))
+def _shortest_move(box: Box, obstacle: Box, gap: float) -> tuple[float, str]:
+    """How far, and which way, to move a box so that it is `gap` clear of an obstacle."""
+    distance, way = min(
+        (box.right - obstacle.x, "left"),
+        (obstacle.right - box.x, "right"),
+        (box.bottom - obstacle.y, "up"),
+        (obstacle.bottom - box.y, "down"),
+    )
+    return math.ceil(distance + gap), way

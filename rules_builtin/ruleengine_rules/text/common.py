@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleengine import Box, Element, Indices, Item, Labels
+from ruleengine import Element, Item, Labels
 
 
 def floats_free(owner: Item) -> bool:
@@ -23,19 +23,3 @@ def runs_where(labels: Labels, test: Callable[[Item], object]) -> NDArray[np.boo
     """Which runs show, and have an owner that passes a test."""
     passed = np.array([bool(test(owner)) for owner in labels.owners], bool)
     return np.asarray(labels.visible & passed[labels.run_owners])
-
-
-def first_of_each(one: Indices, other: Indices) -> Indices:
-    """Where each distinct pair first occurs."""
-    return np.unique((one, other), axis=1, return_index=True)[1]
-
-
-def shortest_move(box: Box, obstacle: Box, gap: float) -> tuple[float, str]:
-    """How far, and which way, to move a box so that it is `gap` clear of an obstacle."""
-    distance, way = min(
-        (box.right - obstacle.x, "left"),
-        (obstacle.right - box.x, "right"),
-        (box.bottom - obstacle.y, "up"),
-        (obstacle.bottom - box.y, "down"),
-    )
-    return float(np.ceil(distance + gap)), way
