@@ -1,0 +1,183 @@
+"""A draft as a diagram."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import shapely
+from attrs import evolve
+
+from ruleengine import Box, Diagram, Element, Geometry, Link, Paint
+
+from .draft import Draft, Part, Wire, pixel
+from .labels import lettered, paragraphs, worded
+from .marks import Figure, Text, union
+from .nearness import rectangle
+from .outlines import body, paint_of, shape_of
+from .picture import Picture
+
+_TOLERANCE = 3  # In pixels: as much contact or overhang as a person takes for rounding.
+_ID_LENGTH = 40
+
+
+def assemble(draft: Draft, picture: Picture) -> Diagram:
+    """Texts that the draft leaves out become bare text."""
+    unique = _Ids()
+    owners: list[Part | Wire] = [*draft.parts, *draft.wires]
+    claimed = {text for owner in owners for text in owner.texts}
+    loose = [text for text in picture.texts if text not in claimed]
+    parts = [*draft.parts, *(_bare([text], "title") for text in loose)]
+    ids = {part: unique(part.key or worded(part.texts) or part.figures[0].tag) for part in parts}
+    elements, links = [_element(part, ids[part], ids) for part in parts], []
+    for wire in draft.wires:
+        label, *others = _most_central_first(wire)
+        links.append(link := _link(wire, label, ids, unique))
+        for texts in others:
+            elements.append(
+                evolve(_element(_bare(texts), unique(worded(texts)), ids), host=link.id)
+            )
+    return Diagram(
+        name=draft.name or " ".join((picture.root.findtext("{*}title") or "").split()),
+        id=picture.root.get("id", ""),
+        elements=tuple(elements),
+        links=tuple(links),
+        background=background(picture),
+        tolerance=_TOLERANCE * pixel(picture),
+        label_padding=2 * pixel(picture),
+    )
+
+
+def with_parents(diagram: Diagram) -> Diagram:
+    """An element that names no parent belongs to the container that it lies in."""
+    geometry = Geometry(diagram)
+    holders = (geometry.elements[row] if row >= 0 else None for row in geometry.holders.tolist())
+    elements = tuple(
+        evolve(element, parent=holder.id)
+        if holder
+        and holder.role == "container"
+        and not (element.parent or holder.parent == element.id)
+        and element.role in ("node", "container")
+        else element
+        for element, holder in zip(diagram.elements, holders, strict=True)
+    )
+    return evolve(diagram, elements=elements)
+
+
+def backdrops(picture: Picture) -> Iterator[Figure]:
+    """The figures that fill the page before any text is painted."""
+    extent = picture.view if picture.view.area else union(mark.box for mark in picture.marks)
+    for figure in picture.figures:
+        if picture.texts and figure.order > picture.texts[0].order:
+            return
+        if figure.box.holds(extent, min(extent[2:]) / 50):
+            yield figure
+
+
+def background(picture: Picture) -> str | None:
+    page = picture.background
+    for figure in backdrops(picture):
+        if figure.tag == "image":
+            page = None
+        elif figure.paint.opacity > 0.5 and figure.paint.fill not in (None, "none"):
+            page = figure.paint.fill
+    return page
+
+
+class _Ids:
+    """Ids are made from keys and labels, so they outlast edits elsewhere in the file."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._tries: Counter[str] = Counter()
+
+    def __call__(self, wanted: str) -> str:
+        name = stem = wanted.partition("\n")[0][: 4 * _ID_LENGTH]
+        while name in self._taken:
+            self._tries[stem] += 1
+            name = f"{stem}-{self._tries[stem] + 1}"
+        self._taken.add(name)
+        return name
+
+
+def _bare(texts: list[Text], *traits: str) -> Part:
+    return Part("", [], texts, "text", "text", traits=frozenset(traits))
+
+
+def _element(part: Part, id: str, ids: dict[Part, str]) -> Element:
+    figures, box, paint = part.figures, part.box, paint_of(part.figures)
+    panels = [f for f in figures if _is_panel(f, paint) and f.box.area < 0.8 * box.area]
+    name, label_box, lettering = lettered(part.texts, panels=panels)
+    if label_box and not box.holds(Box(*label_box.centre, 0, 0)):
+        lettering = evolve(lettering, caption=True)
+    is_picture = bool(figures) and body(figures).tag == "image"
+    return Element(
+        id=id,
+        name=name if part.name is None else part.name,
+        kind=part.kind or (body(figures).tag if figures else "text"),
+        box=box,
+        label_box=label_box,
+        lettering=lettering,
+        paint=paint,
+        order=part.order,
+        role=part.role,
+        parent=ids.get(part.parent) if part.parent else None,
+        traits=part.traits | {"icon"} if is_picture else part.traits,
+        style=_style(paint, part.texts),
+        line=(figures or part.texts)[0].node.sourceline,
+        **shape_of(figures, box, part.outline),
+    )
+
+
+def _is_panel(figure: Figure, around: Paint) -> bool:
+    paint = figure.paint
+    return paint.fill not in (None, "none", around.fill) and paint.opacity > 0.7
+
+
+def _most_central_first(wire: Wire) -> list[list[Text]]:
+    """A link's label is the paragraph nearest its middle. Others, such as multiplicities, follow."""
+    found = paragraphs(wire.texts)
+    if len(found) > 1 and not wire.label_box:
+        middle = shapely.line_interpolate_point(wire.line, 0.5, normalized=True)
+        return sorted(found, key=lambda texts: rectangle(texts[0].box).distance(middle))
+    return [wire.texts]
+
+
+def _link(wire: Wire, texts: list[Text], ids: dict[Part, str], unique: _Ids) -> Link:
+    start, end = wire.ends
+    points = [*wire.points]
+    if start.point != points[0]:
+        points.insert(0, start.point)
+    if end.point != points[-1]:
+        points.append(end.point)
+    if start.headed and not end.headed:
+        start, end, points = end, start, points[::-1]
+    source, target = (ids[each.part] if each.part else None for each in (start, end))
+    name, label_box, lettering = lettered(texts, wire.label_box, wire.backdrop)
+    paint = evolve(wire.figure.paint, fill="none", opacity=1, gradient=None)
+    return Link(
+        id=unique(wire.key or f"{(source or '')[:_ID_LENGTH]}->{(target or '')[:_ID_LENGTH]}"),
+        name=name,
+        source=source,
+        target=target,
+        directed=start.headed != end.headed,
+        points=tuple(points),
+        curved=wire.curved,
+        corner_radius=wire.corner_radius,
+        label_box=label_box,
+        lettering=lettering,
+        paint=paint,
+        order=wire.figure.order,
+        traits=wire.traits if source or target else wire.traits | {"line"},
+        style=_style(paint, texts),
+        line=wire.figure.node.sourceline,
+    )
+
+
+def _style(paint: Paint, texts: Sequence[Text]) -> dict[str, str]:
+    style = {"fill": paint.fill, "stroke": paint.stroke, "gradient": paint.gradient}
+    if paint.stroke != "none":
+        style["stroke-width"] = f"{paint.stroke_width:g}"
+    if texts:
+        first = texts[0].spans[0]
+        font = first.family.partition(",")[0].strip("'\" ")
+        style |= {"font": font, "font-size": f"{first.size:g}", "font-color": first.color}
+    return {name: value for name, value in style.items() if value and value != "none"}

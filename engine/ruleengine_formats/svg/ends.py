@@ -1,0 +1,85 @@
+"""Which part each end of a wire belongs to."""
+
+from collections.abc import Mapping, Sequence
+
+import shapely
+
+from .draft import End, Part, Wire
+from .nearness import nearby
+from .wires import outward
+
+# In pixels.
+_TOUCH = 9  # A line that stops this near an outline, in any direction, ends at it.
+_AHEAD = 28  # One that points at an outline may stop this short of it, to leave room for a head.
+_INSIDE = 7  # An end anywhere inside a node counts as this far from it.
+_CONTAINER = 3  # A node is preferred to a container that is nearer by up to this.
+_TIE = 0.25
+
+
+def attach(wires: Sequence[Wire], parts: Sequence[Part], pixel: float = 1) -> None:
+    """Give each loose end the part that it plainly ends at, if there is one."""
+    loose = [(w, index) for w in wires for index in (0, -1) if not w.ends[index].part]
+    points = [shapely.Point(w.ends[index].point) for w, index in loose]
+    found = nearby(points, [part.outline for part in parts], _AHEAD * pixel)
+    for (wire, index), point, near in zip(loose, points, found, strict=True):
+        dx, dy = outward(wire.points, index)
+        x, y = wire.ends[index].point
+        ray = shapely.LineString([(x, y), (x + dx * _AHEAD * pixel, y + dy * _AHEAD * pixel)])
+        costs = sorted((_cost(parts[row], gap, point, ray, wire, pixel), row) for gap, row in near)
+        (best, row), (second, _) = (*costs, (_AHEAD * 2, 0), (_AHEAD * 2, 0))[:2]
+        if best < _AHEAD * 2 and second - best > _TIE:
+            wire.ends[index].part = parts[row]
+
+
+def _cost(
+    part: Part, gap: float, end: shapely.Point, ray: shapely.LineString, wire: Wire, pixel: float
+) -> float:
+    border = part.outline.exterior
+    distance = (gap or border.distance(end)) / pixel
+    if part.role != "container" and not gap:
+        return min(distance, _INSIDE + distance / 1000)
+    aimed = ray.intersects(border)
+    if part.role == "container" and not gap and distance > _CONTAINER:
+        # From inside, a line ends at a container only if it came in across the border.
+        aimed = False
+        distance += _AHEAD * all(part.outline.contains(shapely.Point(e.point)) for e in wire.ends)
+    if not aimed and distance > _TOUCH:
+        return _AHEAD * 2
+    return (
+        distance + _CONTAINER * (part.role == "container") + _TOUCH * (not aimed and distance > 2)
+    )
+
+
+def attach_named(wire: Wire, first: Part | None, second: Part | None) -> None:
+    """Give the ends the two parts that the file names, whichever way round the line is drawn."""
+    start, end = wire.ends
+    if (
+        first
+        and second
+        and _gap(start, second) + _gap(end, first) + 1 < (_gap(start, first) + _gap(end, second))
+    ):
+        first, second = second, first
+    start.part, end.part = first, second
+
+
+def attach_by_key(wire: Wire, joined: str, separator: str, parts: Mapping[str, Part]) -> None:
+    """Attach the two parts whose keys are joined by `separator`, if only one reading fits."""
+    cuts = [at for at in range(min(len(joined), 1000)) if joined.startswith(separator, at)]
+    pairs = [(joined[:at], joined[at + len(separator) :]) for at in cuts]
+    known = [(parts[a], parts[b]) for a, b in pairs if a in parts and b in parts]
+    if len(known) == 1:
+        attach_named(wire, *known[0])
+
+
+def stop_at_containers(wires: Sequence[Wire], containers: Sequence[Part]) -> None:
+    """A line that is cut off at the border round its named part ends at that container."""
+    ends = [end for wire in wires for end in wire.ends if end.part and _gap(end, end.part) > 5]
+    borders = [container.outline.exterior for container in containers]
+    found = nearby([shapely.Point(end.point) for end in ends], borders, 4)
+    for end, near in zip(ends, found, strict=True):
+        around = (containers[row] for _, row in near)
+        end.part = next((c for c in around if end.part and c.box.holds(end.part.box)), end.part)
+
+
+def _gap(end: End, part: Part) -> float:
+    return part.outline.exterior.distance(shapely.Point(end.point))

@@ -1,0 +1,81 @@
+"""Texts as the label of an element or a link."""
+
+from collections.abc import Sequence
+
+from ruleengine import Box, Lettering, Run
+
+from ..text.blocks import turned
+from .marks import Figure, Span, Text, union
+
+
+def lettered(
+    texts: Sequence[Text],
+    box: Box | None = None,
+    backdrop: str | None = None,
+    panels: Sequence[Figure] = (),
+) -> tuple[str, Box | None, Lettering]:
+    """The name, the label box and the lettering of these texts.
+
+    `box` is the label's box where the file states one. Behind the text is the last of `panels`
+    that it lies on, or else the colour `backdrop`.
+    """
+    if not texts:
+        return "", None, Lettering()
+    spans = [span for text in texts for span in text.spans if span.text.strip()]
+    error = 0 if box else max(span.error for span in spans)
+    box = box or union(text.box for text in texts)
+    rotation = spans[0].rotation if len({span.rotation for span in spans}) == 1 else 0
+    runs = tuple(
+        Run(
+            _relative(span, box, rotation),
+            span.size,
+            span.color,
+            span.background or _behind(span, panels) or backdrop,
+            span.bold,
+        )
+        for span in spans
+    )
+    return worded(texts), box, Lettering(runs, rotation, error)
+
+
+def worded(texts: Sequence[Text]) -> str:
+    """The texts in reading order. Those that stand side by side share a line."""
+    lines: list[list[Text]] = []
+    for text in sorted(texts, key=lambda text: text.box.centre[1]):
+        if lines and text.box.centre[1] - lines[-1][0].box.centre[1] < text.spans[0].size / 3:
+            lines[-1].append(text)
+        else:
+            lines.append([text])
+    return "\n".join(
+        " ".join(text.content for text in sorted(line, key=lambda text: text.box.x))
+        for line in lines
+    )
+
+
+def paragraphs(texts: Sequence[Text]) -> list[list[Text]]:
+    """The texts, split wherever one does not adjoin the one before it."""
+    found: list[list[Text]] = []
+    for text in texts:
+        if found and _adjoins(text, found[-1]):
+            found[-1].append(text)
+        else:
+            found.append([text])
+    return found
+
+
+def _adjoins(text: Text, paragraph: list[Text]) -> bool:
+    mine, theirs = text.box.grown(text.spans[0].size / 2), union(t.box for t in paragraph[-8:])
+    across = mine.x < theirs.right and theirs.x < mine.right
+    return across and mine.y < theirs.bottom and theirs.y < mine.bottom
+
+
+def _relative(span: Span, label: Box, rotation: float) -> Box:
+    box = span.box if rotation else span.bounds
+    x, y = turned(box.centre, -rotation, label.centre)
+    left, top = x - label.centre[0] - box.width / 2, y - label.centre[1] - box.height / 2
+    return Box(left, top, box.width, box.height)
+
+
+def _behind(span: Span, panels: Sequence[Figure]) -> str | None:
+    centre = Box(*span.box.centre, 0, 0)
+    return next((p.paint.fill for p in reversed(panels) if p.box.holds(centre)), None)

@@ -1,0 +1,49 @@
+"""What lies near what, found in bulk."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+import shapely
+
+from ruleengine import Box, BoxIndex, Floats, Refused, bounds_of
+
+T = TypeVar("T")
+
+
+def nearby(
+    probes: Sequence[shapely.Geometry], targets: Sequence[shapely.Geometry], reach: float
+) -> list[list[tuple[float, int]]]:
+    """For each probe, the distance and the index of each target within reach, nearest first."""
+    these, those = np.array(probes, object), np.array(targets, object)
+    asked, met = _meeting(shapely.bounds(these), shapely.bounds(those), reach)
+    found: list[list[tuple[float, int]]] = [[] for _ in probes]
+    for gap, row, other in zip(shapely.distance(these[asked], those[met]), asked, met, strict=True):
+        if gap <= reach:
+            found[row].append((float(gap), other))
+    return [sorted(each) for each in found]
+
+
+def meeting(
+    probes: Sequence[Box], boxes: Sequence[Box], things: Sequence[T], reach: float = 0
+) -> list[list[T]]:
+    """For each probe, the things whose boxes come within reach of it, in their own order."""
+    found: list[list[T]] = [[] for _ in probes]
+    for row, other in sorted(
+        zip(*_meeting(bounds_of(probes), bounds_of(boxes), reach), strict=True)
+    ):
+        found[row].append(things[other])
+    return found
+
+
+def rectangle(box: Box) -> shapely.Polygon:
+    return shapely.box(box.x, box.y, box.right, box.bottom)
+
+
+def _meeting(probes: Floats, bounds: Floats, reach: float) -> tuple[list[int], list[int]]:
+    index = BoxIndex(bounds.reshape(-1, 4))
+    asked, met = index.query(probes.reshape(-1, 4), reach)
+    if index.caveat:
+        message = "too many shapes lie on each other to be told apart"
+        raise Refused.because("input/limit", message, "split the drawing, or check the file")
+    return asked.tolist(), met.tolist()

@@ -1,0 +1,49 @@
+"""Graphviz: a group for each node, cluster and edge, with the source's names in its `title`."""
+
+from ...xml import Node
+from ..draft import Draft, Part, Wire, figures_in, texts_in
+from ..ends import attach, attach_named, stop_at_containers
+from ..picture import Picture
+from ..wires import drawn_wire
+from .markup import by_key, groups, name_by_headers
+
+
+def draft(picture: Picture) -> Draft | None:
+    graph = next(groups(picture.root, "graph"), None)
+    if graph is None or graph.find("{*}g/{*}title") is None:
+        return None
+    found = Draft(name="" if _title(graph).startswith("%") else _title(graph))
+    for group in groups(graph, "cluster"):
+        found.add(_title(group), picture.under(group), "container", "cluster")
+    containers = list(found.parts)
+    for group in groups(graph, "node"):
+        found.add(_title(group), picture.under(group), "node", "node")
+    parts = by_key(found)
+    found.wires = [w for group in groups(graph, "edge") if (w := _wire(group, picture, parts))]
+    stop_at_containers(found.wires, containers)
+    attach(found.wires, found.parts)
+    name_by_headers(found)
+    return found if found.parts else None
+
+
+def _title(group: Node) -> str:
+    return group.findtext("{*}title") or ""
+
+
+def _wire(group: Node, picture: Picture, parts: dict[str, Part]) -> Wire | None:
+    marks = picture.under(group)
+    figures = figures_in(marks)
+    lines = [figure for figure in figures if figure.tag == "path" and figure.paint.fill == "none"]
+    if not lines:
+        return None
+    texts = texts_in(marks)
+    # What follows the first text is a table or a rule of the label. Heads come before it.
+    heads = [f for f in figures if f not in lines and not (texts and f.order > texts[0].order)]
+    wire = drawn_wire(
+        lines, [head for head in heads if not any(head.box.holds(t.box, 2) for t in texts)]
+    )
+    wire.key, wire.texts = _title(group), texts
+    names = wire.key.split("->" if "->" in wire.key else "--")
+    if len(names) == 2:
+        attach_named(wire, *(parts.get(name) or parts.get(name.split(":")[0]) for name in names))
+    return wire

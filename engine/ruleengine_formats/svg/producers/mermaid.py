@@ -1,0 +1,93 @@
+"""Mermaid 10 to 13: flowcharts, and class, state and entity-relationship diagrams."""
+
+import re
+from collections.abc import Iterator
+
+import shapely
+
+from ...xml import Node, local_name
+from ..draft import Draft, Part, Wire, figures_in, texts_in
+from ..ends import attach, attach_by_key, attach_named
+from ..nearness import nearby
+from ..picture import Picture
+from ..style import classes
+from ..wires import drawn_wire
+from .markup import by_key, groups, name_by_headers
+
+_CHARTS = re.compile(r"pie|gantt|xychart|quadrant|sankey|radar|journey|treemap|packet|error")
+_LINKS = frozenset({"flowchart-link", "relation", "transition", "relationshipLine"})
+
+
+def draft(picture: Picture) -> Draft | None:
+    root = picture.root
+    if not (kind := root.get("aria-roledescription")):
+        return None
+    found = Draft()
+    if _CHARTS.match(kind):
+        return found
+    for group in groups(root, "cluster", "statediagram-cluster"):
+        found.add(_key(group, root), picture.under(group), "container", "subgraph")
+    for group in groups(root, "node"):
+        found.add(_key(group, root), picture.under(group), "node", "node")
+    if not found.parts:
+        return None
+    parts = by_key(found)
+    for node in _link_nodes(root):
+        if wire := _wire(node, picture):
+            _attach(wire, node, parts)
+            found.wires.append(wire)
+    attach(found.wires, found.parts)
+    _label(found.wires, picture)
+    name_by_headers(found)
+    return found
+
+
+def _key(node: Node, root: Node) -> str:
+    stated = node.get("data-id") or node.get("id", "").removeprefix(f"{root.get('id')}-")
+    numbered = re.fullmatch(r"(?:flowchart|classId|classid|state)-(.+)-\d+", stated)
+    return numbered[1] if numbered else stated
+
+
+def _link_nodes(root: Node) -> Iterator[Node]:
+    for node in root.iter("{*}path", "{*}g"):
+        if _LINKS.intersection(classes(node)) or node.get("data-et") == "edge":
+            yield node
+
+
+def _wire(node: Node, picture: Picture) -> Wire | None:
+    if not (figures := figures_in(picture.under(node))):
+        return None
+    wire = drawn_wire(figures[:1], figures[1:] if local_name(node) == "g" else ())
+    wire.key = _key(node, picture.root)
+    if "relationshipLine" in classes(node):  # Its marks are cardinalities.
+        for end in wire.ends:
+            end.headed = False
+    return wire
+
+
+def _attach(wire: Wire, node: Node, parts: dict[str, Part]) -> None:
+    named = {name[:2]: parts.get(name[3:]) for name in classes(node) if name[:3] in ("LS-", "LE-")}
+    if named:
+        attach_named(wire, named.get("LS"), named.get("LE"))
+    elif stated := node.get("data-ast"):
+        attach_by_key(wire, stated.removeprefix("e:"), ">", parts)
+    elif joined := re.fullmatch(r"(?:L|id)_(.+)_\d+", wire.key):
+        attach_by_key(wire, joined[1], "_", parts)
+
+
+def _label(wires: list[Wire], picture: Picture) -> None:
+    """A label repeats its link's id, or else is centred on it."""
+    keyed = {wire.key: wire for wire in wires}
+    labels = [
+        (group, marks, texts)
+        for group in groups(picture.root, "edgeLabel", "edgeTerminals")
+        if (texts := texts_in(marks := picture.under(group)))
+    ]
+    centres = [shapely.Point(texts[0].box.centre) for *_, texts in labels]
+    nearest = nearby(centres, [wire.line for wire in wires], 30)
+    for (group, marks, texts), near in zip(labels, nearest, strict=True):
+        key = next(filter(None, (node.get("data-id") for node in group.iter("{*}g"))), "")
+        if wire := keyed.get(key) or (wires[near[0][1]] if near else None):
+            wire.texts += texts
+            fills = (figure.paint.fill for figure in figures_in(marks))
+            wire.backdrop = next((fill for fill in fills if fill != "none"), wire.backdrop)

@@ -1,0 +1,92 @@
+"""PlantUML: a group for each item or, in older files, a comment before each item's elements."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from ...xml import Node, local_name
+from ..draft import Draft, Part, Wire, figures_in, texts_in
+from ..ends import attach, attach_by_key, attach_named
+from ..marks import Figure, Mark
+from ..picture import Picture
+from ..style import classes
+from ..wires import drawn_wire
+from .markup import by_key, groups, name_by_headers
+
+_COMMENT = re.compile(r"(?:MD5=\[\w+\]\s*)?(entity|class|cluster|link|reverse link) (.+)")
+_KINDS = ("entity", "cluster", "link", "start_entity", "end_entity")
+
+
+class _Item(NamedTuple):
+    kind: str
+    key: str
+    nodes: list[Node]
+
+
+def draft(picture: Picture) -> Draft | None:
+    root = picture.root
+    if not _is_plantuml(root):
+        return None
+    found, by_id = Draft(), dict[str | None, Part]()
+    items = list(_grouped(root)) or list(_commented(root))
+    for kind, key, nodes in items:
+        if not kind.endswith("link"):
+            marks = picture.under(*nodes)
+            if part := found.add(key, marks, "container" if kind == "cluster" else "node", kind):
+                by_id[nodes[0].get("id") or key] = by_id[key] = part
+    parts = by_key(found)
+    for part in found.parts:
+        parent = parts.get(part.key.rpartition(".")[0])
+        part.parent = parent if parent and parent.role == "container" else None
+    for kind, key, nodes in items:
+        if kind.endswith("link") and (wire := _wire(picture.under(*nodes))):
+            attach_named(wire, *(by_id.get(nodes[0].get(f"data-entity-{n}")) for n in (1, 2)))
+            attach_by_key(wire, key, " to ", parts)
+            found.wires.append(wire)
+    attach(found.wires, found.parts)
+    name_by_headers(found)
+    return found if found.parts else None
+
+
+def _is_plantuml(root: Node) -> bool:
+    asides = (str(node) for node in root.iter(etree.Comment, etree.ProcessingInstruction))
+    signs = ("<?plantuml", "<!--MD5=[", "<!--SRC=[")
+    return "data-diagram-type" in root.attrib or any(aside.startswith(signs) for aside in asides)
+
+
+def _grouped(root: Node) -> Iterator[_Item]:
+    for group in groups(root, *_KINDS):
+        key = group.get("data-qualified-name") or group.get("data-entity", "")
+        yield _Item(classes(group)[0], key, [group])
+
+
+def _commented(root: Node) -> Iterator[_Item]:
+    for comment in root.iter(etree.Comment):
+        if stated := _COMMENT.fullmatch((comment.text or "").strip()):
+            yield _Item(stated[1], stated[2], list(_until_next_comment(comment)))
+
+
+def _until_next_comment(comment: Node) -> Iterator[Node]:
+    for node in comment.itersiblings():
+        if not local_name(node):
+            return
+        yield node
+
+
+def _wire(marks: list[Mark]) -> Wire | None:
+    figures = figures_in(marks)
+    line = next((f for f in figures if f.tag == "path" and not f.contours[0].closed), None)
+    if not line:
+        return None
+    wire = drawn_wire([line], [figure for figure in figures if _is_head(figure, line)])
+    wire.texts = texts_in(marks)
+    return wire
+
+
+def _is_head(figure: Figure, line: Figure) -> bool:
+    """Other polygons are notes, or the small arrow in a label. Crow's feet are plain lines."""
+    points = line.contours[0].points
+    at_an_end = any(figure.box.grown(3).holds(figure.box.around(points[i])) for i in (0, -1))
+    return figure.tag == "polygon" and at_an_end

@@ -1,0 +1,30 @@
+"""From a file to the diagrams that its SVG draws."""
+
+from ruleengine import Diagram, NotADiagram, Refused, Source
+
+from .. import root_tag, xml
+from . import freehand, page
+from .assembly import assemble, with_parents
+from .picture import flatten
+from .producers import drafted
+
+
+def read(source: Source) -> list[Diagram]:
+    roots = page.drawings(source) if root_tag(source) == "html" else [xml.parse(source.data)]
+    if diagrams := [diagram for root in roots if (diagram := _diagram(root))]:
+        return diagrams
+    raise NotADiagram("it draws no labelled boxes that are linked or laid out as a diagram")
+
+
+def _diagram(root: xml.Node) -> Diagram | None:
+    if next(root.iter("{*}text", "{*}foreignObject"), None) is None:
+        return None
+    picture = flatten(root)
+    draft = drafted(picture)
+    if draft is None:
+        diagram = freehand.recognise(picture)
+    else:
+        diagram = assemble(draft, picture) if draft.parts else None
+    if diagram and picture.problems:
+        raise Refused(*picture.problems)
+    return diagram and with_parents(diagram)

@@ -1,0 +1,95 @@
+"""A link's route and heads, from the figures that draw it."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import shapely
+
+from ruleengine import Point
+
+from ..xml import Node, local_name
+from .contours import Contour
+from .draft import End, Wire
+from .marks import Figure
+
+_ROUNDING = 32  # The longest chord of a curve that only rounds a corner.
+_STEP = 12  # Control points this close keep the model's curve on the drawn one.
+
+
+def wire(figure: Figure, contour: Contour, heads: tuple[bool, bool]) -> Wire:
+    ends = End(contour.points[0], heads[0]), End(contour.points[-1], heads[1])
+    if squared := _squared(contour):
+        return Wire(figure, squared[0], ends, corner_radius=squared[1])
+    line = shapely.LineString(contour.points)
+    points = shapely.get_coordinates(line.segmentize(max(_STEP, line.length / 64))).tolist()
+    return Wire(figure, tuple(map(tuple, points)), ends, curved=True)
+
+
+def marked_ends(figure: Figure) -> tuple[bool, bool]:
+    """Which ends have a marker for a head. A dot opposite an arrow is no head."""
+    start, end = (0 if m is None else 1 if is_dot(m) else 2 for m in figure.markers)
+    return start > 0 and start >= end, end > 0 and end >= start
+
+
+def is_dot(marker: Node) -> bool:
+    return {local_name(node) for node in marker.iterdescendants()} <= {"circle", "ellipse", "g", ""}
+
+
+def drawn_wire(strokes: Sequence[Figure], heads: Sequence[Figure]) -> Wire:
+    """The wire of one link, whose line is the chain of `strokes` and whose heads are known."""
+    drawn = wire(strokes[0], _chained(strokes), marked_ends(strokes[0]))
+    for head in heads:
+        corners = [point for contour in head.contours for point in contour.points]
+        index = min((0, -1), key=lambda i: _fit(corners, drawn, i))
+        drawn.ends[index].headed = True
+        aim(drawn, index, corners)
+    return drawn
+
+
+def aim(drawn: Wire, index: int, head: Sequence[Point]) -> None:
+    """Move an end on to the tip of its head."""
+    (dx, dy), end = outward(drawn.points, index), drawn.ends[index]
+    x, y = end.point
+    ahead = max(0, *((px - x) * dx + (py - y) * dy for px, py in head))
+    end.point = x + ahead * dx, y + ahead * dy
+
+
+def outward(points: Sequence[Point], index: int) -> Point:
+    """The unit vector in which a line leaves its first (0) or last (-1) point."""
+    x, y = points[index]
+    for px, py in points if index == 0 else reversed(points):
+        if (gap := math.hypot(x - px, y - py)) > 0.01:
+            return (x - px) / gap, (y - py) / gap
+    return 0, 0
+
+
+def _fit(head: Sequence[Point], drawn: Wire, index: int) -> float:
+    """Low at the end that a head belongs to, however short the line."""
+    centre = sum(x for x, _ in head) / len(head), sum(y for _, y in head) / len(head)
+    return math.dist(centre, drawn.points[index])
+
+
+def _chained(strokes: Sequence[Figure]) -> Contour:
+    """Pieces that follow on from each other are one line. Any that go over it again are left out."""
+    first, *rest = (contour for figure in strokes for contour in figure.contours)
+    points, curves = list(first.points + first.points[: first.closed]), list(first.curves)
+    for piece in rest:
+        gap = math.dist(points[-1], piece.points[0])
+        if gap < min(_ROUNDING, math.dist(points[-1], piece.points[-1])):
+            curves += [(a + len(points), b + len(points)) for a, b in piece.curves]
+            points += piece.points
+    return Contour(tuple(points), False, tuple(curves))
+
+
+def _squared(contour: Contour) -> tuple[tuple[Point, ...], float] | None:
+    """The route with its rounded corners made sharp, and their radius. None for a true curve."""
+    points, kept, radius = contour.points, list[Point](), 0.0
+    for (_, done), (start, stop) in pairwise([(0, 0), *contour.curves]):
+        (x0, y0), (x1, y1) = points[start], points[min(stop, len(points) - 1)]
+        dx, dy = outward(points[start : start + 2], -1)
+        if math.hypot(x1 - x0, y1 - y0) > _ROUNDING or min(abs(dx), abs(dy)) > 0.3 or not start:
+            return None
+        kept += [*points[done:start], (x1, y0) if abs(dx) > abs(dy) else (x0, y1)]
+        radius = max(radius, min(abs(x1 - x0), abs(y1 - y0)))
+    return (*kept, *points[contour.curves[-1][1] if contour.curves else 0 :]), radius
