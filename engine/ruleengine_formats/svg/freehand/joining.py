@@ -1,0 +1,166 @@
+"""From drawn lines to links: their ends, and the lines that are pieces of one link or one trunk."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+import shapely
+from attrs import evolve
+
+from ruleengine import Point
+
+from ..draft import End, Part, Wire
+from ..ends import attach
+from ..nearness import meeting, nearby
+
+# In pixels.
+_JOINT = 1.5
+_LIFELINE = 12  # How far from a lifeline a message may stop.
+
+_TERMINALS = 200  # On one trunk. Each link's route repeats the trunk, so the work is its square.
+
+_Graph = dict[Point, list[Point]]
+
+
+def connect(lines: list[Wire], parts: list[Part], px: float) -> list[Wire]:
+    """The links. Dividers, and lines that are details of a shape, are left out."""
+    cards = [part for part in parts if part.texts and part.role == "node"]
+    boxes = [card.box for card in cards]
+    around = meeting([line.figure.box for line in lines], boxes, cards)
+    lines = [w for w, near in zip(lines, around, strict=True) if not _is_detail(w, near, px)]
+    around = meeting([part.box for part in parts], boxes, cards)
+    targets = [p for p, near in zip(parts, around, strict=True) if not _is_on_a_card(p, near, px)]
+    lines = _without_lifelines(lines, targets, px)
+    wires = [wire for group in _touching(lines, targets, px) for wire in _joined(group, px)]
+    attach(wires, targets, px)
+    return [wire for wire in wires if _is_link(wire)]
+
+
+def _is_headed(wire: Wire) -> bool:
+    return any(end.headed for end in wire.ends)
+
+
+def _is_detail(line: Wire, cards: list[Part], px: float) -> bool:
+    return not _is_headed(line) and any(card.box.holds(line.figure.box, 2 * px) for card in cards)
+
+
+def _is_on_a_card(part: Part, cards: list[Part], px: float) -> bool:
+    small = part.box.height <= 25 * px or not part.texts
+    return small and any(card is not part and card.box.holds(part.box, px) for card in cards)
+
+
+def _is_link(wire: Wire) -> bool:
+    first, second = (end.part for end in wire.ends)
+    return _is_headed(wire) or bool(first and second and first is not second)
+
+
+def _without_lifelines(lines: list[Wire], targets: list[Part], px: float) -> list[Wire]:
+    """A message ends on the upright line that hangs from a box, and so belongs to that box."""
+    upright = [w for w in lines if not _is_headed(w) and w.figure.box.width < px]
+    level = [w for w in lines if _is_headed(w) and w.figure.box.height < px]
+    ends = [end for line in level for end in line.ends]
+    found = nearby(
+        [shapely.Point(e.point) for e in ends], [w.line for w in upright], _LIFELINE * px
+    )
+    spans = [(a[0][1], b[0][1]) for a, b in zip(found[::2], found[1::2], strict=True) if a and b]
+    lifelines = [upright[row] for row in sorted({r for a, b in spans if a != b for r in (a, b)})]
+    attach(lifelines, [part for part in targets if part.texts and part.role == "node"], px)
+    heads = {line: min(line.ends, key=lambda end: end.point[1]).part for line in lifelines}
+    ends = [end for line in lines if _is_headed(line) for end in line.ends if lifelines]
+    found = nearby(
+        [shapely.Point(e.point) for e in ends], [w.line for w in lifelines], _LIFELINE * px
+    )
+    for end, near in zip(ends, found, strict=True):
+        end.part = heads[lifelines[near[0][1]]] if near else None
+    return [line for line in lines if line not in heads]
+
+
+def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[list[Wire]]:
+    """Groups of lines that run into each other."""
+    ends = [(row, i) for row, w in enumerate(lines) for i in (0, -1) if not w.ends[i].headed]
+    points = [shapely.Point(lines[row].points[index]) for row, index in ends]
+    nodes = [part.outline for part in targets if part.role == "node" and part.texts]
+    on_nodes = nearby(points, nodes, 3 * px)
+    free = [row for row, near in enumerate(on_nodes) if not near]
+    found = nearby([points[row] for row in free], [line.line for line in lines], _JOINT * px)
+    joints = defaultdict(list)
+    for (row, _), near in zip((ends[row] for row in free), found, strict=True):
+        for _, other in near:
+            if other != row and lines[other].figure.paint.dashed == lines[row].figure.paint.dashed:
+                joints[row].append(other)
+                joints[other].append(row)
+    seen: set[int] = set()
+    for first in range(len(lines)):
+        group = [] if first in seen else [first]
+        seen.add(first)
+        for row in group:
+            group += [other for other in dict.fromkeys(joints[row]) if other not in seen]
+            seen.update(joints[row])
+        if group:
+            yield [lines[row] for row in sorted(group)]
+
+
+def _joined(group: list[Wire], px: float) -> list[Wire]:
+    """One link for each way through the group, if heads tell the ways; else its lines as they are."""
+    if not 1 < len(group) <= _TERMINALS:
+        return group
+    graph, at = _graph(group, px)
+    stops = {at[end]: (end, w) for w in group for end in w.ends if len(graph[at[end]]) == 1}
+    stops |= {at[end]: (end, w) for w in group for end in w.ends if end.headed}
+    tails = [point for point, (end, _) in stops.items() if not end.headed]
+    heads = [point for point, (end, _) in stops.items() if end.headed]
+    if len(stops) == 2:
+        hub, *others = stops
+    elif len(tails) == 1 or len(heads) == 1:
+        (hub,), others = (tails, heads) if len(tails) == 1 else (heads, tails)
+    else:
+        return group
+    routes = _routes(graph, hub)
+    curved = any(line.curved for line in group)
+    return [
+        evolve(
+            stops[far][1],
+            points=routes[far],
+            ends=(evolve(stops[hub][0]), stops[far][0]),
+            curved=curved,
+        )
+        for far in others
+        if far in routes
+    ]
+
+
+def _graph(group: list[Wire], px: float) -> tuple[_Graph, dict[End, Point]]:
+    """The lines as a graph of points, and the point of each end."""
+    at: dict[End, Point] = {}
+    for line in group:
+        for end, point in zip(line.ends, (line.points[0], line.points[-1]), strict=True):
+            at[end] = next((p for p in at.values() if math.dist(p, point) <= _JOINT * px), point)
+    joints = list(dict.fromkeys(at.values()))
+    spots = shapely.points(joints)
+    graph: _Graph = {point: [] for point in joints}
+    for line in group:
+        drawn = line.line
+        on_it = [
+            p
+            for p, near in zip(joints, shapely.dwithin(drawn, spots, _JOINT * px), strict=True)
+            if near
+        ]
+        stations = list(dict.fromkeys([*on_it, *line.points[1:-1]]))
+        places = shapely.line_locate_point(drawn, shapely.points(stations)).tolist()
+        for (_, a), (_, b) in pairwise(sorted(zip(places, stations, strict=True))):
+            if b not in graph.setdefault(a, []):
+                graph[a].append(b)
+                graph.setdefault(b, []).append(a)
+    return graph, at
+
+
+def _routes(graph: _Graph, hub: Point) -> dict[Point, tuple[Point, ...]]:
+    routes: dict[Point, tuple[Point, ...]] = {hub: (hub,)}
+    reached = [hub]
+    for point in reached:
+        for neighbour in graph[point]:
+            if neighbour not in routes:
+                routes[neighbour] = (*routes[point], neighbour)
+                reached.append(neighbour)
+    return routes

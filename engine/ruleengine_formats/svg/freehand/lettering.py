@@ -1,0 +1,104 @@
+"""The text that is not a shape's own label: captions, and the labels of links."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from ruleengine import Box
+
+from ..draft import Part, Wire
+from ..labels import paragraphs
+from ..marks import Text, union
+from ..nearness import meeting, nearby, rectangle
+from ..outlines import paint_of
+
+# In pixels.
+_BESIDE = 16  # Between a link and its label.
+_BELOW = 14  # Between a picture and its caption.
+_PADDING = 14  # How much higher than its text a tag is.
+_TAG = 25  # The height of a tag that has an outline.
+_PICTURE = 120  # The longest side of a shape that takes a caption.
+
+
+def split_off_tags(
+    parts: list[Part], lines: Sequence[Wire], px: float
+) -> tuple[list[Part], list[Part]]:
+    """The parts, and apart from them the snug boxes that only carry a link's label."""
+    snug = [part for part in parts if _is_snug(part, px)]
+    found = nearby([part.outline for part in snug], [line.line for line in lines], 6 * px)
+    tags = {
+        part
+        for part, near in zip(snug, found, strict=True)
+        if any(_passes(lines[row], part, px) for _, row in near)
+        and not any(_stops_at(lines[row], part, px) for _, row in near)
+    }
+    return [part for part in parts if part not in tags], [part for part in snug if part in tags]
+
+
+def _is_snug(part: Part, px: float) -> bool:
+    if not part.texts:
+        return False
+    spare = part.box.height - union(text.box for text in part.texts).height
+    is_outlined = paint_of(part.figures).stroke != "none"
+    return spare <= _PADDING * px and (part.box.height <= _TAG * px or not is_outlined)
+
+
+def _passes(line: Wire, tag: Part, px: float) -> bool:
+    return not tag.box.holds(line.figure.box, 2 * px)
+
+
+def _stops_at(line: Wire, part: Part, px: float) -> bool:
+    """A line stops at a box's border; it runs on under a tag."""
+    border = part.outline.exterior
+    at_border = any(border.distance(shapely.Point(end.point)) <= 5 * px for end in line.ends)
+    return at_border and part.outline.intersection(line.line).length <= 5 * px
+
+
+def caption(parts: Sequence[Part], texts: list[Text], px: float) -> list[Text]:
+    """Give each unlabelled picture the paragraph centred below it. Returns the other texts."""
+    bare = [
+        p
+        for p in parts
+        if not p.texts and 16 * px < min(p.box[2:]) <= max(p.box[2:]) <= _PICTURE * px
+    ]
+    found = paragraphs(texts)
+    above = [Box(p[0].box.centre[0], p[0].box.y - _BELOW * px, 0, _BELOW * px) for p in found]
+    left: list[Text] = []
+    for paragraph, near in zip(found, meeting(above, [p.box for p in bare], bare), strict=True):
+        x = paragraph[0].box.centre[0]
+        centred = [p for p in near if abs(p.box.centre[0] - x) <= 4 * px and not p.texts]
+        owner = max(centred, key=lambda part: part.box.area, default=None)
+        (owner.texts if owner else left).extend(paragraph)
+    return left
+
+
+def label_wires(wires: Sequence[Wire], tags: Sequence[Part], texts: list[Text], px: float) -> None:
+    """Give each tag, and each paragraph close beside a link, to the link that it is nearest."""
+    labels = [(tag.texts, paint_of(tag.figures).fill) for tag in tags]
+    labels += [(paragraph, None) for paragraph in _centred_paragraphs(texts)]
+    boxes = [union(text.box for text in label) for label, _ in labels]
+    lines = [wire.line for wire in wires]
+    found = nearby([rectangle(box) for box in boxes], lines, _BESIDE * px)
+    for (label, fill), box, near in zip(labels, boxes, found, strict=True):
+        if near:
+            centre = shapely.Point(box.centre)
+            row = min((row for _, row in near), key=lambda row: _remoteness(centre, lines[row]))
+            wires[row].texts += label
+            wires[row].backdrop = wires[row].backdrop or (None if fill == "none" else fill)
+
+
+def _remoteness(label: shapely.Point, line: shapely.LineString) -> float:
+    """Labels are put near the middle of their lines."""
+    return label.distance(line) + label.distance(line.interpolate(0.5, normalized=True)) / 4
+
+
+def _centred_paragraphs(texts: list[Text]) -> list[list[Text]]:
+    """The labels of two links may adjoin, but the lines of one label are aligned as well."""
+    found = []
+    for paragraph in paragraphs(texts):
+        first = paragraph[0].box
+        offsets = (
+            min(abs(t.box.x - first.x), abs(t.box.centre[0] - first.centre[0])) for t in paragraph
+        )
+        found += [paragraph] if max(offsets) < first.height / 4 else [[text] for text in paragraph]
+    return found

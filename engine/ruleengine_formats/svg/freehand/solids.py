@@ -1,0 +1,133 @@
+"""Solid shapes as parts, each with the text that lies on it."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import shapely
+
+from ruleengine import Box
+
+from ..draft import Part
+from ..labels import paragraphs
+from ..marks import Figure, Text
+from ..nearness import meeting
+
+# In pixels.
+_SAME = 1.6  # Sides this near each other are aligned.
+_SHADOW = 10  # How far a shadow is cast.
+_BAND = 50  # The height of a header.
+_TAG = 25  # A labelled shape no higher than this may be a tag on a card, and not a member.
+
+_NEIGHBOURS = 4  # The figures of one shape are written this near each other.
+_EDITORS_ID = re.compile(r"(rect|path|circle|ellipse|polygon|use|image|g)?[-_\d]*")
+
+
+def gather(figures: Sequence[Figure], texts: Sequence[Text], px: float) -> list[Part]:
+    parts = [Part(_key(figure), [figure], []) for figure in figures if figure.box.area]
+    centres = [Box(*text.box.centre, 0, 0) for text in texts]
+    for text, under in zip(texts, meeting(centres, [p.box for p in parts], parts), strict=True):
+        if owner := _owner(text, under):
+            owner.texts.append(text)
+    return _merged(parts, px)
+
+
+def _key(figure: Figure) -> str:
+    stated = figure.node.get("id", "")
+    return "" if _EDITORS_ID.fullmatch(stated) else stated
+
+
+def _owner(text: Text, under: list[Part]) -> Part | None:
+    """The innermost shape that was painted before the text and that the text is best centred on."""
+    under = [part for part in under if shapely.intersects_xy(part.outline, *text.box.centre)]
+    under = [part for part in under if part.box.height >= 0.6 * min(text.box[2:])]
+    under = [part for part in under if part.order < text.order] or under
+    under = sorted(reversed(under), key=lambda part: part.box.area)[:_NEIGHBOURS]
+    rivals = [part for part in under if part is under[0] or not part.box.holds(under[0].box, 0.1)]
+    rivals = [part for part in rivals if part.box.area < 4 * under[0].box.area]
+    front = [p for p in rivals if not any(_is_behind(p, other) for other in rivals)]
+    return min(front, key=lambda part: math.dist(part.box.centre, text.box.centre), default=None)
+
+
+def _is_behind(part: Part, other: Part) -> bool:
+    """Whether it is a shadow of the other, or the next card of a stack."""
+    (x, y, width, height), near = part.box, min(part.box[2:]) / 4
+    alike = abs(width - other.box.width) + abs(height - other.box.height) < near / 4
+    return part.order < other.order and alike and math.dist((x, y), other.box[:2]) < near
+
+
+def _merged(parts: list[Part], px: float) -> list[Part]:
+    kept: list[Part] = []
+    for part in parts:
+        for back in range(len(kept) - 1, max(-1, len(kept) - 1 - _NEIGHBOURS), -1):
+            earlier = kept[back]
+            if _is_one_shape(earlier, part, px) or _is_one_shape(part, earlier, px):
+                figures, texts = earlier.figures + part.figures, earlier.texts + part.texts
+                part = Part(earlier.key or part.key, figures, sorted(texts, key=lambda t: t.order))
+                del kept[back]
+            elif _is_shadow(earlier, part, px):
+                del kept[back]
+        kept.append(part)
+    return kept
+
+
+def _is_shadow(part: Part, of: Part, px: float) -> bool:
+    bare = not part.texts and part.figures[0].paint.stroke == "none"
+    return bare and _is_behind(part, of) and math.dist(part.box[:2], of.box[:2]) <= _SHADOW * px
+
+
+def _is_one_shape(body: Part, other: Part, px: float) -> bool:
+    """Whether `other` is a second coat on `body`, a band across it, or the lid of a cylinder."""
+    a, b, slack = body.box, other.box, _SAME * px
+    if abs(a.x - b.x) > slack or abs(a.right - b.right) > slack:
+        return False
+    if a.holds(b, slack):
+        if b.holds(a, slack):
+            return not (body.texts and other.texts)
+        return b.height <= _BAND * px and (not other.texts or abs(a.y - b.y) <= slack)
+    is_lid = other.figures[0].tag in ("ellipse", "path") and b.height < b.width / 2
+    at_an_end = min(abs(b.centre[1] - a.y), abs(b.centre[1] - a.bottom)) < b.height / 2 - slack
+    return is_lid and at_an_end and not other.texts
+
+
+def find_containers(parts: list[Part], px: float) -> None:
+    """A part round labelled parts is a container, and of the text on it keeps only its title."""
+    labelled = [part for part in parts if part.texts]
+    around = meeting([part.box for part in parts], [part.box for part in labelled], labelled)
+    for part, near in zip(parts, around, strict=True):
+        members = [m for m in near if _is_member(m, part, px)]
+        if len(members) > 1 or any(member.box.height > _TAG * px for member in members):
+            titles = _title(part, members, px)
+            # A box dropped on another hides its label, which stands in the middle.
+            if titles or len(members) > 1 or not _is_centred(part):
+                part.role, part.texts = "container", titles
+
+
+def _is_member(inner: Part, outer: Part, px: float) -> bool:
+    painted_over = outer.order > inner.order and _is_opaque(outer)
+    return outer.box.holds(inner.box, px) and inner.box.area < outer.box.area and not painted_over
+
+
+def _is_opaque(part: Part) -> bool:
+    return any(f.paint.fill != "none" and f.paint.opacity > 0.9 for f in part.figures)
+
+
+def _is_centred(part: Part) -> bool:
+    near = min(part.box[2:]) / 5
+    return any(math.dist(text.box.centre, part.box.centre) < near for text in part.texts)
+
+
+def _title(container: Part, members: list[Part], px: float) -> list[Text]:
+    """The first paragraph that hugs the top, the bottom or the left, and is aligned with the box."""
+    box, margin = container.box, 32 * px
+
+    def is_placed(label: Box) -> bool:
+        if any(member.box.holds(Box(*label.centre, 0, 0)) for member in members):
+            return False
+        aligned = min(label.x - box.x, box.right - label.right) < margin + 16 * px
+        aligned |= abs(label.centre[0] - box.centre[0]) < 6 * px
+        at_an_edge = min(label.y - box.y, box.bottom - label.bottom) < margin
+        return (aligned and at_an_edge) or label.right <= min(member.box.x for member in members)
+
+    found = [texts for texts in paragraphs(container.texts) if is_placed(texts[0].box)]
+    return min(found, key=lambda texts: texts[0].box.y, default=[])

@@ -1,0 +1,117 @@
+"""Tell lines and their heads from solid shapes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import shapely
+from attrs import evolve
+
+from ruleengine import Box, Point
+
+from ..contours import Contour
+from ..draft import Wire
+from ..marks import Figure
+from ..nearness import nearby
+from ..wires import aim, is_dot, marked_ends, outward, wire
+
+# In pixels.
+_HEAD = 26  # The longest side of a head.
+_GAP = 4  # Between a line and its head.
+
+_ASKEW = 40  # Degrees between a head and its line. Heads drawn by eye are often this far out.
+_HEAD_CORNERS = 6
+
+
+class _Piece(NamedTuple):
+    figure: Figure
+    contour: Contour
+
+
+def sort_out(figures: Sequence[Figure], px: float) -> tuple[list[Wire], list[Figure]]:
+    """The lines, with their heads but not yet their parts, and the solid shapes."""
+    pieces = [_Piece(f, contour) for f in figures if _is_line(f) for contour in f.contours]
+    solid = [figure for figure in figures if not _is_line(figure)]
+    lines = {piece: _wire(piece) for piece in pieces if not piece.contour.closed}
+    shapes = [*pieces, *(_Piece(f, f.contours[0]) for f in solid if len(f.contours) == 1)]
+    heads = _fit_heads(lines, [piece for piece in shapes if _may_be_head(piece, px)], px)
+    heads |= _fit_barbs({p: line for p, line in lines.items() if p not in heads}, px)
+    spent = {piece.figure for piece in heads}
+    wires = [line for piece, line in lines.items() if piece not in heads]
+    return wires, [figure for figure in solid if figure not in spent]
+
+
+def _is_line(figure: Figure) -> bool:
+    largest = max(figure.contours, key=lambda contour: sum(Box.around(*contour.points)[2:]))
+    if largest.closed or figure.paint.stroke == "none":
+        return False
+    # A path that is left with the default fill of black was still meant as a line.
+    flat = len(largest.points) == 2 or not figure.box.area
+    return figure.paint.fill == "none" or flat or figure.markers != (None, None)
+
+
+def _wire(piece: _Piece) -> Wire:
+    figure, contour = piece
+    start, end = (None if m is None or is_dot(m) else m for m in figure.markers)
+    first, last = contour is figure.contours[0], contour is figure.contours[-1]
+    markers = start if first else None, end if last else None
+    return wire(figure, contour, marked_ends(evolve(figure, markers=markers)))
+
+
+def _may_be_head(piece: _Piece, px: float) -> bool:
+    figure, contour = piece
+    if figure.tag in ("rect", "image") or figure.markers != (None, None):
+        return False
+    few_corners = len(contour.points) - sum(b - a - 1 for a, b in contour.curves) <= _HEAD_CORNERS
+    small = max(Box.around(*contour.points)[2:]) <= _HEAD * px
+    return few_corners and small and len(contour.points) > 2
+
+
+def _ends(lines: dict[_Piece, Wire]) -> Iterator[tuple[_Piece, Wire, int]]:
+    return ((piece, line, index) for piece, line in lines.items() for index in (0, -1))
+
+
+def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> set[_Piece]:
+    """Give each small pointed shape to the line ends that it is best in line with."""
+    ends = list(_ends(lines))
+    hulls = [shapely.LineString(shape.contour.points).convex_hull for shape in shapes]
+    near = nearby(hulls, [shapely.Point(line.points[index]) for _, line, index in ends], _GAP * px)
+    heads = set()
+    for shape, hull, found in zip(shapes, hulls, near, strict=True):
+        others = [ends[row] for _, row in found if ends[row][0] != shape and hull.area]
+        angles = [_askew(shape.contour, hull, outward(line.points, i)) for _, line, i in others]
+        allowed = min(_ASKEW, min(angles, default=0) + 3)
+        for angle, (_, line, index) in zip(angles, others, strict=True):
+            if angle <= allowed:
+                line.ends[index].headed = True
+                aim(line, index, shape.contour.points)
+                heads.add(shape)
+    return heads
+
+
+def _askew(head: Contour, hull: shapely.Geometry, direction: Point) -> float:
+    """The angle between a direction and the nearest way in which a head may be pointing."""
+    ((x, y),) = shapely.get_coordinates(hull.centroid).tolist()
+    corners = head.points if head.closed or len(head.points) > 3 else head.points[1:2]
+    heading = math.atan2(direction[1], direction[0])
+    turns = (math.atan2(py - y, px - x) - heading for px, py in corners)
+    return math.degrees(min(abs(math.remainder(turn, math.tau)) for turn in turns))
+
+
+def _fit_barbs(lines: dict[_Piece, Wire], px: float) -> set[_Piece]:
+    """An open head may be two short lines that sweep back from the tip, one on each side."""
+    meeting = defaultdict(list)
+    for piece, line, index in _ends(lines):
+        x, y = line.points[index]
+        meeting[round(x / px), round(y / px)].append((piece, line, index))
+    barbs: set[_Piece] = set()
+    for ends in (ends for ends in meeting.values() if len(ends) == 3):
+        *short, (_, line, index) = sorted(ends, key=lambda end: end[1].line.length)
+        axis = complex(*outward(line.points, index))
+        turns = [complex(*outward(barb.points, i)) * axis.conjugate() for _, barb, i in short]
+        swept = min(turn.real for turn in turns) > 0.4 and turns[0].imag * turns[1].imag < 0
+        if swept and short[1][1].line.length <= _HEAD * px:
+            line.ends[index].headed = True
+            barbs.update(piece for piece, *_ in short)
+    return barbs
