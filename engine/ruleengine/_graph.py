@@ -9,10 +9,13 @@ from unicodedata import normalize
 from attrs import evolve
 
 from ._geometry import Geometry
-from ._model import Diagram, Element, Item, Link
+from ._index import bounds_of
+from ._model import Box, Diagram, Element, Item, Link, Point, Role
 
 TRANSCRIBED = "transcribed"
 """The trait of an item that someone wrote down, so that it has no place and is not drawn."""
+_NODE_ROLES = ("node", "container")
+_NEAR = 10  # About an arrowhead's length.
 
 
 class Edge(NamedTuple):
@@ -35,10 +38,7 @@ class Graph:
         self.diagram = diagram
         self.transcribed = any(TRANSCRIBED in element.traits for element in diagram.elements)
         self.shown = [element for element in diagram.elements if _shown(element)]
-        self._captions: dict[str, list[Element]] = defaultdict(list)
-        for element in self.shown:
-            if element.host and element.name.strip():
-                self._captions[element.host].append(element)
+        self._captions = _captions(Geometry(diagram))
         self.used: set[str] = set()
         """The ids of the elements that name a node or give an edge its meaning."""
 
@@ -63,7 +63,7 @@ class Graph:
         for node in self.nodes.values():
             if (above := nearest.get(node.parent)) and _meet(self.nodes[above], node):
                 parents[node.id] = self.nodes[above]
-        geometry = Geometry(evolve(self.diagram, elements=tuple(self.nodes.values())))
+        geometry = self._geometry
         for node, row in zip(geometry.elements, geometry.holders.tolist(), strict=True):
             if row >= 0:
                 holder = geometry.elements[row]
@@ -80,41 +80,73 @@ class Graph:
             attached = element.role == "attachment" and element.id in linked
             if "legend" in element.traits or not (attached or element.role in _NODE_ROLES):
                 continue
-            if name := plain(element.name) or self._caption(element, "text"):
+            if name := plain(element.name) or self._caption(element.id, "text"):
                 nodes[element.id] = element if name == element.name else evolve(element, name=name)
         self.used.update(nodes)
         return nodes
 
-    def _caption(self, host: Item, *roles: str) -> str:
-        """The words of the elements in these roles that sit on an item."""
-        captions = [each for each in self._captions.get(host.id, ()) if each.role in roles]
+    def _caption(self, host: str | None, role: Role) -> str:
+        """The words of the elements in this role that sit on an item."""
+        captions = [each for each in self._captions.get(host, ()) if each.role == role]
         self.used.update(each.id for each in captions)
         return plain(" ".join(each.name for each in captions))
 
     def _add(self, link: Link) -> None:
-        shares_id = link.id in self._elements
-        caption = "" if shares_id else self._caption(link, "text", "attachment")
-        meaning = plain(f"{link.name} {caption}")
+        own = None if link.id in self._elements else link.id
+        label = plain(f"{link.name} {self._caption(own, 'text')}")
+        meaning = label or self._caption(own, "attachment")
         source, target = self.node_at(link.source), self.node_at(link.target)
         doubt = link.properties.get("unresolved")
         if source and target and not doubt:
             self.edges.append(Edge(source, target, meaning, _is_exception(link), link))
         else:
-            ends = (("start", link.source, source), ("end", link.target, target))
-            lacks = (f"its {side} {self._lack(end)}" for side, end, node in ends if not node)
-            self.unresolved.append((evolve(link, name=meaning), doubt or " and ".join(lacks)))
+            ends = (
+                ("start", source, link.source, link.points[:1]),
+                ("end", target, link.target, link.points[-1:]),
+            )
+            lacks = (
+                f"its {side} {self._lack(end, tip)}" for side, node, end, tip in ends if not node
+            )
+            self.unresolved.append((evolve(link, name=meaning), doubt or ", and ".join(lacks)))
 
-    def _lack(self, end: str | None) -> str:
+    def _lack(self, end: str | None, tip: tuple[Point, ...]) -> str:
         if end is None:
-            return "is attached to nothing"
+            near = self._solid_near(*tip) if tip else None
+            return f'is near "{near.name}" but not attached' if near else "is attached to nothing"
         if (element := self._elements.get(end)) is None:
             return "is on no drawn element"
         if name := plain(element.name):
             return f'is on "{name}", which is no node'
         return "is on a shape with no name"
 
+    def _solid_near(self, point: Point) -> Element | None:
+        rows = self._geometry.index.query(bounds_of([Box(*point, 0, 0)]), _NEAR)[1]
+        near = (self._geometry.elements[row] for row in rows.tolist())
+        solid = (node for node in near if node.role != "container")
+        return min(solid, key=lambda node: (_area(node), node.name), default=None)
 
-_NODE_ROLES = ("node", "container")
+    @cached_property
+    def _geometry(self) -> Geometry:
+        return Geometry(evolve(self.diagram, elements=tuple(self.nodes.values())))
+
+
+def _captions(geometry: Geometry) -> dict[str | None, list[Element]]:
+    """In reading order, the labelled elements on each item, and the text in each unnamed shape."""
+    elements, captions = geometry.elements, defaultdict[str | None, list[Element]](list)
+    blank = {row for row, e in enumerate(elements) if e.role == "node" and not e.name.strip()}
+    for row, element in enumerate(elements):
+        host = element.host
+        if not host and blank and (holder := geometry.holders[row]) in blank:
+            host = elements[holder].id
+        if host and element.name.strip():
+            captions[host].append(element)
+    for found in captions.values():
+        found.sort(key=reading_order)
+    return captions
+
+
+def reading_order(element: Element) -> tuple[tuple[float, ...], str]:
+    return (element.box.y, element.box.x) if element.box else (), element.id
 
 
 def _shown(item: Item) -> bool:

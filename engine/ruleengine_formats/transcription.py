@@ -5,7 +5,7 @@ from attrs import evolve
 from ruleengine import Diagram, NotADiagram, Refused, RuleSettings, Source, load_graph
 
 _NOT_ONE = "it is no transcription, which has the keys nodes and unresolved"
-_UNREAD = dict.fromkeys(("geometry", "labels", "routes"), "a transcription records no geometry")
+_UNREAD = {"geometry": "a transcription records no geometry"}
 # This rule refuses a transcription that comes without an expected graph, so no profile may skip it.
 _SETTINGS = {"missing-node": RuleSettings(enabled=True)}
 

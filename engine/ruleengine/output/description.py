@@ -1,11 +1,11 @@
 """The text equivalent of a diagram: whole sentences, no symbols, in an order that edits keep."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from .._graph import Edge, Graph, plain
+from .._graph import Edge, Graph, plain, reading_order
 from .._model import Diagram, Element, Link
+from .terminal import counted, printable
 
 Names = Mapping[str, str]
 
@@ -36,14 +36,14 @@ def describe(diagram: Diagram) -> str:
         if entries := sorted(sentences, key=lambda entry: (entry.casefold(), entry)):
             lines += ("", f"{heading}, {len(entries)}:", *(f"  {entry}." for entry in entries))
     if unnamed := sum(not element.name.strip() for element in rest):
-        lines += ("", f"Not described: {_counted(unnamed, 'shape')} with no name.")
-    return "\n".join(map(_printable, lines))
+        lines += ("", f"Not described: {counted(unnamed, 'shape')} with no name.")
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def _opening(graph: Graph) -> str:
     title = f"Diagram {_quoted(graph.diagram.name)}" if graph.diagram.name else "The diagram"
-    nodes = _counted(len(graph.nodes), "node")
-    connections = _counted(len(graph.edges) + len(graph.unresolved), "connection")
+    nodes = counted(len(graph.nodes), "node")
+    connections = counted(len(graph.edges) + len(graph.unresolved), "connection")
     origin = " It was transcribed from a picture." if graph.transcribed else ""
     return f"{title} has {nodes} and {connections}.{origin}"
 
@@ -51,7 +51,7 @@ def _opening(graph: Graph) -> str:
 def _names(nodes: Iterable[Element]) -> Names:
     """What to call each node. Those that share a name are numbered from the top left."""
     namesakes = defaultdict(list)
-    for node in sorted(nodes, key=lambda n: ((n.box.y, n.box.x) if n.box else (), n.id)):
+    for node in sorted(nodes, key=reading_order):
         namesakes[node.name].append(node.id)
     return {
         node: _quoted(name) + (f" number {number}" if len(ids) > 1 else "")
@@ -61,8 +61,8 @@ def _names(nodes: Iterable[Element]) -> Names:
 
 
 def _node(node: Element, names: Names) -> str:
-    kind = f", of the kind {plain(node.kind)}" if node.kind else ""
-    host = f", attached to {names[node.host]}" if node.host in names else ""
+    kind = f", of the kind {plain(node.kind)}" if node.kind not in ("", node.shape) else ""
+    host = f", attached to {names[node.host]}" if node.host and node.host in names else ""
     return f"{names[node.id]}{kind}{host}"
 
 
@@ -101,12 +101,3 @@ def _labelled(meaning: str) -> str:
 
 def _quoted(text: str) -> str:
     return f'"{plain(text)}"'
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def _printable(line: str) -> str:
-    """A label's control characters would steer a terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", line)

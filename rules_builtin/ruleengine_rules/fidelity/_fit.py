@@ -8,6 +8,8 @@ from ruleengine import Floats, Indices
 
 # Sums of squares this close, as a share of the whole, differ only by rounding.
 _TIE = 1e-12
+# Once strays are many, each round drops one more for this many already gone, so rounds stay few.
+_SINGLY = 25
 
 
 class Fit(NamedTuple):
@@ -21,23 +23,28 @@ class Fit(NamedTuple):
 
 
 def robust_fit(drawn: Floats, read: Floats, precision: float) -> Fit | None:
-    """Least squares, leaving out one centre at a time while any is further off than `precision`."""
+    """Least squares, leaving out strays while any centre is further off than `precision`."""
     kept, fewest = np.arange(len(drawn)), max(2, (len(drawn) + 1) // 2)
     while len(kept) >= 2:
         ours, theirs = _centred(drawn[kept]), _centred(read[kept])
         if not (spread := np.vdot(ours, ours)):
             break
         scale = float(np.vdot(ours, theirs) / spread)
-        misses = np.round(np.hypot(*(scale * ours - theirs).T), 6)
+        misses = np.linalg.norm(scale * ours - theirs, axis=1).round(6)
         if misses.max() <= precision or len(kept) == fewest:
             return _finished(drawn, read, kept, scale) if scale > 0 else None
-        kept = np.delete(kept, _stray(ours, theirs, misses))
+        batch = min((len(drawn) - len(kept)) // _SINGLY, len(kept) - fewest)
+        if batch > 1:
+            worst = np.argsort(-misses, kind="stable")[:batch]
+            kept = np.delete(kept, worst[misses[worst] > precision])
+        else:
+            kept = np.delete(kept, _stray(ours, theirs, misses))
     return None
 
 
 def _centred(points: Floats) -> Floats:
     """Rounded, so that points which coincide or are level give an exact zero."""
-    return np.round(points - points.mean(0), 9)
+    return np.asarray(points - points.mean(0)).round(9)
 
 
 def _stray(ours: Floats, theirs: Floats, misses: Floats) -> int:

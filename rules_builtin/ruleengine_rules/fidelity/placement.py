@@ -77,7 +77,7 @@ def _inversions(
         before = (read < read[row] - reach) & (drawn >= drawn[row])
         return np.flatnonzero(before | (read - reach > read[row]) & (drawn <= drawn[row]))
 
-    suspects = np.flatnonzero(_overtaken(drawn, read, reach) | _overtaken(-drawn, -read, reach))
+    suspects = np.union1d(_overtaken(drawn, read, reach), _overtaken(-drawn, -read, reach))
     reported = np.zeros(len(read), bool)
     for row in sorted(suspects.tolist(), key=lambda row: (-len(against(row)), -blame[row])):
         reported[row], others = True, against(row)
@@ -85,11 +85,11 @@ def _inversions(
             yield row, others
 
 
-def _overtaken(drawn: Floats, read: Floats, reach: float) -> Floats:
-    """For each row, whether one that is read clearly before it is drawn level with it or after."""
+def _overtaken(drawn: Floats, read: Floats, reach: float) -> Indices:
+    """The rows for which one that is read clearly before is drawn level with them or after."""
     order = np.argsort(read)
     furthest = np.maximum.accumulate(np.append(-np.inf, drawn[order]))
-    return np.asarray(furthest[np.searchsorted(read[order], read - reach)] >= drawn)
+    return np.flatnonzero(furthest[np.searchsorted(read[order], read - reach)] >= drawn)
 
 
 @rule(

@@ -1,0 +1,198 @@
+from itertools import combinations
+
+import pytest
+from hypothesis import given, strategies as st
+
+from ruleengine import Engine, Paint
+from ruleengine.testing import element, link, sketch, verify_examples
+
+ENGINE = Engine("fidelity")
+GRID = {f"n{i}": (200 * (i % 3), 120 * (i // 3)) for i in range(6)}
+
+
+def reading(spots=GRID, first=(), **more):
+    elements = [{"id": n, "name": n, "rect": [x, y, x + 90, y + 40]} for n, (x, y) in spots.items()]
+    elements[0].update(first)
+    return {"precision": 4, "elements": elements, **more}
+
+
+def copy(*parts, spots=GRID, **redrawn):
+    return sketch(*parts, **{name: (x, y, 90, 40) for name, (x, y) in spots.items()} | redrawn)
+
+
+def judge(diagram, reference=None):
+    result = ENGINE.check(diagram, reference=reference or reading())
+    assert result.status != 2, result
+    return result.reports[0]
+
+
+def verdicts(report):
+    return sorted((f.rule, f.severity, *f.subjects) for f in report.findings if f.gates)
+
+
+def unjudged(report):
+    return {entry.rule for entry in report.not_run}
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [r for r in ENGINE.registry.rules.values() if r.family == "fidelity"],
+    ids=lambda r: r.id,
+)
+def test_fidelity_examples_fire_and_stay_quiet(rule):
+    verify_examples(rule, registry=ENGINE.registry)
+
+
+noise = st.lists(st.floats(-0.5, 0.5), min_size=12, max_size=12)
+shift = st.floats(-5000, 5000)
+
+
+def rescaled(spots, scale, dx, dy, errors):
+    placed = zip(spots.items(), errors[::2], errors[1::2], strict=True)
+    return {
+        name: ((x + ex) * scale + dx, (y + ey) * scale + dy, 90 * scale, 40 * scale)
+        for (name, (x, y)), ex, ey in placed
+    }
+
+
+@given(st.floats(0.1, 10), shift, shift, noise)
+def test_a_scaled_and_shifted_copy_with_a_little_noise_is_faithful(scale, dx, dy, errors):
+    report = judge(sketch(**rescaled(GRID, scale, dx, dy, errors)))
+    assert verdicts(report) == []
+    assert report.facts["faithful"]
+    assert report.facts["fit"]["scale"] == pytest.approx(1 / scale, rel=0.01)
+
+
+@given(st.sampled_from(list(GRID)), st.complex_numbers(min_magnitude=20, max_magnitude=1e5), noise)
+def test_one_displaced_box_is_the_only_one_blamed(stray, move, errors):
+    x, y = GRID[stray]
+    report = judge(
+        sketch(**rescaled(GRID | {stray: (x + move.real, y + move.imag)}, 2, 7, 9, errors))
+    )
+    assert report.facts["fit"]["left_out"] == [stray]
+    assert {subject for _, _, subject, *_ in verdicts(report)} == {stray}
+    assert ("position-drift", "error", stray) in verdicts(report)
+
+
+@pytest.mark.parametrize(("by", "severities"), [(4, []), (12, ["warning"]), (12.1, ["error"])])
+def test_a_drift_on_a_limit_stays_on_the_milder_side(by, severities):
+    report = judge(copy(n4=(200 + by, 120, 90, 40)))
+    assert verdicts(report) == [("position-drift", severity, "n4") for severity in severities]
+
+
+@pytest.mark.parametrize(("by", "severities"), [(8, []), (24, ["warning"]), (25, ["error"])])
+def test_a_size_is_two_readings(by, severities):
+    report = judge(copy(n4=(200 - by / 2, 120, 90 + by, 40)))
+    assert verdicts(report) == [("size-drift", severity, "n4") for severity in severities]
+
+
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 5)), min_size=2, max_size=12))
+def test_every_inverted_pair_is_reported_once(places):
+    read = {f"n{i}": (x, 0) for i, (x, _) in enumerate(places)}
+    drawn = {f"n{i}": (x, 0) for i, (_, x) in enumerate(places)}
+    report = judge(copy(spots=drawn), reading(read))
+    groups = [f.subjects for f in report.findings if f.rule == "order-inverted"]
+    inverted = [
+        sorted((a, b))
+        for a, b in combinations(sorted(read, key=read.get), 2)
+        if read[b][0] - read[a][0] > 4 and drawn[b] <= drawn[a]
+    ]
+    assert sorted(sorted((a, b)) for a, *rest in groups for b in rest) == sorted(inverted)
+
+
+def test_a_mirrored_copy_fails_without_a_flood():
+    spots = {f"n{i}": (200 * i, 0) for i in range(200)}
+    report = judge(copy(spots={n: (-x, y) for n, (x, y) in spots.items()}), reading(spots))
+    assert not report.facts["faithful"]
+    assert report.facts["fit"] is None
+    assert len(report.findings) < 25
+    assert {"position-drift", "size-drift", "aspect-distorted"} <= unjudged(report)
+
+
+def test_refs_come_before_names_and_are_claimed_in_order():
+    spots = {"n0": (0, 0), "n1": (200, 0)}
+    diagram = sketch(
+        a=element(0, 0, 90, 40, properties={"ref": " n0 "}),
+        b=element(0, 100, 90, 40, properties={"ref": "n0"}),
+        n1=(200, 0, 90, 40),
+    )
+    report = judge(diagram, reading(spots))
+    assert report.facts["matched"] == {"n0": "a"}
+    assert report.metrics["matched-by"].value == "ref"
+    assert verdicts(report) == [
+        ("extra-element", "error", "b"),
+        ("extra-element", "error", "n1"),
+        ("missing-element", "error", "n1"),
+    ]
+    assert {"order-inverted", "position-drift"} <= unjudged(report)
+
+
+def test_names_ignore_case_and_one_that_is_read_twice_matches_nothing():
+    assert verdicts(judge(copy(), reading(first={"name": " N0 "}))) == []
+    report = judge(copy(), reading(first={"name": "n1"}))
+    assert sorted(report.facts["matched"]) == ["n2", "n3", "n4", "n5"]
+
+
+def test_what_was_not_read_or_not_declared_is_listed():
+    first = {"features": 2, "text": True, "fill": "FFFFFF"}
+    report = judge(copy(), reading(first=first, color_precision=4, not_read=["icons"]))
+    assert {"feature-count", "empty-content", "fill-differs", "missing-link"} <= unjudged(report)
+    assert any("icons" in entry.reason for entry in report.not_run)
+
+
+def test_no_links_in_the_reading_differs_from_links_not_recorded():
+    diagram = copy(link("n0", "n1"), link("n1", "n0"))
+    assert verdicts(judge(diagram)) == []
+    assert [v[0] for v in verdicts(judge(diagram, reading(links=[])))] == ["extra-link"]
+
+
+def test_a_link_to_a_missing_element_is_not_reported_again():
+    reference = reading(GRID | {"lost": (600, 0)}, links=[{"from": "n0", "to": "lost"}])
+    assert verdicts(judge(copy(), reference)) == [("missing-element", "error", "lost")]
+
+
+@pytest.mark.parametrize(
+    ("fill", "severities"),
+    [("#808088", []), ("#988080", ["warning"]), ("#809980", ["error"]), ("none", ["error"])],
+)
+def test_a_fill_is_judged_by_its_worst_channel(fill, severities):
+    reference = reading(first={"fill": "#808080"}, color_precision=8)
+    report = judge(copy(n0=element(0, 0, 90, 40, paint=Paint(fill))), reference)
+    assert verdicts(report) == [("fill-differs", severity, "n0") for severity in severities]
+
+
+def test_a_true_copy_of_an_untidy_picture_passes():
+    spots = {"a": (0, 0), "b": (45, 20), "c": (300, 200)}
+    report = judge(copy(spots=spots), reading(spots))
+    assert (report.facts["faithful"], report.passed, report.clean) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("reference", "pointer"),
+    [
+        (reading(precision=0), "/precision"),
+        (reading(precision=float("nan")), "/precision"),
+        (reading(precision="4"), "/precision"),
+        ({"elements": reading()["elements"]}, "/"),
+        (reading(elements=[]), "/elements"),
+        (reading(first={"fill": "#808080"}), "/color_precision"),
+        (reading(first={"fill": "grey"}, color_precision=4), "/elements/0/fill"),
+        (reading(first={"id": " "}), "/elements/0/id"),
+        (reading(first={"id": "n1"}), "/elements/1/id"),
+        (reading(first={"rect": [0, 0, 9]}), "/elements/0/rect"),
+        (reading(first={"rect": [0, 9, 9, 0]}), "/elements/0/rect"),
+        (reading(links=[{"from": "n0", "to": "x"}]), "/links/0/to"),
+    ],
+)
+def test_a_malformed_reading_is_refused_with_its_place(reference, pointer):
+    result = ENGINE.check(copy(), reference=reference)
+    assert not result.reports
+    assert [problem.pointer for problem in result.failures] == [pointer]
+
+
+def test_a_payload_whose_y_axis_points_down_is_refused_and_not_mirrored():
+    reference = {"precision": 2, "elements": [{"id": 7, "rect": [0, 10, 90, 50]}]}
+    placed = {"ref": "7", "left": 0, "right": 90}
+    assert ENGINE.check({"objects": [placed | {"top": -10, "bottom": -50}]}, reference=reference).ok
+    result = ENGINE.check({"objects": [placed | {"top": 50, "bottom": 10}]}, reference=reference)
+    assert [problem.code for problem in result.failures] == ["fidelity/coordinates"]
