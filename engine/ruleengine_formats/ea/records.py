@@ -19,6 +19,7 @@ class Subject(NamedTuple):
     subtype: str = ""
     owner: str = ""
     color: str = ""
+    alias: str = ""
 
 
 class Placement(NamedTuple):
@@ -52,6 +53,7 @@ class Line(NamedTuple):
     """How far its two anchors are from the centres of its source and its target."""
     bends: tuple[Point, ...]
     hidden: bool
+    stored: bool = True
     line: int | None = None
 
 
@@ -64,6 +66,7 @@ class View(NamedTuple):
     """Its extended style, in which `MDGDgm` names the notation."""
     canvas: tuple[float, float]
     hides_links: bool
+    shows_aliases: bool
     placements: Sequence[Placement]
     lines: Mapping[str, Line]
 

@@ -108,6 +108,7 @@ class _Tables:
                 style=style_of(style),
                 canvas=(cx, cy),
                 hides_links=style_of(options).get("HideRel") == "1",
+                shows_aliases=style_of(options).get("UseAlias") == "1",
                 placements=placements[number],
                 lines=lines[number],
             )
@@ -143,8 +144,8 @@ class _Tables:
                 "t_xref", "Client Description", "WHERE Name = 'Stereotypes'"
             )
         }
-        columns = "Object_ID ea_guid Object_Type Name Note Stereotype NType ParentID Backcolor"
-        for number, guid, *values in self._rows("t_object", columns):
+        columns = "Object_Type Name Note Stereotype NType ParentID Backcolor Alias"
+        for number, guid, *values in self._rows("t_object", f"Object_ID ea_guid {columns}"):
             subject = Subject(*values)
             yield (
                 number,

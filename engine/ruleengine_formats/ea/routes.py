@@ -6,7 +6,7 @@ from ruleengine import Box, Point
 
 from .records import Line
 
-ERROR = 4
+ERROR = 4  # Twice the worst difference seen between these estimates and rendered lines.
 
 _MODES = {"1": "Direct", "2": "AutoRouting", "3": "Custom", "8": "Bezier"}
 _RIGHT_ANGLED = {

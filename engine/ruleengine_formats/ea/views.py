@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve
 
-from ruleengine import Box, Diagram, Element, Link, NotADiagram, Paint, Shape, limits
+from ruleengine import Box, Diagram, Element, Link, NotADiagram, Paint, Role, Shape, limits
 
+from ..roles import infer_roles
 from . import routes
 from .conventions import BLANK, HOLLOW, LABELS_HIDDEN, as_lifeline, hosted, role_of, traits_of
 from .records import Connector, Line, Model, Placement, Subject, View
@@ -22,10 +23,12 @@ _SHAPES: dict[str, Shape] = {
     "StateNode": "ellipse",
     "UseCase": "ellipse",
 }
+# A package is solid until it is seen to hold something.
+_ROLES: dict[str, Role] = {"Package": "node", "Text": "text"}
 _LEGEND = ("Text", "76")
 _NOTE_MARKUP = re.compile(r"</?(?:[abiu]|font|[ou]l|li|su[bp])\b[^<>]*>")
 _ALWAYS_DIRECTED = ("Dependency", "Generalization", "Realisation", "Sequence")
-_UNSTORED = Line({}, ((0, 0), (0, 0)), (), hidden=False)
+_UNSTORED = Line({}, ((0, 0), (0, 0)), (), hidden=False, stored=False)
 
 
 def diagrams_of(model: Model) -> list[Diagram]:
@@ -34,7 +37,7 @@ def diagrams_of(model: Model) -> list[Diagram]:
     leaving = defaultdict(list)
     for connector in model.connectors:
         leaving[connector.source].append(connector)
-    return [_diagram(view, model.subjects, leaving) for view in model.views]
+    return [infer_roles(_diagram(view, model.subjects, leaving)) for view in model.views]
 
 
 def _diagram(
@@ -66,6 +69,8 @@ def _elements(
     seen: Counter[str] = Counter()
     for placed in view.placements:
         subject = subjects.get(placed.subject, Subject())
+        if view.shows_aliases and subject.alias:
+            subject = subject._replace(name=subject.alias)
         element = _element(placed, subject)
         seen[element.id] += 1
         if seen[element.id] > 1:
@@ -87,7 +92,7 @@ def _element(placed: Placement, subject: Subject) -> Element:
         kind=kind,
         box=placed.box,
         shape=_SHAPES.get(kind, "rectangle"),
-        role="text" if kind == "Text" and not is_legend else role_of(kind),
+        role="node" if is_legend else _ROLES.get(kind) or role_of(kind),
         traits=frozenset({"legend"}) if is_legend else traits_of(kind),
         paint=Paint(
             fill=fill or ("none" if kind.casefold() in (*HOLLOW, "text") else None),
@@ -136,7 +141,7 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
     if connector.direction == "Destination -> Source" and connector.kind not in _ALWAYS_DIRECTED:
         ends, points = ends[::-1], points[::-1]
     has_head = "->" in connector.direction and connector.kind != "NoteLink"
-    stored = line is not _UNSTORED and connector.kind != "Sequence"
+    stored = line.stored and connector.kind != "Sequence"
     return Link(
         id=connector.id,
         name=connector.name,

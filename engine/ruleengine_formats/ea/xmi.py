@@ -57,6 +57,7 @@ def _subjects(root: Node, extension: Node) -> Iterator[tuple[str, Subject]]:
             subtype=_value(node, "properties", "nType"),
             owner=_id(_value(node, "model", "owner")),
             color=style_of(_value(node, "style", "appearance")).get("BackColor", ""),
+            alias=_value(node, "properties", "alias"),
         )
         yield _id(_value(node, ".", "idref")), subject
 
@@ -94,7 +95,8 @@ def _view(node: Node, numbers: Numbers) -> View:
             shifts = numbers.shifts(geometry, *where)
             bends = numbers.bends(geometry.get("Path", "").split("$"), *where)
             hidden = style.get("Hidden", "0") not in ("", "0")
-            lines[subject] = Line(style, shifts, bends, hidden, child.sourceline)
+            # An export also lists the links that the diagram only implies. They have no mode.
+            lines[subject] = Line(style, shifts, bends, hidden, "Mode" in style, child.sourceline)
     options = style_of(_value(node, "style1", "value"))
     sizes = (options.get(f"DocSize.{key}", "") for key in ("cx", "cy"))
     cx, cy = (numbers.one(size, "/diagram/style1", node.sourceline) for size in sizes)
@@ -105,6 +107,7 @@ def _view(node: Node, numbers: Numbers) -> View:
         style=style_of(_value(node, "style2", "value")),
         canvas=(cx, cy),
         hides_links=options.get("HideRelationships") == "1",
+        shows_aliases=options.get("UseAlias") == "1",
         placements=placements,
         lines=lines,
     )

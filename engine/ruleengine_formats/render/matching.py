@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ruleengine import Box, BoxIndex, Diagram, Element, bounds_of
 
-from ..svg.marks import union
 from ..text.blocks import turned
 from .names import spellings
 from .scene import Outline, Scene, TextLine, letters
@@ -52,19 +52,25 @@ class Matching:
         self.labels: dict[int, range] = dict(self._labels()) if fit else {}
         """The lines that spell an element's name on it or beside it."""
         self.outlines: dict[int, Outline] = dict(self._outlines()) if fit else {}
+        self.taken = set(self.outlines.values())
 
     def lines(self, stretch: range) -> Sequence[TextLine]:
         return self.scene.lines[stretch.start : stretch.stop]
 
-    def box_of(self, stretch: range) -> Box:
-        """Round some lines, in the diagram's coordinates."""
-        return self.fit.to_diagram(union(line.box for line in self.lines(stretch)))
+    def letters_on(self, row: int) -> str:
+        """All the text that is drawn where an element should be."""
+        _, met = self._line_index.query(bounds_of([self.boxes[row]]))
+        return "".join(self.scene.lines[place].letters for place in sorted(met))
+
+    @cached_property
+    def _line_index(self) -> BoxIndex:
+        return BoxIndex(bounds_of(self.fit.to_diagram(line.box) for line in self.scene.lines))
 
     def _holders(self) -> Iterator[tuple[int, list[Outline]]]:
         starts = [
             (row, self.scene.lines[stretch.start])
             for row, name in self.names.items()
-            if self.name_counts[name] == 1
+            if self.name_counts[name] == 1 and self.diagram.elements[row].role != "text"
             for stretch in self.spelled.get(name, ())
         ]
         index = BoxIndex(bounds_of(outline.box for outline in self.scene.outlines))
@@ -80,9 +86,11 @@ class Matching:
         """The fit that most elements agree on. An outline of just the right size counts double."""
         pairs = [(self.boxes[row], o.box) for row, each in self.holders.items() for o in each]
         scale = self._scale()
+        if scale == 1 and not any(same_size(*pair) for pair in pairs):
+            pairs += self._alike()
         votes: Counter[tuple[int, int]] = Counter()
         exact = {}
-        for stored, drawn in pairs or self._alike():
+        for stored, drawn in pairs:
             growth = (drawn.width / scale - stored.width, drawn.height / scale - stored.height)
             if min(growth) >= -2 * SLACK:
                 dx, dy = drawn.x - scale * stored.x, drawn.y - scale * stored.y
@@ -116,8 +124,8 @@ class Matching:
         for asked, met in zip(*near, strict=True):
             if found[met][0] == self.names[row := rows[asked]]:
                 box, (x, y) = self.boxes[row], starts[met].centre
-                away = not box.holds(Box(x, y, 0, 0)), y - box.y, abs(x - box.centre[0])
-                choices[row].append((away[0], abs(away[1]) + away[2], met))
+                distance = abs(y - box.y) + abs(x - box.centre[0])
+                choices[row].append((not box.holds(Box(x, y, 0, 0)), distance, met))
         for row, each in choices.items():
             yield row, found[min(each)[2]][1]
 
@@ -143,12 +151,14 @@ class Matching:
         """Lower is better. None if the outline cannot be this element's."""
         stored, element = self.boxes[row], self.diagram.elements[row]
         label = self.lines(self.labels[row])[0] if row in self.labels else None
-        if element.role == "text" and outline.paint.fill != element.paint.fill:
+        recolored = outline.paint.fill != element.paint.fill
+        is_bare = element.role == "text" or element.paint.fill == element.paint.stroke == "none"
+        if is_bare and recolored:
             return None
         apart = sum(abs(a - b) for a, b in zip(stored, drawn, strict=True))
         lead = label.order - outline.order if label else 0
         if same_size(stored, drawn) and abs(stored.x - drawn.x) <= SLACK:
-            return lead < 0, 0, apart, lead
+            return lead < 0, 0, round(apart), lead, recolored
         # A box grows to the right, or to both sides, and only to hold its text.
         anchored = min(abs(stored.x - drawn.x), abs(stored.centre[0] - drawn.centre[0])) <= SLACK
         can_grow = outline.is_box and element.shape == "rectangle" and not element.rotation
