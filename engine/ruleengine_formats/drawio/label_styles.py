@@ -7,59 +7,75 @@ from .label_areas import Margins
 from .styles import Style
 
 _ALIGNS: dict[str, Align] = {"left": "left", "right": "right"}
-_VERTICAL_ALIGNS: dict[str, VerticalAlign] = {"top": "top", "bottom": "bottom"}
 _MOVES = {"left": -1, "top": -1, "right": 1, "bottom": 1}
 _SIDES = ("spacingLeft", "spacingTop", "spacingRight", "spacingBottom")
+_VERTICAL: dict[str, tuple[VerticalAlign, float, float]] = {
+    "top": ("top", 0, 5),
+    "middle": ("middle", 0.5, 0),
+    "bottom": ("bottom", 1, -1),
+}
 
 
 class LabelStyle(NamedTuple):
     font: Font
     align: Align
     valign: VerticalAlign
+    level: float
+    """How far down the inset area the anchor is, as a share of its height."""
+    drop: float
+    """And how much further."""
+    insets: Margins
     move: tuple[int, int]
     """By how many widths and heights of its shape the label is moved."""
-    insets: Margins
-    drop: float
-    """How far the vertical alignment moves the text from the inset area's side or centre."""
     width: float | None
+    is_html: bool
+    """A browser lays it out. Other labels are SVG text."""
     has_markup: bool
     wraps: bool
     overflow: str
+    fills: bool
+    """The text is given the whole width, however little it needs."""
     upright: bool
     rotation: float
 
     @property
-    def is_html(self) -> bool:
-        """A browser lays it out. Other labels are SVG text."""
-        return self.has_markup or self.wraps
+    def is_confined(self) -> bool:
+        """Text too large for its room starts at the top left of it, whatever the alignment."""
+        return self.fills or self.overflow == "hidden"
+
+    @property
+    def is_clipped(self) -> bool:
+        return self.overflow == "hidden" or (self.is_html and self.overflow in ("fill", "width"))
 
 
 def label_style(style: Style) -> LabelStyle:
-    emphasis, overflow = int(style.number("fontStyle")), style.get("overflow", "visible")
-    size, valign = max(0, style.number("fontSize", 11)), style.get("verticalAlign", "middle")
+    emphasis, size = int(style.number("fontStyle")), max(0, style.number("fontSize", 11))
     has_markup, wraps = style.get("html") == "1", style.get("whiteSpace") == "wrap"
+    is_html, overflow = has_markup or wraps, style.get("overflow", "visible")
     spacing = int(style.number("spacing", 2))
     left, top, right, bottom = (spacing + int(style.number(side)) for side in _SIDES)
-    drop: float = {"top": 5, "middle": 0, "bottom": -1}.get(valign, 5)
-    if valign not in ("top", "middle", "bottom"):
-        # A word such as "center" gets the top's spacing, and SVG text its alignment too.
-        drop, valign = (5 + (top + bottom) / 2, "middle") if has_markup or wraps else (5, "top")
-    if overflow in ("fill", "width") or (overflow == "block" and not style.flag("blockSpacing")):
-        left = top = right = bottom = drop = 0
+    # A word that draw.io does not know, such as "center", gets the top's spacing from the middle.
+    unknown = ("middle" if is_html else "top", 0.5, 5 + (top + bottom) / 2)
+    valign, level, drop = _VERTICAL.get(style.get("verticalAlign", "middle"), unknown)
+    fills = overflow in ("fill", "width", "block")
+    if fills and not (overflow == "block" and style.flag("blockSpacing")):
+        left = top = right = bottom = 0
+        drop = 0
+    across, down = style.get("labelPosition", ""), style.get("verticalLabelPosition", "")
     return LabelStyle(
-        Font(style.get("fontFamily", "Arial"), size, bool(emphasis & 1), bool(emphasis & 2)),
-        _ALIGNS.get(style.get("align", ""), "center"),
-        _VERTICAL_ALIGNS.get(valign, "middle"),
-        (
-            _MOVES.get(style.get("labelPosition", ""), 0),
-            _MOVES.get(style.get("verticalLabelPosition", ""), 0),
-        ),
-        (left, top, right, bottom),
-        drop,
-        style.number("labelWidth") if "labelWidth" in style else None,
-        has_markup,
-        wraps,
-        overflow,
-        style.flag("horizontal", True),
-        style.number("rotation"),
+        font=Font(style.get("fontFamily", "Arial"), size, bool(emphasis & 1), bool(emphasis & 2)),
+        align=_ALIGNS.get(style.get("align", ""), "center"),
+        valign=valign,
+        level=level,
+        drop=drop,
+        insets=(left, top, right, bottom),
+        move=(_MOVES.get(across, 0), _MOVES.get(down, 0)),
+        width=style.number("labelWidth") if "labelWidth" in style else None,
+        is_html=is_html,
+        has_markup=has_markup,
+        wraps=wraps,
+        overflow=overflow,
+        fills=fills,
+        upright=style.flag("horizontal", True),
+        rotation=style.number("rotation"),
     )

@@ -54,6 +54,12 @@ def widest(spans: Sequence[Span], pen: Sequence[float]) -> float:
     return max((pen[end] - pen[start] for start, end in spans), default=0)
 
 
+def cut(words: Sequence[Span], pen: Sequence[float], limit: float) -> list[Span]:
+    """The words, with each that is wider than the limit in as many parts as it needs."""
+    letters = ([(at, at + 1) for at in range(*word)] for word in words)
+    return [part for word in letters for part in _fill(word, pen, limit)]
+
+
 def wrap(words: Sequence[Span], pen: Sequence[float], limit: float, error: float) -> Wrapped:
     """Fill lines up to the limit, given the share by which the widths may be off."""
     lines = _fill(words, pen, limit)

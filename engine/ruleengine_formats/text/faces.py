@@ -66,7 +66,9 @@ def _borrowed(character: str) -> tuple[float, float]:
         return (0.92, 0.08) if "\uac00" <= character <= "\ud7a3" else (1, 0)
     if _is_joined(character):
         return 0.45, 0.2
-    return face("wide", False, False).advances.get(character, 0.6), 0.25
+    advance = face("wide", False, False).advances.get(character, 0.6)
+    # A CJK font, should it be the one that supplies a symbol, makes it one em wide.
+    return advance, max(0.25, 1 - advance)
 
 
 def _is_joined(character: str) -> bool:

@@ -52,6 +52,17 @@ _MEASURED = {
     "eb garamond": StandIn("serif", 0.07, 0.954, 0.916),
     "palatino,palatino linotype,book antiqua": StandIn("serif", 0.07, 1.101, 1.071),
     "century schoolbook": StandIn("serif", 0.075, 1.147, 1.212),
+    # These were measured on other lines, against the 2nd and 98th percentiles.
+    "virgil,excalifont": StandIn("sans", 0.125, 1.085, 1.085),
+    "nunito": StandIn("sans", 0.045, 1.024, 1.024),
+    "lilita one": StandIn("sans", 0.105, 0.96, 0.96),
+    "cascadia code": StandIn("mono", 0.005, 0.977, 0.977),
+    "comic shanns": StandIn("mono", 0.005, 0.917, 0.917),
+    # Only the mean advance of these is known (from @capsizecss/metrics). Their error is the
+    # largest that a scaled table leaves for any plain text face above.
+    "segoe ui,helvetica neue,ubuntu": StandIn("sans", 0.095),
+    "noto sans": StandIn("sans", 0.095, 1.06, 1.05),
+    "lucida grande,montserrat,poppins": StandIn("sans", 0.095, 1.12, 1.09),
     # Browsers take the families of our tables for these, or ones like them.
     "sans-serif": StandIn("sans", 0.02),
     "serif": StandIn("serif", 0.02),

@@ -5,7 +5,7 @@ from itertools import accumulate
 from ruleengine import Box, Run
 
 from .blocks import SHARE, Align, Block
-from .breaks import BLANKS, CLOSE_CALL, widest, words_of, wrap
+from .breaks import BLANKS, CLOSE_CALL, cut, widest, words_of, wrap
 from .fonts import Font, line_of
 
 _Measured = list[tuple[str, float]]
@@ -20,18 +20,20 @@ def lay_out(
     line_height: float = 1.2,
     color: str | None = None,
     background: str | None = None,
+    break_words: bool = False,
     snap: bool = False,
 ) -> Block:
     """Set text in lines `line_height` times the font size apart, wrapped if a width is given.
 
     The block is as wide as its widest line, and `align` sets the others against that one. A word
-    too long for the width is not split. `snap` rounds heights to pixels, as a browser does.
+    too long for the width widens the block, unless `break_words` lets it be cut between letters.
+    `snap` rounds heights to pixels, as a browser does.
     """
     lines = [(line, font.width(line)) for line in map(_collapsed, text.split("\n"))]
     wide, doubt = _widest(lines, font)
     width_doubt, row_doubt = 0.0, 0
     if width is not None and wide + doubt + CLOSE_CALL > width:
-        lines, width_doubt, row_doubt = _wrapped(lines, font, width)
+        lines, width_doubt, row_doubt = _wrapped(lines, font, width, break_words)
         wide, doubt = _widest(lines, font)
     step, share = font.size * line_height, SHARE[align]
     ascent, descent, above, _ = line_of(font, step, snap)
@@ -64,9 +66,13 @@ def _widest(lines: _Measured, font: Font) -> tuple[float, float]:
     return wide, most - wide
 
 
-def _wrapped(lines: _Measured, font: Font, limit: float) -> tuple[_Measured, float, int]:
+def _wrapped(
+    lines: _Measured, font: Font, limit: float, break_words: bool
+) -> tuple[_Measured, float, int]:
     pens = [[0.0, *accumulate(font.steps(line))] for line, _ in lines]
     words = [words_of(line) for line, _ in lines]
+    if break_words:
+        words = [cut(spans, pen, limit) for spans, pen in zip(words, pens, strict=True)]
     limit = max(limit, *map(widest, words, pens))
     rows: _Measured = []
     width_doubt, row_doubt = 0.0, 0

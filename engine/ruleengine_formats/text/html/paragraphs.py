@@ -14,6 +14,8 @@ from .looks import Look
 
 PICTURE, SPACER = "\ufffc", "\u2060"
 """A line may break on either side of a picture, but not at a spacer."""
+_OWN_HEIGHT_ERROR = 0.3
+"""Fonts' own line heights run from 1.15 (Liberation) to 1.45 (Noto Sans CJK)."""
 
 
 class Piece(NamedTuple):
@@ -28,6 +30,11 @@ class Piece(NamedTuple):
         steps, extra = self.look.font.steps(self.text), self.look.letter_spacing
         return (step + extra for step in steps) if extra else steps
 
+    def doubt(self, width: float) -> float:
+        if self.size:  # A spacer may end up on either side of a break.
+            return abs(width) if self.text == SPACER else 0
+        return self.look.font.doubt(self.text, width)
+
 
 class Paragraph:
     def __init__(self, pieces: list[Piece], look: Look) -> None:
@@ -39,9 +46,8 @@ class Paragraph:
         self._end = self._words[-1][1] if self._words else 0
         self.narrowest, self.widest = widest(self._words, self._pen), self._pen[self._end]
         self._doubt = sum(
-            piece.look.font.doubt(piece.text, self._pen[end] - self._pen[start])
+            piece.doubt(self._pen[end] - self._pen[start])
             for piece, start, end in zip(pieces, self._starts, self._starts[1:], strict=False)
-            if not piece.size
         )
 
     def lay_out(self, width: float, height: float | None) -> Block:
@@ -56,7 +62,10 @@ class Paragraph:
         for start, end in wrapped.lines:
             y = self._set_line(start, end, width, y, runs)
         doubt_x = widest(wrapped.lines, self._pen) * error + wrapped.width_doubt
-        return Block(tuple(runs), width, y, (doubt_x, wrapped.row_doubt * y / len(wrapped.lines)))
+        doubt_y = wrapped.row_doubt * y / len(wrapped.lines)
+        if self._look.line_height is None and (error or not self._text.isascii()):
+            doubt_y += y * _OWN_HEIGHT_ERROR
+        return Block(tuple(runs), width, y, (doubt_x, doubt_y))
 
     def _unbroken(self, words: list[Span]) -> list[Span]:
         """Join the words that lie in text which may not wrap."""

@@ -160,7 +160,7 @@ class _Builder:
         top, right, _, left = frame.margin
         flow.add_margin(top)
         if frame.display == "table" and (depth := grid.depth if grid else 0) < _NESTED_TABLES:
-            grid = _Grid([[]], _cell_style(attributes), depth + 1)
+            grid = _Grid([[]], _cell_style(attributes, frame), depth + 1)
             return _Open(look, frame, look, column.inside(left, right, None), flow, grid)
         if frame.display != "block":
             self._unsure, frame = True, frame._replace(display="block")
@@ -180,7 +180,8 @@ class _Builder:
         self._pieces, self._has_content, self._after_space = [], False, True
 
 
-def _cell_style(table: Mapping[str, str]) -> str:
-    """What a table's attributes say about its cells."""
-    border = "border:1px solid;" if pixels(table.get("border"), 0) else ""
+def _cell_style(table: Mapping[str, str], frame: Frame) -> str:
+    """What a table's attributes say about its cells. Cells that touch share a border."""
+    width = 1 if frame.spacing else 0.5
+    border = f"border:{width}px solid;" if pixels(table.get("border"), 0) else ""
     return f"padding:{pixels(table.get('cellpadding', '1'), 0)}px;{border}"

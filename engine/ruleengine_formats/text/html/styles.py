@@ -50,14 +50,27 @@ _GROUPED: dict[str, _Css] = {
 }
 _TAGS = {tag: css for tags, css in _GROUPED.items() for tag in tags.split()}
 _SIZES = {
-    **{"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "initial": 16},
-    **{"large": 18, "x-large": 24, "xx-large": 32, "xxx-large": 48},
+    "xx-small": 9,
+    "x-small": 10,
+    "small": 13,
+    "medium": 16,
+    "initial": 16,
+    "large": 18,
+    "x-large": 24,
+    "xx-large": 32,
+    "xxx-large": 48,
 }
 _NUMBERED_SIZES = (10, 13, 16, 18, 24, 32, 48)
 _LARGEST_FONT = 10_000  # As in Chromium. It also keeps nested multiples finite.
 _ALIGNS: dict[str, Align] = {
-    **{"left": "left", "start": "left", "justify": "left", "right": "right", "end": "right"},
-    **{"center": "center", "middle": "center", "-webkit-center": "center"},
+    "left": "left",
+    "start": "left",
+    "justify": "left",
+    "right": "right",
+    "end": "right",
+    "center": "center",
+    "middle": "center",
+    "-webkit-center": "center",
 }
 _SIZED = {"width": "width", "height": "height"}
 _IN_TABLE = {**_SIZED, "bgcolor": "background-color", "valign": "vertical-align"}

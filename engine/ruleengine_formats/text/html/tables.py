@@ -8,7 +8,11 @@ from ruleengine import Run
 
 from ..blocks import Block, shifted
 from .flow import Flow
-from .looks import Frame
+from .looks import Frame, Length
+
+
+_ROUNDING = 1.0
+"""Browsers fit columns, rows and shared borders to whole pixels, which is not modelled."""
 
 
 class TableCell(NamedTuple):
@@ -41,18 +45,17 @@ class Table:
         rows = [list(self._set_row(row, edges)) for row in self._rows]
         heights = [max(_height(cell, block) for _, cell, block in row) for row in rows]
         chrome = frame.padding[0] + frame.padding[2] + spacing * (len(rows) + 1)
-        if frame.height and sum(heights):
-            stretch = max(1, (frame.height.of(height or 0) - chrome) / sum(heights))
-            heights = [each * stretch for each in heights]
+        if frame.height:
+            heights = self._stretched(heights, frame.height.of(height or 0) - chrome)
         runs: list[Run] = []
-        y, doubt_x, doubt_y = frame.padding[0] + spacing, 0.0, 0.0
+        y, doubt_x, doubt_y = frame.padding[0] + spacing, 0.0, _ROUNDING
         for row, tall in zip(rows, heights, strict=True):
             for x, cell, block in row:
                 above, _, below, _ = cell.frame.padding
                 drop = (tall - above - below - block.height) * cell.frame.drop
                 runs += shifted(block.runs, x, y + above + drop)
             y += tall + spacing
-            doubt_x = max(doubt_x, sum(block.doubt[0] for _, _, block in row))
+            doubt_x = max(doubt_x, sum(block.doubt[0] + _ROUNDING for _, _, block in row))
             doubt_y += max(block.doubt[1] for _, _, block in row)
         return Block(tuple(runs), width, sum(heights) + chrome, (doubt_x, doubt_y))
 
@@ -78,6 +81,12 @@ class Table:
                 return _grown(low, room, [b - a for a, b in zip(low, high, strict=True)])
         free = [0 if at in asked else each for at, each in enumerate(wished)]
         return _grown(wished, room, free if any(free) else wished)
+
+    def _stretched(self, heights: list[float], total: float) -> list[float]:
+        """Rows that ask for a share of the height take what is spare, or else all rows do."""
+        shares = (max((cell.frame.height or Length()).share for cell in row) for row in self._rows)
+        lacking = [max(0, share * total - has) for share, has in zip(shares, heights, strict=True)]
+        return _grown(heights, total, lacking if any(lacking) else heights)
 
     def _set_row(
         self, row: list[TableCell], edges: list[float]
