@@ -1,46 +1,46 @@
 """Work out from the picture what each element is for, where its file does not say.
 
 A reader gives the roles that its format states and leaves the rest as "node". Each step here picks
-out some of those, so the order of the steps matters.
+out some of those, so the order of the steps matters. Whatever no step takes stays a solid node.
 """
 
 from typing import Any
 
 import numpy as np
+import shapely
 from attrs import evolve
-from numpy.typing import NDArray
 
-from ruleengine import Diagram, Element, Geometry, Indices, Link, Role, Routes
+from ruleengine import Diagram, Element, Flags, Geometry, Indices, Link, Role, Routes
 
 from .legends import with_legends
 
-Flags = NDArray[np.bool_]
-
+# Sizes in diagram units, from published diagrams.
+_MARK = 12  # Bars and dots are no thicker.
+_STRIP = 24  # The height of a tag that holds one line of text, and the side of a port.
 _BADGE = 48  # The longest side of a badge or a small icon.
-_BADGE_SHARE = 1 / 3  # Of its host's area.
-_PORT = 24  # The longest side of a port, and the height of a pill.
-_THIN = 12  # Bars and dots are no thicker.
+_PANEL = 120  # A blank shape that is thicker than this is a place for others.
 _STACK_STEP = 20  # How far a card peeps out from behind the next.
+_BADGE_SHARE = 1 / 3  # Of its host's area.
 
 
 def infer_roles(diagram: Diagram) -> Diagram:
-    """The diagram with roles and hosts for its elements, and with its free lines marked."""
+    """The diagram with roles and hosts for its elements, and its free lines and legends marked."""
     scene = _Scene(Geometry(diagram))
     scene.find_unpainted()
     scene.find_marks()
     scene.find_badges()
     scene.find_tags_on_links()
     scene.find_stacks()
+    scene.find_emblems()
     scene.find_containers()
     scene.find_decoration()
-    scene.find_plates()
+    scene.find_layers()
     elements = tuple(
         evolve(element, **found) if (found := scene.found.get(id(element))) else element
         for element in diagram.elements
     )
-    return with_legends(
-        evolve(diagram, elements=elements, links=tuple(map(_marked, diagram.links)))
-    )
+    links = tuple(map(_marked_if_free, diagram.links))
+    return with_legends(evolve(diagram, elements=elements, links=links))
 
 
 class _Scene:
@@ -49,17 +49,19 @@ class _Scene:
     def __init__(self, geometry: Geometry) -> None:
         self.geometry = geometry
         self.found: dict[int, dict[str, Any]] = {}
-        self.roles = np.array([element.role for element in geometry.elements], "U10")
-        self.open = geometry.where(lambda e: e.role == "node" and not e.host)
+        self.undecided = geometry.where(lambda e: e.role == "node" and not e.host)
+        self.node = geometry.where(lambda e: e.role == "node")
+        self.container = geometry.where(lambda e: e.role == "container")
         self.labelled = geometry.where(lambda e: e.name.strip())
         self.linked = geometry.linked
         self.icon = geometry.where(lambda e: "icon" in e.traits)
         self.pill = geometry.where(_is_pill)
         sides = np.array([box[2:] for box in geometry.boxes]).reshape(-1, 2)
         self.thickness, self.length = sides.min(1), sides.max(1)
-        round_ = geometry.where(lambda e: e.shape != "rectangle")
-        self.badge = (self.length <= _BADGE) & (self.icon | round_ | ~self.labelled)
-        self.badge |= self.length <= _PORT
+        # A small box with a name in it is a small node; a badge is round, a picture or blank.
+        symbol = self.icon | ~self.labelled | geometry.where(lambda e: e.shape != "rectangle")
+        self.badge = self.length <= np.where(symbol, _BADGE, _STRIP)
+        self.named_icon = self.icon & self.labelled & (self.length > _STRIP)
 
     def find_unpainted(self) -> None:
         """With neither fill nor outline, only a label is left to see."""
@@ -69,33 +71,44 @@ class _Scene:
 
     def find_marks(self) -> None:
         """Junction dots and thin bars are parts of the lines that meet at them."""
-        self._assign("decoration", (self.thickness <= _THIN) & ~self.labelled)
+        self._assign("decoration", (self.thickness <= _MARK) & ~self.labelled)
 
     def find_badges(self) -> None:
-        """Badges, pills and ports sit on something much larger."""
+        """Badges, pills and ports sit on something much larger.
+
+        Wholly inside it, one that has a link or a name of its own is a member instead.
+        """
         geometry = self.geometry
         host, small = geometry.by_size
-        inside = geometry.holds(host, small)
-        captioned = self.labelled & ~self.pill & (self.length > _PORT) & self.icon
-        port = self.badge & ~self.labelled | (self.pill | self.badge) & (self.thickness <= _PORT)
-        sits = np.where(
-            self.linked[small],
-            port[small] & ~inside,
-            (self.badge | self.pill)[small] & ~(inside & captioned[small]),
-        )
+        tag = (self.badge | self.pill) & ~self.linked
+        port = self.badge & ~self.labelled | (self.badge | self.pill) & (self.thickness <= _STRIP)
+        ornament = self.badge & ~self.linked & ~self.named_icon
+        sits = np.where(geometry.holds(host, small), ornament[small], (tag | port)[small])
         sits &= geometry.areas[small] < geometry.areas[host] * _BADGE_SHARE
-        sits &= np.isin(self.roles, ("node", "container"))[host] & ~geometry.covers(host, small)
+        sits &= (self.node | self.container)[host] & ~geometry.covers(host, small)
         self._attach(small[sits], host[sits])
 
     def find_tags_on_links(self) -> None:
-        """A pill or a small icon that has no link of its own labels the link that it lies on."""
-        rows = np.flatnonzero(self.open & ~self.linked & (self.pill | self.badge))
-        if len(rows):
-            routes = Routes(self.geometry, self.geometry.diagram.links)
-            tags, segments = routes.near(self.geometry.bounds[rows])
-            tags, first = np.unique(tags, return_index=True)
-            for row, link in zip(rows[tags], routes.owners[segments[first]], strict=True):
-                self._set(row, "attachment", host=routes.links[link].id)
+        """A pill, a strip or an icon labels the link that it lies on.
+
+        One that could be a node must mask the link, and only a low pill may have links of its own.
+        """
+        geometry, strip = self.geometry, self.thickness <= _STRIP
+        surely = (strip | self.badge & ~self.named_icon) & ~self.linked
+        if_on_top = (self.pill | self.icon) & ~self.linked | self.pill & strip
+        rows = np.flatnonzero(self.undecided & (surely | if_on_top))
+        if not len(rows):
+            return
+        routes = Routes(geometry, geometry.diagram.links)
+        asked, segments = routes.near(geometry.bounds[rows])
+        rows, links = rows[asked], routes.owners[segments]
+        link_orders = np.array([link.order for link in routes.links], float)
+        lies_on = surely[rows] | ~(link_orders[links] > geometry.orders[rows])
+        lies_on &= shapely.intersects(routes.lines[links], geometry.index.rectangles[rows])
+        for row, owner in zip(rows[lies_on].tolist(), links[lies_on].tolist(), strict=True):
+            link = routes.links[owner]
+            if geometry.elements[row].id not in (link.source, link.target):
+                self._settle(row, "attachment", host=link.id)
 
     def find_stacks(self) -> None:
         """Cards of one size, each a step from the next, stand for many of one thing."""
@@ -108,58 +121,79 @@ class _Scene:
         stacked = np.abs(shift[:, :2] - shift[:, 2:]).max(1) <= geometry.slack
         stacked &= (step > 1) & (step <= np.minimum(_STACK_STEP, self.thickness[front] / 3))
         _, names = np.unique([e.name for e in geometry.elements], return_inverse=True)
-        stacked &= ~self.labelled[back] | (names[back] == names[front])
-        stacked &= (self.roles == "node")[front]
+        stacked &= self.node[front] & (~self.labelled[back] | (names[back] == names[front]))
         self._attach(back[stacked], front[stacked])
 
+    def find_emblems(self) -> None:
+        """A card that is linked in place of the one icon on it is a node, and no zone."""
+        card, icon = self._memberships()
+        alone = np.bincount(card, minlength=len(self.node))[card] == 1
+        snug = self.thickness[card] <= 2 * self.length[icon]
+        sits = alone & snug & self.icon[icon] & ~self.linked[icon] & self.linked[card]
+        self._attach(icon[sits], card[sits])
+
     def find_containers(self) -> None:
-        """A zone lies behind its members, or is their declared parent."""
+        """A zone lies behind its members or is their declared parent, unless it is still empty."""
         geometry = self.geometry
-        member = np.isin(self.roles, ("node", "container")) & (self.labelled | self.linked)
-        outer, inner = geometry.nests
-        zones = np.zeros_like(self.open)
-        zones[outer[member[inner] & ~geometry.covers(outer, inner)]] = True
+        zones = self.linked & ~self.labelled & ~self.icon & (self.thickness > _PANEL)
+        zones[self._memberships()[0]] = True
+        for row in np.flatnonzero(self._members()).tolist():
+            parent = geometry.position.get(geometry.elements[row].parent or "")
+            if parent is not None and geometry.areas[parent] > geometry.areas[row]:
+                zones[parent] = True
         self._assign("container", zones)
 
     def find_decoration(self) -> None:
         """What has no label and no link says nothing that could be lost."""
         self._assign("decoration", ~self.labelled & ~self.linked)
 
-    def find_plates(self) -> None:
-        """A number or a title is centred on the border of a larger shape by design, not by chance."""
+    def find_layers(self) -> None:
+        """Unlinked shapes are layered by design in artwork, or if one is centred on a border."""
         geometry = self.geometry
-        host, plate = geometry.by_size
-        centres = (geometry.bounds[plate, :2] + geometry.bounds[plate, 2:]) / 2
+        host, layer = geometry.by_size
+        centres = (geometry.bounds[layer, :2] + geometry.bounds[layer, 2:]) / 2
         outside = ((np.tile(centres, 2) - geometry.bounds[host]) * (-1, -1, 1, 1)).max(1)
-        sits = (np.abs(outside) <= geometry.slack) & (self.roles == "node")[host]
-        sits &= (geometry.areas[plate] < geometry.areas[host] / 2) & ~self.linked[plate]
-        self._attach(plate[sits], host[sits])
+        plate = np.abs(outside) <= geometry.slack
+        plate &= geometry.areas[layer] < geometry.areas[host] / 2
+        artwork = geometry.where(lambda e: e.shape == "unknown") & ~self.icon
+        sits = plate | (artwork[host] | artwork[layer]) & ~self.linked[host]
+        sits &= self.node[host] & ~self.linked[layer] & ~geometry.holds(host, layer)
+        self._attach(layer[sits], host[sits])
+
+    def _members(self) -> Flags:
+        return self.container | self.node & (self.labelled | self.linked)
+
+    def _memberships(self) -> tuple[Indices, Indices]:
+        """Each element with each member that is to be seen on it."""
+        outer, inner = self.geometry.nests
+        seen = self._members()[inner] & ~self.geometry.covers(outer, inner)
+        return outer[seen], inner[seen]
 
     def _assign(self, role: Role, which: Flags) -> None:
-        for row in np.flatnonzero(which & self.open).tolist():
-            self._set(row, role)
+        for row in np.flatnonzero(which).tolist():
+            self._settle(row, role)
 
     def _attach(self, rows: Indices, hosts: Indices) -> None:
         """Give each the smallest of the hosts that it is paired with."""
         smallest_first = np.argsort(self.geometry.areas[hosts], kind="stable")
         rows, first = np.unique(rows[smallest_first], return_index=True)
         for row, host in zip(rows.tolist(), hosts[smallest_first][first].tolist(), strict=True):
-            if self.open[row]:
-                self._set(row, "attachment", host=self.geometry.elements[host].id)
+            self._settle(row, "attachment", host=self.geometry.elements[host].id)
 
-    def _set(self, row: int, role: Role, **fields: Any) -> None:
-        self.roles[row], self.open[row] = role, False
-        self.found[id(self.geometry.elements[row])] = {"role": role, **fields}
+    def _settle(self, row: int, role: Role, **fields: Any) -> None:
+        if self.undecided[row]:
+            self.undecided[row] = self.node[row] = False
+            self.container[row] = role == "container"
+            self.found[id(self.geometry.elements[row])] = {"role": role, **fields}
 
 
 def _is_pill(element: Element) -> bool:
-    if "pill" in element.traits or not element.box:
-        return "pill" in element.traits
-    height, radius = min(element.box[2:]), element.corner_radius
-    return radius > 0 and (height <= _PORT or (height <= _BADGE and radius >= 0.4 * height))
+    """Low and rounded, or round-ended."""
+    height, radius = min(element.box[2:]) if element.box else 0, element.corner_radius
+    return "pill" in element.traits or (radius > 0 and (height <= _STRIP or radius >= 0.4 * height))
 
 
-def _marked(link: Link) -> Link:
+def _marked_if_free(link: Link) -> Link:
     if link.source is None and link.target is None:
         return evolve(link, traits=link.traits | {"line"})
     return link

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from ruleengine import (
     Box,
     Element,
     Finding,
+    Flags,
     Geometry,
     Indices,
     Link,
@@ -84,7 +84,7 @@ def _suspects(routes: Routes) -> tuple[Indices, Indices]:
     return links[suspect], rows[suspect]
 
 
-def _obstacles(geometry: Geometry) -> NDArray[np.bool_]:
+def _obstacles(geometry: Geometry) -> Flags:
     """Solid elements. One that lies behind others is a container, whatever it is called."""
     solid = geometry.where(lambda e: e.role == "node" and "note" not in e.traits)
     member = geometry.where(lambda e: e.role in ("node", "container"))
@@ -93,7 +93,7 @@ def _obstacles(geometry: Geometry) -> NDArray[np.bool_]:
     return solid
 
 
-def _passes_through(routes: Routes, links: Indices, rows: Indices) -> NDArray[np.bool_]:
+def _passes_through(routes: Routes, links: Indices, rows: Indices) -> Flags:
     geometry, lines = routes.geometry, routes.lines[links]
     bodies = geometry.bodies_of(rows)
     through = np.asarray(shapely.intersects(lines, bodies))

@@ -56,6 +56,9 @@ def _covered_labels(geometry: Geometry) -> dict[int, int]:
     bounds[rows], lower = labels, rows[asked]
     overhang = (bounds[lower] - geometry.bounds[upper]) * (-1, -1, 1, 1)
     suspect = geometry.covers(upper, lower) & (overhang.max(1) <= geometry.slack)
+    # Panels are laid over a zone to redo its face; only a node lands on its title by mistake.
+    node = geometry.where(lambda e: e.role == "node")
+    suspect &= node[lower] | node[upper]
     upper, lower = _topmost(geometry, upper[suspect], lower[suspect], _COVERS_TRIED)
     return _wholly_over(geometry, upper, lower, np.asarray(shapely.box(*bounds[lower].T)))
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from ruleengine import (
     Box,
+    Element,
     Finding,
+    Flags,
     Floats,
     Geometry,
     Indices,
@@ -26,6 +27,7 @@ from .moves import clear_of, worded
 
 # Comparing two outlines takes about 0.1 ms, and a pile of them has quadratically many pairs.
 _OUTLINES_AT_LEAST = 5000
+_TINT = 0.9
 _ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
 
 
@@ -48,7 +50,8 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     """Two elements lie partly on each other.
 
     True outlines are compared, so two ellipses may share a corner of their boxes. Touching and
-    nesting pass, and so does contact within the format's own rounding.
+    nesting pass, and so does contact within the format's own rounding. Nothing nests in an
+    element that its notation says can hold nothing.
 
     These contacts are meant, and pass too: bare text, decoration, badges, ports and callouts on
     anything; a node across the border of a zone; see-through zones or tints that cross; and the
@@ -60,11 +63,12 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     shared = _shared_bounds(geometry, larger, smaller)
     real = (shared[:, 2:] - shared[:, :2]).min(1) > geometry.slack
     plain = geometry.plain[larger] & geometry.plain[smaller]
-    real &= ~(geometry.holds(larger, smaller) & geometry.plain[larger])
+    roomy = geometry.where(lambda e: "leaf" not in e.traits)
+    real &= ~(geometry.holds(larger, smaller) & (geometry.plain & roomy)[larger])
     doubtful = np.flatnonzero(real & ~plain)
     real &= plain
     tried = doubtful[: _OUTLINES_AT_LEAST + 2 * len(geometry.elements)]
-    real[tried], shared[tried] = _outlines_overlap(geometry, larger[tried], smaller[tried])
+    real[tried], shared[tried] = _outlines_overlap(geometry, larger[tried], smaller[tried], roomy)
     if len(tried) < len(doubtful):
         yield NotJudged(f"{len(doubtful) - len(tried)} pairs in a pile were not compared")
     yield Measured("overlaps", int(real.sum()), of=len(geometry.elements))
@@ -87,21 +91,32 @@ def _suspects(geometry: Geometry, burials: Burials) -> tuple[Indices, Indices]:
     return larger[suspect], smaller[suspect]
 
 
-def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> NDArray[np.bool_]:
+def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     """Whether both claim their space for themselves."""
+    parents = {element.parent for element in geometry.elements}
     node = geometry.where(lambda e: e.role == "node" and "note" not in e.traits)
-    zone = geometry.where(lambda e: e.role == "container" and e.paint.fill != "none")
-    tinted = geometry.where(lambda e: e.paint.fill != "none" and e.paint.opacity < 0.9)
-    named = geometry.where(lambda e: e.name)
+    zone = geometry.where(lambda e: e.role == "container" and _is_walled(e, e.id in parents))
+    owner = zone & geometry.where(lambda e: e.name or "exclusive" in e.traits)
+    tinted = geometry.where(_is_tinted)
     peers = geometry.areas[larger] < _ZONE_RATIO * geometry.areas[smaller]
-    zone &= ~tinted & geometry.where(lambda e: e.shape != "unknown")
     compete = node[larger] & node[smaller] & ~(tinted[larger] & tinted[smaller])
-    compete |= (zone & named)[larger] & (zone & named)[smaller]
+    compete |= owner[larger] & owner[smaller]
     compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
     return np.asarray(compete)
 
 
-def _one_drawing(geometry: Geometry, first: Indices, second: Indices) -> NDArray[np.bool_]:
+def _is_walled(zone: Element, has_children: bool) -> bool:
+    """It is filled, or firmly drawn round its own children: no mere outline laid over a drawing."""
+    if zone.paint.fill == "none":
+        return "exclusive" in zone.traits or (has_children and not zone.paint.dashed)
+    return zone.shape != "unknown" and not _is_tinted(zone)
+
+
+def _is_tinted(shape: Element) -> bool:
+    return shape.paint.fill != "none" and shape.paint.opacity < _TINT
+
+
+def _one_drawing(geometry: Geometry, first: Indices, second: Indices) -> Flags:
     _, groups = np.unique([e.group or "" for e in geometry.elements], return_inverse=True)
     grouped = geometry.where(lambda e: e.group)[first] & (groups[first] == groups[second])
     stands_alone = geometry.where(lambda e: e.name) & geometry.linked
@@ -114,14 +129,14 @@ def _shared_bounds(geometry: Geometry, first: Indices, second: Indices) -> Float
 
 
 def _outlines_overlap(
-    geometry: Geometry, larger: Indices, smaller: Indices
-) -> tuple[NDArray[np.bool_], Floats]:
+    geometry: Geometry, larger: Indices, smaller: Indices, roomy: Flags
+) -> tuple[Flags, Floats]:
     """Whether each pair overlaps by more than the tolerance, and the bounds of what it shares."""
     inner = geometry.bodies_of(smaller)
     shared = shapely.intersection(geometry.bodies_of(larger), inner)
     deep = ~shapely.is_empty(shapely.buffer(shared, -geometry.slack / 2))
     outer = shapely.buffer(geometry.outlines_of(larger), geometry.slack, join_style="mitre")
-    return deep & ~shapely.covers(outer, inner), shapely.bounds(shared)
+    return deep & ~(shapely.covers(outer, inner) & roomy[larger]), shapely.bounds(shared)
 
 
 def _finding(geometry: Geometry, first: int, second: int, shared: Floats) -> Finding:
