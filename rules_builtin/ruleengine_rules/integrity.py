@@ -54,7 +54,8 @@ def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
         broken = {
             side: end
             for side, end in (("source", each.source), ("target", each.target))
-            if end not in known and (end is not None or (each.placed and not each.points))
+            if end not in known
+            and (end is not None or (each.drawn and each.placed and not each.points))
         }
         if broken:
             faults = [
