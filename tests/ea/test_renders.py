@@ -119,3 +119,10 @@ def test_bare_text_does_not_take_the_box_behind_it_for_its_own(engine):
         ("#FFCC00", None),
         (None, None),
     ]
+
+
+def test_a_pile_too_deep_to_match_is_not_called_stale(engine):
+    pile = {f"Desk {n}": (0, 0, 100, 60) for n in range(1100)}
+    svg = render(*(rect(10, 10, 100, 60) + text(30, 30, 50, name) for name in pile))
+    (problem,) = engine.check(diagram(**pile), svg=svg).failures
+    assert problem.code == "input/limit"

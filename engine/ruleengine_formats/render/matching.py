@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ruleengine import Box, BoxIndex, Diagram, Element, bounds_of
+from ruleengine import Box, BoxIndex, Diagram, Element, Refused, bounds_of
 
 from ..text.blocks import turned
 from .names import spellings
@@ -74,8 +74,14 @@ class Matching:
             for stretch in self.spelled.get(name, ())
         ]
         index = BoxIndex(bounds_of(outline.box for outline in self.scene.outlines))
+        pairs = index.query(bounds_of(line.box for _, line in starts))
+        if index.caveat:
+            message = "too many boxes lie on each other for the render to be matched with them"
+            raise Refused.because(
+                "input/limit", message, "move them apart, or leave the render out"
+            )
         holders = defaultdict(list)
-        for start, held in zip(*index.query(bounds_of(s.box for _, s in starts)), strict=True):
+        for start, held in zip(*pairs, strict=True):
             (row, line), outline = starts[start], self.scene.outlines[held]
             if outline.order < line.order:
                 holders[row].append(outline)
