@@ -5,6 +5,8 @@ from ruleengine import Diagram, Geometry, Labels, NotSupplied, Routes, provider
 
 @provider
 def geometry(diagram: Diagram) -> Geometry:
+    if reason := diagram.unread.get("geometry"):
+        raise NotSupplied(reason)
     return Geometry(diagram)
 
 

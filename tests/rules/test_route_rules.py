@@ -166,3 +166,11 @@ def test_route_profiles_set_severities_and_all_give_the_budget(profile, crossing
     assert "crossings" not in severities
     assert report.metrics["routes_over_bends_limit"][1:] == (1, 2)
     assert report.metrics["stretch_limit"].value == 1.35
+
+
+def test_another_labels_background_hides_a_link_too():
+    masked = Lettering((Run(Box(-20, -7, 40, 14), 12, background="#FFFFFF"),))
+    label = {"name": "pays", "label_box": Box(30, 43, 40, 14)}
+    under = link("a", "b", *ACROSS.points, order=1, lettering=masked, **label)
+    over = link("c", "d", *DOWN.points, order=2, lettering=masked, **label)
+    assert not subjects(label_route_clearance, sketch(under, over))

@@ -9,6 +9,7 @@ from ruleengine_rules.text.contrast import low_contrast
 from ruleengine_rules.text.fit import label_clipped, label_cramped, render_exceeds_rect
 
 BARE = Paint("none", "none")
+DARK_HEADER = Lettering((Run(Box(0, 0, 9, 9), 12, background="#000000"),), area=Box(0, 0, 200, 40))
 
 
 def labelled(box, size=(40, 14), *, run=None, lettering=None, **fields):
@@ -110,7 +111,7 @@ def white_text(x=0, **run):
         ({"paint": Paint("#000000")}, None),
         ({"paint": Paint("#000000", opacity=0.2)}, "#CCCCCC"),
         ({"paint": Paint("none")}, "#FFFFFF"),
-        ({"paint": Paint("#000000"), "traits": frozenset({"hollow"})}, "#FFFFFF"),
+        ({"paint": Paint("none"), "role": "container", "lettering": DARK_HEADER}, None),
         ({"paint": Paint("#FFFFFF", gradient="#000000")}, None),
         ({"paint": Paint("#EEEEEE"), "order": 9}, None),
     ],
@@ -140,3 +141,27 @@ def test_one_pair_of_colours_is_one_finding_whose_correction_passes():
     (finding,) = findings(low_contrast, a=white_text(), b=white_text(100))
     assert finding.subjects == ("a", "b")
     assert not findings(low_contrast, a=white_text(color=finding.evidence["use"]))
+
+
+def test_a_watermark_is_ornament():
+    letter = labelled((0, 0, 200, 200), (120, 160), run={"size": 140, "color": "#EEEEEE"})
+    parts = {"S": letter | {"paint": BARE}, "note": labelled((0, 0, 200, 200), role="text")}
+    assert not findings(low_contrast, **parts)
+    assert not findings(label_collision, **parts)
+
+
+def test_a_pile_of_labels_gives_a_finding_for_each_label_not_each_pair():
+    pile = {f"note{n}": labelled((n, 0, 60, 20), role="text") for n in range(6)}
+    assert len(findings(label_collision, **pile)) == 5
+
+
+@pytest.mark.parametrize(
+    ("box", "paint"), [((0, 0, 0, 0), Paint("#FF0000")), ((0, 0, 20, 9), Paint("#FFFFFF", "none"))]
+)
+def test_a_box_that_cannot_be_seen_confines_nothing(box, paint):
+    assert not findings(label_clipped, a=labelled(box, paint=paint))
+
+
+def test_a_label_flush_with_its_unseen_window_is_not_cramped():
+    window = {"clipped": True, "area": Box(30, 0, 60, 40)}
+    assert not findings(label_cramped, a=labelled((0, 0, 100, 40), lettering=window))

@@ -8,7 +8,6 @@ from ruleengine.testing import link, sketch
 
 from .common import EPSILON, MERGED, approximate, is_relationship, link_called
 
-# The limits that Archify suggests.
 _BENDS = 2
 _STRETCH = 1.35
 

@@ -134,7 +134,7 @@ def _strikes(labels: Labels, routes: Routes) -> Contacts:
     asked, segments = routes.near(labels.index.bounds[exposed])
     runs, links = exposed[asked], routes.owners[segments]
     orders = np.array([each.order for each in routes.links], float)[links]
-    shows = ~(_cover_orders(labels)[runs] > np.nan_to_num(orders, nan=-1))
+    shows = _cover_orders(labels)[runs] < np.nan_to_num(orders)
     runs, segments, errors = runs[shows], segments[shows], route_errors(routes)[links[shows]]
     ink, rough = labels.ink[runs], errors > 0
     ink[rough] = shapely.buffer(ink[rough], -errors[rough])
@@ -143,9 +143,13 @@ def _strikes(labels: Labels, routes: Routes) -> Contacts:
 
 
 def _cover_orders(labels: Labels) -> Floats:
-    """For each run, the paint order below which a link is hidden there."""
+    """For each run, the paint order up to which a link is hidden there."""
     masked = np.array([run.background not in (None, "none") for run in labels.runs], bool)
     covers = np.where(masked, np.nan_to_num(labels.orders), -np.inf)
+    runs, others = labels.meetings
+    bounds, middles = labels.index.bounds[others], labels.corners.mean(1)[runs]
+    behind = ((bounds[:, :2] <= middles) & (middles <= bounds[:, 2:])).all(1)
+    np.fmax.at(covers, runs[behind], covers[others[behind]])
     runs, rows = labels.layers
     opaque = labels.geometry.opaque[rows]
     np.fmax.at(covers, runs[opaque], labels.geometry.orders[rows[opaque]])

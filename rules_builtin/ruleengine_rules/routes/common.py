@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ruleengine import Box, Floats, Indices, Link, NotJudged, Point, Routes, amount, called
+from ruleengine import Box, Flags, Floats, Indices, Link, NotJudged, Point, Routes, amount, called
 
 EPSILON = 1e-4
 MERGED = 1
@@ -18,7 +17,7 @@ def is_relationship(link: Link) -> bool:
     return not link.traits & {"line", "legend"}
 
 
-def relationships(routes: Routes) -> NDArray[np.bool_]:
+def relationships(routes: Routes) -> Flags:
     return np.array([is_relationship(link) for link in routes.links], bool)
 
 

@@ -1,7 +1,9 @@
 """Labels that run into other labels, or onto other elements."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -18,15 +20,25 @@ from ruleengine import (
     Outcome,
     amount,
     called,
+    listed,
     rule,
 )
 from ruleengine.testing import element, link, sketch
 
 from ..pairs import first_of_each
-from .common import floats_free, runs_where
+from .common import floats_free, runs_where, watermarks
 
 _GAP = 2
 _REPRINT = 1
+
+
+class Clash(NamedTuple):
+    """A label, by its row, with what it meets."""
+
+    row: int
+    other: Item
+    box: Box
+    how: str
 
 
 def _notes(apart: float) -> Diagram:
@@ -42,43 +54,47 @@ def _notes(apart: float) -> Diagram:
         _notes(40),
         sketch(link("a", "b", name="pays", label_box=Box(70, 10, 40, 14)), a=(0, 0, 90, 40)),
     ],
-    quiet=[_notes(60)],
+    quiet=[_notes(61)],
 )
 def label_collision(labels: Labels) -> Iterator[Outcome]:
     """A label runs into another, or a link's label or a caption lies on a solid element.
 
-    Labels that meet because their boxes overlap are left to `overlap`.
+    There is one finding for each label that should move. Labels that meet because their boxes
+    overlap are left to `overlap`, and a huge letter behind other text is ornament.
 
     Cannot see: a label on a picture, other than near its middle.
     """
-    found: dict[frozenset[int], Finding] = {}
-    for row, other, obstacle, what in (*_on_elements(labels), *_on_labels(labels)):
-        owner, box = labels.owners[row], labels.boxes[row]
+    clashes: dict[int, dict[int, Clash]] = defaultdict(dict)
+    for clash in (*_on_elements(labels), *_on_labels(labels)):
+        clashes[clash.row].setdefault(id(clash.other), clash)
+    yield Measured("labels_colliding", len(clashes), of=len(labels.owners))
+    for row, found in clashes.items():
+        owner, box, first = labels.owners[row], labels.boxes[row], next(iter(found.values()))
+        others = [clash.other for clash in found.values()]
+        obstacle = Box.around(*(point for clash in found.values() for point in clash.box.corners))
         distance, way = _shortest_move(box, obstacle, _GAP)
-        finding = Finding(
-            f"the label {called(owner)} {what} {called(other)}",
-            (owner, other),
+        yield Finding(
+            f"the label {called(owner)} {first.how} {listed(others)}",
+            (owner, *others),
             f"move the label {called(owner)} {amount(distance)} {way}",
             {"label_box": box, "other_box": obstacle, "move": distance, "direction": way},
             box=box,
         )
-        found.setdefault(frozenset((id(owner), id(other))), finding)
-    yield Measured("label_collisions", len(found), of=len(labels.owners))
-    yield from found.values()
 
 
-def _on_labels(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
-    first, second = labels.index.pairs()
+def _on_labels(labels: Labels) -> Iterator[Clash]:
+    """Of each two labels, it is the one that floats free, or else the later, that should move."""
+    first, second = labels.meetings
     one, other = labels.run_owners[first], labels.run_owners[second]
-    in_a_node = runs_where(labels, lambda o: _is_solid(o) and not floats_free(o))
-    meet = (one != other) & labels.visible[first] & labels.visible[second]
-    meet &= ~(in_a_node[first] & in_a_node[second])
-    meet[meet] = shapely.intersects(labels.ink[first[meet]], labels.ink[second[meet]])
-    for at in np.flatnonzero(meet)[first_of_each(one[meet], other[meet])]:
-        a, b = int(one[at]), int(other[at])
+    read, free = labels.visible & ~watermarks(labels), runs_where(labels, floats_free)
+    in_a_node = runs_where(labels, _is_solid) & ~free
+    meet = read[first] & read[second] & ~(in_a_node[first] & in_a_node[second])
+    meet &= np.where(free[first] == free[second], one > other, free[first])
+    one, other = one[meet], other[meet]
+    once = first_of_each(one, other)
+    for a, b in zip(one[once].tolist(), other[once].tolist(), strict=True):
         if not _is_reprint(labels, a, b):
-            a, b = (b, a) if floats_free(labels.owners[b]) else (a, b)
-            yield a, labels.owners[b], labels.boxes[b], "runs into the label"
+            yield Clash(a, labels.owners[b], labels.boxes[b], "runs into")
 
 
 def _is_reprint(labels: Labels, a: int, b: int) -> bool:
@@ -87,7 +103,7 @@ def _is_reprint(labels: Labels, a: int, b: int) -> bool:
     return same_words and labels.boxes[a].holds(labels.boxes[b], _REPRINT)
 
 
-def _on_elements(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
+def _on_elements(labels: Labels) -> Iterator[Clash]:
     geometry = labels.geometry
     link_ids = {each.id for each in geometry.diagram.links}
 
@@ -104,7 +120,7 @@ def _on_elements(labels: Labels) -> Iterator[tuple[int, Item, Box, str]]:
     for at in first_of_each(owners, rows):
         owner, solid = labels.owners[owners[at]], geometry.elements[rows[at]]
         if not _belongs(owner, solid, geometry.box(solid)):
-            yield int(owners[at]), solid, geometry.box(solid), "lies on"
+            yield Clash(int(owners[at]), solid, geometry.box(solid), "lies on")
 
 
 def _belongs(owner: Item, solid: Element, box: Box) -> bool:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ruleengine import Element, Item, Labels
+from ruleengine import Diagram, Element, Flags, Item, Labels
+
+_WATERMARK = 4  # Times the size of the text that is written over it.
 
 
 def floats_free(owner: Item) -> bool:
@@ -16,10 +17,26 @@ def floats_free(owner: Item) -> bool:
 
 
 def is_painted(element: Element) -> bool:
+    if not (element.box and element.box.area):
+        return False
     return "icon" in element.traits or not element.paint.fill == element.paint.stroke == "none"
 
 
-def runs_where(labels: Labels, test: Callable[[Item], object]) -> NDArray[np.bool_]:
+def paper_of(diagram: Diagram) -> str:
+    return diagram.background if diagram.background and diagram.background != "none" else "#FFFFFF"
+
+
+def runs_where(labels: Labels, test: Callable[[Item], object]) -> Flags:
     """Which runs show, and have an owner that passes a test."""
     passed = np.array([bool(test(owner)) for owner in labels.owners], bool)
     return np.asarray(labels.visible & passed[labels.run_owners])
+
+
+def watermarks(labels: Labels) -> Flags:
+    """Which runs are ornament: huge letters with much smaller text written over them."""
+    under, over = labels.meetings
+    sizes = np.array([run.size for run in labels.runs], float)
+    dwarfs = (sizes[over] > 0) & (sizes[under] >= _WATERMARK * sizes[over])
+    marks = np.zeros(len(sizes), bool)
+    marks[under[dwarfs & (labels.orders[under] < labels.orders[over])]] = True
+    return marks

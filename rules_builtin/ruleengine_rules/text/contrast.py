@@ -27,11 +27,11 @@ from ruleengine import (
 from ruleengine.testing import element, sketch
 
 from .colors import contrast, mixed, nearest_legible
+from .common import paper_of, watermarks
 
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a unit.
 _LARGE = 24
 _LARGE_BOLD = 18.66
-_PAPER = "#FFFFFF"
 
 Shades = frozenset[str]
 """The colours that may be behind a run: two for a gradient, and none if they are not known."""
@@ -106,8 +106,7 @@ def _finding(owners: list[Item], color: str, backdrop: str, needed: float) -> Fi
 def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
     """Each run that shows, with its label's row and what is behind it."""
     geometry, (runs, rows) = labels.geometry, labels.layers
-    page = geometry.diagram.background
-    paper = frozenset({_PAPER if page in (None, "none") else page})
+    paper = Shades({paper_of(geometry.diagram)})
     behind = ~(geometry.orders[rows] > labels.orders[runs])
     runs, rows = runs[behind], rows[behind]
     # Where paint order is not known, the smaller element must be on top for both to show.
@@ -116,7 +115,7 @@ def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
     for run, row in zip(runs[lowest_first].tolist(), rows[lowest_first].tolist(), strict=True):
         shades[run] = _painted_over(shades[run], geometry.elements[row], middles[run])
     owners = labels.run_owners.tolist()
-    for number in np.flatnonzero(labels.visible).tolist():
+    for number in np.flatnonzero(labels.visible & ~watermarks(labels)).tolist():
         each = labels.runs[number]
         mask = each.background or "none"
         yield owners[number], each, shades[number] if mask == "none" else Shades({mask})
@@ -126,9 +125,12 @@ def _painted_over(under: Shades, layer: Element, point: Point) -> Shades:
     paint, header = layer.paint, layer.lettering.area
     if "icon" in layer.traits or paint.fill is None:
         return Shades()
+    if layer.role == "container" and header and header.holds(Box(*point, 0, 0)):
+        # A header that has a paint of its own gives it as the background of its title.
+        banner = {run.background for run in layer.lettering.runs if run.background} - {"none"}
+        if banner:
+            return Shades(banner)
     if paint.fill == "none":
-        return under
-    if "hollow" in layer.traits and not (header and header.holds(Box(*point, 0, 0))):
         return under
     if layer.shape == "unknown":
         return Shades()

@@ -19,7 +19,9 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from .room import ACROSS, Fits, is_widened
+from .room import ACROSS, Fit, Fits, is_widened
+
+_ROUNDING = 0.5  # A format that rounds at all sets its text on whole units.
 
 
 def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
@@ -79,8 +81,8 @@ def label_clipped(diagram: Diagram, labels: Labels | None, fits: Fits | None) ->
     yield Measured("labels_measured", len(labels.owners) if labels else 0)
     if fits is None:
         raise NotSupplied("no label's extent is known")
-    clipped = [(fit, sides) for fit in fits if (sides := fit.sides_under(-diagram.tolerance))]
-    yield Measured("labels_clipped", len(clipped), of=len(fits))
+    clipped = _clipped(diagram, fits)
+    yield Measured("labels_clipped", len(clipped), of=len(fits.limits))
     for fit, sides in clipped:
         overhang = amount(-fit.margins[sides[0]])
         how = f"loses {overhang} at" if fit.element.lettering.clipped else f"runs {overhang} past"
@@ -102,13 +104,19 @@ def label_cramped(
         margin: The least room beside a label. By default, what the diagram's format leaves.
     """
     wanted = diagram.label_padding if margin is None else margin
+    least = wanted - min(diagram.tolerance, _ROUNDING)
+    worse = {fit.element.id for fit, _ in _clipped(diagram, fits)}
     cramped = [
         (fit, sides)
-        for fit in fits
-        if (sides := fit.sides_under(wanted, ACROSS)) and not fit.sides_under(-diagram.tolerance)
+        for fit in fits.frames
+        if (sides := fit.sides_under(least, ACROSS)) and fit.element.id not in worse
     ]
-    yield Measured("labels_cramped", len(cramped), of=len(fits))
+    yield Measured("labels_cramped", len(cramped), of=len(fits.frames))
     for fit, sides in cramped:
         room = f"a margin of {amount(fit.margins[sides[0]])} on the {sides[0]}"
         message = f"the label {called(fit.element)} has {room}, and needs {amount(wanted)}"
         yield fit.finding(message, sides, wanted)
+
+
+def _clipped(diagram: Diagram, fits: Fits) -> list[tuple[Fit, list[str]]]:
+    return [(fit, sides) for fit in fits.limits if (sides := fit.sides_under(-diagram.tolerance))]

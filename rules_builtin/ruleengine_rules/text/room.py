@@ -4,9 +4,9 @@ import cmath
 import math
 from typing import NamedTuple
 
-from ruleengine import Box, Element, Finding, Labels, Resize, amount, called, provider
+from ruleengine import Box, Element, Finding, Geometry, Labels, Resize, amount, called, provider
 
-from .common import is_painted
+from .common import is_painted, paper_of
 
 ACROSS = ("left", "right")
 DOWN = ("top", "bottom")
@@ -69,17 +69,29 @@ class Fit(NamedTuple):
         return math.ceil(sum(max(0, wanted - margins[side]) for side in axis) - _NOISE)
 
 
-class Fits(list[Fit]):
+class Fits(NamedTuple):
     """Boxes that a render has widened are left out: that is their fault."""
+
+    limits: list[Fit]
+    """Each label in the room that it must not leave."""
+    frames: list[Fit]
+    """Each label in the box that is seen round it. A window that cuts text off is not seen."""
 
 
 @provider
 def fits(labels: Labels) -> Fits:
-    found = Fits()
+    found = Fits([], [])
     for owner, text in zip(labels.owners, labels.boxes, strict=True):
-        if isinstance(owner, Element) and owner.box and _confines(owner) and not is_widened(owner):
-            room = owner.lettering.area or owner.drawn_box or owner.box
-            found.append(Fit(owner, owner.box, room, _turned_back(text, owner, owner.box)))
+        if not (isinstance(owner, Element) and owner.box) or is_widened(owner):
+            continue
+        drawn = owner.drawn_box or owner.box
+        room, text = owner.lettering.area or drawn, _turned_back(text, owner, owner.box)
+        fit, clipped = Fit(owner, owner.box, room, text), owner.lettering.clipped
+        framed = _shows(owner, labels.geometry) and not _is_set_outside(fit)
+        if framed or clipped:
+            found.limits.append(fit)
+        if framed:
+            found.frames.append(fit._replace(room=drawn) if clipped else fit)
     return found
 
 
@@ -88,10 +100,22 @@ def is_widened(owner: Element) -> bool:
     return bool(drawn and stored and drawn.width > stored.width + _WIDENING)
 
 
-def _confines(owner: Element) -> bool:
-    if owner.lettering.clipped:
+def _shows(owner: Element, geometry: Geometry) -> bool:
+    """It has an outline, or a fill that differs from what is round it."""
+    if owner.role == "text" or not is_painted(owner):
+        return False
+    if owner.paint.stroke != "none" or owner.paint.fill is None:
         return True
-    return is_painted(owner) and owner.role != "text" and not owner.lettering.caption
+    holder = geometry.holders[geometry.position[owner.id]]
+    around = geometry.elements[holder].paint.fill if holder >= 0 else "none"
+    return owner.paint.fill != (paper_of(geometry.diagram) if around == "none" else around)
+
+
+def _is_set_outside(fit: Fit) -> bool:
+    """It is a caption, or it is no taller than its room and yet lies mostly above or below it."""
+    room, text = fit.room, fit.text
+    shifted = text.height <= room.height and not room.y <= text.centre[1] <= room.bottom
+    return fit.element.lettering.caption or (shifted and fit.element.shape == "unknown")
 
 
 def _turned_back(text: Box, owner: Element, box: Box) -> Box:
