@@ -234,6 +234,8 @@ class Diagram:
     """Links are numbered apart from elements, so one of each may share an id."""
     groupings: Groupings = Groupings()
     settings: Mapping[str, RuleSettings] = Factory(dict)
+    properties: Mapping[str, str] = Factory(dict)
+    """What the format says of the whole diagram, such as its "kind" and its "notation"."""
     comments: tuple[int, ...] = ()
     """The lines of the comments in its source."""
     facts: Mapping[str, float] = Factory(dict)
