@@ -15,11 +15,16 @@ from .views import DEFAULT_FONT, PIXELS_PER_POINT, Bend, Connection, Figure, Par
 _VIEWS = ("ArchimateDiagramModel", "DiagramModel", "SketchModel", "CanvasModel")
 _ALIGN: dict[str, Align] = {"1": "left", "2": "center", "4": "right"}
 _VALIGN: dict[str, VerticalAlign] = {"0": "top", "1": "middle", "2": "bottom"}
-_SIZES = {"Group": (400, 140), "Note": (185, 80), "Junction": (15, 15)}
+_SIZES: dict[str, tuple[float, float]] = {
+    "Group": (400, 140),
+    "Note": (185, 80),
+    "Junction": (15, 15),
+}
 _ELEMENT_SIZE = 120, 55
 _CHILD_MARGIN = 10
 _MANHATTAN = "2"
 _FONT = re.compile(r"\d\|([^|]+)\|(\d{1,3}(?:\.\d+)?)\|(\d)")
+_OLD = re.compile(r"[1-3]\.|4\.[0-3]\.")
 _ACCESS = {"1": "Read", "2": "Access", "3": "ReadWrite"}
 # The bits of a plain connection's `type` that put a head on either end.
 _TARGET_HEADS, _SOURCE_HEADS = 1 | 16 | 64, 8 | 32 | 128
@@ -35,6 +40,8 @@ def views(root: Node) -> list[View]:
 class _ViewReader:
     def __init__(self, node: Node, by_id: dict[str, Node]) -> None:
         self._node, self._by_id = node, by_id
+        # Before version 4.4 a group's name was on the left, though stored as centred.
+        self._is_old = bool(_OLD.match(node.getroottree().getroot().get("version", "")))
 
     def view(self) -> View:
         children = list(self._node.iter("child"))
@@ -49,7 +56,7 @@ class _ViewReader:
         )
 
     def _boxes(self, children: list[Node]) -> dict[Node | None, Box | None]:
-        """Absolute boxes. Stored ones count from their parent's corner, and may leave out a size."""
+        """Absolute boxes. Stored ones count from their parent's corner, and may lack a size."""
         boxes: dict[Node | None, Box | None] = {}
         stored = dict(zip(children, each(_stored_box, children), strict=True))
         for child in reversed(children):
@@ -63,13 +70,16 @@ class _ViewReader:
 
     def _figure(self, node: Node, box: Box | None) -> Figure:
         part, parent = self._part(node), node.getparent()
-        alternative = node.get("type") == "1"
+        alternative = node.get("type", "0") != "0"
+        align = _ALIGN.get(node.get("textAlignment", ""), "center")
+        if align == "center" and part.kind in ("Group", "Grouping") and self._is_old:
+            align = "left"
         return Figure(
             part,
             box,
             parent.get("id") if parent is not None and parent.tag == "child" else None,
             opacity=min(max(number(node, "alpha", 255) / 255, 0), 1),
-            align=_ALIGN.get(node.get("textAlignment", ""), "center"),
+            align=align,
             valign=_VALIGN.get(node.get("textPosition", ""), "top"),
             has_icon=not alternative and _feature(node, "iconVisible") != "2",
             is_box=not alternative,

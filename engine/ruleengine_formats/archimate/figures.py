@@ -1,7 +1,5 @@
 """A view's figures as elements."""
 
-from attrs import evolve
-
 from ruleengine import Box, Element, Lettering, Paint, Role
 
 from ..colors import color
@@ -69,5 +67,4 @@ def _label(figure: Figure, box: Box) -> tuple[Box | None, Lettering]:
         left = room if figure.align == "center" else 0
         area = Box(area.x + left, area.y, area.width - left - room, area.height)
     block = figure.part.block(area.width, figure.align)
-    label_box, lettering = place(block, area, figure.align, figure.valign)
-    return label_box, evolve(lettering, clipped=True)
+    return place(block, area, figure.align, figure.valign, clipped=True)

@@ -42,7 +42,13 @@ class Part(NamedTuple):
             return Block((), 0, 0)
         ink = color(self.style.get("font-color", "#000000"))
         block = lay_out(
-            self.text, self.font, width=width, align=align, line_height=_LINE_HEIGHT, color=ink
+            self.text,
+            self.font,
+            width=width,
+            align=align,
+            line_height=_LINE_HEIGHT,
+            color=ink,
+            break_words=True,
         )
         across, down = block.doubt
         tighter = block.height * (1 - _TIGHTEST_LINE_HEIGHT / _LINE_HEIGHT)

@@ -16,6 +16,7 @@ PADDING = 7
 _STRIP = 30
 _CAPTION_WIDTH, _CAPTION_HEIGHT = 90, 20
 _FLOW_INDENT = 15
+_DOUBT = 4  # Modellers differ in padding, and in whether they use the stated font.
 
 
 class Text(NamedTuple):
@@ -65,5 +66,8 @@ def _set(
     valign: VerticalAlign = "middle",
     rotation: float = 0,
 ) -> Label:
-    block = lay_out(text.words, text.font, width=width, align=align, color=text.color)
+    block = lay_out(
+        text.words, text.font, width=width, align=align, color=text.color, break_words=True
+    )
+    block = block._replace(doubt=(block.doubt[0] + _DOUBT, block.doubt[1] + _DOUBT))
     return place(block, area, align, valign, rotation)

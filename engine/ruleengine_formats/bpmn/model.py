@@ -7,16 +7,15 @@ from lxml import etree
 
 from ..xml import Node, local_name
 
-_NOT_TEXT = frozenset({"id", "name", "textFormat"})
+_NOT_PROPERTIES = frozenset({"id", "name", "textFormat"})
 
 
 class Model:
     def __init__(self, root: Node) -> None:
-        self._any = root.tag.removesuffix("definitions") + "*"
         self._by_id: dict[str, Node] = {}
         self.repeated: set[str] = set()
         """Ids that more than one model element claims."""
-        for node in root.iter(self._any):
+        for node in root.iter(str(root.tag).replace("definitions", "*")):
             if (name := node.get("id")) and self._by_id.setdefault(name, node) is not node:
                 self.repeated.add(name)
         self._pools: dict[Node | None, list[Node]] = defaultdict(list)
@@ -56,6 +55,13 @@ class Model:
                 return activity, flow.findtext("{*}targetRef")
         return flow.get("sourceRef"), flow.get("targetRef")
 
+    def handles_error(self, flow: Node) -> bool:
+        """Whether a flow leaves an event that catches an error."""
+        source = self.find(flow.get("sourceRef"))
+        if source is None or local_name(source) != "boundaryEvent":
+            return False
+        return source.find("{*}errorEventDefinition") is not None
+
     def name(self, node: Node) -> str:
         match local_name(node):
             case "textAnnotation":
@@ -70,4 +76,6 @@ class Model:
 
 def properties(node: Node) -> dict[str, str]:
     """A model element's attributes, extensions included, under their local names."""
-    return {key.rpartition("}")[2]: value for key, value in node.items() if key not in _NOT_TEXT}
+    return {
+        key.rpartition("}")[2]: value for key, value in node.items() if key not in _NOT_PROPERTIES
+    }

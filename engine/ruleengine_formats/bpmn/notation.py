@@ -46,6 +46,8 @@ _BY_ENDING = {
     "conversation": Figure(shape="polygon", label="below", polygon=_HEXAGON),
 }
 FLOW_LAYER = 5
+# Some modellers give these a shape, though the notation has no figure for them.
+WITHOUT_FIGURE = frozenset({"process", "collaboration", "choreography", "laneSet"})
 
 
 def figure(kind: str) -> Figure:
@@ -53,6 +55,15 @@ def figure(kind: str) -> Figure:
         return _DATA
     endings = (found for ending, found in _BY_ENDING.items() if kind.lower().endswith(ending))
     return _BY_KIND.get(kind) or next(endings, ACTIVITY)
+
+
+def traits(kind: str, figure: Figure) -> frozenset[str]:
+    if kind == "textAnnotation":
+        return frozenset({"note", "title"})
+    shares_space = figure.roams or figure.role == "attachment" or kind == "lane"
+    if figure.role == "node" and not shares_space:
+        return frozenset({"exclusive", "leaf"})
+    return frozenset(() if shares_space else {"exclusive"})
 
 
 def style(drawing: Node, label: Node | None, font: Node | None) -> dict[str, str]:

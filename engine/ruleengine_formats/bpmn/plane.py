@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from ruleengine import Box, Diagram, Element, Geometry, Link, Point, limits
+from ruleengine import Box, Diagram, Element, Geometry, Link, Point, RuleSettings, limits
 
 from ..colors import color
 from ..reading import each
@@ -17,6 +17,11 @@ from .model import Model, properties
 from .notation import Figure
 
 _TOLERANCE = 2  # Lanes stick out of their pools by this much through rounding.
+_SETTINGS = {
+    "missing-connector-labels": RuleSettings(
+        enabled=False, reason="In BPMN only conditions and messages are labelled."
+    )
+}
 
 
 class Drawing(NamedTuple):
@@ -26,7 +31,7 @@ class Drawing(NamedTuple):
     node: Node
     subject: Node | None
     box: Box | None
-    index: int
+    position: int
 
     @property
     def kind(self) -> str:
@@ -62,13 +67,16 @@ class Plane:
             links=tuple(item for item in items if isinstance(item, Link)),
             background="#FFFFFF",
             tolerance=_TOLERANCE,
+            settings=_SETTINGS,
             comments=self._model.comments,
             facts={"drawings-of-nothing": unresolved} if unresolved else {},
         )
-        return _with_lanes_as_drawn(diagram)
+        return _with_parents_as_drawn(diagram)
 
     def _drawing(self, index: int, node: Node) -> Drawing:
         subject = self._model.find(node.get("bpmnElement"))
+        if subject is not None and local_name(subject) in notation.WITHOUT_FIGURE:
+            subject = None
         name = node.get("id") or f"#{index}"
         if subject is not None:
             model_id = subject.attrib["id"]
@@ -81,10 +89,9 @@ class Plane:
 
     def _is_expanded(self, drawing: Drawing) -> bool:
         """Several modellers omit `isExpanded`, or deny it, and yet draw the members inside."""
-        said, members = drawing.node.get("isExpanded"), self._members.get(drawing.subject, [])
-        if said in ("true", "1") or not members or not drawing.box:
-            return said in ("true", "1")
-        return said is None or all(drawing.box.holds(box, _TOLERANCE) for box in members)
+        members, outer = self._members.get(drawing.subject, []), drawing.box
+        inside = bool(members and outer and all(outer.holds(box, _TOLERANCE) for box in members))
+        return inside or _flag(drawing.node, "isExpanded", default=bool(members))
 
     def _item(self, drawing: Drawing) -> Element | Link:
         is_shape = local_name(drawing.node) == "BPMNShape"
@@ -100,7 +107,8 @@ class Plane:
         figure, host = self._figure(drawing, subject)
         fields, text = self._common(drawing, subject, caption=figure.label in ("below", "top"))
         if drawing.box and text.words:
-            horizontal = drawing.node.get("isHorizontal") not in ("false", "0")
+            wide = drawing.box.width >= drawing.box.height
+            horizontal = _flag(drawing.node, "isHorizontal", default=wide)
             label = labels.of_shape(text, figure, drawing.box, horizontal=horizontal)
             fields["label_box"], fields["lettering"] = label
         owners = [] if figure.roams else self._model.owners(subject)
@@ -118,7 +126,7 @@ class Plane:
                 fields["style"], filled=figure.filled, dashed=drawing.kind == "group"
             ),
             order=self._order(figure.layer, drawing),
-            traits=frozenset({"note", "title"} if figure.label == "note" else ()),
+            traits=notation.traits(drawing.kind, figure),
         )
 
     def _figure(self, drawing: Drawing, subject: Node) -> tuple[Figure, Drawing | None]:
@@ -139,6 +147,8 @@ class Plane:
         route = _route(drawing.node)
         if route and text.words and drawing.kind.endswith("Flow"):
             fields["label_box"], fields["lettering"] = labels.of_flow(text, route)
+        # Stated either way, since in BPMN a dashed line is no exception.
+        fields["properties"]["exception"] = str(self._model.handles_error(subject)).lower()
         solid = drawing.kind in ("sequenceFlow", "conversationLink")
         headless = drawing.kind in ("association", "conversationLink")
         return Link(
@@ -185,7 +195,11 @@ class Plane:
     def _order(self, layer: int, drawing: Drawing) -> int:
         """By layer; then what is nested deeper in the model; then as listed."""
         depth = 0 if drawing.subject is None else sum(1 for _ in drawing.subject.iterancestors())
-        return (layer * limits.NESTING + depth) * len(self._drawings) + drawing.index
+        return (layer * limits.NESTING + depth) * len(self._drawings) + drawing.position
+
+
+def _flag(node: Node, attribute: str, *, default: bool = False) -> bool:
+    return default if (value := node.get(attribute)) is None else value.lower() in ("true", "1")
 
 
 def _bounds(node: Node) -> Box | None:
@@ -206,20 +220,26 @@ def _route(edge: Node) -> tuple[Point, ...]:
 def _font(node: Node | None, size: float) -> Font:
     if node is None:
         return Font("Arial", size)
-    bold, italic = (node.get(flag) == "true" for flag in ("isBold", "isItalic"))
+    bold, italic = (_flag(node, flag) for flag in ("isBold", "isItalic"))
     return Font(node.get("name") or "Arial", max(number(node, "size"), 0) or size, bold, italic)
 
 
-def _with_lanes_as_drawn(diagram: Diagram) -> Diagram:
-    """Give each node the lane that it is drawn in, where the model lists it in none."""
-    lanes = {element.id: element for element in diagram.elements if element.kind == "lane"}
-    if not lanes:
+def _with_parents_as_drawn(diagram: Diagram) -> Diagram:
+    """Fill in what models leave out: a node's lane or pool, and the members of a called process."""
+    if not any(element.role == "container" for element in diagram.elements):
         return diagram
     geometry = Geometry(diagram)
     found = {}
     for element, row in zip(geometry.elements, geometry.holders.tolist(), strict=True):
-        lane = lanes.get(geometry.elements[row].id) if row >= 0 else None
-        free = element.kind != "lane" and not notation.figure(element.kind).roams
-        if lane and free and lane.parent == element.parent:
-            found[element.id] = evolve(element, parent=lane.id)
+        if row >= 0 and _adopts(holder := geometry.elements[row], element):
+            found[element.id] = evolve(element, parent=holder.id)
     return evolve(diagram, elements=tuple(found.get(e.id, e) for e in diagram.elements))
+
+
+def _adopts(holder: Element, element: Element) -> bool:
+    if holder.role != "container" or element.kind == "participant":
+        return False
+    if notation.figure(element.kind).roams or holder.kind in notation.SUB_PROCESSES:
+        return False
+    in_its_pool = holder.kind == "lane" != element.kind and holder.parent == element.parent
+    return in_its_pool or (element.parent is None and holder.parent != element.id)

@@ -1,37 +1,32 @@
 """What people draw without binding it: text laid on a shape, and arrows that stop at one."""
 
 from collections import defaultdict
+from typing import Any, TypeVar
 
 import numpy as np
 import shapely
 from attrs import evolve
 
-from ruleengine import Box, Diagram, Element, Geometry, Lettering, Link, bounds_of
+from ruleengine import Box, Diagram, Element, Geometry, Lettering, Link, Routes, bounds_of
 
+Owner = TypeVar("Owner", Element, Link)
 _REACH = 15  # The editor leaves a bound end about 10 short of the outline.
+_HEADER = 30
 _OFF_CENTRE = 0.15  # Of the shape's width.
 
 
-def with_inferred_labels(diagram: Diagram) -> Diagram:
-    """The topmost free text on a shape that has no label becomes its label, and the rest sit on it."""
+def with_shape_labels(diagram: Diagram) -> Diagram:
+    """Free texts sit on the shape behind them. If it has no label, the topmost becomes that."""
     changed: dict[int, Element] = {}
     for shape, texts in _texts_by_shape(Geometry(diagram)):
         changed |= {id(text): evolve(text, host=shape.id) for text in texts}
         if not shape.name:
-            top = texts[0]
-            changed[id(top)] = evolve(top, host=shape.id, label_box=None, lettering=Lettering())
-            changed[id(shape)] = evolve(
-                shape,
-                name=top.name,
-                label_box=top.label_box,
-                lettering=top.lettering,
-                style={**top.style, **shape.style},
-            )
+            changed[id(shape)], changed[id(texts[0])] = _labelled(shape, texts[0])
     return evolve(diagram, elements=tuple(changed.get(id(e), e) for e in diagram.elements))
 
 
 def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
-    """Each text goes to the smallest shape behind its centre, if it is inside or centred on it."""
+    """Each text goes to the smallest shape behind its centre, if it reads as part of that."""
     texts = [e for e in geometry.elements if e.role == "text" and e.label_box]
     centres = bounds_of(Box(*geometry.box(text).centre, 0, 0) for text in texts)
     asked, rows = geometry.index.query(centres)
@@ -42,23 +37,73 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
     asked, rows = asked[on], rows[on]
     largest_first = np.argsort(-geometry.areas[rows], kind="stable")
     smallest = dict(zip(asked[largest_first].tolist(), rows[largest_first].tolist(), strict=True))
+    zones = set(geometry.holders[geometry.where(lambda e: e.role == "node")].tolist())
     found = defaultdict(list)
-    for text, row in smallest.items():
-        if _belongs(geometry.box(texts[text]), geometry.box(geometry.elements[row])):
-            found[row].append(texts[text])
+    for index, row in smallest.items():
+        text, shape = texts[index], geometry.box(geometry.elements[row])
+        if row not in zones:
+            fits = _is_on(geometry.box(text), shape)
+        else:
+            fits = (
+                _heads(geometry.box(text), shape)
+                and not geometry.linked[geometry.position[text.id]]
+            )
+        if fits:
+            found[row].append(text)
     return [
         (geometry.elements[row], sorted(held, key=lambda text: geometry.box(text)[1::-1]))
         for row, held in found.items()
     ]
 
 
-def _belongs(text: Box, shape: Box) -> bool:
+def _heads(text: Box, zone: Box) -> bool:
+    """Text further down in a zone is one of its members, and not its name."""
+    return zone.holds(text) and text.y - zone.y <= _HEADER
+
+
+def _is_on(text: Box, shape: Box) -> bool:
     across, down = (abs(a - b) for a, b in zip(text.centre, shape.centre, strict=True))
     centred = across <= shape.width * _OFF_CENTRE and down <= shape.height / 3
     return centred or shape.holds(text)
 
 
-def with_inferred_ends(diagram: Diagram) -> Diagram:
+def with_link_labels(diagram: Diagram) -> Diagram:
+    """Free text whose middle lies on an arrow that has no label becomes its label."""
+    geometry = Geometry(diagram)
+    texts = [e for e in geometry.elements if e.role == "text" and e.label_box]
+    routes = Routes(geometry, [link for link in diagram.links if not link.name])
+    cores = bounds_of(_core(geometry.box(text)) for text in texts)
+    asked, segments = routes.near(cores)
+    owners = routes.owners[segments]
+    on = shapely.intersects(shapely.box(*cores[asked].T), routes.lines[owners])
+    changed: dict[int, Any] = {}
+    for row, owner in zip(asked[on].tolist(), owners[on].tolist(), strict=True):
+        text, link = texts[row], routes.links[owner]
+        if id(text) not in changed and id(link) not in changed:
+            changed[id(link)], changed[id(text)] = _labelled(link, text)
+    return evolve(
+        diagram,
+        elements=tuple(changed.get(id(element), element) for element in diagram.elements),
+        links=tuple(changed.get(id(link), link) for link in diagram.links),
+    )
+
+
+def _core(box: Box) -> Box:
+    return Box(box.x + box.width / 4, box.y, box.width / 2, box.height)
+
+
+def _labelled(owner: Owner, text: Element) -> tuple[Owner, Element]:
+    """The ink passes to its owner. The text stays an element, as it is in the file."""
+    style = {**text.style, **owner.style}
+    return (
+        evolve(
+            owner, name=text.name, label_box=text.label_box, lettering=text.lettering, style=style
+        ),
+        evolve(text, host=owner.id, label_box=None, lettering=Lettering()),
+    )
+
+
+def with_ends(diagram: Diagram) -> Diagram:
     """A loose end belongs to the nearest outline within reach; an end on a label, to its shape."""
     geometry = Geometry(diagram)
     loose = [
@@ -80,13 +125,14 @@ def with_inferred_ends(diagram: Diagram) -> Diagram:
         if gaps[pair] <= _REACH:
             index, side, _ = loose[asked[pair]]
             ends[index].setdefault(side, geometry.elements[rows[pair]].id)
-    hosts = {element.id: element.host for element in diagram.elements if element.host}
+    hosts = {e.id: e.host for e in diagram.elements if e.host and e.host in geometry.position}
     links = (_ended(link, ends[index], hosts) for index, link in enumerate(diagram.links))
     return evolve(diagram, links=tuple(links))
 
 
 def _ended(link: Link, found: dict[str, str], hosts: dict[str, str]) -> Link:
     source, target = link.source or found.get("source"), link.target or found.get("target")
-    return evolve(
-        link, source=hosts.get(source or "", source), target=hosts.get(target or "", target)
-    )
+    start, end = hosts.get(source or "", source), hosts.get(target or "", target)
+    if start == end:  # An arrow between two texts on one shape is no loop.
+        start, end = source, target
+    return evolve(link, source=start, target=end)

@@ -51,12 +51,12 @@ def _align(text: Entry) -> Align:
 
 
 def _block(text: Entry, width: float | None = None) -> Block:
-    block = lay_out(
-        text.text,
+    return lay_out(
+        text.text if width else text.text.replace(" ", "\xa0"),  # Runs of spaces are kept.
         Font(FAMILIES.get(text.fontFamily, "unknown"), max(text.fontSize, 0)),
         width=width,
+        break_words=True,
         align=_align(text),
         line_height=text.lineHeight,
         color=color(text.strokeColor),
     )
-    return block

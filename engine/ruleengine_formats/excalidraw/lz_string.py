@@ -9,7 +9,9 @@ _BYTE, _WORD, _END = range(3)
 
 def expand(text: str) -> str:
     """Raises `ValueError` if the text is damaged."""
-    bits = _Bits(base64.b64decode(text.strip().rstrip("=") + "A==="))
+    digits = "".join(text.split()).rstrip("=")
+    # Every digit's six bits count, so the last group is filled with zeros and not with padding.
+    bits = _Bits(base64.b64decode(digits + "A" * (-len(digits) % 4), validate=True))
     phrases = [""] * 3  # The first three codes are commands.
     output: list[str] = []
     size = 0

@@ -1,4 +1,4 @@
-"""A scene's JSON as checked records. Generated files leave much out, so nearly all has a default."""
+"""A scene's JSON as checked records. Generators leave much out, hence the defaults."""
 
 import json
 import re

@@ -1,0 +1,156 @@
+import io
+import zipfile
+
+import pytest
+
+from ruleengine import Refused, Source, limits
+from ruleengine_formats.archimate import read
+
+XSI = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
+NAMES = "crm", "erp", "dms"
+
+
+def child(name, x, y, width=120, height=55, inside=""):
+    return f"""<child xsi:type="archimate:DiagramObject" id="{name}" archimateElement="c-{name}">
+      <bounds x="{x}" y="{y}" width="{width}" height="{height}"/>{inside}</child>"""
+
+
+def line(source, target, inside="", name="line"):
+    ends = f'source="{source}" target="{target}" archimateRelationship="serves"'
+    return f'<sourceConnection id="{name}" {ends}>{inside}</sourceConnection>'
+
+
+def archi(*children, view=""):
+    concepts = "".join(
+        f'<element xsi:type="archimate:ApplicationComponent" id="c-{name}" name="{name.upper()}">'
+        '<property key="Code" value="A:1"/></element>'
+        for name in NAMES
+    )
+    return f"""<archimate:model {XSI} xmlns:archimate="http://www.archimatetool.com/archimate">
+      <folder>{concepts}<element xsi:type="archimate:ServingRelationship" id="serves"/></folder>
+      <folder><property key="English" value="yes"/>
+        <element xsi:type="archimate:ArchimateDiagramModel" name="Main" {view}>{"".join(children)}
+      </element></folder></archimate:model>""".encode()
+
+
+def in_archi(x, y):
+    return archi(
+        child("crm", 0, 0, inside=line("crm", "erp")), child("erp", 500, 0), child("dms", x, y)
+    )
+
+
+def in_exchange(x, y):
+    concepts = "".join(
+        f'<element identifier="c-{name}" xsi:type="Node"><name>{name}</name></element>'
+        for name in NAMES
+    )
+    nodes = "".join(
+        f'<node identifier="{name}" elementRef="c-{name}" x="{left}" y="{top}" w="120" h="55"/>'
+        for name, (left, top) in zip(NAMES, ((0, 0), (500, 0), (x, y)), strict=True)
+    )
+    return f"""<model xmlns="http://www.opengroup.org/xsd/archimate/3.0/" {XSI}>
+      <elements>{concepts}</elements><views><diagrams><view identifier="main">{nodes}
+      <connection identifier="line" xsi:type="Line" source="crm" target="erp"/>
+      </view></diagrams></views></model>""".encode()
+
+
+def zipped(data):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("model.xml", data)
+    return buffer.getvalue()
+
+
+def items(data):
+    (diagram,) = read(Source("", data))
+    return {item.id: item for item in diagram.elements + diagram.links}
+
+
+@pytest.mark.parametrize("saved", [in_archi, in_exchange, lambda x, y: zipped(in_archi(x, y))])
+@pytest.mark.parametrize(
+    ("at", "expected"),
+    [
+        ((250, 200), []),
+        ((60, 40), [("overlap", {"crm", "dms"})]),
+        ((250, 0), [("link-through-element", {"line", "dms"})]),
+    ],
+)
+def test_a_box_moved_onto_another_or_onto_a_link_is_found(errors, saved, at, expected):
+    assert errors(saved(*at)) == expected
+
+
+def test_a_child_counts_from_its_parent_and_their_connection_is_not_drawn():
+    inside = child("erp", 20, 40) + line("crm", "erp") + line("dms", "line", name="onto")
+    found = items(archi(child("crm", 100, 100, -1, -1, inside), child("dms", 500, 0, -1, -1)))
+    assert [found[name].box for name in NAMES] == [
+        (100, 100, 150, 105),
+        (120, 140, 120, 55),
+        (500, 0, 120, 55),
+    ]
+    assert (found["crm"].role, found["erp"].parent) == ("container", "crm")
+    assert not found["line"].drawn
+    assert not found["onto"].drawn
+
+
+@pytest.mark.parametrize(
+    ("at", "bend", "points"),
+    [
+        ((300, 25), "", ((120, 40), (300, 40))),
+        ((300, 200), "", ((120, 55), (300, 200))),
+        (
+            (300, 200),
+            '<bendpoint startY="200" endX="-280"/>',
+            ((70, 55), (70, 227.5), (300, 227.5)),
+        ),
+    ],
+)
+def test_a_line_ends_at_the_nearest_point_of_its_box(at, bend, points):
+    data = archi(child("crm", 0, 0, inside=line("crm", "erp", bend)), child("erp", *at))
+    assert items(data)["line"].points == points
+
+
+def test_a_line_meets_another_at_its_middle_and_a_cycle_of_them_has_no_route():
+    lines = line("dms", "line", name="onto") + line("crm", "erp")
+    lines += line("crm", "b", name="a") + line("crm", "a", name="b")
+    found = items(
+        archi(child("crm", 0, 0, inside=lines), child("erp", 300, 0), child("dms", 150, 99))
+    )
+    assert found["onto"].points == ((210, 99), (210, 27.5))
+    assert found["a"].points == found["b"].points == ()
+
+
+def test_parallel_lines_are_fanned_out():
+    lines = line("crm", "erp") + line("erp", "crm", name="back")
+    found = items(archi(child("crm", 0, 0, inside=lines), child("erp", 300, 0)))
+    assert abs(found["back"].points[1][1] - found["line"].points[0][1]) == 10
+
+
+def test_the_manhattan_router_leaves_routes_unknown():
+    children = child("crm", 0, 0, inside=line("crm", "erp")), child("erp", 300, 200)
+    assert items(archi(*children, view='connectionRouterType="2"'))["line"].points == ()
+
+
+@pytest.mark.parametrize(
+    ("expression", "name", "measured"),
+    [
+        ("${if:${property:Code}:${property:Code}. }${name}", "A:1. CRM", True),
+        ("${if:$vfolder{property:English}:Sales:Verkoop}", "Sales", True),
+        ("${nvl:${property:Owner}:$view{name}}", "Main", True),
+        ("$serving:source{name}", "CRM", False),
+    ],
+)
+def test_a_label_expression_replaces_the_name(expression, name, measured):
+    feature = f'<feature name="labelExpression" value="{expression}"/>'
+    found = items(archi(child("crm", 0, 0, inside=feature)))["crm"]
+    assert (found.name, bool(found.label_box)) == (name, measured)
+
+
+def test_a_zip_that_expands_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "EXPANDED_BYTES", 100)
+    with pytest.raises(Refused, match="expanded size"):
+        items(zipped(in_archi(0, 200)))
+
+
+def test_a_zip_that_is_cut_short_is_refused():
+    with pytest.raises(Refused, match="zip cannot be opened"):
+        items(zipped(in_archi(0, 200))[:-30])

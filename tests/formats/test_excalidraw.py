@@ -1,0 +1,159 @@
+import base64
+import json
+import struct
+import zlib
+
+import pytest
+
+from ruleengine import Refused, Source, limits
+from ruleengine_formats import PNG
+from ruleengine_formats.excalidraw import read
+
+# What the lz-string library makes of a scene with one text.
+COMPRESSED = """N4IgpgNmC2YHYBcDOIBcBtUCCeAHMaICYAHgiADQgCWAJoeVcWYQOIBOAbwP
+
+tgAEgZHI+gXg3AAXt8AhlOlSQAXwC6coA==="""
+
+
+def entry(kind, name, x, y, width=160, height=80, **fields):
+    return {"type": kind, "id": name, "x": x, "y": y, "width": width, "height": height, **fields}
+
+
+def text(words, x, y, **fields):
+    name = f"{words}-text"
+    return entry("text", name, x - 50, y - 12, 100, 25, text=words, textAlign="center", **fields)
+
+
+def box(name, x, y):
+    return entry("rectangle", name, x, y), text(name, x + 80, y + 40, containerId=name)
+
+
+def arrow(*points, **fields):
+    return entry("arrow", "arrow", 0, 0, points=points, **fields)
+
+
+def scene(*entries):
+    return json.dumps({"type": "excalidraw", "elements": entries}, indent=1).encode()
+
+
+def wrapped(data):
+    encoded = zlib.compress(data).decode("latin-1")
+    return json.dumps({"compressed": True, "encoded": encoded}, ensure_ascii=False).encode(
+        "latin-1"
+    )
+
+
+def in_svg(data):
+    return (
+        b"<svg><!-- payload-type:application/vnd.excalidraw+json --><!-- payload-version:2 -->"
+        b"<!-- payload-start -->%b<!-- payload-end --></svg>" % base64.b64encode(wrapped(data))
+    )
+
+
+def in_png(data):
+    chunk = b"application/vnd.excalidraw+json\0" + wrapped(data)
+    return PNG + struct.pack(">I4s", len(chunk), b"tEXt") + chunk + bytes(4)
+
+
+def in_note(data, fence=b"json"):
+    note = b"---\nexcalidraw-plugin: parsed\n---\n## Drawing\n```%b\n%b\n```\n" % (fence, data)
+    return note.replace(b"\n", b"\r\n")
+
+
+def items(data):
+    (diagram,) = read(Source("", data))
+    return {item.id: item for item in diagram.elements + diagram.links}
+
+
+ROW = *box("web", 0, 0), *box("api", 600, 0), arrow((168, 40), (592, 40))
+
+
+@pytest.mark.parametrize("saved", [bytes, in_svg, in_png, in_note])
+@pytest.mark.parametrize(
+    ("at", "expected"),
+    [
+        ((300, 200), []),
+        ((60, 55), [("overlap", {"web", "db"})]),
+        ((300, 0), [("link-through-element", {"arrow", "db"})]),
+    ],
+)
+def test_a_box_moved_onto_another_or_onto_an_arrow_is_found(errors, saved, at, expected):
+    assert errors(saved(scene(*ROW, *box("db", *at)))) == expected
+
+
+def test_a_compressed_note_is_read():
+    assert (
+        items(in_note(COMPRESSED.encode(), b"compressed-json"))["t"].name == "Größe ✓ 🚀 aaaaaaaa"
+    )
+
+
+def test_a_compressed_note_that_is_cut_short_or_too_large_is_refused(monkeypatch):
+    with pytest.raises(Refused, match="cut short"):
+        items(in_note(COMPRESSED[:40].encode(), b"compressed-json"))
+    monkeypatch.setattr(limits, "EXPANDED_BYTES", 20)
+    with pytest.raises(Refused, match="expanded size"):
+        items(in_note(COMPRESSED.encode(), b"compressed-json"))
+
+
+def test_unbound_ends_go_to_the_shapes_that_they_stop_at():
+    link = items(scene(*ROW))["arrow"]
+    assert (link.source, link.target, link.directed) == ("web", "api", True)
+
+
+def test_an_arrow_whose_only_head_is_at_its_start_is_turned_round():
+    back = arrow((168, 40), (592, 40), startArrowhead="arrow", endArrowhead=None)
+    link = items(scene(*ROW[:-1], back))["arrow"]
+    assert (link.source, link.target, link.points[0]) == ("api", "web", (592, 40))
+
+
+def test_a_rounded_arrow_passes_through_its_points_and_carries_its_label_there():
+    curve = arrow((0, 0), (100, 100), (200, 0), roundness={"type": 2})
+    link = items(scene(curve, text("calls", 900, 900, containerId="arrow")))["arrow"]
+    assert link.curved
+    assert (100, 100) in link.points
+    assert link.label_box.centre == pytest.approx((100, 100), abs=1)
+
+
+def test_free_text_on_a_shape_or_an_arrow_is_its_label():
+    found = items(
+        scene(*ROW, entry("ellipse", "db", 0, 200), text("Orders", 80, 240), text("calls", 380, 40))
+    )
+    assert (found["db"].name, found["Orders-text"].host) == ("Orders", "db")
+    assert (found["arrow"].name, found["calls-text"].host) == ("calls", "arrow")
+
+
+def test_free_text_too_wide_for_its_shape_is_found(errors):
+    words = "A label that is far too long for this box"
+    data = scene(entry("rectangle", "db", 0, 0), text(words, 80, 40))
+    assert errors(data) == [("label-clipped", {"db"})]
+
+
+def test_only_text_at_the_top_of_a_zone_names_it():
+    zone = entry("rectangle", "zone", -20, -60, 900, 400)
+    assert items(scene(zone, *ROW, text("remark", 400, 250)))["zone"].name == ""
+    assert items(scene(zone, *ROW, text("Cloud", 400, -40)))["zone"].name == "Cloud"
+
+
+def test_deleted_shapes_are_left_out_and_their_text_is_free():
+    shape, label = box("web", 0, 0)
+    assert list(items(scene(shape | {"isDeleted": True}, label))) == ["web-text"]
+
+
+def test_a_skeleton_shape_grows_to_hold_its_label(errors):
+    data = scene(entry("rectangle", "web", 0, 0, height=20, label={"text": "The web shop's front"}))
+    assert items(data)["web"].box.height >= 60
+    assert errors(data) == []
+
+
+def test_elements_know_their_line():
+    data = scene(*ROW)
+    assert data.splitlines()[items(data)["api"].line + 1].strip() == b'"id": "api",'
+
+
+def test_every_bad_value_is_reported_with_its_place():
+    with pytest.raises(Refused) as refusal:
+        items(scene(entry("rectangle", "a", "left", 0), entry("ellipse", "b", 0, float("nan"))))
+    assert [problem.pointer for problem in refusal.value.problems] == [
+        "/elements/0/x",
+        "/elements/1/y",
+    ]
