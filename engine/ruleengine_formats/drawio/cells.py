@@ -14,6 +14,13 @@ from .pages import Page
 from .styles import Style
 
 _PLACEHOLDER = re.compile(r"%([^%{}\"'=;\s][^%{}\"'=;]*)%")
+_UNNAMED = {
+    "mxGeometry": 'add as="geometry"',
+    "Array": 'add as="points"',
+    "mxPoint": 'put it in <Array as="points">, or add as="sourcePoint", "targetPoint" or "offset"',
+    "mxCell": "move it into <root>, and name its parent with the parent attribute",
+}
+_OFF = (None, "", "0")
 
 
 class Geometry(NamedTuple):
@@ -66,6 +73,9 @@ class Cell:
 def read_cells(page: Page, problems: list[Problem]) -> list[Cell]:
     """The cells in painting order, so parents first. What is unreadable goes to `problems`."""
     cells: list[Cell] = []
+    if (stray := page.model.find("mxCell")) is not None:
+        message, fix = "a cell stands outside <root>", "put all of the page's cells in one <root>"
+        problems.append(Problem("schema/required", message, line=page.line_of(stray), fixes=(fix,)))
     styles = cache(Style)
     for outer in page.model.iterfind("root/*"):
         node = outer if outer.tag == "mxCell" else outer.find("mxCell")
@@ -78,10 +88,10 @@ def read_cells(page: Page, problems: list[Problem]) -> list[Cell]:
             continue
         own = dict(node.items())
         properties = {} if outer is node else dict(outer.items())
-        is_edge = own.get("edge") == "1"
+        is_edge = own.get("edge") not in _OFF
         cells.append(
             Cell(
-                properties.pop("id", None) or own.get("id") or f"#{len(cells)}",
+                properties.pop("id", "") or own.get("id") or f"#{len(cells)}",
                 own.get("parent"),
                 own.get("value", "") if outer is node else properties.pop("label", ""),
                 styles(own.get("style", ""), is_edge),
@@ -89,19 +99,17 @@ def read_cells(page: Page, problems: list[Problem]) -> list[Cell]:
                 properties,
                 node,
                 page.line_of(outer),
-                own.get("vertex") == "1" and not is_edge,
+                own.get("vertex") not in _OFF and not is_edge,
                 is_edge,
                 own.get("source") or None,
                 own.get("target") or None,
                 own.get("visible") != "0",
-                own.get("collapsed") == "1",
+                own.get("collapsed") not in _OFF,
             )
         )
     limits.enforce(len(cells), limits.ITEMS, "the number of cells")
     cells = _as_tree(cells)
-    for cell in cells:
-        if cell.properties.get("placeholders") == "1":
-            cell.value = _filled_in(cell, page)
+    _fill_placeholders(cells, page)
     return cells
 
 
@@ -119,28 +127,33 @@ def _about(problem: Problem, node: xml.Node, page: Page) -> Problem:
 
 
 def _geometry(cell: xml.Node) -> Geometry | None:
-    for node in cell:
-        if node.tag == "mxGeometry" and node.get("as") == "geometry":
-            break
-    else:
+    if (node := _fields(cell).get("geometry")) is None:
         return None
-    points: dict[str | None, Point] = {}
-    waypoints: tuple[Point, ...] = ()
-    for part in node:
-        if part.tag == "mxPoint":
-            points[part.get("as")] = _point(part)
-        elif part.tag == "Array" and part.get("as") == "points":
-            waypoints = tuple(map(_point, part.iterchildren("mxPoint")))
+    parts = _fields(node) if len(node) else {}
+    points = {name: _point(part) for name, part in parts.items() if part.tag == "mxPoint"}
+    waypoints = parts["points"].iterchildren("mxPoint") if "points" in parts else ()
     return Geometry(
         *_point(node),
         xml.number(node, "width"),
         xml.number(node, "height"),
-        node.get("relative", "0") not in ("0", ""),
+        node.get("relative") not in _OFF,
         points.get("offset", (0, 0)),
         points.get("sourcePoint"),
         points.get("targetPoint"),
-        waypoints,
+        tuple(map(_point, waypoints)),
     )
+
+
+def _fields(node: xml.Node) -> dict[str, xml.Node]:
+    """Its children, by what they stand as. One that does not say stops the page loading."""
+    fields = {}
+    for child in node:
+        if name := child.get("as"):
+            fields[name] = child
+        elif fix := _UNNAMED.get(str(child.tag)):
+            message = f"draw.io cannot open a page with this <{child.tag!s}> in <{node.tag!s}>"
+            raise Refused.because("schema/required", message, fix, line=child.sourceline)
+    return fields
 
 
 def _point(node: xml.Node) -> Point:
@@ -187,15 +200,22 @@ def _cut_cycle_above(cell: Cell) -> Cell:
     return cell
 
 
-def _filled_in(cell: Cell, page: Page) -> str:
+def _fill_placeholders(cells: list[Cell], page: Page) -> None:
     of_page = {"page": page.name, "pagenumber": str(page.number), "pagecount": str(page.of)}
+    total = 0
+    for cell in cells:
+        if cell.properties.get("placeholders") == "1":
+            parts = _PLACEHOLDER.split(cell.value)
+            parts[1::2] = [_looked_up(name, cell, of_page) for name in parts[1::2]]
+            total += sum(map(len, parts))
+            limits.enforce(total, limits.EXPANDED_BYTES, "the length of the filled-in labels")
+            cell.value = "".join(parts)
 
-    def value(found: re.Match[str]) -> str:
-        holder: Cell | None = cell
-        while holder and found[1] not in holder.properties:
-            holder = holder.up
-        if found[1] == "id":
-            return cell.id
-        return holder.properties[found[1]] if holder else of_page.get(found[1], found[0])
 
-    return _PLACEHOLDER.sub(value, cell.value)
+def _looked_up(name: str, cell: Cell, of_page: Mapping[str, str]) -> str:
+    if name == "id":
+        return cell.id
+    holder: Cell | None = cell
+    while holder and name not in holder.properties:
+        holder = holder.up
+    return holder.properties[name] if holder else of_page.get(name, f"%{name}%")

@@ -65,9 +65,9 @@ class _Items:
         self.shapes = {
             cell
             for cell in cells
-            if cell.is_vertex or (not cell.is_edge and (uses[cell.id] > 1 or _is_orphan(cell)))
+            if cell.is_vertex or (not cell.is_edge and (uses[cell.id] > 1 or _is_faulty(cell)))
         }
-        """Vertices, and the layers that the integrity rules have to see, which are not drawn."""
+        """Vertices, and the other cells that the integrity rules have to see."""
 
     def element(self, cell: Cell) -> Element:
         common = self.common(cell)
@@ -78,12 +78,18 @@ class _Items:
             common["style"] = {**common["style"], "corner-radius": f"{radius:g}"}
         return Element(
             box=cell.box,
-            drawn=cell.drawn and cell.is_vertex,
+            drawn=cell.drawn and (cell.is_vertex or _has_size(cell)),
             rotation=cell.style.number("rotation"),
-            parent=cell.parent if cell.up is None or cell.up in self.shapes else None,
+            parent=self.parent(cell),
             **purpose._asdict(),
             **common,
         )
+
+    def parent(self, cell: Cell) -> str | None:
+        """A vertex that names no parent is taken for the root and blanks the page: a broken one."""
+        if cell.up is None:
+            return cell.parent or ("" if cell.is_vertex else None)
+        return cell.parent if cell.up in self.shapes else None
 
     def link(self, cell: Cell) -> Link:
         """A link whose head is at its start is turned round, since the model's is at the target."""
@@ -107,7 +113,7 @@ class _Items:
             route_error=cell.route_error,
             routing=routing,
             drawn=cell.drawn,
-            placed=cell.geometry is not None and cell.up is not None,
+            placed=cell.geometry is not None and _is_on_a_layer(cell),
             traits=frozenset(trait for trait, holds in traits.items() if holds),
             **self.common(cell),
         )
@@ -138,8 +144,19 @@ class _Items:
         return look
 
 
-def _is_orphan(cell: Cell) -> bool:
-    return cell.parent is not None and cell.up is None
+def _is_faulty(layer: Cell) -> bool:
+    """It has lost its root, or it was meant for a vertex and does not say so."""
+    orphan = layer.parent is not None and layer.up is None
+    return _has_size(layer) or (orphan and any(c.is_vertex or c.is_edge for c in layer.children))
+
+
+def _has_size(cell: Cell) -> bool:
+    return cell.geometry is not None and cell.geometry.width > 0
+
+
+def _is_on_a_layer(edge: Cell) -> bool:
+    """An edge whose parent is unknown, or is the root, is not drawn."""
+    return edge.up is not None and edge.up.parent is not None
 
 
 def _kind(style: Style) -> str:

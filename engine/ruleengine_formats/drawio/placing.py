@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ruleengine import Box, Point
+from ruleengine import Box, Point, limits
 
 from .cells import Cell, Geometry, by_id
 from .pages import Page
 from .routing import is_loop, route
+from .routing.doubt import route_error
 from .routing.ends import End
 from .routing.plane import turned, whole
 
@@ -29,9 +30,8 @@ class _Placer:
         self.folded_into: dict[Cell | None, Cell] = {}
         """The collapsed shape that takes over the links of a cell inside it."""
         for cell in cells:
-            if up := cell.up:
-                if holder := self.folded_into.get(up, up if up.collapsed else None):
-                    self.folded_into[cell] = holder
+            if (up := cell.up) and (up.collapsed or up in self.folded_into):
+                self.folded_into[cell] = self.folded_into.get(up, up)
 
     def terminal(self, id: str | None) -> Cell | None:
         cell = self.known.get(id) if id else None
@@ -62,6 +62,9 @@ class _Placer:
         elif geometry and cell.is_vertex:
             cell.box = _box(geometry, up, origin)
             origin = cell.box[:2] if cell.box else origin
+        if geometry and geometry.relative and cell.box:
+            # Shares multiply, so numbers that are each within the limit can together be past it.
+            limits.enforce(max(map(abs, cell.box)), limits.COORDINATE, "a relative position")
         if cell.children:
             self.origins[cell] = origin
 
@@ -78,6 +81,7 @@ class _Placer:
             waypoints = [_shifted(point, origin) for point in geometry.waypoints]
             loops = start is not None and start is finish and is_loop(edge.style, waypoints)
             edge.points = route(source, target, waypoints, edge.style, self.grid if loops else None)
+            edge.route_error = route_error(source, target, edge.style)
             edge.box = Box(*_anchor(edge.points, geometry), 0, 0)
 
 
@@ -87,6 +91,8 @@ def _shifted(point: Point, by: Point) -> Point:
 
 def _box(geometry: Geometry, up: Cell | None, origin: Point) -> Box | None:
     x, y, width, height, relative, offset = geometry[:6]
+    if width < 0 or height < 0:
+        return None
     if not relative or up is None:
         return Box(origin[0] + x, origin[1] + y, width, height)
     if up.is_edge:

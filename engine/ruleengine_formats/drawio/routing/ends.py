@@ -9,6 +9,7 @@ from .perimeters import PERIMETERS, QUARTER_TURNS
 from .plane import X, Y, turned, upright
 
 _NO_STYLE = Style(";")
+_PORT_KEYS = {"source": "exit", "target": "entry"}
 _COMPASS = ("north", "east", "south", "west")
 
 
@@ -30,7 +31,7 @@ class End(NamedTuple):
 
     @classmethod
     def attached(cls, role: str, box: Box, style: Style, link: Style, is_link: bool) -> "End":
-        return cls(role, box, style, _port(box, style, link, PORT_KEYS[role]), is_link)
+        return cls(role, box, style, _port(box, style, link, _PORT_KEYS[role]), is_link)
 
     @property
     def is_loose(self) -> bool:
@@ -55,6 +56,8 @@ class End(NamedTuple):
     def allowed_sides(self, link: Style) -> set[str]:
         """The points of the compass that a port constraint names. Empty if there is none."""
         stated = self.style.get("portConstraint") or link.get(f"{self.role}PortConstraint", "")
+        if not stated:
+            return set()
         turns = 0
         if self.style.flag("portConstraintRotation"):
             turns = round(self.style.number("rotation") / 90)
@@ -71,11 +74,8 @@ class End(NamedTuple):
         return turned(met, centre, rotation)
 
 
-PORT_KEYS = {"source": "exit", "target": "entry"}
-
-
 def has_port(link: Style, role: str) -> bool:
-    return f"{PORT_KEYS[role]}X" in link and f"{PORT_KEYS[role]}Y" in link
+    return f"{_PORT_KEYS[role]}X" in link and f"{_PORT_KEYS[role]}Y" in link
 
 
 def _port(box: Box, style: Style, link: Style, key: str) -> Point | None:
@@ -105,6 +105,8 @@ def _meet(box: Box, style: Style, toward: Point, square: bool) -> Point:
     perimeter, centre = PERIMETERS.get(style.get("perimeter", "")), box.centre
     if perimeter is None or (box.width <= 0 and box.height <= 0):
         return centre
+    if "flipH" not in style and "flipV" not in style:
+        return perimeter(box, style, toward, square)
     return _mirrored(perimeter(box, style, _mirrored(toward, centre, style), square), centre, style)
 
 

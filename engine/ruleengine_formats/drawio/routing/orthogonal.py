@@ -1,7 +1,7 @@
 """The orthogonal router: it picks a side of each box, then walks from the one to the other."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ruleengine import Box, Point
@@ -72,36 +72,38 @@ def _ways(a: Box, b: Box) -> tuple[int, int]:
 
 
 def _sides(source: End, target: End, a: Box, b: Box, link: Style) -> tuple[Side, Side]:
-    """Each end takes the side that its port is on, or else the first that is open to it."""
-    ways = tuple(1 if b.centre[axis] > a.centre[axis] else -1 for axis in (X, Y))
-    outs = _open_sides(source, ways, link)
-    ins = _open_sides(target, [-way for way in ways], link)
+    """Each end takes the side that its port is on, or else the best that is open to it."""
+    x_way, y_way = (1 if b.centre[axis] > a.centre[axis] else -1 for axis in (X, Y))
+    outs = _Choice(source, (x_way, y_way), _allowed(source, link))
+    ins = _Choice(target, (-x_way, -y_way), _allowed(target, link))
     apart = gap(a, b, X) > 0, gap(a, b, Y) > 0
-    if all(apart) and (outs[X], -ins[Y]) == ways:
+    if all(apart) and outs.can_use(X) and ins.can_use(Y):
         out_axis, in_axis = X, Y
-    elif all(apart) and (-ins[X], outs[Y]) == ways:
+    elif all(apart) and outs.can_use(Y) and ins.can_use(X):
         out_axis, in_axis = Y, X
     else:
         out_axis = in_axis = X if apart == (True, False) else Y
-    return (
-        _port_side(source, a) or _preferred(outs, out_axis),
-        _port_side(target, b) or _preferred(ins, in_axis),
-    )
+    return _port_side(source, a) or outs.best(out_axis), _port_side(target, b) or ins.best(in_axis)
 
 
-def _open_sides(end: End, ways: Sequence[int], link: Style) -> tuple[int, int]:
-    """On each axis the given way, or the other if only that is allowed, or 0 if neither is."""
-    if not (allowed := {_SIDES[name] for name in end.allowed_sides(link)}):
-        return ways[X], ways[Y]
-    x, y = (
-        next((way for way in (ways[axis], -ways[axis]) if (axis, way) in allowed), 0)
-        for axis in (X, Y)
-    )
-    return x, y
+def _allowed(end: End, link: Style) -> Collection[Side]:
+    return [_SIDES[name] for name in end.allowed_sides(link)] or _SIDES.values()
 
 
-def _preferred(ways: tuple[int, int], axis: int) -> Side:
-    return Side(axis, ways[axis]) if ways[axis] else Side(1 - axis, ways[1 - axis])
+class _Choice(NamedTuple):
+    end: End
+    facing: tuple[int, int]
+    """On each axis, the way to the other end."""
+    allowed: Collection[Side]
+
+    def can_use(self, axis: int) -> bool:
+        """Whether it can be one arm of an L. Only a floating end will face away for that."""
+        way = self.facing[axis]
+        return (axis, way) in self.allowed or (not self.end.fixed and (axis, -way) in self.allowed)
+
+    def best(self, axis: int) -> Side:
+        wanted = (Side(n, sign * self.facing[n]) for n in (axis, 1 - axis) for sign in (1, -1))
+        return next(side for side in wanted if side in self.allowed)
 
 
 def _port_side(end: End, box: Box) -> Side | None:

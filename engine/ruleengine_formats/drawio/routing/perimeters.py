@@ -17,11 +17,10 @@ QUARTER_TURNS = {"south": 1, "west": 2, "north": 3}
 
 def _rectangle(box: Box, style: Style, toward: Point, square: bool) -> Point:
     (cx, cy), (x, y) = box.centre, toward
-    dx, dy = (x - cx, y - cy) if toward != (cx, cy) else (1, 0)
-    if abs(dx) * box.height >= abs(dy) * box.width and dx:
-        reach = box.width / 2 / abs(dx)
-    else:
-        reach = box.height / 2 / abs(dy)
+    dx, dy = (x - cx, y - cy) if math.hypot(x - cx, y - cy) > 1e-9 else (1, 0)
+    reach = min(
+        box.width / 2 / abs(dx) if dx else math.inf, box.height / 2 / abs(dy) if dy else math.inf
+    )
     if not square:
         return cx + dx * reach, cy + dy * reach
     inside = spans(box, X, x) and spans(box, Y, y)
