@@ -99,6 +99,13 @@ def test_a_sub_process_is_expanded_if_its_members_are_drawn_in_it(flag, x, role,
     assert (found["sub"].role, found["bill"].drawn) == (role, drawn)
 
 
+def test_a_call_activity_holds_the_process_drawn_in_it(errors):
+    call = f'<callActivity id="call" calledElement="other"/></process><process id="other">{EXTRA}'
+    data = file(call, shape("call", 50, 50, 300, 200), shape("bill", 100, 100))
+    assert items(data)["bill"].parent == "call"
+    assert errors(data) == []
+
+
 def test_a_shape_given_to_the_process_itself_hides_nothing(errors):
     assert errors(file(ORDER, ROW[0], shape("main", 90, 90, 120, 100))) == []
 

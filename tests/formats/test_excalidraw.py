@@ -128,6 +128,10 @@ def test_free_text_too_wide_for_its_shape_is_found(errors):
     assert errors(data) == [("label-clipped", {"db"})]
 
 
+def test_a_highlight_behind_one_line_does_not_take_the_text_as_its_label(errors):
+    assert errors(scene(entry("rectangle", "mark", 0, 25, 160, 25), text("a\nb\nc", 80, 12))) == []
+
+
 def test_only_text_at_the_top_of_a_zone_names_it():
     zone = entry("rectangle", "zone", -20, -60, 900, 400)
     assert items(scene(zone, *ROW, text("remark", 400, 250)))["zone"].name == ""

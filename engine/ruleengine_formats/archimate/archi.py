@@ -1,7 +1,7 @@
 """The views of a file in Archi's own format."""
 
 import re
-from functools import partial
+from functools import cache, partial
 
 from ruleengine import Box
 
@@ -9,7 +9,7 @@ from ..reading import each, stated
 from ..text import Align, Font, VerticalAlign
 from ..xml import Node, number
 from . import notation
-from .expressions import Unsupported, expand, properties
+from .expressions import Lookup, Unsupported, expand, field, properties
 from .views import DEFAULT_FONT, PIXELS_PER_POINT, Bend, Connection, Figure, Part, View, type_of
 
 _VIEWS = ("ArchimateDiagramModel", "DiagramModel", "SketchModel", "CanvasModel")
@@ -34,12 +34,13 @@ def views(root: Node) -> list[View]:
     nodes = root.iter("element", "child", "sourceConnection")
     by_id = {node.get("id", ""): node for node in nodes}
     found = (node for node in root.iter("element") if type_of(node) in _VIEWS)
-    return each(lambda view: _ViewReader(view, by_id).view(), found)
+    lookup = cache(field)
+    return each(lambda view: _ViewReader(view, by_id, lookup).view(), found)
 
 
 class _ViewReader:
-    def __init__(self, node: Node, by_id: dict[str, Node]) -> None:
-        self._node, self._by_id = node, by_id
+    def __init__(self, node: Node, by_id: dict[str, Node], lookup: Lookup) -> None:
+        self._node, self._by_id, self._lookup = node, by_id, lookup
         # Before version 4.4 a group's name was on the left, though stored as centred.
         self._is_old = bool(_OLD.match(node.getroottree().getroot().get("version", "")))
 
@@ -130,7 +131,7 @@ class _ViewReader:
         if not (expression := _feature(node, "labelExpression")):
             return name, True
         try:
-            return expand(expression, partial(self._scope, node)), True
+            return expand(expression, partial(self._scope, node), self._lookup), True
         except Unsupported:
             return name, False
 

@@ -9,6 +9,8 @@ from ..xml import Node
 
 Scope = Callable[[str], Node | None]
 """The object that a prefix (`view`, `parent`, or "" for the labelled thing itself) stands for."""
+Lookup = Callable[[Node, str], str]
+"""`field` behind a cache, since a folder's properties lie among all of its children."""
 
 _INNERMOST = re.compile(r"\$([a-z:]*)\{([^{}]*)\}")
 _COLON = re.compile(r"(?<!\\):")
@@ -20,12 +22,12 @@ class Unsupported(Exception):
     """The expression uses something that is not followed here."""
 
 
-def expand(expression: str, scope: Scope) -> str:
+def expand(expression: str, scope: Scope, lookup: Lookup) -> str:
     text, room = expression.replace("\\n", "\n"), _LONGEST
 
     def replace(found: re.Match[str]) -> str:
         nonlocal room
-        value = _value(found[1], found[2], scope)
+        value = _value(found[1], found[2], scope, lookup)
         room -= len(value)
         limits.enforce(_LONGEST - room, _LONGEST, "the length of an expanded label")
         return value
@@ -37,7 +39,7 @@ def expand(expression: str, scope: Scope) -> str:
     raise Unsupported
 
 
-def _value(prefix: str, body: str, scope: Scope) -> str:
+def _value(prefix: str, body: str, scope: Scope, lookup: Lookup) -> str:
     match _COLON.split(body):
         case ["if", condition, then, *otherwise]:
             return then if condition.strip() else "".join(otherwise)
@@ -49,10 +51,10 @@ def _value(prefix: str, body: str, scope: Scope) -> str:
             lines = ":".join(text).split("\n")
             return "\n".join(fill(line, int(width) or 1, break_long_words=False) for line in lines)
     node = scope(prefix)
-    return "" if node is None else _field(node, body).replace(":", "\\:")
+    return "" if node is None else lookup(node, body).replace(":", "\\:")
 
 
-def _field(node: Node, body: str) -> str:
+def field(node: Node, body: str) -> str:
     match body.split(":", 1):
         case ["name"]:
             return node.get("name", "")

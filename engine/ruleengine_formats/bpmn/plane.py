@@ -89,9 +89,11 @@ class Plane:
 
     def _is_expanded(self, drawing: Drawing) -> bool:
         """Several modellers omit `isExpanded`, or deny it, and yet draw the members inside."""
-        members, outer = self._members.get(drawing.subject, []), drawing.box
+        called = None if drawing.subject is None else drawing.subject.get("calledElement")
+        members = self._members.get(self._model.find(called) if called else drawing.subject, [])
+        outer = drawing.box
         inside = bool(members and outer and all(outer.holds(box, _TOLERANCE) for box in members))
-        return inside or _flag(drawing.node, "isExpanded", default=bool(members))
+        return inside or _flag(drawing.node, "isExpanded", default=bool(members) and not called)
 
     def _item(self, drawing: Drawing) -> Element | Link:
         is_shape = local_name(drawing.node) == "BPMNShape"

@@ -12,6 +12,7 @@ from ruleengine import Box, Diagram, Element, Geometry, Lettering, Link, Routes,
 Owner = TypeVar("Owner", Element, Link)
 _REACH = 15  # The editor leaves a bound end about 10 short of the outline.
 _HEADER = 30
+_HIGHLIGHT = 1.5  # A shape that a text outgrows by this much marks some of its lines.
 _OFF_CENTRE = 0.15  # Of the shape's width.
 
 
@@ -32,6 +33,9 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
     asked, rows = geometry.index.query(centres)
     behind = geometry.where(lambda e: e.role == "node" and e.kind != "image")[rows]
     behind &= geometry.orders[rows] < np.array([text.order for text in texts])[asked]
+    heights = np.array([geometry.box(text).height for text in texts])[asked]
+    is_highlight = heights > _HIGHLIGHT * (geometry.bounds[rows, 3] - geometry.bounds[rows, 1])
+    behind &= ~is_highlight | geometry.linked[rows]
     asked, rows = asked[behind], rows[behind]
     on = shapely.contains_xy(geometry.outlines[rows], *centres[asked, :2].T)
     asked, rows = asked[on], rows[on]
