@@ -174,3 +174,10 @@ def test_another_labels_background_hides_a_link_too():
     under = link("a", "b", *ACROSS.points, order=1, lettering=masked, **label)
     over = link("c", "d", *DOWN.points, order=2, lettering=masked, **label)
     assert not subjects(label_route_clearance, sketch(under, over))
+
+
+def test_links_on_one_trunk_strike_a_caption_once():
+    fan = [link("icon", str(x), (50, 0), (50, 60), (x, 60)) for x in (0, 99)]
+    (finding,) = run_rule(label_route_clearance, sketch(*fan, icon=caption())).findings
+    assert finding.subjects == ("icon-0", "icon-99", "icon")
+    assert finding.correction.startswith('move the label "icon" 22 ')

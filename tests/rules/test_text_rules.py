@@ -165,3 +165,20 @@ def test_a_box_that_cannot_be_seen_confines_nothing(box, paint):
 def test_a_label_flush_with_its_unseen_window_is_not_cramped():
     window = {"clipped": True, "area": Box(30, 0, 60, 40)}
     assert not findings(label_cramped, a=labelled((0, 0, 100, 40), lettering=window))
+
+
+@pytest.mark.parametrize("shape", ["diamond", "ellipse"])
+def test_a_label_is_judged_by_the_true_outline_and_offered_a_size_that_holds_it(shape):
+    size = (96, 56)
+    (finding,) = findings(label_clipped, a=labelled((0, 0, 100, 60), size, shape=shape))
+    assert finding.message.endswith("past its outline")
+    assert not findings(label_clipped, a=labelled(finding.edits[0].box, size, shape=shape))
+
+
+def test_a_label_may_leave_a_shapes_inner_area_but_not_a_header():
+    area = {"area": Box(0, 15, 100, 10)}
+    assert not findings(label_clipped, a=labelled((0, 0, 100, 40), lettering=area))
+    (finding,) = findings(
+        label_clipped, a=labelled((0, 0, 100, 40), lettering=area, role="container")
+    )
+    assert "header" in finding.correction

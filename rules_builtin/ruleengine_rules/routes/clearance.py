@@ -1,6 +1,7 @@
 """Links that strike labels, or pass too near them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -68,20 +69,22 @@ def label_route_clearance(
     found = _too_near(labels, routes, clearance) if clearance > 0 else _strikes(labels, routes)
     rows, segments, gaps = found
     links = routes.owners[segments]
-    faults = [
-        at
-        for at in first_of_each(rows, links, gaps).tolist()
-        if not _is_own(labels.owners[rows[at]], routes.links[links[at]])
-    ]
+    faults: dict[object, list[int]] = defaultdict(list)
+    for at in first_of_each(rows, links, gaps).tolist():
+        if not _is_own(labels.owners[rows[at]], routes.links[links[at]]):
+            # Links that share a trunk strike a label as one line.
+            trunk = None if clearance else Stretch.of(routes.segments[segments[at]]).level
+            faults[rows[at], trunk or at].append(at)
     yield Measured("labels_near_routes", len(faults), of=sum(map(_is_exposed, labels.owners)))
-    for at in faults:
-        owner, box, line = labels.owners[rows[at]], labels.boxes[rows[at]], routes.links[links[at]]
+    for places in faults.values():
+        at, lines = places[0], [routes.links[row] for row in links[places]]
+        owner, box = labels.owners[rows[at]], labels.boxes[rows[at]]
         segment, gap = Stretch.of(routes.segments[segments[at]]), round(float(gaps[at]), 1)
         distance, way = _way_clear(box, segment, clearance or _GAP)
         what = f"passes {amount(gap)} from" if gap else "runs through"
         yield Finding(
-            f"{link_called(line, routes)} {what} the label {called(owner)}",
-            (line, owner),
+            f"{link_called(lines[0], routes)} {what} the label {called(owner)}",
+            (*lines, owner),
             f"move the label {called(owner)} {amount(distance)} {way}, or lead the link round it",
             {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
             | {"threshold": clearance, "move": distance, "direction": way},

@@ -65,8 +65,9 @@ class Stretch(NamedTuple):
 
     @property
     def level(self) -> str:
-        (x, y), (_, end_y) = self
-        return f"y = {amount(y)}" if y == end_y else f"x = {amount(x)}"
+        """Where it lies across its axis; nothing for a diagonal."""
+        (x, y), (end_x, end_y) = self
+        return f"y = {amount(y)}" if y == end_y else f"x = {amount(x)}" if x == end_x else ""
 
     @property
     def evidence(self) -> dict[str, object]:

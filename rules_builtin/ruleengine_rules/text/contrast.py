@@ -112,16 +112,17 @@ def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
     # Where paint order is not known, the smaller element must be on top for both to show.
     lowest_first = np.lexsort((-geometry.areas[rows], geometry.orders[rows]))
     middles, shades = labels.corners.mean(1).tolist(), [paper] * len(labels.runs)
-    for run, row in zip(runs[lowest_first].tolist(), rows[lowest_first].tolist(), strict=True):
-        shades[run] = _painted_over(shades[run], geometry.elements[row], middles[run])
     owners = labels.run_owners.tolist()
+    for run, row in zip(runs[lowest_first].tolist(), rows[lowest_first].tolist(), strict=True):
+        layer = geometry.elements[row]
+        shades[run] = _painted_over(shades[run], layer, middles[run], labels.owners[owners[run]])
     for number in np.flatnonzero(labels.visible & ~watermarks(labels)).tolist():
         each = labels.runs[number]
         mask = each.background or "none"
         yield owners[number], each, shades[number] if mask == "none" else Shades({mask})
 
 
-def _painted_over(under: Shades, layer: Element, point: Point) -> Shades:
+def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> Shades:
     paint, header = layer.paint, layer.lettering.area
     if "icon" in layer.traits or paint.fill is None:
         return Shades()
@@ -132,7 +133,8 @@ def _painted_over(under: Shades, layer: Element, point: Point) -> Shades:
             return Shades(banner)
     if paint.fill == "none":
         return under
-    if layer.shape == "unknown":
+    # A symbol is made to lie behind its own label, but may not reach to another's.
+    if layer.shape == "unknown" and (layer is not owner or layer.lettering.caption):
         return Shades()
     fills = {paint.fill, paint.gradient or paint.fill}
     if paint.opacity >= 1:

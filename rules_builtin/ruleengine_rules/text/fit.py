@@ -76,7 +76,8 @@ def label_clipped(diagram: Diagram, labels: Labels | None, fits: Fits | None) ->
     A caption, which is set outside its shape on purpose, is left alone. So is bare text, unless it
     is cut off.
 
-    Cannot see: text that stays in the box but crosses a slanted or curved outline.
+    Cannot see: text that stays in the box but crosses an outline other than an ellipse or a
+    diamond.
     """
     yield Measured("labels_measured", len(labels.owners) if labels else 0)
     if fits is None:
@@ -84,9 +85,10 @@ def label_clipped(diagram: Diagram, labels: Labels | None, fits: Fits | None) ->
     clipped = _clipped(diagram, fits)
     yield Measured("labels_clipped", len(clipped), of=len(fits.limits))
     for fit, sides in clipped:
-        overhang = amount(-fit.margins[sides[0]])
+        overhang = amount(-fit.margins[sides[0]] if sides else fit.spill)
         how = f"loses {overhang} at" if fit.element.lettering.clipped else f"runs {overhang} past"
-        message = f"the label {called(fit.element)} {how} the {sides[0]} of its box"
+        where = f"the {sides[0]} of its box" if sides else "its outline"
+        message = f"the label {called(fit.element)} {how} {where}"
         yield fit.finding(message, sides, diagram.label_padding)
 
 
@@ -119,4 +121,6 @@ def label_cramped(
 
 
 def _clipped(diagram: Diagram, fits: Fits) -> list[tuple[Fit, list[str]]]:
-    return [(fit, sides) for fit in fits.limits if (sides := fit.sides_under(-diagram.tolerance))]
+    overhangs = ((fit, fit.sides_under(-diagram.tolerance)) for fit in fits.limits)
+    most = diagram.tolerance + _ROUNDING
+    return [(fit, sides) for fit, sides in overhangs if sides or fit.spill > most]

@@ -4,6 +4,9 @@ import cmath
 import math
 from typing import NamedTuple
 
+import numpy as np
+import shapely
+
 from ruleengine import Box, Element, Finding, Geometry, Labels, Resize, amount, called, provider
 
 from .common import is_painted, paper_of
@@ -12,6 +15,7 @@ ACROSS = ("left", "right")
 DOWN = ("top", "bottom")
 _WIDENING = 6  # A render can be this much wider than its stored box by borders and rounding alone.
 _NOISE = 1e-6
+_NORMS = {"diamond": 1, "ellipse": 2}  # Each is the unit circle of this norm.
 
 
 class Fit(NamedTuple):
@@ -21,6 +25,8 @@ class Fit(NamedTuple):
     box: Box
     room: Box
     text: Box
+    spill: float = 0
+    """How far the ink reaches out of an ellipse or a diamond."""
 
     @property
     def margins(self) -> dict[str, float]:
@@ -44,6 +50,8 @@ class Fit(NamedTuple):
         """With the size that mends these sides."""
         box, name = self.box, called(self.element)
         dw, dh = (self._growth(axis, sides, padding) for axis in (ACROSS, DOWN))
+        if self.spill:
+            dw, dh = (math.ceil(side * (self._scale(padding) - 1)) for side in box[2:])
         grown = Box(box.x - dw / 2, box.y - dh / 2, box.width + dw, box.height + dh)
         edits = [Resize(self.element.id, grown)]
         if dh and self.room.height < box.height / 2:
@@ -57,6 +65,7 @@ class Fit(NamedTuple):
         evidence = {
             "margins": {side: round(margin, 1) for side, margin in self.margins.items()},
             "label_size": (round(self.text.width, 1), round(self.text.height, 1)),
+            "error": round(self.element.lettering.error, 1),
             "needed_size": (grown.width, grown.height),
         }
         return Finding(message, (self.element,), correction, evidence, edits=edits)
@@ -67,6 +76,12 @@ class Fit(NamedTuple):
             return 0
         wanted, margins = padding + self.element.lettering.error, self.margins
         return math.ceil(sum(max(0, wanted - margins[side]) for side in axis) - _NOISE)
+
+    def _scale(self, padding: float) -> float:
+        """How many times larger an ellipse or a diamond must be to hold the label."""
+        corners = np.array(self.text.grown(padding + self.element.lettering.error).corners)
+        shares = 2 * (corners - self.box.centre) / self.box[2:]
+        return float(np.linalg.norm(shares, _NORMS[self.element.shape], axis=1).max())
 
 
 class Fits(NamedTuple):
@@ -81,18 +96,36 @@ class Fits(NamedTuple):
 @provider
 def fits(labels: Labels) -> Fits:
     found = Fits([], [])
-    for owner, text in zip(labels.owners, labels.boxes, strict=True):
+    for owner, text, spill in zip(labels.owners, labels.boxes, _spills(labels), strict=True):
         if not (isinstance(owner, Element) and owner.box) or is_widened(owner):
             continue
         drawn = owner.drawn_box or owner.box
         room, text = owner.lettering.area or drawn, _turned_back(text, owner, owner.box)
-        fit, clipped = Fit(owner, owner.box, room, text), owner.lettering.clipped
-        framed = _shows(owner, labels.geometry) and not _is_set_outside(fit)
-        if framed or clipped:
-            found.limits.append(fit)
+        framed = _shows(owner, labels.geometry) and not _is_set_outside(owner, text, room)
+        clipped = owner.lettering.clipped
+        if clipped or framed:
+            # A header is a limit, but a shape's inner area only says where its text is centred.
+            limit = room if clipped or owner.role == "container" else drawn
+            found.limits.append(Fit(owner, owner.box, limit, text, spill if framed else 0))
         if framed:
-            found.frames.append(fit._replace(room=drawn) if clipped else fit)
+            found.frames.append(Fit(owner, owner.box, drawn if clipped else room, text, spill))
     return found
+
+
+def _spills(labels: Labels) -> list[float]:
+    position = labels.geometry.position
+    rows = np.array(
+        [
+            position.get(o.id, -1) if isinstance(o, Element) and o.shape in _NORMS else -1
+            for o in labels.owners
+        ],
+        np.intp,
+    )[labels.run_owners]
+    spills, runs = np.zeros(len(labels.owners)), np.flatnonzero(rows >= 0)
+    outlines = labels.geometry.outlines_of(rows[runs])
+    reaches = shapely.distance(outlines[:, None], shapely.points(labels.corners[runs]))
+    np.fmax.at(spills, labels.run_owners[runs], reaches.max(1))
+    return list(spills.tolist())
 
 
 def is_widened(owner: Element) -> bool:
@@ -111,11 +144,10 @@ def _shows(owner: Element, geometry: Geometry) -> bool:
     return owner.paint.fill != (paper_of(geometry.diagram) if around == "none" else around)
 
 
-def _is_set_outside(fit: Fit) -> bool:
-    """It is a caption, or it is no taller than its room and yet lies mostly above or below it."""
-    room, text = fit.room, fit.text
+def _is_set_outside(owner: Element, text: Box, room: Box) -> bool:
+    """It is a caption, or it would fit a symbol's room and yet lies mostly above or below it."""
     shifted = text.height <= room.height and not room.y <= text.centre[1] <= room.bottom
-    return fit.element.lettering.caption or (shifted and fit.element.shape == "unknown")
+    return owner.lettering.caption or (shifted and owner.shape == "unknown")
 
 
 def _turned_back(text: Box, owner: Element, box: Box) -> Box:
