@@ -120,7 +120,7 @@ class _Scene:
         step = np.abs(shift).max(1)
         stacked = np.abs(shift[:, :2] - shift[:, 2:]).max(1) <= geometry.slack
         stacked &= (step > 1) & (step <= np.minimum(_STACK_STEP, self.thickness[front] / 3))
-        _, names = np.unique([e.name for e in geometry.elements], return_inverse=True)
+        names = geometry.numbered(lambda e: e.name)
         stacked &= self.node[front] & (~self.labelled[back] | (names[back] == names[front]))
         self._attach(back[stacked], front[stacked])
 
@@ -148,7 +148,7 @@ class _Scene:
         self._assign("decoration", ~self.labelled & ~self.linked)
 
     def find_layers(self) -> None:
-        """Unlinked shapes are layered by design in artwork, or if one is centred on a border."""
+        """Unlinked shapes overlap by design: in artwork, as sets, or one centred on a border."""
         geometry = self.geometry
         host, layer = geometry.by_size
         centres = (geometry.bounds[layer, :2] + geometry.bounds[layer, 2:]) / 2
@@ -156,7 +156,9 @@ class _Scene:
         plate = np.abs(outside) <= geometry.slack
         plate &= geometry.areas[layer] < geometry.areas[host] / 2
         artwork = geometry.where(lambda e: e.shape == "unknown") & ~self.icon
-        sits = plate | (artwork[host] | artwork[layer]) & ~self.linked[host]
+        sets = geometry.where(lambda e: e.shape == "ellipse") & ~geometry.opaque
+        drawing = artwork[host] | artwork[layer] | sets[host] & sets[layer]
+        sits = plate | drawing & ~self.linked[host]
         sits &= self.node[host] & ~self.linked[layer] & ~geometry.holds(host, layer)
         self._attach(layer[sits], host[sits])
 

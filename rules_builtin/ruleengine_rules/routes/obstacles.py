@@ -77,9 +77,7 @@ def _suspects(routes: Routes) -> tuple[Indices, Indices]:
     segments, rows = routes.contacts
     links, rows = np.divmod(np.unique(routes.owners[segments] * count + rows), count)
     suspect = relationships(routes)[links] & _obstacles(geometry)[rows]
-    ends = [(link.source or "", link.target or "") for link in routes.links]
-    for side in zip(*ends, strict=True):
-        end = np.array([geometry.position.get(name, -1) for name in side])[links]
+    for end in _end_rows(routes)[links].T:
         suspect &= (end < 0) | ~(geometry.descends(end, rows) | geometry.descends(rows, end))
     return links[suspect], rows[suspect]
 
@@ -100,11 +98,28 @@ def _passes_through(routes: Routes, links: Indices, rows: Indices) -> Flags:
     links, rows, lines, bodies = links[through], rows[through], lines[through], bodies[through]
     doubt = geometry.slack + route_errors(routes)[links]
     deep = shapely.intersects(lines, shapely.buffer(bodies, -doubt))
-    outlines = geometry.outlines_of(rows)
-    for end in (0, -1):
-        deep &= ~shapely.dwithin(shapely.get_point(lines, end), outlines, geometry.slack)
-    through[through] = deep
+    through[through] = deep & ~_ends_on(routes, links, rows)
     return through
+
+
+def _ends_on(routes: Routes, links: Indices, rows: Indices) -> Flags:
+    """Whether each link ends in or on the element, other than on its way to a zone's border."""
+    geometry = routes.geometry
+    zone = np.append(geometry.where(lambda e: e.role == "container"), False)
+    outlines, ends_on = geometry.outlines_of(rows), np.zeros(len(rows), bool)
+    for point, ends in zip((0, -1), _end_rows(routes)[links].T, strict=True):
+        touches = shapely.dwithin(
+            shapely.get_point(routes.lines[links], point), outlines, geometry.slack
+        )
+        ends_on |= touches & (~zone[ends] | geometry.holds(ends, rows))
+    return ends_on
+
+
+def _end_rows(routes: Routes) -> Indices:
+    """For each link, the rows of its source and its target, or -1."""
+    position = routes.geometry.position
+    ends = [position.get(end or "", -1) for k in routes.links for end in (k.source, k.target)]
+    return np.array(ends, np.intp).reshape(-1, 2)
 
 
 def _finding(routes: Routes, link: Link, obstacle: Element, cut: BaseGeometry) -> Finding:

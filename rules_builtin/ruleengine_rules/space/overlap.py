@@ -54,7 +54,7 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     element that its notation says can hold nothing.
 
     These contacts are meant, and pass too: bare text, decoration, badges, ports and callouts on
-    anything; a node across the border of a zone; see-through zones or tints that cross; and the
+    anything; a node across the border of a zone; zones that are see-through or of unlike kinds; two tints; and the
     parts of one group, unless both are labelled and linked.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
@@ -100,7 +100,9 @@ def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     tinted = geometry.where(_is_tinted)
     peers = geometry.areas[larger] < _ZONE_RATIO * geometry.areas[smaller]
     compete = node[larger] & node[smaller] & ~(tinted[larger] & tinted[smaller])
-    compete |= owner[larger] & owner[smaller]
+    # Zones of unlike sorts cut across each other on purpose, as a phase does across lanes.
+    sorts = geometry.numbered(lambda e: (e.kind, e.paint.fill == "none"))
+    compete |= owner[larger] & owner[smaller] & (sorts[larger] == sorts[smaller])
     compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
     return np.asarray(compete)
 
@@ -117,7 +119,7 @@ def _is_tinted(shape: Element) -> bool:
 
 
 def _one_drawing(geometry: Geometry, first: Indices, second: Indices) -> Flags:
-    _, groups = np.unique([e.group or "" for e in geometry.elements], return_inverse=True)
+    groups = geometry.numbered(lambda e: e.group)
     grouped = geometry.where(lambda e: e.group)[first] & (groups[first] == groups[second])
     stands_alone = geometry.where(lambda e: e.name) & geometry.linked
     return np.asarray(grouped & ~(stands_alone[first] & stands_alone[second]))
