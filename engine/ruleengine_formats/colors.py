@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Any
 
 _PLAIN = re.compile(r"#[0-9a-fA-F]{6}")
 
@@ -30,12 +31,12 @@ def opacity(css: str | None) -> float:
 def _channels(css: str) -> tuple[float, ...] | None:
     if css.strip().lower() == "none":
         return 0, 0, 0, 0
-    from tinycss2 import color4, parse_one_component_value
+    from tinycss2 import ast, color4, parse_one_component_value
 
     token = parse_one_component_value(css, skip_comments=True)
-    if token.type == "function" and token.lower_name == "light-dark":
+    if isinstance(token, ast.FunctionBlock) and token.lower_name == "light-dark":
         token = next((part for part in token.arguments if part.type != "whitespace"), token)
-    parsed = color4.parse_color(token)
-    if not isinstance(parsed, color4.Color) or parsed.space not in ("srgb", "hsl", "hwb"):
+    parsed: Any = color4.parse_color(token)  # type: ignore[arg-type]
+    if getattr(parsed, "space", None) not in ("srgb", "hsl", "hwb"):
         return None
     return tuple(min(1, max(0, channel)) for channel in parsed.to("srgb"))

@@ -1,5 +1,6 @@
 """What a style says about its cell's label."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..text import Align, Font, VerticalAlign
@@ -9,6 +10,11 @@ from .styles import Style
 _ALIGNS: dict[str, Align] = {"left": "left", "right": "right"}
 _MOVES = {"left": -1, "top": -1, "right": 1, "bottom": 1}
 _SIDES = ("spacingLeft", "spacingTop", "spacingRight", "spacingBottom")
+_KEYS = (
+    *("fontFamily", "fontSize", "fontStyle", "html", "whiteSpace", "overflow", "blockSpacing"),
+    *("align", "verticalAlign", "labelPosition", "verticalLabelPosition", "labelWidth"),
+    *("horizontal", "rotation", "spacing", *_SIDES),
+)
 _VERTICAL: dict[str, tuple[VerticalAlign, float, float]] = {
     "top": ("top", 0, 5),
     "middle": ("middle", 0.5, 0),
@@ -49,13 +55,22 @@ class LabelStyle(NamedTuple):
 
 
 def label_style(style: Style) -> LabelStyle:
+    return _label_style(*map(style.get, _KEYS))
+
+
+@lru_cache(maxsize=1024)
+def _label_style(*values: str | None) -> LabelStyle:
+    """Most styles differ only in their paint, so few are ever read."""
+    entries = (f";{key}={value}" for key, value in zip(_KEYS, values, strict=True) if value)
+    style = Style("".join(entries) or ";")
     emphasis, size = int(style.number("fontStyle")), max(0, style.number("fontSize", 11))
     has_markup, wraps = style.get("html") == "1", style.get("whiteSpace") == "wrap"
     is_html, overflow = has_markup or wraps, style.get("overflow", "visible")
     spacing = int(style.number("spacing", 2))
     left, top, right, bottom = (spacing + int(style.number(side)) for side in _SIDES)
     # A word that draw.io does not know, such as "center", gets the top's spacing from the middle.
-    unknown = ("middle" if is_html else "top", 0.5, 5 + (top + bottom) / 2)
+    hung: VerticalAlign = "middle" if is_html else "top"
+    unknown = hung, 0.5, 5 + (top + bottom) / 2
     valign, level, drop = _VERTICAL.get(style.get("verticalAlign", "middle"), unknown)
     fills = overflow in ("fill", "width", "block")
     if fills and not (overflow == "block" and style.flag("blockSpacing")):

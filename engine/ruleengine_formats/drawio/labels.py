@@ -18,6 +18,7 @@ from .pages import Page
 from .paint import color_of
 
 _FORMULA = re.compile(r"\$\$|\\[(\[]|\\begin\{|`")
+_TURNED_ODDLY = ("datastore", "note", "tape", "umlFrame", "umlLifeline")
 _NOWHERE = Box(0, 0, 0, 0)
 
 
@@ -69,9 +70,18 @@ def label_of(cell: Cell, page: Page) -> Label:
         room=window(how, slot, box) if clipped else room,
         clipped=clipped,
     )
-    if label_box and (text.unsure or (page.model.get("math") == "1" and _FORMULA.search(name))):
-        lettering = evolve(lettering, error=max(lettering.error, *label_box[2:]))
+    is_formula = page.model.get("math") == "1" and _FORMULA.search(name)
+    if label_box and (text.unsure or is_formula or _is_odd(cell, how, inner, has_body)):
+        lettering = evolve(lettering, error=max(lettering.error, *label_box[2:], *box[2:]))
     return Label(name, label_box, lettering, text.style)
+
+
+def _is_odd(cell: Cell, how: LabelStyle, inner: Box | None, has_body: bool) -> bool:
+    """Whether it mixes settings that draw.io does not combine as their meanings suggest."""
+    if not inner:
+        return how.is_confined and not has_body
+    is_turned = not how.upright or cell.style.get("direction") in ("north", "south")
+    return how.width is not None or (is_turned and cell.style["shape"] in _TURNED_ODDLY)
 
 
 def _plain(cell: Cell, how: LabelStyle, slot: Slot, behind: str | None) -> _Text:

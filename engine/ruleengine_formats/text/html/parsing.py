@@ -1,11 +1,15 @@
-"""Markup to a flow, in one pass over the parser's events, however deeply it nests."""
+"""Markup to a flow, in one pass over the parser's events."""
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
 
+from ruleengine import limits
+
+from ...colors import color
 from ..breaks import BLANKS
 from .css import pixels
 from .flow import Column, Flow
@@ -28,11 +32,12 @@ class Markup(NamedTuple):
     """Without its tags, a paragraph to a line."""
     colors: tuple[str, ...]
     fonts: tuple[str, ...]
-    """The text colours and font families that it states, as written."""
+    """The text colours that it states, in hex, and the first family of each font."""
     unsure: bool
     """It holds something whose layout is not modelled."""
 
 
+@lru_cache(maxsize=512)
 def parse(html: str, look: Look) -> Markup:
     html = _ENDED_EARLY.sub(lambda found: found[1] + _SYNONYMS[found[2].lower()], html)
     builder = _Builder(look)
@@ -71,6 +76,7 @@ class _Builder:
         self._fonts: dict[str, None] = {}
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        limits.enforce(len(self._open), limits.NESTING, "the depth of a label's markup")
         outer = self._open[-1]
         if outer.frame.display == "none":
             self._open.append(outer)
@@ -82,9 +88,7 @@ class _Builder:
             }
         look, frame, stated = styled(outer.look, tag, tuple(attributes.items()))
         self._unsure |= frame.unsure or pixels(attributes.get("rowspan"), 0) > 1
-        for seen, name in (self._colors, "color"), (self._fonts, "font-family"):
-            if stated.get(name):
-                seen[stated[name]] = None
+        self._note(stated)
         if frame.display in ("inline", "none") or tag in ("br", "img"):
             self._open.append(_Open(look, frame, *outer[2:]))
             if frame.display != "none":
@@ -96,6 +100,8 @@ class _Builder:
     def end(self, tag: str) -> None:
         look, frame, _, column, flow, grid, items_before = self._open[-1]
         if frame.display == "inline":
+            if not self._pieces and tag != "br":  # It began before the last break, and ends here.
+                self._pieces.append(Piece("", look))
             self._add_spacer(frame.margin[1] + frame.padding[1], look)
         elif frame.display != "none" and tag not in ("br", "img"):
             self._end_paragraph()
@@ -129,6 +135,12 @@ class _Builder:
         self._end_paragraph()
         text = "\n".join(self._lines)
         return Markup(self._open[0].flow, text, (*self._colors,), (*self._fonts,), self._unsure)
+
+    def _note(self, stated: Mapping[str, str]) -> None:
+        if (found := color(written := stated.get("color", ""))) not in (None, "none"):
+            self._colors[written if written[0] == "#" else str(found)] = None
+        if family := stated.get("font-family", "").partition(",")[0].strip("'\" "):
+            self._fonts[family] = None
 
     def _start_inline(self, tag: str, look: Look, frame: Frame) -> None:
         if tag == "br":
@@ -176,7 +188,8 @@ class _Builder:
         if self._has_content:
             here = self._open[-1]
             here.flow.add(Paragraph(self._pieces, here.block), here.column)
-            self._lines.append("".join(piece.text for piece in self._pieces if not piece.size))
+            shown = (text for text, look, size in self._pieces if look.font.size and not size)
+            self._lines.append("".join(shown))
         self._pieces, self._has_content, self._after_space = [], False, True
 
 

@@ -1,5 +1,6 @@
 """From an element's tag, attributes and inline style to its look and its frame."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -80,6 +81,7 @@ _ATTRIBUTES: dict[str, _Css] = {
     "table": {**_IN_TABLE, "cellspacing": "border-spacing"},
     **dict.fromkeys(("tr", "td", "th"), _IN_TABLE),
 }
+_BARE_HEX = re.compile("[0-9a-fA-F]{6}")
 _DISPLAYS = {"inline", "block", "none", "table", "table-row", "table-cell"}
 _HARMLESS = {"none", "static", "relative", "initial", "horizontal-tb"}
 
@@ -101,6 +103,11 @@ def styled(
 def _stated(tag: str, attributes: dict[str, str]) -> _Css:
     names = _ATTRIBUTES.get(tag, {})
     css = {names[name]: value.strip() for name, value in attributes.items() if name in names}
+    css |= {
+        name: f"#{value}"
+        for name, value in css.items()
+        if "color" in name and _BARE_HEX.fullmatch(value)
+    }
     size = attributes.get("size", "").strip()
     if tag == "font" and (number := round(pixels(size, 0))):
         number += 3 * (size[0] in "+-")

@@ -10,7 +10,6 @@ from ..blocks import Block, shifted
 from .flow import Flow
 from .looks import Frame, Length
 
-
 _ROUNDING = 1.0
 """Browsers fit columns, rows and shared borders to whole pixels, which is not modelled."""
 
