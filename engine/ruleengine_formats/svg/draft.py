@@ -49,9 +49,11 @@ class End:
     """The tip of its head, where that is known."""
     headed: bool = False
     part: Part | None = None
+    at_junction: bool = False
+    """It stops on another line, and so at no part, however near."""
 
 
-@define(eq=False)
+@define(eq=False, slots=False)
 class Wire:
     """What will be a link. Its ends are in the order of its points."""
 
@@ -68,9 +70,13 @@ class Wire:
     """Where the file states it."""
     traits: frozenset[str] = frozenset()
 
-    @property
+    @cached_property
     def line(self) -> shapely.LineString:
         return shapely.LineString(self.points)
+
+    @property
+    def headed(self) -> bool:
+        return self.ends[0].headed or self.ends[1].headed
 
 
 @define
@@ -83,8 +89,12 @@ class Draft:
         """A part for these marks, unless there are none."""
         if not marks:
             return None
-        self.parts.append(Part(key, figures_in(marks), texts_in(marks), role, kind))
-        return self.parts[-1]
+        part = Part(key, figures_in(marks), texts_in(marks), role, kind)
+        # Where it has text both inside and outside, only the first is its label.
+        inside = [text for text in part.texts if part.box.holds(Box(*text.box.centre, 0, 0))]
+        part.texts = inside or part.texts
+        self.parts.append(part)
+        return part
 
 
 def figures_in(marks: Iterable[Mark]) -> list[Figure]:

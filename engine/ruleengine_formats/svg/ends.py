@@ -12,13 +12,15 @@ from .wires import outward
 _TOUCH = 9  # A line that stops this near an outline, in any direction, ends at it.
 _AHEAD = 28  # One that points at an outline may stop this short of it, to leave room for a head.
 _INSIDE = 7  # An end anywhere inside a node counts as this far from it.
-_CONTAINER = 3  # A node is preferred to a container that is nearer by up to this.
+_CONTAINER = 3  # A node is preferred to a container or a shadow that is nearer by up to this.
 _TIE = 0.25
+_NEVER = 2 * _AHEAD
 
 
 def attach(wires: Sequence[Wire], parts: Sequence[Part], pixel: float = 1) -> None:
     """Give each loose end the part that it plainly ends at, if there is one."""
     loose = [(w, index) for w in wires for index in (0, -1) if not w.ends[index].part]
+    loose = [(w, index) for w, index in loose if not w.ends[index].at_junction]
     points = [shapely.Point(w.ends[index].point) for w, index in loose]
     found = nearby(points, [part.outline for part in parts], _AHEAD * pixel)
     for (wire, index), point, near in zip(loose, points, found, strict=True):
@@ -26,8 +28,8 @@ def attach(wires: Sequence[Wire], parts: Sequence[Part], pixel: float = 1) -> No
         x, y = wire.ends[index].point
         ray = shapely.LineString([(x, y), (x + dx * _AHEAD * pixel, y + dy * _AHEAD * pixel)])
         costs = sorted((_cost(parts[row], gap, point, ray, wire, pixel), row) for gap, row in near)
-        (best, row), (second, _) = (*costs, (_AHEAD * 2, 0), (_AHEAD * 2, 0))[:2]
-        if best < _AHEAD * 2 and second - best > _TIE:
+        (best, row), (second, _) = (*costs, (_NEVER, 0), (_NEVER, 0))[:2]
+        if best < _NEVER and second - best > _TIE:
             wire.ends[index].part = parts[row]
 
 
@@ -36,18 +38,25 @@ def _cost(
 ) -> float:
     border = part.outline.exterior
     distance = (gap or border.distance(end)) / pixel
-    if part.role != "container" and not gap:
-        return min(distance, _INSIDE + distance / 1000)
+    handicap = _CONTAINER * (part.role == "container" or _is_faint(part))
+    if part.role == "node" and not gap:
+        return min(distance, _INSIDE) + handicap
     aimed = ray.intersects(border)
+    if part.role == "text":
+        return distance + _TOUCH if aimed and gap else _NEVER
     if part.role == "container" and not gap and distance > _CONTAINER:
         # From inside, a line ends at a container only if it came in across the border.
         aimed = False
-        distance += _AHEAD * all(part.outline.contains(shapely.Point(e.point)) for e in wire.ends)
+        if all(shapely.contains_xy(part.outline, *each.point) for each in wire.ends):
+            return _NEVER
     if not aimed and distance > _TOUCH:
-        return _AHEAD * 2
-    return (
-        distance + _CONTAINER * (part.role == "container") + _TOUCH * (not aimed and distance > 2)
-    )
+        return _NEVER
+    return distance + handicap + _TOUCH * (not aimed and distance > 2)
+
+
+def _is_faint(part: Part) -> bool:
+    """With no label and no outline, it may be a shadow."""
+    return not part.texts and all(figure.paint.stroke == "none" for figure in part.figures)
 
 
 def attach_named(wire: Wire, first: Part | None, second: Part | None) -> None:

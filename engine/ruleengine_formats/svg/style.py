@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-import cssselect2
+import cssselect2  # type: ignore[import-untyped]
 import tinycss2
 
 from ..xml import Node, local_name

@@ -14,6 +14,7 @@ from .draft import End, Wire
 from .marks import Figure
 
 _ROUNDING = 32  # The longest chord of a curve that only rounds a corner.
+_STUB = 3  # A line this short may lie wholly under its head.
 _STEP = 12  # Control points this close keep the model's curve on the drawn one.
 
 
@@ -67,7 +68,10 @@ def outward(points: Sequence[Point], index: int) -> Point:
 def _fit(head: Sequence[Point], drawn: Wire, index: int) -> float:
     """Low at the end that a head belongs to, however short the line."""
     centre = sum(x for x, _ in head) / len(head), sum(y for _, y in head) / len(head)
-    return math.dist(centre, drawn.points[index])
+    if drawn.line.length > _STUB:
+        return math.dist(centre, drawn.points[index])
+    (x, y), (dx, dy) = max(head, key=lambda p: math.dist(p, centre)), outward(drawn.points, index)
+    return (centre[0] - x) * dx + (centre[1] - y) * dy
 
 
 def _chained(strokes: Sequence[Figure]) -> Contour:
@@ -87,8 +91,9 @@ def _squared(contour: Contour) -> tuple[tuple[Point, ...], float] | None:
     points, kept, radius = contour.points, list[Point](), 0.0
     for (_, done), (start, stop) in pairwise([(0, 0), *contour.curves]):
         (x0, y0), (x1, y1) = points[start], points[min(stop, len(points) - 1)]
-        dx, dy = outward(points[start : start + 2], -1)
-        if math.hypot(x1 - x0, y1 - y0) > _ROUNDING or min(abs(dx), abs(dy)) > 0.3 or not start:
+        (dx, dy), leaving = (outward(points[at - 1 : at + 1], -1) for at in (start + 1, stop))
+        slant = max(min(abs(dx), abs(dy)), min(map(abs, leaving)))
+        if math.hypot(x1 - x0, y1 - y0) > _ROUNDING or slant > 0.2 or not start:
             return None
         kept += [*points[done:start], (x1, y0) if abs(dx) > abs(dy) else (x0, y1)]
         radius = max(radius, min(abs(x1 - x0), abs(y1 - y0)))

@@ -23,7 +23,7 @@ _TERMINALS = 200  # On one trunk. Each link's route repeats the trunk, so the wo
 _Graph = dict[Point, list[Point]]
 
 
-def connect(lines: list[Wire], parts: list[Part], px: float) -> list[Wire]:
+def connect(lines: list[Wire], parts: list[Part], words: list[Part], px: float) -> list[Wire]:
     """The links. Dividers, and lines that are details of a shape, are left out."""
     cards = [part for part in parts if part.texts and part.role == "node"]
     boxes = [card.box for card in cards]
@@ -33,16 +33,12 @@ def connect(lines: list[Wire], parts: list[Part], px: float) -> list[Wire]:
     targets = [p for p, near in zip(parts, around, strict=True) if not _is_on_a_card(p, near, px)]
     lines = _without_lifelines(lines, targets, px)
     wires = [wire for group in _touching(lines, targets, px) for wire in _joined(group, px)]
-    attach(wires, targets, px)
+    attach(wires, [*targets, *words], px)
     return [wire for wire in wires if _is_link(wire)]
 
 
-def _is_headed(wire: Wire) -> bool:
-    return any(end.headed for end in wire.ends)
-
-
 def _is_detail(line: Wire, cards: list[Part], px: float) -> bool:
-    return not _is_headed(line) and any(card.box.holds(line.figure.box, 2 * px) for card in cards)
+    return not line.headed and any(card.box.holds(line.figure.box, 2 * px) for card in cards)
 
 
 def _is_on_a_card(part: Part, cards: list[Part], px: float) -> bool:
@@ -52,13 +48,15 @@ def _is_on_a_card(part: Part, cards: list[Part], px: float) -> bool:
 
 def _is_link(wire: Wire) -> bool:
     first, second = (end.part for end in wire.ends)
-    return _is_headed(wire) or bool(first and second and first is not second)
+    if wire.headed or not (first and second):
+        return wire.headed
+    return first is not second and "text" not in (first.role, second.role)
 
 
 def _without_lifelines(lines: list[Wire], targets: list[Part], px: float) -> list[Wire]:
     """A message ends on the upright line that hangs from a box, and so belongs to that box."""
-    upright = [w for w in lines if not _is_headed(w) and w.figure.box.width < px]
-    level = [w for w in lines if _is_headed(w) and w.figure.box.height < px]
+    upright = [w for w in lines if not w.headed and w.figure.box.width < px]
+    level = [w for w in lines if w.headed and w.figure.box.height < px]
     ends = [end for line in level for end in line.ends]
     found = nearby(
         [shapely.Point(e.point) for e in ends], [w.line for w in upright], _LIFELINE * px
@@ -67,7 +65,7 @@ def _without_lifelines(lines: list[Wire], targets: list[Part], px: float) -> lis
     lifelines = [upright[row] for row in sorted({r for a, b in spans if a != b for r in (a, b)})]
     attach(lifelines, [part for part in targets if part.texts and part.role == "node"], px)
     heads = {line: min(line.ends, key=lambda end: end.point[1]).part for line in lifelines}
-    ends = [end for line in lines if _is_headed(line) for end in line.ends if lifelines]
+    ends = [end for line in lines if line.headed for end in line.ends if lifelines]
     found = nearby(
         [shapely.Point(e.point) for e in ends], [w.line for w in lifelines], _LIFELINE * px
     )
@@ -80,9 +78,8 @@ def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[lis
     """Groups of lines that run into each other."""
     ends = [(row, i) for row, w in enumerate(lines) for i in (0, -1) if not w.ends[i].headed]
     points = [shapely.Point(lines[row].points[index]) for row, index in ends]
-    nodes = [part.outline for part in targets if part.role == "node" and part.texts]
-    on_nodes = nearby(points, nodes, 3 * px)
-    free = [row for row, near in enumerate(on_nodes) if not near]
+    stops = [p.outline if p.role == "node" else p.outline.exterior for p in targets if p.texts]
+    free = [row for row, near in enumerate(nearby(points, stops, 3 * px)) if not near]
     found = nearby([points[row] for row in free], [line.line for line in lines], _JOINT * px)
     joints = defaultdict(list)
     for (row, _), near in zip((ends[row] for row in free), found, strict=True):
@@ -103,7 +100,9 @@ def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[lis
 
 def _joined(group: list[Wire], px: float) -> list[Wire]:
     """One link for each way through the group, if heads tell the ways; else its lines as they are."""
-    if not 1 < len(group) <= _TERMINALS:
+    if not 1 < len(group) <= _TERMINALS or (
+        all(line.headed for line in group) and _is_fan(group, px)
+    ):
         return group
     graph, at = _graph(group, px)
     stops = {at[end]: (end, w) for w in group for end in w.ends if len(graph[at[end]]) == 1}
@@ -115,6 +114,8 @@ def _joined(group: list[Wire], px: float) -> list[Wire]:
     elif len(tails) == 1 or len(heads) == 1:
         (hub,), others = (tails, heads) if len(tails) == 1 else (heads, tails)
     else:
+        for end in at:
+            end.at_junction = at[end] not in stops
         return group
     routes = _routes(graph, hub)
     curved = any(line.curved for line in group)
@@ -128,6 +129,12 @@ def _joined(group: list[Wire], px: float) -> list[Wire]:
         for far in others
         if far in routes
     ]
+
+
+def _is_fan(group: list[Wire], px: float) -> bool:
+    """Whether the lines all set out from one point."""
+    tails = [end.point for line in group for end in line.ends if not end.headed]
+    return all(math.dist(tail, tails[0]) <= 2 * _JOINT * px for tail in tails)
 
 
 def _graph(group: list[Wire], px: float) -> tuple[_Graph, dict[End, Point]]:

@@ -45,4 +45,5 @@ def _is_sample(box: Box, px: float) -> bool:
 
 def _joins_labels(wire: Wire) -> bool:
     first, second = (end.part for end in wire.ends)
-    return bool(first and second and first is not second and (first.texts or second.texts))
+    joins = first and second and first is not second
+    return bool(joins and any(p and p.figures and p.texts for p in (first, second)))

@@ -25,12 +25,11 @@ def split_off_tags(
 ) -> tuple[list[Part], list[Part]]:
     """The parts, and apart from them the snug boxes that only carry a link's label."""
     snug = [part for part in parts if _is_snug(part, px)]
-    found = nearby([part.outline for part in snug], [line.line for line in lines], 6 * px)
+    found = nearby([part.outline for part in snug], [line.line for line in lines], _BESIDE * px)
     tags = {
         part
         for part, near in zip(snug, found, strict=True)
-        if any(_passes(lines[row], part, px) for _, row in near)
-        and not any(_stops_at(lines[row], part, px) for _, row in near)
+        if _is_tag(part, [(gap, lines[row]) for gap, row in near], px)
     }
     return [part for part in parts if part not in tags], [part for part in snug if part in tags]
 
@@ -43,8 +42,20 @@ def _is_snug(part: Part, px: float) -> bool:
     return spare <= _PADDING * px and (part.box.height <= _TAG * px or not is_outlined)
 
 
-def _passes(line: Wire, tag: Part, px: float) -> bool:
-    return not tag.box.holds(line.figure.box, 2 * px)
+def _is_tag(part: Part, near: list[tuple[float, Wire]], px: float) -> bool:
+    near = [(gap, w) for gap, w in near if w.headed or not part.box.holds(w.figure.box, 2 * px)]
+    stopping = [line for _, line in near if _stops_at(line, part, px)]
+    if paint_of(part.figures).stroke != "none":
+        return not stopping and any(gap <= 6 * px for gap, _ in near)
+    passing = [
+        gap for gap, w in near if w not in stopping and (not gap or _is_along(part.box, w.line))
+    ]
+    return 0 in passing if stopping else bool(passing)
+
+
+def _is_along(label: Box, line: shapely.LineString) -> bool:
+    """Whether it stands beside the line, and not beyond an end of it."""
+    return 0 < line.project(shapely.Point(label.centre)) < line.length
 
 
 def _stops_at(line: Wire, part: Part, px: float) -> bool:
@@ -80,9 +91,9 @@ def label_wires(wires: Sequence[Wire], tags: Sequence[Part], texts: list[Text], 
     lines = [wire.line for wire in wires]
     found = nearby([rectangle(box) for box in boxes], lines, _BESIDE * px)
     for (label, fill), box, near in zip(labels, boxes, found, strict=True):
-        if near:
+        if rows := [row for gap, row in near if fill or not gap or _is_along(box, lines[row])]:
             centre = shapely.Point(box.centre)
-            row = min((row for _, row in near), key=lambda row: _remoteness(centre, lines[row]))
+            row = min(rows, key=lambda row: _remoteness(centre, lines[row]))
             wires[row].texts += label
             wires[row].backdrop = wires[row].backdrop or (None if fill == "none" else fill)
 

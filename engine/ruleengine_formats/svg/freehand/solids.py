@@ -17,6 +17,7 @@ from ..nearness import meeting
 _SAME = 1.6  # Sides this near each other are aligned.
 _SHADOW = 10  # How far a shadow is cast.
 _BAND = 50  # The height of a header.
+_ROOM = 70
 _TAG = 25  # A labelled shape no higher than this may be a tag on a card, and not a member.
 
 _NEIGHBOURS = 4  # The figures of one shape are written this near each other.
@@ -40,7 +41,7 @@ def _key(figure: Figure) -> str:
 def _owner(text: Text, under: list[Part]) -> Part | None:
     """The innermost shape that was painted before the text and that the text is best centred on."""
     under = [part for part in under if shapely.intersects_xy(part.outline, *text.box.centre)]
-    under = [part for part in under if part.box.height >= 0.6 * min(text.box[2:])]
+    under = [part for part in under if min(part.box[2:]) >= 0.7 * min(text.box[2:])]
     under = [part for part in under if part.order < text.order] or under
     under = sorted(reversed(under), key=lambda part: part.box.area)[:_NEIGHBOURS]
     rivals = [part for part in under if part is under[0] or not part.box.holds(under[0].box, 0.1)]
@@ -80,7 +81,7 @@ def _is_one_shape(body: Part, other: Part, px: float) -> bool:
     """Whether `other` is a second coat on `body`, a band across it, or the lid of a cylinder."""
     a, b, slack = body.box, other.box, _SAME * px
     if abs(a.x - b.x) > slack or abs(a.right - b.right) > slack:
-        return False
+        return _is_seamless(body, other, slack)
     if a.holds(b, slack):
         if b.holds(a, slack):
             return not (body.texts and other.texts)
@@ -88,6 +89,14 @@ def _is_one_shape(body: Part, other: Part, px: float) -> bool:
     is_lid = other.figures[0].tag in ("ellipse", "path") and b.height < b.width / 2
     at_an_end = min(abs(b.centre[1] - a.y), abs(b.centre[1] - a.bottom)) < b.height / 2 - slack
     return is_lid and at_an_end and not other.texts
+
+
+def _is_seamless(left: Part, right: Part, slack: float) -> bool:
+    """Patches of one colour that run into each other with no outline show as one shape."""
+    a, b, paints = left.box, right.box, [part.figures[-1].paint for part in (left, right)]
+    level = abs(a.y - b.y) <= slack and abs(a.bottom - b.bottom) <= slack and a.x < b.x < a.right
+    plain = paints[0].fill == paints[1].fill and all(paint.stroke == "none" for paint in paints)
+    return level and plain and not (left.texts and right.texts)
 
 
 def find_containers(parts: list[Part], px: float) -> None:
@@ -101,6 +110,14 @@ def find_containers(parts: list[Part], px: float) -> None:
             # A box dropped on another hides its label, which stands in the middle.
             if titles or len(members) > 1 or not _is_centred(part):
                 part.role, part.texts = "container", titles
+        elif _is_empty_zone(part, px):
+            part.role = "container"
+
+
+def _is_empty_zone(part: Part, px: float) -> bool:
+    """It has a title at the top, and room for a node below that."""
+    bottom = max((text.box.bottom for text in part.texts), default=part.box.bottom)
+    return part.box.bottom - bottom > max(_ROOM * px, 0.55 * part.box.height)
 
 
 def _is_member(inner: Part, outer: Part, px: float) -> bool:

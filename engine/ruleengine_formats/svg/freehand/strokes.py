@@ -18,10 +18,11 @@ from ..wires import aim, is_dot, marked_ends, outward, wire
 
 # In pixels.
 _HEAD = 26  # The longest side of a head.
+_HEAD_AREA = 260
 _GAP = 4  # Between a line and its head.
 
 _ASKEW = 40  # Degrees between a head and its line. Heads drawn by eye are often this far out.
-_HEAD_CORNERS = 6
+_HEAD_CORNERS = 4
 
 
 class _Piece(NamedTuple):
@@ -79,7 +80,8 @@ def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> se
     near = nearby(hulls, [shapely.Point(line.points[index]) for _, line, index in ends], _GAP * px)
     heads = set()
     for shape, hull, found in zip(shapes, hulls, near, strict=True):
-        others = [ends[row] for _, row in found if ends[row][0] != shape and hull.area]
+        is_sized = 0 < hull.area <= _HEAD_AREA * px * px
+        others = [ends[row] for _, row in found if ends[row][0] != shape and is_sized]
         angles = [_askew(shape.contour, hull, outward(line.points, i)) for _, line, i in others]
         allowed = min(_ASKEW, min(angles, default=0) + 3)
         for angle, (_, line, index) in zip(angles, others, strict=True):

@@ -21,15 +21,18 @@ def draft(picture: Picture) -> Draft | None:
     if "data-d2-version" not in root.attrib and "d2Version" not in root.attrib:
         return None
     found, links = Draft(), []
-    for group in root.iterfind("{*}svg/{*}g"):
+    for group in (*root.iterfind("{*}svg/{*}g"), *root.iterfind("{*}svg/{*}a/{*}g")):
         key = _key(group)
         if stated := _LINK.fullmatch(key[:1000]):
             links.append((group, stated))
         elif key:
-            found.add(key, picture.under(group), "node", "shape")
+            is_frame = any("blend" in classes(node) for node in group.iter())
+            found.add(key, picture.under(group), "container" if is_frame else "node", "shape")
     parts = by_key(found)
     for part in found.parts:
-        if parent := parts.get(part.key.rpartition(".")[0]):
+        parent = parts.get(part.key.rpartition(".")[0])
+        # In a sequence diagram, notes and spans are keyed under an actor that they hang below.
+        if parent and parent.box.area > part.box.area and parent.outline.intersects(part.outline):
             part.parent, parent.role = parent, "container"
     page = background(picture)
     for group, stated in links:

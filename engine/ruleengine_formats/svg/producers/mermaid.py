@@ -14,7 +14,9 @@ from ..style import classes
 from ..wires import drawn_wire
 from .markup import by_key, groups, name_by_headers
 
-_CHARTS = re.compile(r"pie|gantt|xychart|quadrant|sankey|radar|journey|treemap|packet|error")
+_CHARTS = re.compile(
+    r"pie|gantt|xychart|quadrant|sankey|radar|journey|treemap|packet|timeline|gitGraph|error"
+)
 _LINKS = frozenset({"flowchart-link", "relation", "transition", "relationshipLine"})
 
 

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from lxml import etree
 
+from ruleengine import Box
+
 from ...xml import Node, local_name
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_by_key, attach_named
-from ..marks import Figure, Mark
+from ..marks import Figure, Mark, Text, union
 from ..picture import Picture
 from ..style import classes
 from ..wires import drawn_wire
 from .markup import by_key, groups, name_by_headers
 
 _COMMENT = re.compile(r"(?:MD5=\[\w+\]\s*)?(entity|class|cluster|link|reverse link) (.+)")
+_SMALLEST = 20  # No item of its own is as thin as this.
 _KINDS = ("entity", "cluster", "link", "start_entity", "end_entity")
 
 
@@ -33,13 +37,17 @@ def draft(picture: Picture) -> Draft | None:
     items = list(_grouped(root)) or list(_commented(root))
     for kind, key, nodes in items:
         if not kind.endswith("link"):
-            marks = picture.under(*nodes)
+            marks, *unnamed = _apart(picture.under(*nodes))
             if part := found.add(key, marks, "container" if kind == "cluster" else "node", kind):
                 by_id[nodes[0].get("id") or key] = by_id[key] = part
+            for marks in unnamed:
+                found.add("", marks, "node", "entity")
     parts = by_key(found)
     for part in found.parts:
         parent = parts.get(part.key.rpartition(".")[0])
         part.parent = parent if parent and parent.role == "container" else None
+        if _is_note(part):
+            part.traits = frozenset({"note"})
     for kind, key, nodes in items:
         if kind.endswith("link") and (wire := _wire(picture.under(*nodes))):
             attach_named(wire, *(by_id.get(nodes[0].get(f"data-entity-{n}")) for n in (1, 2)))
@@ -75,6 +83,26 @@ def _until_next_comment(comment: Node) -> Iterator[Node]:
         yield node
 
 
+def _apart(marks: list[Mark]) -> list[list[Mark]]:
+    """Use cases and notes may have no comment, and so follow on from the item before them."""
+    items: list[list[Mark]] = [marks[:1]]
+    extent = marks[0].box if marks else Box(0, 0, 0, 0)
+    for previous, mark in pairwise(marks):
+        after_label = isinstance(previous, Text) and isinstance(mark, Figure)
+        if after_label and min(mark.box[2:]) > _SMALLEST and not extent.holds(mark.box, _SMALLEST):
+            items.append([])
+            extent = mark.box
+        items[-1].append(mark)
+        extent = union((extent, mark.box))
+    return items
+
+
+def _is_note(part: Part) -> bool:
+    """A sheet and its folded corner, with the key that is made up for a note or with none."""
+    made_up = not part.key or part.key.rpartition(".")[2].startswith("GMN")
+    return made_up and [figure.tag for figure in part.figures] == ["path", "path"]
+
+
 def _wire(marks: list[Mark]) -> Wire | None:
     figures = figures_in(marks)
     line = next((f for f in figures if f.tag == "path" and not f.contours[0].closed), None)
@@ -88,5 +116,5 @@ def _wire(marks: list[Mark]) -> Wire | None:
 def _is_head(figure: Figure, line: Figure) -> bool:
     """Other polygons are notes, or the small arrow in a label. Crow's feet are plain lines."""
     points = line.contours[0].points
-    at_an_end = any(figure.box.grown(3).holds(figure.box.around(points[i])) for i in (0, -1))
+    at_an_end = any(figure.box.holds(Box.around(points[i]), 7) for i in (0, -1))
     return figure.tag == "polygon" and at_an_end
