@@ -182,3 +182,9 @@ def test_a_label_may_leave_a_shapes_inner_area_but_not_a_header():
         label_clipped, a=labelled((0, 0, 100, 40), lettering=area, role="container")
     )
     assert "header" in finding.correction
+
+
+def test_a_title_is_not_judged_against_the_body_under_its_header():
+    title = {"run": {"color": "#FFFFFF"}, "lettering": {"area": Box(0, 40, 100, 20)}}
+    lane = labelled((0, 0, 100, 100), role="container", paint=Paint("#EEEEEE"), **title)
+    assert not findings(low_contrast, lane=lane)

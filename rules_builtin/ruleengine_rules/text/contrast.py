@@ -123,14 +123,12 @@ def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
 
 
 def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> Shades:
-    paint, header = layer.paint, layer.lettering.area
+    paint, header = layer.paint, _header_of(layer)
     if "icon" in layer.traits or paint.fill is None:
         return Shades()
-    if layer.role == "container" and header and header.holds(Box(*point, 0, 0)):
-        # A header that has a paint of its own gives it as the background of its title.
-        banner = {run.background for run in layer.lettering.runs if run.background} - {"none"}
-        if banner:
-            return Shades(banner)
+    if header and header.holds(Box(*point, 0, 0)):
+        # A header has a paint of its own, which is known only as the background of its title.
+        return Shades(filter(None, (run.background for run in layer.lettering.runs))) - {"none"}
     if paint.fill == "none":
         return under
     # A symbol is made to lie behind its own label, but may not reach to another's.
@@ -141,3 +139,8 @@ def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> S
         return Shades(fills)
     shades = sorted(mixed(shade, fill, paint.opacity) for shade in under for fill in fills)
     return Shades(shades[:1] + shades[-1:])
+
+
+def _header_of(layer: Element) -> Box | None:
+    area, box = layer.lettering.area, layer.box
+    return area if layer.role == "container" and area and box and area.area < box.area / 2 else None
