@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 _PLAIN = re.compile(r"#[0-9a-fA-F]{6}")
+_LONGEST = 200  # Far more than a colour needs; the parser fails on thousands of digits.
 
 
 @lru_cache(maxsize=4096)
@@ -31,6 +32,8 @@ def opacity(css: str | None) -> float:
 def _channels(css: str) -> tuple[float, ...] | None:
     if css.strip().lower() == "none":
         return 0, 0, 0, 0
+    if len(css) > _LONGEST:
+        return None
     from tinycss2 import ast, color4, parse_one_component_value
 
     token = parse_one_component_value(css, skip_comments=True)

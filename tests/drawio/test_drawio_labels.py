@@ -118,6 +118,11 @@ def test_markup_nested_past_the_limit_is_refused():
     assert refusal.value.problems[0].code == "input/limit"
 
 
+@pytest.mark.parametrize("junk", ["9" * 5000, "(" * 5000], ids=["digits", "brackets"])
+def test_an_unreadable_style_is_passed_over(junk):
+    assert labelled(f'<i style="width:{junk}">x</i>').label_box == labelled("<i>x</i>").label_box
+
+
 TAGS = ("b", "p", "ul", "li", "table", "tr", "td", "sup", "pre", "hr", "br", "img", "font", "body")
 STYLES = "font-size:0 font-size:999999em width:0 height:50% margin:-9px display:table font:1px"
 FRAGMENTS = [

@@ -91,6 +91,7 @@ def test_blank_text_has_no_box():
         ("currentColor", None),
         ("url(#fade)", None),
         ("", None),
+        pytest.param(f"rgb({'9' * 5000}, 0, 0)", None, id="endless"),
     ],
 )
 def test_a_css_colour_is_hex_none_or_unknown(css, expected):

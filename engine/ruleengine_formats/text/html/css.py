@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from .looks import Length
@@ -18,17 +19,16 @@ _ALIASES = {"background": "background-color", "text-wrap": "text-wrap-mode"}
 @lru_cache(maxsize=4096)
 def declarations(style: str) -> dict[str, str]:
     """The values in a `style` attribute. The result is shared: never change it."""
-    from tinycss2 import parse_blocks_contents, serialize
+    from tinycss2 import ast, parse_blocks_contents, serialize
 
     values: dict[str, str] = {}
-    for found in parse_blocks_contents(style, skip_comments=True, skip_whitespace=True):
-        if found.type == "declaration":
-            try:
+    # A number of thousands of digits, or brackets nested by the hundred, end the style there.
+    with suppress(ValueError, RecursionError):
+        for found in parse_blocks_contents(style, skip_comments=True, skip_whitespace=True):
+            if isinstance(found, ast.Declaration):
                 words = [serialize([part]) for part in found.value if part.type != "whitespace"]
-            except RecursionError:  # Brackets nested by the hundred are no value that we use.
-                continue
-            if words and words[0] != "inherit":
-                values.update(_longhands(found.lower_name, words))
+                if words and words[0] != "inherit":
+                    values.update(_longhands(found.lower_name, words))
     return values
 
 

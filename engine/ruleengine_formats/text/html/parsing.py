@@ -70,7 +70,8 @@ class _Builder:
     def __init__(self, look: Look) -> None:
         self._open = [_Open(look, Frame("block"), look, Column(), Flow())]
         self._pieces: list[Piece] = []
-        self._has_content, self._after_space, self._unsure = False, True, False
+        self._has_content = self._after_block = self._unsure = False
+        self._after_space = True
         self._lines: list[str] = []
         self._colors: dict[str, None] = {}
         self._fonts: dict[str, None] = {}
@@ -100,11 +101,12 @@ class _Builder:
     def end(self, tag: str) -> None:
         look, frame, _, column, flow, grid, items_before = self._open[-1]
         if frame.display == "inline":
-            if not self._pieces and tag != "br":  # It began before the last break, and ends here.
+            if self._after_block and not self._pieces:  # It held a block, and ends on this line.
                 self._pieces.append(Piece("", look))
             self._add_spacer(frame.margin[1] + frame.padding[1], look)
         elif frame.display != "none" and tag not in ("br", "img"):
             self._end_paragraph()
+            self._after_block = True
             if frame.display == "table" and grid:
                 flow.add(Table(grid.rows, frame), column)
                 flow.add_margin(frame.margin[2])
@@ -145,7 +147,7 @@ class _Builder:
     def _start_inline(self, tag: str, look: Look, frame: Frame) -> None:
         if tag == "br":
             self._pieces.append(Piece("", self._open[-2].look))
-            self._has_content = True
+            self._has_content, self._after_block = True, False
             self._end_paragraph()
             return
         self._add_spacer(frame.margin[3] + frame.padding[3], look)
