@@ -89,7 +89,8 @@ class _Items:
         """A vertex that names no parent is taken for the root and blanks the page: a broken one."""
         if cell.up is None:
             return cell.parent or ("" if cell.is_vertex else None)
-        return cell.parent if cell.up in self.shapes else None
+        cut_loose = cell.up.up is None and cell.up in self.shapes  # It may close a cycle.
+        return cell.parent if cell.up.is_vertex or cut_loose else None
 
     def link(self, cell: Cell) -> Link:
         """A link whose head is at its start is turned round, since the model's is at the target."""

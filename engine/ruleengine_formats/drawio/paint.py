@@ -59,10 +59,11 @@ def paint_of(cell: Cell) -> Paint:
     elif shape in _HEADED and not _all_header(cell):
         fill_key = "swimlaneFillColor"
     fill = "none" if shape in _UNFILLED else color_of(cell, fill_key)
-    if fill == "none" and shape == "image" and "image" in style:
+    strength = overall = _share(style, "opacity")
+    if fill != "none":
+        strength *= _share(style, "fillOpacity") * opacity(_css(cell, fill_key))
+    elif shape == "image" and "image" in style:
         fill = None
-    overall = _share(style, "opacity")
-    strength = overall * _share(style, "fillOpacity") * opacity(_css(cell, fill_key))
     fades = fill_key == "fillColor" and fill != "none" and "gradientColor" in style
     return Paint(
         fill if strength else "none",

@@ -62,7 +62,7 @@ class _Placer:
         elif geometry and cell.is_vertex:
             cell.box = _box(geometry, up, origin)
             origin = cell.box[:2] if cell.box else origin
-        if geometry and geometry.relative and cell.box:
+        if geometry and geometry.relative and cell.is_vertex and cell.box:
             # Shares multiply, so numbers that are each within the limit can together be past it.
             limits.enforce(max(map(abs, cell.box)), limits.COORDINATE, "a relative position")
         if cell.children:

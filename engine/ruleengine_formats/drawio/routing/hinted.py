@@ -15,13 +15,13 @@ from .plane import X, Y, contains, on, spans
 def hinted(source: End, target: End, waypoints: Sequence[Point], link: Style) -> list[Point]:
     start, finish, hints = source.point, target.point, list(waypoints)
     if hints:
-        hints[0] = _snapped(hints[0], source)
-        hints[-1] = _snapped(hints[-1], target)
-    if hints and hints[0] == source.fixed:
-        del hints[0]
+        hints[0] = _snapped(hints[0], start)
+        hints[-1] = _snapped(hints[-1], target.fixed)
     first, last = (hints[0], hints[-1]) if hints else (start, start)
+    if hints and first == source.fixed:
+        del hints[0]
     # The axis along which the current segment runs.
-    axis = _first_axis(source, target, hints) if hints else X
+    axis = _first_axis(source, target, first, last, len(hints)) if waypoints else X
     at = on(axis, start[axis], first[1 - axis])
     bends = [] if _in_line(source, first, axis) else [at]
     for hint in hints:
@@ -33,9 +33,9 @@ def hinted(source: End, target: End, waypoints: Sequence[Point], link: Style) ->
     return _trimmed(bends, source, target)
 
 
-def _snapped(hint: Point, end: End) -> Point:
-    """A hint that misses a fixed end's level by less than 1 is meant to be level with it."""
-    x, y = end.fixed or hint
+def _snapped(hint: Point, end: Point | None) -> Point:
+    """A hint that misses an end's level by less than 1 is meant to be level with it."""
+    x, y = end or hint
     return x if abs(x - hint[X]) < 1 else hint[X], y if abs(y - hint[Y]) < 1 else hint[Y]
 
 
@@ -44,13 +44,13 @@ def _in_line(end: End, hint: Point, axis: int) -> bool:
     return spans(end.extent, 1 - axis, hint[1 - axis])
 
 
-def _first_axis(source: End, target: End, hints: list[Point]) -> int:
-    level, plumb = _in_line(source, hints[0], X), _in_line(source, hints[0], Y)
+def _first_axis(source: End, target: End, first: Point, last: Point, hints: int) -> int:
+    level, plumb = _in_line(source, first, X), _in_line(source, first, Y)
     if level != plumb:
         return X if level else Y
-    level, plumb = _in_line(target, hints[-1], X), _in_line(target, hints[-1], Y)
+    level, plumb = _in_line(target, last, X), _in_line(target, last, Y)
     if level or plumb:
-        return X if (plumb if len(hints) % 2 else level) else Y
+        return X if (plumb if hints % 2 else level) else Y
     return X
 
 
@@ -64,5 +64,5 @@ def _trimmed(bends: list[Point], source: End, target: End) -> list[Point]:
     bends = bends[first:last]
     while bends and target.fixed and contains(target.extent.grown(1.001), bends[-1]):
         bends.pop()
-        bends[-1:] = [_snapped(bend, target) for bend in bends[-1:]]
+        bends[-1:] = [_snapped(bend, target.fixed) for bend in bends[-1:]]
     return bends

@@ -47,7 +47,9 @@ def orthogonal(source: End, target: End, waypoints: Sequence[Point], link: Style
         walk.to_far_side(in_front)
     else:
         walk.to_near_side(in_front)
-    return [frame.back(bend) for bend in dict.fromkeys(walk.bends)]
+    bends = [frame.back(bend) for bend in dict.fromkeys(walk.bends)]
+    # A link that would go out and come straight back to its port is not drawn at all.
+    return [] if len(bends) == 1 and source.box is target.box else bends
 
 
 def _bounds(end: End) -> Box:
