@@ -55,9 +55,22 @@ def test_only_deep_intrusion_into_an_unknown_shape_counts(verdict, x, fires):
     assert bool(verdict(diagram)) == fires
 
 
-def test_nothing_nests_in_a_leaf(verdict):
-    diagram = sketch(task=element(0, 0, 100, 80, traits={"leaf"}), event=(30, 20, 36, 36))
-    assert verdict(diagram) == [("overlap", "event", "task")]
+def test_exclusive_elements_may_not_even_nest(verdict):
+    task = element(0, 0, 100, 80, traits={"exclusive"})
+    event = element(30, 20, 36, 36, traits={"exclusive"})
+    assert verdict(sketch(task=task, event=event)) == [("overlap", "event", "task")]
+
+
+@pytest.mark.parametrize("large", ["Boundary", "Package", "Grouping", "Text", "Note"])
+@pytest.mark.parametrize("small", ["Boundary", "Class", "Note"])
+@pytest.mark.parametrize(("left", "expected"), [(599, [("overlap", "1", "2")]), (560, [])])
+def test_in_a_payload_nothing_straddles_anything(engine, verdict, large, small, left, expected):
+    objects = [
+        {"element_id": 1, "type": large, "left": 0, "top": 0, "right": 600, "bottom": -400},
+        {"element_id": 2, "type": small, "left": left, "top": 0, "right": left + 40, "bottom": -20},
+    ]
+    (diagram,) = engine.read({"objects": objects, "links": []})
+    assert verdict(diagram) == expected
 
 
 @pytest.mark.parametrize(("kind", "fires"), [("lane", True), ("phase", False)])

@@ -194,7 +194,8 @@ def _element(placed: _Object) -> Element:
         kind=kind,
         box=box_of(placed.left, placed.top, placed.right, placed.bottom),
         role=role_of(kind),
-        traits=traits_of(kind),
+        # A payload comes from a layout that a program made, where nothing straddles by design.
+        traits=traits_of(kind) | ({"walled"} if role_of(kind) == "container" else set()),
         paint=Paint(fill=f"#{fill}" if fill else None),
         properties={key: str(value) for key, value in stated.items() if value is not None},
     )

@@ -49,13 +49,13 @@ _ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node
 def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     """Two elements lie partly on each other.
 
-    True outlines are compared, so two ellipses may share a corner of their boxes. Touching and
-    nesting pass, and so does contact within the format's own rounding. Nothing nests in an
-    element that its notation says can hold nothing.
+    True outlines are compared, so two ellipses may share a corner of their boxes. Touching passes,
+    and so does contact within the format's own rounding. Nesting passes too, unless the notation
+    says that the two share no space.
 
-    These contacts are meant, and pass too: bare text, decoration, badges, ports and callouts on
-    anything; a node across the border of a zone; zones that are see-through or of unlike kinds; two tints; and the
-    parts of one group, unless both are labelled and linked.
+    These contacts are meant: bare text, decoration, badges, ports and callouts on anything; a
+    node across the border of a zone that is not walled; zones that are see-through or of unlike
+    kinds; two tints; and the parts of one group, unless both are labelled and linked.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """
@@ -63,12 +63,14 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     shared = _shared_bounds(geometry, larger, smaller)
     real = (shared[:, 2:] - shared[:, :2]).min(1) > geometry.slack
     plain = geometry.plain[larger] & geometry.plain[smaller]
-    roomy = geometry.where(lambda e: "leaf" not in e.traits)
-    real &= ~(geometry.holds(larger, smaller) & (geometry.plain & roomy)[larger])
+    may_nest = ~_exclude_each_other(geometry, larger, smaller)
+    real &= ~(may_nest & geometry.plain[larger] & geometry.holds(larger, smaller))
     doubtful = np.flatnonzero(real & ~plain)
     real &= plain
     tried = doubtful[: _OUTLINES_AT_LEAST + 2 * len(geometry.elements)]
-    real[tried], shared[tried] = _outlines_overlap(geometry, larger[tried], smaller[tried], roomy)
+    real[tried], shared[tried] = _outlines_overlap(
+        geometry, larger[tried], smaller[tried], may_nest[tried]
+    )
     if len(tried) < len(doubtful):
         yield NotJudged(f"{len(doubtful) - len(tried)} pairs in a pile were not compared")
     yield Measured("overlaps", int(real.sum()), of=len(geometry.elements))
@@ -94,9 +96,11 @@ def _suspects(geometry: Geometry, burials: Burials) -> tuple[Indices, Indices]:
 def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     """Whether both claim their space for themselves."""
     parents = {element.parent for element in geometry.elements}
-    node = geometry.where(lambda e: e.role == "node" and "note" not in e.traits)
-    zone = geometry.where(lambda e: e.role == "container" and _is_walled(e, e.id in parents))
-    owner = zone & geometry.where(lambda e: e.name or "exclusive" in e.traits)
+    node = geometry.where(
+        lambda e: (e.role == "node" and "note" not in e.traits) or "walled" in e.traits
+    )
+    zone = geometry.where(lambda e: e.role == "container" and _is_firm(e, e.id in parents))
+    owner = zone & geometry.where(lambda e: e.name)
     tinted = geometry.where(_is_tinted)
     peers = geometry.areas[larger] < _ZONE_RATIO * geometry.areas[smaller]
     compete = node[larger] & node[smaller] & ~(tinted[larger] & tinted[smaller])
@@ -104,13 +108,18 @@ def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     sorts = geometry.numbered(lambda e: (e.kind, e.paint.fill == "none"))
     compete |= owner[larger] & owner[smaller] & (sorts[larger] == sorts[smaller])
     compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
-    return np.asarray(compete)
+    return np.asarray(compete | _exclude_each_other(geometry, larger, smaller))
 
 
-def _is_walled(zone: Element, has_children: bool) -> bool:
-    """It is filled, or firmly drawn round its own children: no mere outline laid over a drawing."""
+def _exclude_each_other(geometry: Geometry, first: Indices, second: Indices) -> Flags:
+    exclusive = geometry.where(lambda e: "exclusive" in e.traits)
+    return exclusive[first] & exclusive[second]
+
+
+def _is_firm(zone: Element, has_children: bool) -> bool:
+    """It is filled, or drawn solid round its own children: no mere outline laid over a drawing."""
     if zone.paint.fill == "none":
-        return "exclusive" in zone.traits or (has_children and not zone.paint.dashed)
+        return has_children and not zone.paint.dashed
     return zone.shape != "unknown" and not _is_tinted(zone)
 
 
@@ -131,14 +140,14 @@ def _shared_bounds(geometry: Geometry, first: Indices, second: Indices) -> Float
 
 
 def _outlines_overlap(
-    geometry: Geometry, larger: Indices, smaller: Indices, roomy: Flags
+    geometry: Geometry, larger: Indices, smaller: Indices, may_nest: Flags
 ) -> tuple[Flags, Floats]:
     """Whether each pair overlaps by more than the tolerance, and the bounds of what it shares."""
     inner = geometry.bodies_of(smaller)
     shared = shapely.intersection(geometry.bodies_of(larger), inner)
     deep = ~shapely.is_empty(shapely.buffer(shared, -geometry.slack / 2))
     outer = shapely.buffer(geometry.outlines_of(larger), geometry.slack, join_style="mitre")
-    return deep & ~(shapely.covers(outer, inner) & roomy[larger]), shapely.bounds(shared)
+    return deep & ~(shapely.covers(outer, inner) & may_nest), shapely.bounds(shared)
 
 
 def _finding(geometry: Geometry, first: int, second: int, shared: Floats) -> Finding:
