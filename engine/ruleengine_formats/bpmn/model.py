@@ -18,6 +18,8 @@ class Model:
         for node in root.iter(str(root.tag).replace("definitions", "*")):
             if (name := node.get("id")) and self._by_id.setdefault(name, node) is not node:
                 self.repeated.add(name)
+        # Signavio gives a called process's id to a global task as well.
+        self._by_id |= {node.get("id", " "): node for node in root.iterchildren("{*}process")}
         self._pools: dict[Node | None, list[Node]] = defaultdict(list)
         for pool in root.iter("{*}participant"):
             self._pools[self.find(pool.get("processRef"))].append(pool)

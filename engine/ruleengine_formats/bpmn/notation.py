@@ -61,8 +61,6 @@ def traits(kind: str, figure: Figure) -> frozenset[str]:
     if kind == "textAnnotation":
         return frozenset({"note", "title"})
     shares_space = figure.roams or figure.role == "attachment" or kind == "lane"
-    if figure.role == "node" and not shares_space:
-        return frozenset({"exclusive", "leaf"})
     return frozenset(() if shares_space else {"exclusive"})
 
 

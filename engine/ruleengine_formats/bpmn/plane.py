@@ -49,7 +49,7 @@ class Plane:
         self._by_own_id = {drawing.node.get("id", ""): drawing for drawing in self._drawings}
         self._members: dict[Node | None, list[Box]] = defaultdict(list)
         for _, _, subject, box, _ in self._drawings:
-            if subject is not None and box:
+            if subject is not None and box and not notation.figure(local_name(subject)).roams:
                 self._members[subject.getparent()].append(box)
         self._collapsed = {
             drawing.subject
