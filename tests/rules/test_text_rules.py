@@ -188,3 +188,9 @@ def test_a_title_is_not_judged_against_the_body_under_its_header():
     title = {"run": {"color": "#FFFFFF"}, "lettering": {"area": Box(0, 40, 100, 20)}}
     lane = labelled((0, 0, 100, 100), role="container", paint=Paint("#EEEEEE"), **title)
     assert not findings(low_contrast, lane=lane)
+
+
+@pytest.mark.parametrize("color", ["none", "red", "#fff"])
+def test_a_colour_that_is_not_known_is_not_judged(color):
+    report = run_rule(low_contrast, sketch(a=white_text(color=color)))
+    assert (report.findings, [row.kind for row in report.not_run]) == ((), ["partial"])

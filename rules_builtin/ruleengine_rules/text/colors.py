@@ -1,8 +1,16 @@
 """Colour arithmetic on `#RRGGBB`, as WCAG 2 defines it."""
 
+import re
 from functools import lru_cache
 
 _STEPS = 50
+
+
+@lru_cache(maxsize=4096)
+def known(*colors: str | None) -> frozenset[str]:
+    """The colours in upper case, or none at all if any of them is not `#RRGGBB`."""
+    valid = [color.upper() for color in colors if color and re.fullmatch("#[0-9a-fA-F]{6}", color)]
+    return frozenset(valid if len(valid) == len(colors) else ())
 
 
 def mixed(under: str, over: str, opacity: float) -> str:

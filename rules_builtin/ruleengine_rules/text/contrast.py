@@ -26,7 +26,7 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from .colors import contrast, mixed, nearest_legible
+from .colors import contrast, known, mixed, nearest_legible
 from .common import paper_of, watermarks
 
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a unit.
@@ -71,14 +71,14 @@ def low_contrast(
     faint: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
     judged, unknown = set[int](), set[int]()
     for row, run, shades in _backdrops(labels):
-        if not (run.color and shades):
+        if not (run.color and known(run.color) and shades):
             unknown.add(row)
             continue
         judged.add(row)
         reached, backdrop = max((contrast(run.color, shade), shade) for shade in shades)
         needed = large_ratio if run.size >= (_LARGE_BOLD if run.bold else _LARGE) else ratio
         if reached < needed:
-            rows = faint[run.color.upper(), backdrop.upper()]
+            rows = faint[run.color.upper(), backdrop]
             rows[row] = max(needed, rows.get(row, 0))
     yield Measured("labels_low_contrast", len(set().union(*faint.values())), of=len(judged))
     if unknown:
@@ -106,7 +106,7 @@ def _finding(owners: list[Item], color: str, backdrop: str, needed: float) -> Fi
 def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
     """Each run that shows, with its label's row and what is behind it."""
     geometry, (runs, rows) = labels.geometry, labels.layers
-    paper = Shades({paper_of(geometry.diagram)})
+    paper = known(paper_of(geometry.diagram))
     behind = ~(geometry.orders[rows] > labels.orders[runs])
     runs, rows = runs[behind], rows[behind]
     # Where paint order is not known, the smaller element must be on top for both to show.
@@ -119,7 +119,7 @@ def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
     for number in np.flatnonzero(labels.visible & ~watermarks(labels)).tolist():
         each = labels.runs[number]
         mask = each.background or "none"
-        yield owners[number], each, shades[number] if mask == "none" else Shades({mask})
+        yield owners[number], each, shades[number] if mask == "none" else known(mask)
 
 
 def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> Shades:
@@ -128,15 +128,15 @@ def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> S
         return Shades()
     if header and header.holds(Box(*point, 0, 0)):
         # A header has a paint of its own, which is known only as the background of its title.
-        return Shades(filter(None, (run.background for run in layer.lettering.runs))) - {"none"}
+        return known(*(run.background for run in layer.lettering.runs))
     if paint.fill == "none":
         return under
     # A symbol is made to lie behind its own label, but may not reach to another's.
     if layer.shape == "unknown" and (layer is not owner or layer.lettering.caption):
         return Shades()
-    fills = {paint.fill, paint.gradient or paint.fill}
+    fills = known(paint.fill, *{paint.gradient} - {None, "none"})
     if paint.opacity >= 1:
-        return Shades(fills)
+        return fills
     shades = sorted(mixed(shade, fill, paint.opacity) for shade in under for fill in fills)
     return Shades(shades[:1] + shades[-1:])
 
