@@ -14,7 +14,7 @@ from ._engine import NOT_A_DIAGRAM, Engine
 from ._groupings import shared
 from ._problems import Problem, Refused
 from ._registry import Registry
-from ._report import Result
+from ._report import Report, Result
 from ._settings import Settings
 from ._source import TOO_LARGE, Source
 from ._walking import walk
@@ -94,14 +94,19 @@ class Project:
         nothing = Problem("input/none", "no diagram was found", fixes=("name a file or a folder",))
         return tuple(problems or [nothing] * (not found_any))
 
-    def check(self, paths: Sequence[str], **inputs: Any) -> Result:
-        """Judge all the diagrams under these paths. `inputs` are those of `Engine.check`."""
+    def check(
+        self, paths: Sequence[str], keep: Callable[[Report], Report] | None = None, **inputs: Any
+    ) -> Result:
+        """Judge all the diagrams under these paths. `inputs` are those of `Engine.check`.
+
+        Reports let go of their diagrams; `keep` may first take from each what it needs.
+        """
         targets = self.targets(paths)
         if len(targets) > 1 and "groupings" in inputs:
             files = self.each(targets, Engine.read)
             inputs["groupings"] = shared(inputs["groupings"], chain.from_iterable(files))
         found = self.each(targets, lambda engine, source: engine.reports(source, **inputs))
-        reports = tuple(evolve(report, diagram=None) for batch in found for report in batch)
+        reports = tuple(evolve(keep(r) if keep else r, diagram=None) for batch in found for r in batch)
         profile = self._profile or next((report.profile for report in reports), "default")
         return Result(profile, reports, self.problems(bool(reports)))
 
