@@ -44,6 +44,9 @@ MEANT = {
     "a port": [A, box("c", 110, 20, 20, 20, label=""), FAR],
     "a pill on a link": [ENDS, LINK, box("https", 260, 20, 60, 20, PILL)],
     "a linked pill on a link": [ENDS, LINK, box("c", 260, 20, 60, 20, PILL), FAR],
+    "a plate that masks a link": [ENDS, LINK, box("c", 240, 15, 120, 30)],
+    "a bead on a link": [ENDS, LINK, box("c", 260, 20, 20, 20, "ellipse"), FAR],
+    "a zone's title plate": [ZONE, A, box("title", 100, -60, 140, 40), box("c", 0, -95, 400, 45)],
     "an icon that masks a link": [ENDS, LINK, box("c", 260, 0, 60, 60, ICON)],
     "a bar across a link": [ENDS, LINK, box("c", 260, -20, 10, 100, label=""), FAR],
     "a link out of a zone": [ZONE, ENDS, LINK],
@@ -61,6 +64,11 @@ MEANT = {
 }
 DEFECTS = {
     "a small box on a link": ("link-through-element", ENDS, LINK, box("c", 260, 15, 40, 30)),
+    "a plate struck through": ("link-through-element", ENDS, box("c", 240, 15, 120, 30), LINK),
+    "a dot off the line": (
+        "link-through-element",
+        ENDS + LINK + box("c", 260, 24, 20, 20, "ellipse") + FAR,
+    ),
     "an icon struck through": ("link-through-element", ENDS, box("c", 260, 6, 48, 48, ICON), LINK),
     "a link through a list": (
         "link-through-element",

@@ -17,8 +17,10 @@ from .legends import with_legends
 # Sizes in diagram units, from published diagrams.
 _MARK = 12  # Bars and dots are no thicker.
 _STRIP = 24  # The height of a tag that holds one line of text, and the side of a port.
+_PLATE = 40  # The height of a plate, which holds two lines and is much wider.
 _BADGE = 48  # The longest side of a badge or a small icon.
 _PANEL = 120  # A blank shape that is thicker than this is a place for others.
+_OFF_CENTRE = 2  # How far from its middle a thing that was centred by hand may be.
 _STACK_STEP = 20  # How far a card peeps out from behind the next.
 _BADGE_SHARE = 1 / 3  # Of its host's area.
 
@@ -58,6 +60,8 @@ class _Scene:
         self.pill = geometry.where(_is_pill)
         sides = np.array([box[2:] for box in geometry.boxes]).reshape(-1, 2)
         self.thickness, self.length = sides.min(1), sides.max(1)
+        self.centres = (geometry.bounds[:, :2] + geometry.bounds[:, 2:]) / 2
+        self.plate = (self.thickness <= _PLATE) & (self.length >= 3.5 * self.thickness)
         # A small box with a name in it is a small node; a badge is round, a picture or blank.
         symbol = self.icon | ~self.labelled | geometry.where(lambda e: e.shape != "rectangle")
         self.badge = self.length <= np.where(symbol, _BADGE, _STRIP)
@@ -89,22 +93,27 @@ class _Scene:
         self._attach(small[sits], host[sits])
 
     def find_tags_on_links(self) -> None:
-        """A pill, a strip or an icon labels the link that it lies on.
+        """A badge, a strip, a pill, a plate or an icon labels the link that it lies on.
 
-        One that could be a node must mask the link, and only a low pill may have links of its own.
+        The more it looks like a node, the more it takes: it must mask the link, and with links of
+        its own it must also be threaded on it like a bead.
         """
         geometry, strip = self.geometry, self.thickness <= _STRIP
-        surely = (strip | self.badge & ~self.named_icon) & ~self.linked
-        if_on_top = (self.pill | self.icon) & ~self.linked | self.pill & strip
-        rows = np.flatnonzero(self.undecided & (surely | if_on_top))
+        tag = (strip | self.badge & ~self.named_icon) & ~self.linked
+        if_masking = (self.pill | self.plate | self.icon) & ~self.linked | self.pill & strip
+        if_threaded = self.pill & (self.thickness <= _BADGE) | (self.length <= _STRIP)
+        rows = np.flatnonzero(self.undecided & (tag | if_masking | if_threaded))
         if not len(rows):
             return
         routes = Routes(geometry, geometry.diagram.links)
         asked, segments = routes.near(geometry.bounds[rows])
         rows, links = rows[asked], routes.owners[segments]
+        lines, boxes = routes.lines[links], geometry.index.rectangles[rows]
         link_orders = np.array([link.order for link in routes.links], float)
-        lies_on = surely[rows] | ~(link_orders[links] > geometry.orders[rows])
-        lies_on &= shapely.intersects(routes.lines[links], geometry.index.rectangles[rows])
+        masks = ~(link_orders[links] > geometry.orders[rows])
+        threaded = shapely.dwithin(lines, shapely.points(self.centres)[rows], _OFF_CENTRE)
+        lies_on = tag[rows] | masks & (if_masking[rows] | threaded)
+        lies_on &= shapely.intersects(lines, boxes)
         for row, owner in zip(rows[lies_on].tolist(), links[lies_on].tolist(), strict=True):
             link = routes.links[owner]
             if geometry.elements[row].id not in (link.source, link.target):
@@ -151,15 +160,15 @@ class _Scene:
         """Unlinked shapes overlap by design: in artwork, as sets, or one centred on a border."""
         geometry = self.geometry
         host, layer = geometry.by_size
-        centres = (geometry.bounds[layer, :2] + geometry.bounds[layer, 2:]) / 2
-        outside = ((np.tile(centres, 2) - geometry.bounds[host]) * (-1, -1, 1, 1)).max(1)
-        plate = np.abs(outside) <= geometry.slack
-        plate &= geometry.areas[layer] < geometry.areas[host] / 2
+        outside = (np.tile(self.centres[layer], 2) - geometry.bounds[host]) * (-1, -1, 1, 1)
+        centred = np.abs(outside.max(1)) <= _OFF_CENTRE
+        centred &= geometry.areas[layer] < geometry.areas[host] / 2
         artwork = geometry.where(lambda e: e.shape == "unknown") & ~self.icon
         sets = geometry.where(lambda e: e.shape == "ellipse") & ~geometry.opaque
         drawing = artwork[host] | artwork[layer] | sets[host] & sets[layer]
-        sits = plate | drawing & ~self.linked[host]
-        sits &= self.node[host] & ~self.linked[layer] & ~geometry.holds(host, layer)
+        sits = self.node[host] & (centred | drawing & ~self.linked[host])
+        sits |= self.container[host] & centred & (self.thickness[layer] <= _PLATE)
+        sits &= ~self.linked[layer] & ~geometry.holds(host, layer)
         self._attach(layer[sits], host[sits])
 
     def _members(self) -> Flags:
