@@ -61,7 +61,7 @@ class _Scene:
         sides = np.array([box[2:] for box in geometry.boxes]).reshape(-1, 2)
         self.thickness, self.length = sides.min(1), sides.max(1)
         self.centres = (geometry.bounds[:, :2] + geometry.bounds[:, 2:]) / 2
-        self.plate = (self.thickness <= _PLATE) & (self.length >= 3.5 * self.thickness)
+        self.plate = (self.thickness <= _PLATE) & (self.length >= 3 * self.thickness)
         # A small box with a name in it is a small node; a badge is round, a picture or blank.
         symbol = self.icon | ~self.labelled | geometry.where(lambda e: e.shape != "rectangle")
         self.badge = self.length <= np.where(symbol, _BADGE, _STRIP)
@@ -95,13 +95,14 @@ class _Scene:
     def find_tags_on_links(self) -> None:
         """A badge, a strip, a pill, a plate or an icon labels the link that it lies on.
 
-        The more it looks like a node, the more it takes: it must mask the link, and with links of
-        its own it must also be threaded on it like a bead.
+        The more it looks like a node, the more it takes: first it must mask the link, and then it
+        must also be threaded on it like a bead.
         """
         geometry, strip = self.geometry, self.thickness <= _STRIP
         tag = (strip | self.badge & ~self.named_icon) & ~self.linked
-        if_masking = (self.pill | self.plate | self.icon) & ~self.linked | self.pill & strip
+        if_masking = (self.pill | self.icon) & ~self.linked | self.pill & strip
         if_threaded = self.pill & (self.thickness <= _BADGE) | (self.length <= _STRIP)
+        if_threaded |= self.plate & ~self.linked
         rows = np.flatnonzero(self.undecided & (tag | if_masking | if_threaded))
         if not len(rows):
             return
@@ -111,7 +112,9 @@ class _Scene:
         lines, boxes = routes.lines[links], geometry.index.rectangles[rows]
         link_orders = np.array([link.order for link in routes.links], float)
         masks = ~(link_orders[links] > geometry.orders[rows])
-        threaded = shapely.dwithin(lines, shapely.points(self.centres)[rows], _OFF_CENTRE)
+        threaded = shapely.dwithin(
+            lines, np.asarray(shapely.points(self.centres))[rows], _OFF_CENTRE
+        )
         lies_on = tag[rows] | masks & (if_masking[rows] | threaded)
         lies_on &= shapely.intersects(lines, boxes)
         for row, owner in zip(rows[lies_on].tolist(), links[lies_on].tolist(), strict=True):
@@ -167,7 +170,7 @@ class _Scene:
         sets = geometry.where(lambda e: e.shape == "ellipse") & ~geometry.opaque
         drawing = artwork[host] | artwork[layer] | sets[host] & sets[layer]
         sits = self.node[host] & (centred | drawing & ~self.linked[host])
-        sits |= self.container[host] & centred & (self.thickness[layer] <= _PLATE)
+        sits |= (self.container | geometry.opaque)[host] & centred & self.plate[layer]
         sits &= ~self.linked[layer] & ~geometry.holds(host, layer)
         self._attach(layer[sits], host[sits])
 
