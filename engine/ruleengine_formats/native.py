@@ -7,6 +7,9 @@ from attrs import frozen
 
 from ruleengine import Diagram, NotADiagram, Refused, Source, load
 
+from .colors import color
+
+_COLOR_KEYS = ("fill", "stroke", "gradient")
 _PROPERTY_KEYS = ("ref", "features", "text")
 
 
@@ -46,7 +49,15 @@ def _tidy_diagram(diagram: dict[str, Any]) -> None:
     _for_each(diagram, "links", _tidy_link)
 
 
+def _tidy_paint(item: dict[str, Any]) -> None:
+    if isinstance(paint := item.get("paint"), dict):
+        for key in _COLOR_KEYS:
+            if isinstance(css := paint.get(key), str):
+                paint[key] = color(css)
+
+
 def _tidy_element(element: dict[str, Any]) -> None:
+    _tidy_paint(element)
     for key in _PROPERTY_KEYS:
         if key in element and isinstance(properties := element.setdefault("properties", {}), dict):
             value = element.pop(key)
@@ -54,5 +65,6 @@ def _tidy_element(element: dict[str, Any]) -> None:
 
 
 def _tidy_link(link: dict[str, Any]) -> None:
+    _tidy_paint(link)
     if link.get("points", ()) is None:
         del link["points"]

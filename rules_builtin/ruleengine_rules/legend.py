@@ -27,12 +27,30 @@ def _is_legend(shape: Element) -> bool:
     return "legend" in shape.traits or "legend" in shape.name.lower()
 
 
+def _titles(geometry: Geometry) -> Iterator[Element]:
+    """What can give a container its name: itself, or a bare text that lies in it."""
+    shapes, holders = geometry.elements, geometry.holders.tolist()
+    holding = set(holders)
+    for row, (shape, holder) in enumerate(zip(shapes, holders, strict=True)):
+        in_zone = holder >= 0 and shapes[holder].role == "container"
+        if shape.role == "container" or row in holding or (shape.role == "text" and in_zone):
+            yield shape
+
+
 @rule(
     "unexplained-color",
     severity="warning",
     family="legend",
     fires=[sketch(**_COLOURED)],
-    quiet=[sketch(legend=_BOX, **_COLOURED), sketch(finance=(0, 0, 240, 100), **_COLOURED)],
+    quiet=[
+        sketch(legend=_BOX, **_COLOURED),
+        sketch(finance=(0, 0, 240, 100), **_COLOURED),
+        sketch(
+            zone=element(0, 0, 240, 100, name="", role="container"),
+            finance=element(10, 5, 90, 20, role="text"),
+            **_COLOURED,
+        ),
+    ],
 )
 def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
     """Boxes differ in colour, and neither a legend nor a named container says why.
@@ -45,9 +63,7 @@ def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
     yield Measured("distinct_fills", len(fills), of=len(coded))
     if len(fills) < 2 or any(map(_is_legend, shapes)):
         return
-    holders = set(geometry.holders.tolist())
-    containers = (s for row, s in enumerate(shapes) if s.role == "container" or row in holders)
-    if not any(container.name.strip() for container in containers):
+    if not any(shape.name.strip() for shape in _titles(geometry)):
         yield Finding(
             f"{len(fills)} fill colours are used, and nothing says what they mean",
             correction="add a legend, group the boxes in named containers, or use one fill",

@@ -140,3 +140,8 @@ def test_help_does_not_import_numpy(arguments):
     done = subprocess.run(line, capture_output=True, text=True, check=True)
     assert "ruleengine" in done.stdout
     assert "numpy" not in done.stderr
+
+
+def test_a_colour_in_native_json_may_be_any_css_colour(engine):
+    (diagram,) = engine.read(TIDY.replace(b'"order"', b'"paint": {"fill": "red"}, "order"'))
+    assert diagram.elements[0].paint.fill == "#FF0000"

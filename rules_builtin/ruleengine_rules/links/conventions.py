@@ -13,7 +13,7 @@ from ruleengine import (
     listed,
     rule,
 )
-from ruleengine.testing import link, sketch
+from ruleengine.testing import element, link, sketch
 
 
 def _stored(diagram: Diagram) -> list[Link]:
@@ -44,7 +44,7 @@ def routing_unset(diagram: Diagram) -> Iterator[Outcome]:
     yield Measured("links_stored", len(stored), of=len(diagram.links))
     if unset:
         yield Finding(
-            f"{len(unset)} of {len(stored)} links have no line style: {listed(unset)}",
+            f"{len(unset)} of {len(stored)} links have no line style: {listed(unset, diagram)}",
             unset,
             "set a line style on each",
             grouped=True,
@@ -72,7 +72,7 @@ def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcom
         raise NotSupplied("no link says how it is routed")
     if others := [k for k in routed if (k.routing or "").strip().lower() != expected.lower()]:
         yield Finding(
-            f"{len(others)} of {len(routed)} links are not routed {expected}: {listed(others)}",
+            f"{len(others)} of {len(routed)} links are not routed {expected}: {listed(others, diagram)}",
             others,
             f"set their line style to {expected}",
             {"expected": expected, "found": sorted({each.routing or "" for each in others})},
@@ -85,19 +85,33 @@ def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcom
     severity="warning",
     family="links",
     fires=[_linked({"name": "pays"}, {})],
-    quiet=[_linked({"name": "pays"}, {"name": "refunds"}), _linked({}, {})],
+    quiet=[
+        _linked({"name": "pays"}, {"name": "refunds"}),
+        _linked({}, {}),
+        sketch(
+            link("ask", "pay", name="yes"),
+            link("pay", "ask"),
+            ask=element(0, 0, 90, 40, shape="diamond"),
+            pay=(200, 0, 90, 40),
+        ),
+    ],
 )
 def missing_connector_labels(diagram: Diagram) -> Iterator[Outcome]:
-    """Some links are labelled and others are not, so the bare ones leave the reader guessing."""
+    """Some links are labelled and others are not, so the bare ones leave the reader guessing.
+
+    Labels on the branches of a decision, which is a diamond, ask for none on the other links.
+    """
     stored = _stored(diagram)
     tagged = {shape.host for shape in diagram.elements if shape.drawn and shape.name.strip()}
     if diagram.separate_link_ids:
         tagged -= {shape.id for shape in diagram.elements}
     bare = [each for each in stored if not each.name.strip() and each.id not in tagged]
     yield Measured("connectors_unlabeled", len(bare), of=len(stored))
-    if 0 < len(bare) < len(stored):
+    decisions = {shape.id for shape in diagram.elements if shape.shape == "diamond"}
+    bare_ids = {each.id for each in bare}
+    if bare and any(k.id not in bare_ids and k.source not in decisions for k in stored):
         yield Finding(
-            f"{len(bare)} of {len(stored)} links have no label: {listed(bare)}",
+            f"{len(bare)} of {len(stored)} links have no label: {listed(bare, diagram)}",
             bare,
             "label those too, or remove the other labels",
             grouped=True,
