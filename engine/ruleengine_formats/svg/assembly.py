@@ -133,7 +133,7 @@ def _is_panel(figure: Figure, around: Paint) -> bool:
 
 
 def _most_central_first(wire: Wire) -> list[list[Text]]:
-    """A link's label is the paragraph nearest its middle. Others, such as multiplicities, follow."""
+    """A link's label is the paragraph nearest its middle. Multiplicities and such follow."""
     found = paragraphs(wire.texts)
     if len(found) > 1 and not wire.label_box:
         middle = shapely.line_interpolate_point(wire.line, 0.5, normalized=True)

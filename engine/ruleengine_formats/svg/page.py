@@ -14,7 +14,7 @@ _TAGS = {name.lower(): name for name in ("foreignObject", "textPath")}
 
 def drawings(source: Source) -> list[Node]:
     """The outermost `svg` elements that hold text. Icons hold none."""
-    if not source.mentions("<svg"):
+    if not (source.mentions("<svg", "</text>") or source.mentions("<svg", "</foreignObject>")):
         return []
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     page = etree.fromstring(source.text().encode(), parser)

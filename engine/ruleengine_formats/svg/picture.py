@@ -32,7 +32,7 @@ _GROUPS = frozenset({"svg", "g", "a", "switch"})
 _DRAWN = SHAPES | _GROUPS | {"use", "text", "foreignObject"}
 _NOT_A_NUMBER = re.compile(r"NaN|Infinity|undefined")
 _GEOMETRY = ("x", "y", "width", "height", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points", "d")
-_COPIED_AT_MOST = 5 * limits.ITEMS  # Points and letters that `use` may add to a file's own.
+_COPIED_AT_MOST = 2 * limits.ITEMS  # Points and letters that `use` may add. An element is five.
 
 
 class Picture:
@@ -43,7 +43,7 @@ class Picture:
         self.figures = [mark for mark in marks if isinstance(mark, Figure)]
         self.texts = [mark for mark in marks if isinstance(mark, Text)]
         self.background: str | None = None
-        """The root's CSS background."""
+        """The CSS background of the root, or of the page behind it."""
         self.problems: list[Problem] = []
         """The shapes left out because their numbers cannot be used."""
         self._by_node: dict[Node, list[Mark]] = defaultdict(list)
@@ -94,7 +94,8 @@ class _Painter:
         while waiting:
             waiting += reversed(self.visit(*waiting.pop()))
         picture = Picture(root, view, self.marks)
-        picture.background = colors.color(style.get("background-color"))
+        behind = map(self.cascade.style_in_place, (root, *root.iterancestors()))
+        picture.background = next(filter(None, map(_background, behind)), None)
         picture.problems = self.problems
         return picture
 
@@ -189,6 +190,11 @@ class _Painter:
         message = f"the geometry of this <{local_name(node)}> cannot be drawn"
         fixes = ("give it well-formed coordinates within ±1e9",)
         self.problems.append(Problem("schema/type", message, line=node.sourceline, fixes=fixes))
+
+
+def _background(style: Style) -> str | None:
+    stated = style.get("background-color")
+    return colors.color(stated) if colors.opacity(stated) > 0.5 else None
 
 
 def _frame(node: Node, view: Box) -> Box:

@@ -97,7 +97,7 @@ def _holds(query: str) -> bool:
 
 def _rules(sheets: list[str]) -> Iterator[Any]:
     """The style rules and font faces that apply, in order."""
-    waiting = [rule for sheet in sheets for rule in tinycss2.parse_stylesheet(sheet)][::-1]
+    waiting: list[Any] = [r for sheet in sheets for r in tinycss2.parse_stylesheet(sheet)][::-1]
     while waiting:
         rule = waiting.pop()
         keyword = rule.lower_at_keyword if rule.type == "at-rule" and rule.content else None

@@ -75,7 +75,7 @@ def _fit(head: Sequence[Point], drawn: Wire, index: int) -> float:
 
 
 def _chained(strokes: Sequence[Figure]) -> Contour:
-    """Pieces that follow on from each other are one line. Any that go over it again are left out."""
+    """Pieces that follow on are one line. Any that go over it again are left out."""
     first, *rest = (contour for figure in strokes for contour in figure.contours)
     points, curves = list(first.points + first.points[: first.closed]), list(first.curves)
     for piece in rest:
@@ -95,6 +95,7 @@ def _squared(contour: Contour) -> tuple[tuple[Point, ...], float] | None:
         slant = max(min(abs(dx), abs(dy)), min(map(abs, leaving)))
         if math.hypot(x1 - x0, y1 - y0) > _ROUNDING or slant > 0.2 or not start:
             return None
-        kept += [*points[done:start], (x1, y0) if abs(dx) > abs(dy) else (x0, y1)]
+        kept += [*points[done + bool(done) : start], (x1, y0) if abs(dx) > abs(dy) else (x0, y1)]
         radius = max(radius, min(abs(x1 - x0), abs(y1 - y0)))
-    return (*kept, *points[contour.curves[-1][1] if contour.curves else 0 :]), radius
+    rest = points[contour.curves[-1][1] + 1 :] if contour.curves else points
+    return (*kept, *(rest or points[-1:])), radius

@@ -99,7 +99,7 @@ def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[lis
 
 
 def _joined(group: list[Wire], px: float) -> list[Wire]:
-    """One link for each way through the group, if heads tell the ways; else its lines as they are."""
+    """A link for each way through the group, if heads tell the ways; else its own lines."""
     if not 1 < len(group) <= _TERMINALS or (
         all(line.headed for line in group) and _is_fan(group, px)
     ):

@@ -17,7 +17,8 @@ from ..nearness import meeting
 _SAME = 1.6  # Sides this near each other are aligned.
 _SHADOW = 10  # How far a shadow is cast.
 _BAND = 50  # The height of a header.
-_ROOM = 70
+_MARGIN = 32  # Between a container's border and its title.
+_ROOM = 70  # What a node needs below a title.
 _TAG = 25  # A labelled shape no higher than this may be a tag on a card, and not a member.
 
 _NEIGHBOURS = 4  # The figures of one shape are written this near each other.
@@ -43,7 +44,7 @@ def _owner(text: Text, under: list[Part]) -> Part | None:
     under = [part for part in under if shapely.intersects_xy(part.outline, *text.box.centre)]
     under = [part for part in under if min(part.box[2:]) >= 0.7 * min(text.box[2:])]
     under = [part for part in under if part.order < text.order] or under
-    under = sorted(reversed(under), key=lambda part: part.box.area)[:_NEIGHBOURS]
+    under = sorted(under, key=lambda part: (part.box.area, -part.order))[:_NEIGHBOURS]
     rivals = [part for part in under if part is under[0] or not part.box.holds(under[0].box, 0.1)]
     rivals = [part for part in rivals if part.box.area < 4 * under[0].box.area]
     front = [p for p in rivals if not any(_is_behind(p, other) for other in rivals)]
@@ -135,16 +136,15 @@ def _is_centred(part: Part) -> bool:
 
 
 def _title(container: Part, members: list[Part], px: float) -> list[Text]:
-    """The first paragraph that hugs the top, the bottom or the left, and is aligned with the box."""
-    box, margin = container.box, 32 * px
+    """The highest paragraph that is aligned at the top or the bottom, or left of the members."""
+    box, margin = container.box, _MARGIN * px
+    leftmost = min(member.box.x for member in members)
 
     def is_placed(label: Box) -> bool:
-        if any(member.box.holds(Box(*label.centre, 0, 0)) for member in members):
-            return False
-        aligned = min(label.x - box.x, box.right - label.right) < margin + 16 * px
-        aligned |= abs(label.centre[0] - box.centre[0]) < 6 * px
+        aligned = min(label.x - box.x, box.right - label.right) < 1.5 * margin
+        aligned |= abs(label.centre[0] - box.centre[0]) < margin / 5
         at_an_edge = min(label.y - box.y, box.bottom - label.bottom) < margin
-        return (aligned and at_an_edge) or label.right <= min(member.box.x for member in members)
+        return (aligned and at_an_edge) or label.right <= leftmost
 
     found = [texts for texts in paragraphs(container.texts) if is_placed(texts[0].box)]
     return min(found, key=lambda texts: texts[0].box.y, default=[])

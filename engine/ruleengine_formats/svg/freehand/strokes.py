@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import shapely
 from attrs import evolve
+from shapely.geometry.base import BaseGeometry
 
 from ruleengine import Box, Point
 
@@ -64,9 +65,15 @@ def _may_be_head(piece: _Piece, px: float) -> bool:
     figure, contour = piece
     if figure.tag in ("rect", "image") or figure.markers != (None, None):
         return False
-    few_corners = len(contour.points) - sum(b - a - 1 for a, b in contour.curves) <= _HEAD_CORNERS
-    small = max(Box.around(*contour.points)[2:]) <= _HEAD * px
-    return few_corners and small and len(contour.points) > 2
+    if (size := max(Box.around(*contour.points)[2:])) > _HEAD * px:
+        return False
+    hull = _hull(contour)
+    corners = shapely.count_coordinates(hull.simplify(size / 12)) - 1
+    return 0 < hull.area <= _HEAD_AREA * px * px and corners <= _HEAD_CORNERS
+
+
+def _hull(contour: Contour) -> BaseGeometry:
+    return shapely.LineString(contour.points).convex_hull
 
 
 def _ends(lines: dict[_Piece, Wire]) -> Iterator[tuple[_Piece, Wire, int]]:
@@ -76,12 +83,11 @@ def _ends(lines: dict[_Piece, Wire]) -> Iterator[tuple[_Piece, Wire, int]]:
 def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> set[_Piece]:
     """Give each small pointed shape to the line ends that it is best in line with."""
     ends = list(_ends(lines))
-    hulls = [shapely.LineString(shape.contour.points).convex_hull for shape in shapes]
+    hulls = [_hull(shape.contour) for shape in shapes]
     near = nearby(hulls, [shapely.Point(line.points[index]) for _, line, index in ends], _GAP * px)
     heads = set()
     for shape, hull, found in zip(shapes, hulls, near, strict=True):
-        is_sized = 0 < hull.area <= _HEAD_AREA * px * px
-        others = [ends[row] for _, row in found if ends[row][0] != shape and is_sized]
+        others = [ends[row] for _, row in found if ends[row][0] != shape]
         angles = [_askew(shape.contour, hull, outward(line.points, i)) for _, line, i in others]
         allowed = min(_ASKEW, min(angles, default=0) + 3)
         for angle, (_, line, index) in zip(angles, others, strict=True):
@@ -92,7 +98,7 @@ def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> se
     return heads
 
 
-def _askew(head: Contour, hull: shapely.Geometry, direction: Point) -> float:
+def _askew(head: Contour, hull: BaseGeometry, direction: Point) -> float:
     """The angle between a direction and the nearest way in which a head may be pointing."""
     ((x, y),) = shapely.get_coordinates(hull.centroid).tolist()
     corners = head.points if head.closed or len(head.points) > 3 else head.points[1:2]

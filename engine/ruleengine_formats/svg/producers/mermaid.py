@@ -8,6 +8,7 @@ import shapely
 from ...xml import Node, local_name
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_by_key, attach_named
+from ..marks import Mark
 from ..nearness import nearby
 from ..picture import Picture
 from ..style import classes
@@ -17,6 +18,7 @@ from .markup import by_key, groups, name_by_headers
 _CHARTS = re.compile(
     r"pie|gantt|xychart|quadrant|sankey|radar|journey|treemap|packet|timeline|gitGraph|error"
 )
+_REACH = 30  # Between a link and a multiplicity beside it.
 _LINKS = frozenset({"flowchart-link", "relation", "transition", "relationshipLine"})
 
 
@@ -80,16 +82,21 @@ def _attach(wire: Wire, node: Node, parts: dict[str, Part]) -> None:
 def _label(wires: list[Wire], picture: Picture) -> None:
     """A label repeats its link's id, or else is centred on it."""
     keyed = {wire.key: wire for wire in wires}
-    labels = [
-        (group, marks, texts)
-        for group in groups(picture.root, "edgeLabel", "edgeTerminals")
-        if (texts := texts_in(marks := picture.under(group)))
-    ]
-    centres = [shapely.Point(texts[0].box.centre) for *_, texts in labels]
-    nearest = nearby(centres, [wire.line for wire in wires], 30)
-    for (group, marks, texts), near in zip(labels, nearest, strict=True):
-        key = next(filter(None, (node.get("data-id") for node in group.iter("{*}g"))), "")
-        if wire := keyed.get(key) or (wires[near[0][1]] if near else None):
-            wire.texts += texts
-            fills = (figure.paint.fill for figure in figures_in(marks))
-            wire.backdrop = next((fill for fill in fills if fill != "none"), wire.backdrop)
+    unkeyed = []
+    for group in groups(picture.root, "edgeLabel", "edgeTerminals"):
+        key = next(filter(None, (node.get("data-id") for node in group.iter("{*}g"))), None)
+        if texts_in(marks := picture.under(group)):
+            if key in keyed:
+                _give(keyed[key], marks)
+            else:
+                unkeyed.append(marks)
+    centres = [shapely.Point(texts_in(marks)[0].box.centre) for marks in unkeyed]
+    for marks, near in zip(unkeyed, nearby(centres, [w.line for w in wires], _REACH), strict=True):
+        if near:
+            _give(wires[near[0][1]], marks)
+
+
+def _give(wire: Wire, label: list[Mark]) -> None:
+    wire.texts += texts_in(label)
+    fills = (figure.paint.fill for figure in figures_in(label))
+    wire.backdrop = next((fill for fill in fills if fill != "none"), wire.backdrop)

@@ -1,0 +1,146 @@
+import pytest
+from svg_drawings import APART, arrow, box, diagram_of, freehand, relations, svg
+
+from ruleengine import NotADiagram
+
+TWO = box("Shop", 20, 20) + box("Bank", 320, 20)
+THREE = TWO + box("Audit", 320, 120)
+BARE = arrow("M120 50H312", "")
+
+
+def roles(diagram):
+    return {element.name: element.role for element in diagram.elements}
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        arrow("M120 50H305"),
+        arrow("M320 50H120", 'marker-start="url(#m)"'),
+        BARE + '<polygon points="310,45 320,50 310,55"/>',
+        BARE + '<path d="M0 0l-10 -5l3 5l-3 5z" transform="translate(320 50)"/>',
+        arrow("M120 50H320", "") + arrow("M310 45L320 50L310 55", ""),
+        arrow("M120 50H320M310 45L320 50M310 55L320 50", ""),
+        arrow("M70 80V120", "") + arrow("M370 120H70", "") + arrow("M370 120V82"),
+        '<path d="M120 50Q220 90 320 50" stroke="black" marker-end="url(#m)"/>',
+    ],
+)
+def test_each_way_of_drawing_an_arrow_gives_one_directed_link(drawn):
+    diagram = diagram_of(svg(TWO + drawn))
+    assert relations(diagram) == [("Shop", "->", "Bank")]
+    assert len(diagram.elements) == 2
+
+
+@pytest.mark.parametrize("heads", ["", 'marker-start="url(#m)" marker-end="url(#m)"'])
+def test_two_heads_or_none_give_no_direction(heads):
+    assert relations(diagram_of(svg(TWO + arrow("M120 50H320", heads)))) == [("Shop", "--", "Bank")]
+
+
+def test_an_end_that_stops_far_from_any_box_is_loose():
+    assert relations(diagram_of(svg(TWO + arrow("M120 50H240")))) == [("Shop", "->", None)]
+
+
+def test_an_end_midway_between_two_boxes_is_not_guessed():
+    drawing = svg(TWO + box("Audit", 320, 90) + arrow("M120 50L330 85H350"))
+    assert relations(diagram_of(drawing)) == [("Shop", "->", None)]
+
+
+def test_a_trunk_gives_a_link_for_each_branch():
+    trunk = arrow("M120 50H320") + arrow("M220 50V150H320")
+    diagram = diagram_of(svg(THREE + trunk))
+    assert relations(diagram) == [("Shop", "->", "Bank"), ("Shop", "->", "Audit")]
+    assert diagram.links[1].points == ((120, 50), (220, 50), (220, 150), (320, 150))
+
+
+def test_arrows_that_set_out_from_one_point_stay_apart():
+    fan = arrow("M126 50H320") + arrow("M126 50L320 150")
+    assert relations(diagram_of(svg(THREE + fan))) == [
+        ("Shop", "->", "Bank"),
+        ("Shop", "->", "Audit"),
+    ]
+
+
+def test_a_message_belongs_to_the_boxes_that_its_lifelines_hang_from():
+    lifelines = arrow("M70 80V300", "") + arrow("M370 80V300", "")
+    drawing = svg(TWO + lifelines + arrow("M370 200H72"))
+    assert relations(diagram_of(drawing)) == [("Bank", "->", "Shop")]
+
+
+def test_shadows_bands_and_lids_are_part_of_their_boxes():
+    shadow = '<rect x="23" y="23" width="100" height="60" opacity=".1"/>'
+    band = '<rect x="20" y="20" width="100" height="5" fill="red"/>'
+    lid = '<ellipse cx="370" cy="20" rx="50" ry="8" fill="#eef" stroke="black"/>'
+    body = shadow + box("Shop", 20, 20) + band + box("Bank", 320, 20) + lid + arrow("M120 50H320")
+    boxes = [element.box for element in diagram_of(svg(body)).elements]
+    assert boxes == [(20, 20, 100, 60), (320, 12, 100, 68)]
+
+
+def test_a_zone_keeps_its_title_and_a_tag_labels_its_link():
+    zone = '<rect y="-20" width="440" height="120" fill="#fafafa"/><text x="8">Payments</text>'
+    tag = (
+        '<rect x="195" y="40" width="50" height="20" fill="white"/><text x="203" y="55">pays</text>'
+    )
+    diagram = diagram_of(svg(zone + TWO + arrow("M120 50H320") + tag))
+    assert roles(diagram) == {"Payments": "container", "Shop": "node", "Bank": "node"}
+    assert diagram.elements[1].parent == "Payments"
+    (link,) = diagram.links
+    assert (link.name, link.lettering.runs[0].background) == ("pays", "#FFFFFF")
+
+
+def test_a_legend_and_a_divider_add_no_links():
+    sample = arrow("M20 350H56") + '<text x="64" y="355">call</text>'
+    diagram = diagram_of(svg(TWO + arrow("M120 50H320") + arrow("M0 300H600", "") + sample))
+    assert relations(diagram) == [("Shop", "->", "Bank")]
+    assert [element.name for element in diagram.elements if "legend" in element.traits] == ["call"]
+
+
+@pytest.mark.parametrize(
+    ("figure", "shape"),
+    [
+        ('<ellipse cx="220" cy="230" rx="60" ry="30"/>', "ellipse"),
+        ('<path d="M220 200l60 30l-60 30l-60 -30z"/>', "diamond"),
+        ('<polygon points="180,200 280,200 260,260 160,260"/>', "polygon"),
+    ],
+)
+def test_an_outline_is_true_to_its_figure(figure, shape):
+    drawing = svg(TWO + arrow("M120 50H320") + figure + '<text x="210" y="235">Go</text>')
+    assert diagram_of(drawing).elements[2].shape == shape
+
+
+def test_a_label_wider_than_its_box_is_found(engine):
+    result = engine.check(freehand(APART).replace(b"Audit", b"Audit and compliance office"))
+    assert "label-clipped" in {finding.rule for finding in result.findings}
+
+
+def test_a_drawing_in_millimetres_reads_as_one_in_pixels(engine):
+    body = TWO + box("Audit", 380, 60) + arrow("M120 50H305")
+    drawing = svg(f'<g transform="scale(.2)">{body}</g>')
+    assert set(roles(diagram_of(drawing)).values()) == {"node"}
+    assert "overlap" in {finding.rule for finding in engine.check(drawing).findings}
+
+
+BARS = "".join(
+    f'<rect x="{60 * n}" y="{200 - 30 * n}" width="40" height="{30 * n}"/>'
+    f'<text x="{60 * n + 10}" y="190" fill="white">{n}0</text>'
+    f'<text x="{60 * n}" y="220">Q{n}</text>'
+    for n in range(1, 5)
+)
+TERMINAL = "".join(f'<text x="10" y="{20 * n}" fill="white">$ make all</text>' for n in range(1, 9))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        svg('<circle r="20"/>'),
+        svg(box("Acme", 0, 0)),
+        svg(box("build", 0, 0) + box("passing", 100, 0)),
+        svg(BARS + arrow("M40 0V200H400")),
+        svg('<rect width="400" height="200"/>' + TERMINAL),
+        svg('<image width="600" height="400" href="shot.png"/><text y="20">Figure 1</text>'),
+        b"<!doctype html><html><body><p>Caf\xe9<svg><path d='M0 0h8v8z'/></svg><textarea>",
+    ],
+    ids=["icon", "logo", "badge", "chart", "terminal", "screenshot", "page"],
+)
+def test_other_pictures_are_not_diagrams(data):
+    with pytest.raises(NotADiagram):
+        diagram_of(data)
