@@ -93,6 +93,10 @@ DEFECTS = {
         "overlap",
         GROUP + box("a", 0, 0, parent="g") + box("c", 80, 30, parent="g") + FAR + edge("a", "far"),
     ),
+    "a node on a plate of its own size": (
+        "overlap",
+        ENDS + LINK + box("c", 240, 10, 120, 40) + box("d", 300, 35, 120, 40),
+    ),
     "a zone on top": ("hidden-element", A, ZONE),
     "a node on a zone's title": ("hidden-element", box("zone", -90, -70, 300, 200), A),
     "a child outside a blank frame": (

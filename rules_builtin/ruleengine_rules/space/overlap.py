@@ -28,6 +28,7 @@ from .moves import clear_of, worded
 # Comparing two outlines takes about 0.1 ms, and a pile of them has quadratically many pairs.
 _OUTLINES_AT_LEAST = 5000
 _TINT = 0.9
+_EQUAL_RATIO = 1.5  # A tag sits on larger things. With a node of its own size, it collides.
 _ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
 
 
@@ -53,7 +54,7 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     and so does contact within the format's own rounding. Nesting passes too, unless the notation
     says that the two share no space.
 
-    These contacts are meant: bare text, decoration, badges, ports and callouts on anything; a
+    These contacts are meant: bare text, decoration, callouts, and tags on larger things; a
     node across the border of a zone that is not walled; zones that are see-through or of unlike
     kinds; two tints; and the parts of one group, unless both are labelled and linked.
 
@@ -108,6 +109,9 @@ def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     sorts = geometry.numbered(lambda e: (e.kind, e.paint.fill == "none"))
     compete |= owner[larger] & owner[smaller] & (sorts[larger] == sorts[smaller])
     compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
+    tag = geometry.where(lambda e: e.role == "attachment" and e.name)
+    equals = geometry.areas[larger] < _EQUAL_RATIO * geometry.areas[smaller]
+    compete |= equals & (tag[larger] & node[smaller] | node[larger] & tag[smaller])
     return np.asarray(compete | _exclude_each_other(geometry, larger, smaller))
 
 
