@@ -4,7 +4,7 @@ import pytest
 
 from helpers import EXAMPLES, fired, native
 from ruleengine import Engine, Groupings, Ring, Stack
-from ruleengine.testing import element, sketch
+from ruleengine.testing import element, link, sketch
 
 MAPS = Engine("capability-map")
 UNEVEN = {"a": (0, 0, 90, 40), "b": (110, 0, 90, 40), "c": (260, 0, 90, 40)}
@@ -64,6 +64,7 @@ def test_the_spoiled_example_names_each_odd_box():
         ((20, 130, 252, 350), ["n2"]),
         ((5, 130, 240, 350), ["n0"]),
         ((20, 130, 240, 460), []),  # an empty cell
+        ((20, 130, 240, 505), []),  # set apart
         ((20, 130, 270), []),  # too few to tell which is wrong
         ((20, 125, 260, 420, 530), []),  # no pattern
     ],
@@ -75,6 +76,15 @@ def test_a_derived_row_blames_only_what_breaks_a_clear_pattern(starts, odd):
 
 def test_a_thing_of_quite_another_size_is_not_the_odd_one_out():
     assert not fired(MAPS.check(sketch(banner=(0, 40, 300, 400), **row(330, 430, 530))))
+
+
+def test_a_container_may_be_larger_than_its_siblings_if_it_holds_more():
+    zones = {f"zone{n}": (200 * n, 0, 180, 100 + 60 * (n == 3)) for n in range(4)}
+    leaves = {f"leaf{n}": (200 * n + 20, 40, 90, 40) for n in range(4)}
+    assert fired(MAPS.check(sketch(**zones, **leaves))) == [
+        ("uniform-sizing", "warning", ("zone3",))
+    ]
+    assert not fired(MAPS.check(sketch(**zones, **leaves, more=(620, 100, 90, 40))))
 
 
 def test_an_invisible_wrapper_does_not_part_siblings():
@@ -119,3 +129,8 @@ def test_some_metrics_are_always_there_and_others_only_if_something_was_judged(e
         worst_spoke_spread worst_ring_angle_spread labels_unmatched collapse_annotated"""
     assert set(always.split()) - metrics == set()
     assert set(judged.split()) & metrics == set()
+
+
+def test_links_that_are_not_drawn_leave_nothing_unjudged():
+    hidden = sketch(link("a", "b", drawn=False), **UNEVEN)
+    assert "partial" not in {entry.kind for entry in MAPS.check(hidden).reports[0].not_run}

@@ -68,6 +68,11 @@ def test_a_header_is_the_room_and_the_background_of_its_title():
     assert (lettering.rotation, lettering.runs[0].background) == (-90, "#112233")
 
 
+def test_a_header_of_no_thickness_is_not_behind_its_title():
+    title = labelled("Title", "swimlane;startSize=1;fillColor=#000000;")
+    assert [run.background for run in title.lettering.runs] == [None]
+
+
 def test_hidden_overflow_is_clipped_to_the_inset_box():
     lettering = labelled("Sales", f"{HTML}overflow=hidden").lettering
     assert lettering.clipped

@@ -19,6 +19,7 @@ from .paint import color_of
 
 _FORMULA = re.compile(r"\$\$|\\[(\[]|\\begin\{|`")
 _TURNED_ODDLY = ("datastore", "note", "tape", "umlFrame", "umlLifeline")
+_BARE_LINE = 4  # A header this thin lies behind none of its title.
 _NOWHERE = Box(0, 0, 0, 0)
 
 
@@ -126,7 +127,7 @@ def _background(cell: Cell, is_inset: bool) -> str | None:
     style, found = cell.style, None
     if "labelBackgroundColor" in style:
         found = color_of(cell, "labelBackgroundColor")
-    elif is_inset and style["shape"] in HEADED:
+    elif is_inset and style["shape"] in HEADED and style.number("startSize", 40) > _BARE_LINE:
         is_solid = min(style.number("opacity", 100), style.number("fillOpacity", 100)) >= 100
         found = color_of(cell, "fillColor") if is_solid else None
     return None if found == "none" else found

@@ -72,7 +72,7 @@ def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcom
         raise NotSupplied("no link says how it is routed")
     if others := [k for k in routed if (k.routing or "").strip().lower() != expected.lower()]:
         yield Finding(
-            f"{len(others)} of {len(routed)} links are not routed {expected}: {listed(others, diagram)}",
+            f"{len(others)} of {len(routed)} links are not {expected}: {listed(others, diagram)}",
             others,
             f"set their line style to {expected}",
             {"expected": expected, "found": sorted({each.routing or "" for each in others})},

@@ -30,7 +30,7 @@ def crossings(geometry: Geometry, routes: Routes | None) -> Iterator[Outcome]:
 
     Cannot see: which crossings could be avoided.
     """
-    links = [link for link in geometry.diagram.links if is_relationship(link)]
+    links = [link for link in geometry.diagram.links if link.drawn and is_relationship(link)]
     drawn = [link for link in routes.links if is_relationship(link)] if routes else []
     guessed = list(_centre_to_centre(links, geometry))
     if guessed or not routes:
@@ -61,5 +61,5 @@ def _centre_to_centre(links: list[Link], geometry: Geometry) -> Iterator[Link]:
         ends = [
             boxes[position[end]].centre for end in (each.source, each.target) if end in position
         ]
-        if each.drawn and each.placed and not each.points and len(ends) == 2:
+        if each.placed and not each.points and len(ends) == 2:
             yield evolve(each, points=tuple(ends), route_error=0)

@@ -141,7 +141,8 @@ def _strays(
     best = min(fits, key=lambda fit: (len(fit), sum(map(abs, fit.values()))))
     if not is_pattern(len(line) - len(best), len(line)):
         return None
-    return [(line[position], round(by)) for position, by in best.items()]
+    # A box that is further off than its own size was set apart, and did not slip.
+    return [(line[n], round(by)) for n, by in best.items() if abs(by) < line[n].size(axis)]
 
 
 def _misfits(

@@ -1,6 +1,6 @@
 """Groups derived from containment, for diagrams that declare none."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -19,7 +19,8 @@ class Siblings:
         self._geometry = geometry
 
     @cached_property
-    def groups(self) -> list[list[Member]]:
+    def _parents(self) -> dict[int, int]:
+        """The row of each box's container, or -1."""
         shapes, holders = self._geometry.elements, self._geometry.holders.tolist()
         parents = {}
         for row, element in enumerate(shapes):
@@ -29,10 +30,20 @@ class Siblings:
                     parent = holders[parent]
                 declared = self._geometry.position.get(element.parent or "", -1)
                 parents[row] = declared if parent < 0 and _counts(shapes[declared]) else parent
-        holding, groups = set(parents.values()), defaultdict(list)
-        for row, parent in parents.items():
+        return parents
+
+    @cached_property
+    def contents(self) -> Counter[str]:
+        """How many boxes each container holds."""
+        shapes = self._geometry.elements
+        return Counter(shapes[parent].id for parent in self._parents.values() if parent >= 0)
+
+    @cached_property
+    def groups(self) -> list[list[Member]]:
+        shapes, groups = self._geometry.elements, defaultdict(list)
+        for row, parent in self._parents.items():
             if box := shapes[row].box:
-                is_container = row in holding or shapes[row].role == "container"
+                is_container = shapes[row].id in self.contents or shapes[row].role == "container"
                 groups[parent, is_container].append(Member(shapes[row], box))
         return [sorted(group, key=lambda member: member.element.id) for group in groups.values()]
 

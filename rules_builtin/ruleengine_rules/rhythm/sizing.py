@@ -1,5 +1,6 @@
 """Boxes of one role have one size."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ruleengine import (
@@ -61,6 +62,7 @@ def uniform_sizing(
         for family in siblings.groups:
             group = [m for m in alike(alike(family, ACROSS), DOWN) if m.element.id not in vouched]
             if group and is_pattern(len(group) - len(odd := _odd(group, tolerance)), len(group)):
+                odd = _unexplained(group, odd, siblings.contents)
                 judged.append(_derived(group, odd) if odd else None)
     findings = [finding for finding in judged if finding]
     yield Measured("roles_with_inconsistent_sizing", len(findings), of=len(judged))
@@ -81,6 +83,16 @@ def _odd(group: Sequence[Member], tolerance: float) -> list[Member]:
         for member in group
         if max(spread((member.size(axis), usual[axis])) for axis in (ACROSS, DOWN)) > tolerance
     ]
+
+
+def _unexplained(
+    group: Sequence[Member], odd: list[Member], contents: Counter[str]
+) -> list[Member]:
+    """A container's size is explained if it holds more, or fewer, than any that fit."""
+    strays = {member.element.id for member in odd}
+    usual = [contents[m.element.id] for m in group if m.element.id not in strays]
+    fewest, most = min(usual), max(usual)
+    return [member for member in odd if fewest <= contents[member.element.id] <= most]
 
 
 def _declared(name: str, group: Sequence[Member], tolerance: float) -> Finding | None:
