@@ -4,8 +4,8 @@ import os
 import re
 from typing import TextIO
 
-# Control characters, line separators, and the marks that reorder text on screen.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Control characters, line separators, the marks that reorder text on screen, and non-characters.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "good": "1;32", "bold": 1, "dim": 2}
 
 

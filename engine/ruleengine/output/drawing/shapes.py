@@ -1,0 +1,87 @@
+"""The outlines of elements and the routes of links, as SVG."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import dist
+
+from ..._model import Box, Element, Link, Point
+from .pen import INK, at, colour, placed, stroke, turned
+
+_DIAMOND = (0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)
+_UNKNOWN_FILL, _UNKNOWN_STROKE = "#CBD5E1", "#94A3B8"
+_HEAD = 7
+
+
+def outline(element: Element, box: Box) -> str:
+    """An element without its label. A fill that is not known is a veil, which hides nothing."""
+    paint, solid = element.paint, element.role in ("node", "attachment")
+    fill = colour(paint.fill, _UNKNOWN_FILL if solid else "none")
+    opacity = paint.opacity if paint.fill else 0.35
+    looks = f'fill="{fill}" {stroke(paint, "none" if element.role == "text" else _UNKNOWN_STROKE)}'
+    if opacity < 1:
+        looks += f' fill-opacity="{opacity:g}"'
+    return turned(f"<{_figure(element, box)} {looks}/>", element.rotation, box.centre)
+
+
+def _figure(element: Element, box: Box) -> str:
+    if element.shape == "ellipse":
+        x, y = box.centre
+        return f'ellipse cx="{x:.1f}" cy="{y:.1f}" rx="{box.width / 2:g}" ry="{box.height / 2:g}"'
+    if corners := _DIAMOND if element.shape == "diamond" else element.polygon:
+        points = (at((box.x + x * box.width, box.y + y * box.height)) for x, y in corners)
+        return f'polygon points="{" ".join(points)}"'
+    radius = min(element.corner_radius, box.width / 2, box.height / 2)
+    return f'rect {placed(box)} rx="{radius:.1f}"' if radius > 0 else f"rect {placed(box)}"
+
+
+def route(link: Link) -> str:
+    points = [*link.points[:1], *(b for a, b in pairwise(link.points) if a != b)]
+    if len(points) < 2:
+        return ""
+    line = f'<path d="{_course(link, points)}" fill="none" {stroke(link.paint)}/>'
+    both = not link.directed and link.style.get("start-arrow", "none") != "none"
+    heads = _head(link, points[-1], points[-2]) if link.directed or both else ""
+    return line + heads + (_head(link, points[0], points[1]) if both else "")
+
+
+def unknown_route(source: Box, target: Box) -> str:
+    """A faint hint that two elements are linked, by a route that the file does not tell."""
+    start, end = _exit(source, target.centre), _exit(target, source.centre)
+    looks = f'fill="none" stroke="{_UNKNOWN_STROKE}" stroke-dasharray="1 3"'
+    return f'<path d="M{at(start)} {at(end)}" {looks}/>'
+
+
+def _course(link: Link, points: Sequence[Point]) -> str:
+    if link.curved and len(controls := link.points[1:-1]) > 0:
+        joints = [*(_between(a, b, 0.5) for a, b in pairwise(controls)), points[-1]]
+        curves = (f"Q{at(a)} {at(b)}" for a, b in zip(controls, joints, strict=True))
+        return f"M{at(points[0])}{''.join(curves)}"
+    if link.corner_radius > 0:
+        bends = zip(points, points[1:], points[2:], strict=False)
+        rounded = (_rounded(*bend, link.corner_radius) for bend in bends)
+        return f"M{at(points[0])}{''.join(rounded)}L{at(points[-1])}"
+    return "M" + " ".join(map(at, points))
+
+
+def _rounded(before: Point, corner: Point, after: Point, radius: float) -> str:
+    start = _between(corner, before, min(radius / dist(corner, before), 0.5))
+    end = _between(corner, after, min(radius / dist(corner, after), 0.5))
+    return f"L{at(start)}Q{at(corner)} {at(end)}"
+
+
+def _head(link: Link, tip: Point, behind: Point) -> str:
+    x, y = _between(tip, behind, (_HEAD + link.paint.stroke_width) / dist(tip, behind))
+    dx, dy = (tip[1] - y) * 0.45, (x - tip[0]) * 0.45
+    corners = f"{at(tip)} {at((x + dx, y + dy))} {at((x - dx, y - dy))}"
+    return f'<path d="M{corners}z" fill="{colour(link.paint.stroke, INK)}"/>'
+
+
+def _exit(box: Box, towards: Point) -> Point:
+    """Where the line from a box's centre to a point leaves the box."""
+    axes = zip(box.centre, towards, (box.width, box.height), strict=True)
+    share = min((size / 2 / abs(b - a) for a, b, size in axes if a != b), default=0)
+    return _between(box.centre, towards, min(share, 1))
+
+
+def _between(a: Point, b: Point, share: float) -> Point:
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
