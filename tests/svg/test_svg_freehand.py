@@ -144,3 +144,9 @@ TERMINAL = "".join(f'<text x="10" y="{20 * n}" fill="white">$ make all</text>' f
 def test_other_pictures_are_not_diagrams(data):
     with pytest.raises(NotADiagram):
         diagram_of(data)
+
+
+def test_a_chart_of_a_thousand_lines_is_passed_over_and_not_refused():
+    series = "".join(arrow(f"M0 {n % 9}L300 {n / 5}L600 {400 - n % 7}", "") for n in range(1000))
+    with pytest.raises(NotADiagram):
+        diagram_of(svg(series + '<text y="20">Load</text><text y="390">Time</text>'))

@@ -126,3 +126,17 @@ def test_every_unusable_number_in_a_diagram_is_reported_with_its_line():
 def test_the_encoding_makes_no_difference(encoding):
     data = freehand(APART).decode().replace("\n", "\r\n").encode(encoding)
     assert relations(diagram_of(data)) == [("Shop", "->", "Bank")]
+
+
+@pytest.mark.parametrize(
+    "figure",
+    ['<path d="M0 0L9 0L9 9" stroke-width="1e999"/>', '<path d="M0 0L9 0C1e308 0 -1e308 9 9 9z"/>'],
+)
+def test_a_measure_that_overflows_is_a_problem_and_no_figure(figure):
+    picture = painted(figure)
+    assert (picture.figures, len(picture.problems)) == ([], 1)
+
+
+def test_a_curve_of_no_length_is_harmless():
+    dot = b'<path d="M9 9c0 0 0 0 0 0" fill="none" stroke="red"/></svg>'
+    assert len(diagram_of(freehand(APART).replace(b"</svg>", dot)).links) == 1

@@ -126,3 +126,8 @@ def test_a_page_gives_its_style_and_background_to_the_diagram_in_it():
     assert relations(diagram) == [("Shop", "->", "Bank")]
     assert diagram.background == "#112233"
     assert diagram.elements[0].lettering.runs[0].color == "#FFFFFF"
+
+
+def test_a_known_file_that_paints_nothing_is_not_a_diagram():
+    with pytest.raises(NotADiagram):
+        diagram_of(svg("<text/>", 'data-d2-version="0.7"'))

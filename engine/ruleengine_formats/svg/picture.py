@@ -11,6 +11,7 @@ are in the units of the root's `viewBox`. Clipping, masks and filters are ignore
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from attrs import evolve
@@ -153,8 +154,9 @@ class _Painter:
             self.refuse(node)
             return
         drawn = tuple(contour._replace(points=matrix.map(contour.points)) for contour in local)
-        box = Box.around(*(p for contour in drawn for p in contour.points)) if drawn else None
-        if self.is_usable(node, box) and box:
+        points = [point for contour in drawn for point in contour.points]
+        if self.is_usable(node, chain([paint.stroke_width], *points)) and points:
+            box = Box.around(*points)
             radius = length(node.get("rx") or node.get("ry")) * matrix.scale if tag == "rect" else 0
             radius = max(0, min(radius, box.width / 2, box.height / 2))
             start, end = (self.palette.named(style.get(f"marker-{e}")) for e in ("start", "end"))
@@ -170,18 +172,17 @@ class _Painter:
         else:
             found = html_text.spans(parts, _frame(node, place.view), place.matrix, self.fonts)
         spans = tuple(span for span in found if span.size)
-        if inked := [span.bounds for span in spans if span.text.strip()]:
-            box = union(inked)
-            if self.is_usable(node, box):
-                self.add(Text((*place.uses, node)[0], len(self.marks), spans, box))
+        inked = [span.bounds for span in spans if span.text.strip()]
+        if inked and self.is_usable(node, chain(*inked)):
+            self.add(Text((*place.uses, node)[0], len(self.marks), spans, union(inked)))
 
     def add(self, mark: Mark) -> None:
         limits.enforce(len(self.marks), limits.ITEMS, "the number of shapes")
         self.marks.append(mark)
 
-    def is_usable(self, node: Node, box: Box | None) -> bool:
+    def is_usable(self, node: Node, measures: Iterable[float]) -> bool:
         stated = " ".join([value for name, value in node.items() if name in _GEOMETRY])
-        if _NOT_A_NUMBER.search(stated) or not all(abs(n) <= limits.COORDINATE for n in box or ()):
+        if _NOT_A_NUMBER.search(stated) or not all(abs(n) <= limits.COORDINATE for n in measures):
             self.refuse(node)
             return False
         return True

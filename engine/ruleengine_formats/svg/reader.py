@@ -20,6 +20,8 @@ def _diagram(root: xml.Node) -> Diagram | None:
     if next(root.iter("{*}text", "{*}foreignObject"), None) is None:
         return None
     picture = flatten(root)
+    if not picture.texts:
+        return None
     draft = drafted(picture)
     if draft is None:
         diagram = freehand.recognise(picture)

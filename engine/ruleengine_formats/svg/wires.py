@@ -23,7 +23,8 @@ def wire(figure: Figure, contour: Contour, heads: tuple[bool, bool]) -> Wire:
     if squared := _squared(contour):
         return Wire(figure, squared[0], ends, corner_radius=squared[1])
     line = shapely.LineString(contour.points)
-    points = shapely.get_coordinates(line.segmentize(max(_STEP, line.length / 64))).tolist()
+    dense = line.segmentize(max(_STEP, line.length / 64)) if line.length else line
+    points = shapely.get_coordinates(dense).tolist()
     return Wire(figure, tuple(map(tuple, points)), ends, curved=True)
 
 

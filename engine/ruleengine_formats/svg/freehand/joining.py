@@ -117,7 +117,7 @@ def _joined(group: list[Wire], px: float) -> list[Wire]:
         for end in at:
             end.at_junction = at[end] not in stops
         return group
-    routes = _routes(graph, hub)
+    routes = _routes(graph, hub, others)
     curved = any(line.curved for line in group)
     return [
         evolve(
@@ -162,12 +162,18 @@ def _graph(group: list[Wire], px: float) -> tuple[_Graph, dict[End, Point]]:
     return graph, at
 
 
-def _routes(graph: _Graph, hub: Point) -> dict[Point, tuple[Point, ...]]:
-    routes: dict[Point, tuple[Point, ...]] = {hub: (hub,)}
-    reached = [hub]
+def _routes(graph: _Graph, hub: Point, stops: list[Point]) -> dict[Point, tuple[Point, ...]]:
+    """The way from the hub to each stop that it can reach."""
+    came_from, reached = {hub: hub}, [hub]
     for point in reached:
         for neighbour in graph[point]:
-            if neighbour not in routes:
-                routes[neighbour] = (*routes[point], neighbour)
+            if neighbour not in came_from:
+                came_from[neighbour] = point
                 reached.append(neighbour)
+    routes = {}
+    for stop in filter(came_from.__contains__, stops):
+        way = [stop]
+        while way[-1] != hub:
+            way.append(came_from[way[-1]])
+        routes[stop] = tuple(reversed(way))
     return routes
