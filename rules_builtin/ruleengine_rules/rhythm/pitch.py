@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations, pairwise
+from math import remainder
 
 from ruleengine import (
     Example,
@@ -151,10 +152,13 @@ def _misfits(
     """How far each place is from the even spacing through places `i` and `j`, if past `slack`."""
     step = (places[j] - places[i]) / (j - i)
     misses = (places[i] + (n - i) * step - place for n, place in enumerate(places))
-    if holes and step > 4 * slack:
-        # A grid may leave a cell empty, which puts all that follow a whole step out.
-        misses = (miss - step * min(0, round(miss / step)) for miss in misses)
-    return {n: miss for n, miss in enumerate(misses) if abs(miss) > slack}
+    # A grid may leave a cell empty, which puts all that follow a whole step out.
+    skips = holes and step > 4 * slack
+    return {
+        n: miss
+        for n, miss in enumerate(misses)
+        if abs(remainder(miss, step) if skips and miss < 0 else miss) > slack
+    }
 
 
 def _derived(line: Sequence[Member], axis: int, strays: Sequence[tuple[Member, float]]) -> Finding:
