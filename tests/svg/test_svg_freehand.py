@@ -150,3 +150,11 @@ def test_a_chart_of_a_thousand_lines_is_passed_over_and_not_refused():
     series = "".join(arrow(f"M0 {n % 9}L300 {n / 5}L600 {400 - n % 7}", "") for n in range(1000))
     with pytest.raises(NotADiagram):
         diagram_of(svg(series + '<text y="20">Load</text><text y="390">Time</text>'))
+
+
+def test_a_shadow_painted_long_before_its_box_is_no_element():
+    shadow = '<rect x="323" y="23" width="100" height="60" opacity=".1"/>'
+    others = "".join(box(f"Till {n}", 110 * n, 200) for n in range(5))
+    diagram = diagram_of(svg(shadow + others + TWO + arrow("M70 80V120H370V90")))
+    assert relations(diagram) == [("Shop", "->", "Bank")]
+    assert len(diagram.elements) == 7

@@ -12,7 +12,7 @@ from .wires import outward
 _TOUCH = 9  # A line that stops this near an outline, in any direction, ends at it.
 _AHEAD = 28  # One that points at an outline may stop this short of it, to leave room for a head.
 _INSIDE = 7  # An end anywhere inside a node counts as this far from it.
-_CONTAINER = 3  # A node is preferred to a container or a shadow that is nearer by up to this.
+_CONTAINER = 3  # A node is preferred to a container that is nearer by up to this.
 _TIE = 0.25
 _NEVER = 2 * _AHEAD
 
@@ -38,9 +38,9 @@ def _cost(
 ) -> float:
     border = part.outline.exterior
     distance = (gap or border.distance(end)) / pixel
-    handicap = _CONTAINER * (part.role == "container" or _is_faint(part))
+    handicap = _CONTAINER * (part.role == "container")
     if part.role == "node" and not gap:
-        return min(distance, _INSIDE) + handicap
+        return min(distance, _INSIDE)
     aimed = ray.intersects(border)
     if part.role == "text":
         return distance + _TOUCH if aimed and gap else _NEVER
@@ -52,11 +52,6 @@ def _cost(
     if not aimed and distance > _TOUCH:
         return _NEVER
     return distance + handicap + _TOUCH * (not aimed and distance > 2)
-
-
-def _is_faint(part: Part) -> bool:
-    """With no label and no outline, it may be a shadow."""
-    return not part.texts and all(figure.paint.stroke == "none" for figure in part.figures)
 
 
 def attach_named(wire: Wire, first: Part | None, second: Part | None) -> None:

@@ -31,7 +31,14 @@ def gather(figures: Sequence[Figure], texts: Sequence[Text], px: float) -> list[
     for text, under in zip(texts, meeting(centres, [p.box for p in parts], parts), strict=True):
         if owner := _owner(text, under):
             owner.texts.append(text)
-    return _merged(parts, px)
+    parts = _merged(parts, px)
+    cards = [part for part in parts if part.texts]
+    around = meeting([part.box for part in parts], [card.box for card in cards], cards)
+    return [
+        part
+        for part, near in zip(parts, around, strict=True)
+        if not any(_is_shadow(part, card, px) for card in near)
+    ]
 
 
 def _key(figure: Figure) -> str:
@@ -67,8 +74,7 @@ def _merged(parts: list[Part], px: float) -> list[Part]:
                 figures, texts = earlier.figures + part.figures, earlier.texts + part.texts
                 part = Part(earlier.key or part.key, figures, sorted(texts, key=lambda t: t.order))
                 del kept[back]
-            elif _is_shadow(earlier, part, px):
-                del kept[back]
+
         kept.append(part)
     return kept
 
