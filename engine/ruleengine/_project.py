@@ -1,26 +1,37 @@
 """Checking many files, each under the settings that are nearest to it."""
 
 import os
+import pickle
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from attrs import evolve
 
 from . import limits
-from ._choosing import NO_SUCH_DIAGRAM
-from ._engine import NOT_A_DIAGRAM, Engine
+from ._choosing import NO_SUCH_DIAGRAM, choose
+from ._engine import NOT_A_DIAGRAM, Engine, is_folder
 from ._groupings import shared
 from ._problems import Problem, Refused
 from ._registry import Registry
 from ._report import Report, Result
 from ._settings import Settings
 from ._source import TOO_LARGE, Source
-from ._walking import walk
+from ._walking import may_be_diagram, walk
 
 T = TypeVar("T")
+Keep = Callable[[Report], Report]
+Progress = Callable[[Iterable[Any], int], Iterable[Any]]
+"""Passes on the outcomes of so many files, and may show how far they have got."""
 STANDARD_INPUT = "-"
+_CHOICES_SHOWN = 20
+
+# Rough seconds of work, and what each worker must have to do to repay its start.
+_PER_FILE, _PER_BYTE = 0.005, 5e-7
+_REPAYS_FORK, _REPAYS_SPAWN = 0.15, 1.0
 
 
 class Target(NamedTuple):
@@ -30,14 +41,26 @@ class Target(NamedTuple):
 
 
 class Project:
-    """Finds files and settings. `profile` and `strict` win over what the settings say."""
+    """Finds files and settings. `profile` and `strict` win over what the settings say.
 
-    def __init__(self, profile: str | None = None, *, strict: bool = False) -> None:
-        self.registry = Registry.installed()
+    `jobs` is the number of processes to work in; None for as many as the work repays.
+    """
+
+    def __init__(
+        self,
+        profile: str | None = None,
+        *,
+        strict: bool = False,
+        jobs: int | None = 1,
+        progress: Progress | None = None,
+        registry: Registry | None = None,
+    ) -> None:
+        self.registry = registry or Registry.installed()
         self.failures: list[Problem] = list(self.registry.problems)
-        self._profile, self._strict = profile, strict
+        self._profile, self._strict, self._jobs, self._progress = profile, strict, jobs, progress
         self._settings: dict[str, Settings] = {}
         self._engines: dict[str, Engine] = {}
+        self._piped: dict[str, Source] = {}
 
     def settings(self, path: str) -> Settings:
         if (folder := os.path.dirname(os.path.abspath(path))) not in self._settings:
@@ -61,7 +84,7 @@ class Project:
             for entry in walk(path):
                 if isinstance(entry, Problem):
                     self.failures.append(entry)
-                elif not self._excluded(entry):
+                elif not self._excluded(entry) and may_be_diagram(entry, self.registry):
                     found.setdefault(os.path.abspath(entry), Target(entry, named=False))
         return list(found.values())
 
@@ -73,13 +96,46 @@ class Project:
             return True
 
     def each(self, targets: Iterable[Target], work: Callable[[Engine, Source], T]) -> Iterator[T]:
-        """Work on each diagram file. What is refused goes to `failures`, and the rest go on."""
+        """Work on each diagram file. What is refused goes to `failures`, and the rest go on.
+
+        Unless `jobs` is 1, `work` and what it returns must pickle. The order is that of `targets`.
+        """
+        targets, errand = list(targets), _Errand(work, {}, self._piped)
         for target in targets:
-            try:
-                yield work(self.engine(target.path), _source(target.path))
-            except Refused as refusal:
-                problems = refusal.in_file(target.path).problems
+            errand.engines[target.path] = self._ready(target.path)
+        outcomes = self._outcomes(errand, [target.path for target in targets])
+        shown = self._progress(outcomes, len(targets)) if self._progress else outcomes
+        for outcome, target in zip(shown, targets, strict=True):
+            if isinstance(outcome, Refused):
+                problems = outcome.in_file(target.path).problems
                 self.failures += (p for p in problems if not self._passed_over(target, p))
+            else:
+                yield outcome
+
+    def _ready(self, path: str) -> Engine | Refused:
+        """Do what no worker should: load the settings, and read what can be read only once."""
+        try:
+            if path not in self._piped and path == STANDARD_INPUT:
+                self._piped[path] = Source(path, sys.stdin.buffer.read(limits.FILE_BYTES))
+            elif path not in self._piped and not os.path.isfile(path):
+                self._piped[path] = Source.read(path)
+            return self.engine(path)
+        except Refused as refusal:
+            return refusal
+
+    def _outcomes(self, errand: "_Errand", paths: Sequence[str]) -> Iterator[Any]:
+        if (count := min(self._jobs or _repaid(paths), len(paths))) < 2:
+            yield from map(errand, paths)
+            return
+        from ._workers import Died, mapped
+
+        # A fork would hide work that cannot reach a worker on other systems.
+        pickle.dumps(errand.work)
+        for outcome in mapped(errand, paths, count):
+            if isinstance(outcome, Died):
+                message = f"the worker died on this file ({outcome.cause})"
+                outcome = Refused.because("internal/worker", message, "try the file alone")
+            yield outcome
 
     def _passed_over(self, target: Target, problem: Problem) -> bool:
         if target.named or problem.path != target.path:
@@ -94,24 +150,90 @@ class Project:
         nothing = Problem("input/none", "no diagram was found", fixes=("name a file or a folder",))
         return tuple(problems or [nothing] * (not found_any))
 
-    def check(
-        self, paths: Sequence[str], keep: Callable[[Report], Report] | None = None, **inputs: Any
-    ) -> Result:
+    def shared(self, targets: Sequence[Target], inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """The inputs of `Engine.check` as each of these files should get them, or `Refused`."""
+        inputs = {name: value for name, value in inputs.items() if value is not None}
+        if len(targets) < 2:
+            return inputs
+        given = (name for name in inputs if name not in ("diagram", "groupings"))
+        if single := next((name for name in given if not is_folder(inputs[name])), None):
+            found = self.each(targets, partial(_choices, wanted=inputs.get("diagram")))
+            if len(choices := list(chain.from_iterable(found))) > 1:
+                message = f"--{single} needs exactly one diagram, and there are {len(choices)}"
+                shown = ", ".join(choices[:_CHOICES_SHOWN]) + ", …" * (
+                    len(choices) > _CHOICES_SHOWN
+                )
+                fix = f"name one file, and pick with --diagram: {shown}"
+                raise Refused.because("usage/diagram", message, fix)
+        if "groupings" in inputs:
+            files = self.each(targets, Engine.read)
+            inputs["groupings"] = shared(inputs["groupings"], chain.from_iterable(files))
+        return inputs
+
+    def check(self, paths: Sequence[str], keep: Keep | None = None, **inputs: Any) -> Result:
         """Judge all the diagrams under these paths. `inputs` are those of `Engine.check`.
 
         Reports let go of their diagrams; `keep` may first take from each what it needs.
         """
         targets = self.targets(paths)
-        if len(targets) > 1 and "groupings" in inputs:
-            files = self.each(targets, Engine.read)
-            inputs["groupings"] = shared(inputs["groupings"], chain.from_iterable(files))
-        found = self.each(targets, lambda engine, source: engine.reports(source, **inputs))
-        reports = tuple(evolve(keep(r) if keep else r, diagram=None) for batch in found for r in batch)
+        found = self.each(
+            targets, partial(_reports, keep=keep, inputs=self.shared(targets, inputs))
+        )
+        reports = tuple(_compact(chain.from_iterable(found)))
         profile = self._profile or next((report.profile for report in reports), "default")
         return Result(profile, reports, self.problems(bool(reports)))
 
 
-def _source(path: str) -> Source:
-    if path == STANDARD_INPUT:
-        return Source(path, sys.stdin.buffer.read(limits.FILE_BYTES))
-    return Source.read(path)
+class _Errand(NamedTuple):
+    """All that a worker needs to work on any file of a run."""
+
+    work: Callable[[Engine, Source], Any]
+    engines: dict[str, Engine | Refused]
+    piped: Mapping[str, Source]
+
+    def __call__(self, path: str) -> Any:
+        if isinstance(engine := self.engines[path], Refused):
+            return engine
+        try:
+            return self.work(engine, self.piped.get(path) or Source.read(path))
+        except Refused as refusal:
+            return Refused(*refusal.problems)
+        except Exception as error:
+            return Refused.because("internal/crash", f"{type(error).__name__}: {error}")
+
+
+def _repaid(paths: Sequence[str]) -> int:
+    """How many workers these files would repay."""
+    seconds = _PER_FILE * len(paths)
+    for path in paths:
+        with suppress(OSError):
+            seconds += _PER_BYTE * os.path.getsize(path)
+    if len(paths) < 2 or seconds < 2 * _REPAYS_FORK:
+        return 1
+    from ._workers import forks, processors
+
+    return min(processors(), int(seconds / (_REPAYS_FORK if forks() else _REPAYS_SPAWN)))
+
+
+def _choices(engine: Engine, source: Source, wanted: str | int | None) -> list[str]:
+    chosen = choose(engine.read(source), wanted)
+    return [f'{source.path} {index} "{diagram.name}"' for index, diagram in chosen.items()]
+
+
+def _reports(
+    engine: Engine, source: Source, keep: Keep | None, inputs: Mapping[str, Any]
+) -> list[Report]:
+    reports = engine.reports(source, **inputs)
+    return [evolve(keep(report) if keep else report, diagram=None) for report in reports]
+
+
+def _compact(reports: Iterable[Report]) -> Iterator[Report]:
+    """Most of what a report says of the rules is the same as in the last, so it is held once."""
+    once = dict[Any, Any]().setdefault
+    for report in reports:
+        yield evolve(
+            report,
+            ran=once(report.ran, report.ran),
+            not_run=tuple(once(entry, entry) for entry in report.not_run),
+            metrics={once(name, name): once(repr(m), m) for name, m in report.metrics.items()},
+        )

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ._fence import within
 from ._problems import Problem, Refused
+from ._registry import Registry
 from ._settings import patterns
 from ._source import Source
 
@@ -16,6 +18,7 @@ Ignores = list[tuple[str, "GitIgnoreSpec"]]
 
 # Other people's code and tools' own state, whether or not git is told to ignore them.
 _FOREIGN = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", "site-packages"}
+_GLANCE_BYTES = 16384
 
 
 def walk(folder: str) -> Iterator[str | Problem]:
@@ -34,8 +37,22 @@ def walk(folder: str) -> Iterator[str | Problem]:
             continue
         kept = [entry for entry in entries if not _ignored(entry, ignores)]
         paths = {entry: entry.path.removeprefix(f".{os.sep}") for entry in kept}
-        yield from (path for path in paths.values() if os.path.isfile(path))
+        yield from (path for path in paths.values() if os.path.isfile(path) and within(path))
         pending += [(paths[e], ignores) for e in reversed(kept) if e.is_dir(follow_symlinks=False)]
+
+
+def may_be_diagram(path: str, registry: Registry) -> bool:
+    """False if the start of the file shows that no format could read it."""
+    glances = {getattr(known, "glance", None) for known in registry.formats.values()}
+    if registry.promises_diagram(path):
+        return True
+    try:
+        with open(path, "rb") as file:
+            start = Source(path, file.read(_GLANCE_BYTES))
+        return any(glance is None or glance(start) for glance in glances)
+    except Exception:
+        # Reading the whole file will say what is wrong.
+        return True
 
 
 def _inherited(folder: Path) -> Ignores:

@@ -1,14 +1,18 @@
 """What the commands share. Nothing here imports NumPy, so that `--help` is quick."""
 
+import os
 import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+import time
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from .._problems import Problem, Refused
 from ..output.terminal import painted, printable, wants_colour
 
+T = TypeVar("T")
+_SECONDS_BEFORE_BAR = 0.5
 _INPUTS = {
     "diagram": ("NAME", "only the diagram with this name, id or index"),
     "groupings": ("FILE", "roles, rows, columns, stacks and rings, in TOML or JSON"),
@@ -38,6 +42,18 @@ def add_judging(parser: ArgumentParser) -> None:
     add_profile(parser)
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     add_inputs(parser)
+    add_jobs(parser)
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    explained = "work in N processes (default: as many as the work repays)"
+    parser.add_argument("--jobs", "-j", type=_count, metavar="N", help=explained)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
 
 
 def add_format(parser: ArgumentParser, *formats: str) -> None:
@@ -49,6 +65,21 @@ def add_format(parser: ArgumentParser, *formats: str) -> None:
 def inputs(options: Namespace) -> dict[str, Any]:
     """The keyword arguments for `Engine.check` that were given."""
     return {name: value for name in _INPUTS if (value := getattr(options, name, None)) is not None}
+
+
+def progress(outcomes: Iterable[T], total: int) -> Iterator[T]:
+    """Pass the outcomes on. On a terminal, a run that is not over at once shows a bar."""
+    rest, done, start = iter(outcomes), 0, time.monotonic()
+    wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    for outcome in rest:
+        yield outcome
+        done += 1
+        if wanted and done < total and time.monotonic() - start > _SECONDS_BEFORE_BAR:
+            from tqdm import tqdm
+
+            # Its watching thread would make it unsafe to fork a worker in place of a dead one.
+            tqdm.monitor_interval = 0
+            yield from tqdm(rest, total=total, initial=done, unit="file", leave=False, miniters=1)
 
 
 def emit(text: str, output: str | None = None) -> None:
