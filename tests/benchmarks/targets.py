@@ -1,0 +1,77 @@
+"""Time the command and the library against the speed targets, and beside a peer if one is given.
+
+Run it in an environment where the package is really installed, so that it has its `.pyc` files.
+"""
+
+import argparse
+import random
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from large import diagram
+from timing import RULEENGINE, best, command, heading, row, run
+
+from ruleengine import Engine
+
+SIZES = (50, 600, 2_000, 20_000)
+IMPORTS = "import shapely, lxml.etree, attrs, cattrs, pluggy"
+
+
+def growth(files):
+    engine, times = Engine(), {}
+    heading("Boxes", "Command (s)", "Library (s)", "Peak memory (MB)")
+    for size, file in files.items():
+        times[size] = command(RULEENGINE, "run", file), best(partial(engine.check, file))
+        row(size, *times[size], round(run(RULEENGINE, "run", file)))
+    return times
+
+
+def against_itself(times):
+    heading("Ratio", "Measured", "At most")
+    for name, column in (("command", 0), ("library", 1)):
+        row(f"20,000 boxes to 2,000, {name}", times[20_000][column] / times[2_000][column], 12)
+    imports = command(sys.executable, "-c", IMPORTS)
+    row(f"50 boxes, cold, to the imports alone ({imports:.3f} s)", times[50][0] / imports, 1.35)
+
+
+def against_peer(peer, files, times, folder):
+    heading("Work", "Peer (s)", "ruleengine (s)", "Times as fast", "Target")
+    for size, column, target in ((2_000, 0, 25), (600, 0, 4), (50, 1, 3)):
+        theirs, ours = command(*peer, files[size]), times[size][column]
+        row(f"{size} boxes, {('command', 'library')[column]}", theirs, ours, theirs / ours, target)
+    if folder:
+        found = sorted(file for file in folder.rglob("*") if file.suffix in (".drawio", ".xml"))
+        plain = [file for file in found if b"<mxGraphModel" in file.read_bytes()]
+        theirs, ours = best(partial(two_at_a_time, peer, plain)), command(RULEENGINE, "run", *plain)
+        row(f"{len(plain)} plain files", theirs, ours, theirs / ours, 2)
+
+
+def two_at_a_time(peer, files):
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(partial(subprocess.run, capture_output=True), ([*peer, f] for f in files)))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", type=shlex.split, help="a command that checks the file after it")
+    parser.add_argument("--folder", type=Path, help="real draw.io files, to time beside the peer")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    options = parser.parse_args()
+    print("Seed", options.seed)
+    with tempfile.TemporaryDirectory() as scratch:
+        files = {size: Path(scratch, f"{size}.drawio") for size in SIZES}
+        for size, file in files.items():
+            file.write_text(diagram(size, options.seed))
+        times = growth(files)
+        against_itself(times)
+        if options.peer:
+            against_peer(options.peer, files, times, options.folder)
+
+
+if __name__ == "__main__":
+    main()

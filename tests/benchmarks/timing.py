@@ -1,0 +1,45 @@
+"""What the benchmarks share: timing a command or a call, and printing a table."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+RULEENGINE = str(Path(sys.executable).with_name("ruleengine"))
+_ENOUGH_SECONDS = 3
+
+
+def best(work, most=15):
+    """The least wall time of up to `most` tries, in seconds. Slow work gets fewer tries."""
+    times = []
+    while len(times) < most and sum(times) < _ENOUGH_SECONDS:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def run(*line):
+    """Run a command to its end, and give its peak memory in MB. Status 1 is a verdict."""
+    process = subprocess.Popen(list(map(str, line)), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        raise subprocess.CalledProcessError(process.returncode, line)
+    return usage.ru_maxrss / 1024
+
+
+def command(*line):
+    return best(lambda: run(*line))
+
+
+def heading(*titles):
+    print()
+    row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def row(*cells):
+    shown = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(shown), "|", flush=True)
