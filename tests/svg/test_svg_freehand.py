@@ -158,3 +158,21 @@ def test_a_shadow_painted_long_before_its_box_is_no_element():
     diagram = diagram_of(svg(shadow + others + TWO + arrow("M70 80V120H370V90")))
     assert relations(diagram) == [("Shop", "->", "Bank")]
     assert len(diagram.elements) == 7
+
+
+def test_a_link_to_a_stack_of_cards_ends_at_the_front_one(engine):
+    card = '<rect x="{}" y="{}" width="100" height="60" fill="#eef" stroke="black"/>'
+    stack = card.format(328, 28) + card.format(324, 24) + box("Bank", 320, 20)
+    drawing = svg(stack + box("Shop", 20, 20) + arrow("M70 80V120H370V88"))
+    assert relations(diagram_of(drawing)) == [("Shop", "->", "Bank")]
+    assert "overlap" not in {finding.rule for finding in engine.check(drawing).findings}
+
+
+def test_two_boxes_that_mostly_overlap_keep_labels_painted_after_both():
+    shapes, labels = zip(
+        *(box(n, x, 20).partition("/>")[::2] for n, x in (("A", 20), ("B", 45))), strict=True
+    )
+    drawing = svg(
+        "/>".join((*shapes, "".join(labels))) + box("Bank", 320, 20) + arrow("M145 50H320")
+    )
+    assert [element.name for element in diagram_of(drawing).elements] == ["A", "B", "Bank"]

@@ -13,6 +13,7 @@ from ruleengine import Point
 from ..draft import End, Part, Wire
 from ..ends import attach
 from ..nearness import meeting, nearby
+from .solids import is_behind
 
 # In pixels.
 _JOINT = 1.5
@@ -42,6 +43,9 @@ def _is_detail(line: Wire, cards: list[Part], px: float) -> bool:
 
 
 def _is_on_a_card(part: Part, cards: list[Part], px: float) -> bool:
+    """Whether it is a detail of a card, or the next in a stack behind one."""
+    if not part.texts and any(is_behind(part, card) for card in cards):
+        return True
     small = part.box.height <= 25 * px or not part.texts
     return small and any(card is not part and card.box.holds(part.box, px) for card in cards)
 

@@ -54,15 +54,15 @@ def _owner(text: Text, under: list[Part]) -> Part | None:
     under = sorted(under, key=lambda part: (part.box.area, -part.order))[:_NEIGHBOURS]
     rivals = [part for part in under if part is under[0] or not part.box.holds(under[0].box, 0.1)]
     rivals = [part for part in rivals if part.box.area < 4 * under[0].box.area]
-    front = [p for p in rivals if not any(_is_behind(p, other) for other in rivals)]
+    front = [p for p in rivals if not any(is_behind(p, other, 1 / 4) for other in rivals)]
     return min(front, key=lambda part: math.dist(part.box.centre, text.box.centre), default=None)
 
 
-def _is_behind(part: Part, other: Part) -> bool:
-    """Whether it is a shadow of the other, or the next card of a stack."""
-    (x, y, width, height), near = part.box, min(part.box[2:]) / 4
-    alike = abs(width - other.box.width) + abs(height - other.box.height) < near / 4
-    return part.order < other.order and alike and math.dist((x, y), other.box[:2]) < near
+def is_behind(part: Part, other: Part, step: float = 1 / 2) -> bool:
+    """Whether it is the other's shadow or in its stack, within `step` of its shorter side."""
+    (x, y, width, height), side = part.box, min(part.box[2:])
+    alike = abs(width - other.box.width) + abs(height - other.box.height) < side / 16
+    return part.order < other.order and alike and math.dist((x, y), other.box[:2]) < side * step
 
 
 def _merged(parts: list[Part], px: float) -> list[Part]:
@@ -81,7 +81,7 @@ def _merged(parts: list[Part], px: float) -> list[Part]:
 
 def _is_shadow(part: Part, of: Part, px: float) -> bool:
     bare = not part.texts and part.figures[0].paint.stroke == "none"
-    return bare and _is_behind(part, of) and math.dist(part.box[:2], of.box[:2]) <= _SHADOW * px
+    return bare and is_behind(part, of) and math.dist(part.box[:2], of.box[:2]) <= _SHADOW * px
 
 
 def _is_one_shape(body: Part, other: Part, px: float) -> bool:
