@@ -69,11 +69,10 @@ def inputs(options: Namespace) -> dict[str, Any]:
 
 def progress(outcomes: Iterable[T], total: int) -> Iterator[T]:
     """Pass the outcomes on. On a terminal, a run that is not over at once shows a bar."""
-    rest, done, start = iter(outcomes), 0, time.monotonic()
+    rest, start = iter(outcomes), time.monotonic()
     wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    for outcome in rest:
+    for done, outcome in enumerate(rest, 1):
         yield outcome
-        done += 1
         if wanted and done < total and time.monotonic() - start > _SECONDS_BEFORE_BAR:
             from tqdm import tqdm
 
