@@ -60,7 +60,19 @@ def _diagram(
         links=tuple(_link(connector, view, boxes) for connector in connectors),
         canvas=view.canvas if all(view.canvas) else None,
         settings=LABELS_HIDDEN if view.style.get("SuppConnectorLabels") == "1" else {},
+        properties=_properties(view),
     )
+
+
+def _properties(view: View) -> dict[str, str]:
+    """An MDG technology tags its diagrams with `Technology::DiagramType`. Most tags are blank."""
+    notation, _, own_kind = view.style.get("MDGDgm", "").partition("::")
+    return {
+        "kind": view.kind,
+        "notation": notation,
+        "notation-kind": own_kind,
+        "base-notation": "UML",
+    }
 
 
 def _elements(

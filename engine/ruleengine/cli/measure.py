@@ -1,0 +1,86 @@
+"""Learn sizes, gaps, colours, fonts and stroke widths from diagrams, and write them as a profile.
+
+Exit 0: measured. 1: an unknown name, or nothing to measure. 2: bad usage, or an unreadable input.
+"""
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .._problems import Refused
+from ..output.terminal import printable
+from . import common
+
+_REPEATABLE = {
+    "--content-type": ("TYPE", "count this kind of note, text or boundary as content"),
+    "--exclude-base-type": ("TYPE", "leave out the base notation's diagrams of this type"),
+    "--endpoint": ("CONCEPT", "take gaps only between these concepts"),
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    common.add_paths(parser)
+    add = parser.add_argument
+    add("--output", metavar="PROFILE.toml", help="write the profile here, and print a summary")
+    add("--model", metavar="PATH", help="an Enterprise Architect repository; the same as a PATH")
+    add("--list", action="store_true", help="count each technology's diagrams by type, and stop")
+    add("--technology", metavar="ID", help="a model's notation (default: its base notation, UML)")
+    add("--diagram-type", metavar="TYPE", help="only diagrams of this type")
+    add("--rule", choices=("strict", "historical"), default="strict", help="how gaps are taken")
+    add("--no-auto-content", action="store_true", help="promote no furniture unasked")
+    for flag, (name, explained) in _REPEATABLE.items():
+        add(flag, metavar=name, action="append", default=[], help=f"{explained}; repeatable")
+
+
+def main(options: Namespace) -> int:
+    import tomli_w
+
+    from .. import Sampling, census, measure
+
+    if options.output and not options.output.lower().endswith(".toml"):
+        message, fix = "a profile's name must end in .toml", "choose another --output"
+        raise Refused.because("usage/output", message, fix, path=options.output)
+    sampling = Sampling(
+        technology=options.technology,
+        diagram_type=options.diagram_type,
+        rule=options.rule,
+        auto_content=not options.no_auto_content,
+        content_types=options.content_type,
+        excluded_types=options.exclude_base_type,
+        endpoints=options.endpoint,
+    )
+    try:
+        if options.list:
+            common.emit(tomli_w.dumps(census(*_paths(options), sampling=sampling)))
+            return 0
+        measurement = measure(*_paths(options), sampling=sampling)
+    except Refused as refusal:
+        common.complain(refusal.problems)
+        return 1 if refusal.problems[0].code.startswith("measure/") else 2
+    common.emit(measurement.toml(), options.output)
+    if options.output:
+        print(printable(measurement.description))
+        common.emit(common.table(list(_summary(measurement.rules, measurement.evidence))))
+    return 0
+
+
+def _paths(options: Namespace) -> list[str]:
+    """With no path, a question about technologies goes to the example model, if there is one."""
+    given = [*options.paths, *([] if options.model is None else [options.model])]
+    if given or not (options.technology or options.list):
+        return given or [os.curdir]
+    if stated := os.environ.get("EA_EXAMPLE_MODEL"):
+        return [stated]
+    programs = os.environ.get("PROGRAMFILES")
+    installed = programs and os.path.join(programs, "Sparx Systems", "EA", "EAExample.qea")
+    return [installed if installed and os.path.isfile(installed) else os.curdir]
+
+
+def _summary(rules: Mapping[str, Any], evidence: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for name in evidence:
+        if name in rules:
+            key, figures = next(iter(rules[name].items()))
+            yield name, f"{key}: {len(figures)}"
+        elif name != "population":
+            yield name, f"withheld; see [evidence.{name}]"

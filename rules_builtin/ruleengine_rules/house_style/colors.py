@@ -1,0 +1,130 @@
+"""Which colours are used, and how they are written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from ruleengine import (
+    Diagram,
+    Example,
+    Finding,
+    Item,
+    Measured,
+    NotSupplied,
+    Outcome,
+    Paint,
+    Refused,
+    SetStyle,
+    colors_in,
+    hex_color,
+    rule,
+    users_in,
+)
+from ruleengine.testing import sketch
+
+from ._shared import FAMILY, card, require, shared_fault
+
+_COLOR_KEYS = ("fill", "stroke", "gradient", "font-color", "label-background")
+_BLUE = {"colors": ["#0070F2"]}
+_WHITE = {"colors": ["#FFF"]}
+
+
+def _palette(colors: Sequence[str]) -> list[str]:
+    require(colors, "colours")
+    if strays := [color for color in colors if not hex_color(color)]:
+        message = f'"{strays[0]}" in the option "colors" is not a hex colour'
+        raise Refused.because("profile/color", message, "write it as #RRGGBB in the profile")
+    return list(filter(None, map(hex_color, colors)))
+
+
+def _distance(one: str, other: str) -> int:
+    pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
+    return max(abs(a - b) for a, b in pairs)
+
+
+@rule(
+    "off-palette",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[Example(card(paint=Paint("#FF8800")), _BLUE)],
+    quiet=[Example(card(paint=Paint("#0070F2", "none")), _BLUE)],
+)
+def off_palette(
+    diagram: Diagram, *, colors: tuple[str, ...] = (), tolerance: int = 0
+) -> Iterator[Outcome]:
+    """A colour is not in the palette.
+
+    Fills, gradients, lines, text and label backgrounds are judged as they are drawn, so a default
+    black or white counts too.
+
+    Cannot see: the colours inside a picture, or whether a colour suits its meaning.
+
+    Options:
+        colors: The palette, as hex colours.
+        tolerance: How far each of red, green and blue may be from a palette colour's, out of 255.
+    """
+    palette, used, strays = _palette(colors), colors_in(diagram), 0
+    for color, users in used.items():
+        distance, nearest = min((_distance(color, each), each) for each in palette)
+        if distance > tolerance:
+            strays += 1
+            fault, correction = f"{color} is not in the palette", f"use {nearest}, the nearest"
+            yield shared_fault(fault, users, correction, color=color, nearest=nearest)
+    yield Measured("off_palette_colors", strays, of=len(used))
+
+
+@rule(
+    "page-background",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[Example(sketch({"background": "#1A1A1A"}), _WHITE)],
+    quiet=[Example(sketch({"background": "#FFFFFF"}), _WHITE)],
+)
+def page_background(diagram: Diagram, *, colors: tuple[str, ...] = ()) -> Iterator[Outcome]:
+    """The page is not of an allowed colour.
+
+    A transparent page is always allowed.
+
+    Cannot see: a background picture, or a large shape that stands in for the page.
+
+    Options:
+        colors: The allowed colours, the preferred one first.
+    """
+    allowed, found = _palette(colors), diagram.background
+    if found is None:
+        raise NotSupplied("the page's colour is not known")
+    if found != "none" and hex_color(found) not in allowed:
+        correction = f"set the page's background to {allowed[0]}"
+        yield Finding(f"the page is {found}", (), correction, {"color": found})
+
+
+@rule(
+    "color-case",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[card(style={"fill": "#ebf8ff"})],
+    quiet=[card(style={"fill": "#EBF8FF", "stroke": "none"})],
+)
+def color_case(diagram: Diagram, *, case: Literal["upper", "lower"] = "upper") -> Iterator[Outcome]:
+    """Hex colours are written in the wrong letter case, so a search for one misses them.
+
+    Cannot see: colours inside a label's markup, which is the author's text.
+
+    Options:
+        case: "upper" or "lower".
+    """
+    recase = str.upper if case == "upper" else str.lower
+
+    def mends(item: Item) -> Iterator[SetStyle]:
+        for key in filter(item.style.__contains__, _COLOR_KEYS):
+            right = re.sub(r"#[0-9a-fA-F]+", lambda found: recase(found[0]), item.style[key])
+            if right != item.style[key]:
+                yield SetStyle(item.id, key, right)
+
+    if edits := users_in(diagram, mends):
+        users = list({user.id: user for users in edits.values() for user in users}.values())
+        correction = f"write them as in {next(iter(edits)).value}"
+        yield shared_fault(f"colours are not in {case} case", users, correction, list(edits))

@@ -1,0 +1,69 @@
+"""Whether boxes stand on the grid."""
+
+from collections.abc import Iterator
+
+from ruleengine import (
+    Box,
+    Element,
+    Example,
+    Geometry,
+    Measured,
+    Outcome,
+    Resize,
+    amount,
+    called,
+    rule,
+)
+
+from ._shared import FAMILY, card, require, shared_fault
+
+_ON_GRID = 0.01
+_TENS = {"grid": 10}
+
+
+@rule(
+    "off-grid",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[Example(card(93, 40), _TENS)],
+    quiet=[Example(card(90, 40), _TENS), Example(card(32, 32, traits=frozenset({"icon"})), _TENS)],
+)
+def off_grid(geometry: Geometry, *, grid: float = 0) -> Iterator[Outcome]:
+    """Boxes are placed or sized off the grid.
+
+    Upright nodes and containers are judged, and of an icon only its place. Text, decoration and
+    attachments go where their hosts need them. A box that carries an attachment, or is one part of
+    a group, is reported but not snapped, since that would pull the drawing apart.
+
+    Options:
+        grid: The grid's step, in diagram units.
+    """
+    require(grid > 0, "grid")
+    judged = [(shape, shape.box) for shape in geometry.elements if shape.box and _is_free(shape)]
+    strays = [
+        (shape, snapped)
+        for shape, box in judged
+        for snapped in [_snapped(box, grid, keep_size="icon" in shape.traits)]
+        if any(abs(a - b) > _ON_GRID for a, b in zip(box, snapped, strict=True))
+    ]
+    yield Measured("off_grid", len(strays), of=len(judged))
+    if strays:
+        hosts = {shape.host for shape in geometry.elements}
+        edits = [Resize(s.id, box) for s, box in strays if s.id not in hosts and not s.group]
+        x, y, width, height = map(amount, strays[0][1])
+        correction = f"snap each: {called(strays[0][0])} to ({x}, {y}), {width} x {height}"
+        fault = f"off the grid of {grid:g} ({len(strays)} of {len(judged)} boxes)"
+        yield shared_fault(fault, [shape for shape, _ in strays], correction, edits, grid=grid)
+
+
+def _is_free(shape: Element) -> bool:
+    return shape.role in ("node", "container") and not shape.host and not shape.rotation
+
+
+def _snapped(box: Box, grid: float, keep_size: bool) -> Box:
+    """Halves all go one way, so that even spacing stays even. A side under one step is kept."""
+    x, y, width, height = ((value / grid + 0.5) // 1 * grid for value in box)
+    width = box.width if keep_size or box.width < grid else width
+    height = box.height if keep_size or box.height < grid else height
+    return Box(x, y, width, height)

@@ -1,0 +1,164 @@
+"""The fonts, backgrounds and words of labels."""
+
+import re
+from collections.abc import Iterator
+
+import shapely
+
+from ruleengine import (
+    Box,
+    Diagram,
+    Element,
+    Example,
+    Item,
+    Lettering,
+    Measured,
+    Outcome,
+    Routes,
+    Run,
+    SetStyle,
+    called,
+    fonts_in,
+    rule,
+    users_in,
+)
+from ruleengine.testing import link, sketch
+
+from ._shared import FAMILY, card, require, shared_fault
+
+_ROUND_ENDED = 0.4  # The corner radius, as a share of the shorter side.
+_FONTS = {"fonts": ["Helvetica"]}
+_WORDS = {"terms": ["https"], "discouraged": ["fetch"]}
+
+
+def _labelled_link(background: str | None) -> Diagram:
+    lettering = Lettering((Run(Box(-20, -7, 40, 14), 11, background=background),))
+    label = {"name": "bills", "label_box": Box(80, 13, 40, 14), "lettering": lettering}
+    return sketch(
+        link("a", "b", (40, 20), (160, 20), **label), a=(0, 0, 40, 40), b=(160, 0, 40, 40)
+    )
+
+
+@rule(
+    "font-family",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[Example(card(style={"font": "Comic Sans MS"}), _FONTS)],
+    quiet=[Example(card(style={"font": "helvetica, sans-serif"}), _FONTS)],
+)
+def font_family(diagram: Diagram, *, fonts: tuple[str, ...] = ()) -> Iterator[Outcome]:
+    """Text is set in a font that is not the house's.
+
+    A font that is named inside a label's markup is reported, but left for the author to change.
+
+    Cannot see: the font that a viewer puts in place of a missing one.
+
+    Options:
+        fonts: The allowed families, in any letter case, the preferred one first.
+    """
+    require(fonts, "fonts")
+    allowed, used = {font.casefold() for font in fonts}, fonts_in(diagram)
+    strays = [font for font in used if font.casefold() not in allowed]
+    yield Measured("foreign_fonts", len(strays), of=len(used))
+    for font in strays:
+        edits = [
+            SetStyle(user.id, "font", fonts[0])
+            for user in used[font]
+            if font.casefold() not in user.style.get("label-fonts", "").casefold().split(",")
+        ]
+        fault = f'"{font:.60}" is not a house font'
+        yield shared_fault(fault, used[font], f"use {fonts[0]}", edits, font=font)
+
+
+@rule(
+    "label-background",
+    severity="warning",
+    family=FAMILY,
+    fires=[_labelled_link(None)],
+    quiet=[_labelled_link("#FFFFFF")],
+)
+def label_background(diagram: Diagram, routes: Routes) -> Iterator[Outcome]:
+    """A link's label has no background, so its own line runs through the text.
+
+    A background that the format gives by default counts, and a label beside its line needs none.
+
+    Cannot see: a separate shape that masks the line.
+    """
+    lines = dict(zip((each.id for each in routes.links), routes.lines, strict=True))
+    labels: list[tuple[Item, str | None]] = [(each, each.id) for each in routes.links]
+    labels += ((e, e.host) for e in diagram.elements if e.drawn and e.role == "text")
+    judged = [(i, i.label_box, lines[on]) for i, on in labels if i.label_box and on in lines]
+    struck = [
+        item
+        for item, box, line in judged
+        if item.lettering.runs and not any(run.background for run in item.lettering.runs)
+        if line.intersects(shapely.Polygon(box.corners))
+    ]
+    yield Measured("unmasked_labels", len(struck), of=len(judged))
+    if struck:
+        color = diagram.background if diagram.background not in (None, "none") else None
+        edits = [SetStyle(item.id, "label-background", color or "#FFFFFF") for item in struck]
+        correction = f"give the labels the background {edits[0].value}"
+        yield shared_fault("a line runs through its own label", struck, correction, edits)
+
+
+@rule(
+    "off-vocabulary",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[Example(card(name="Fetch orders", corner_radius=20), _WORDS)],
+    quiet=[
+        Example(card(name="HTTPS", corner_radius=20), _WORDS),
+        Example(card(name="Fetch orders"), _WORDS),
+    ],
+)
+def off_vocabulary(
+    diagram: Diagram,
+    *,
+    terms: tuple[str, ...] = (),
+    discouraged: tuple[str, ...] = (),
+    max_size: tuple[float, float] = (220, 60),
+) -> Iterator[Outcome]:
+    """A pill says something that is not in the house's vocabulary.
+
+    A pill is a small box with round ends. Letter case and line breaks are ignored.
+
+    Options:
+        terms: What a pill may say.
+        discouraged: If given, other wording is at fault only when it opens with one of these words.
+        max_size: The width and height of the largest pill.
+    """
+    require(terms or discouraged, "vocabulary")
+    known, unwanted = ({_folded(each) for each in words} for words in (terms, discouraged))
+    used = users_in(diagram, lambda i: [_folded(i.name)] if _is_pill(i, max_size) else [])
+    strays = [
+        phrase
+        for phrase in used
+        if phrase not in known and (words := re.findall(r"\w+", phrase))
+        if not unwanted or words[0] in unwanted
+    ]
+    yield Measured("off_vocabulary_phrases", len(strays), of=len(used))
+    for phrase in strays:
+        correction = f"reword {called(used[phrase][0])}"
+        correction += f' with a term such as "{_nearest(phrase, terms)}"' if terms else ""
+        yield shared_fault("a pill is off the vocabulary", used[phrase], correction, phrase=phrase)
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _nearest(phrase: str, terms: tuple[str, ...]) -> str:
+    from difflib import get_close_matches
+
+    return get_close_matches(phrase[:100], terms, n=1, cutoff=0)[0]
+
+
+def _is_pill(item: Item, max_size: tuple[float, float]) -> bool:
+    if not isinstance(item, Element) or not item.box or not item.name:
+        return False
+    width, height = item.box[2:]
+    rounded = "pill" in item.traits or item.corner_radius >= _ROUND_ENDED * min(width, height) > 0
+    return rounded and width <= max_size[0] and height <= max_size[1]

@@ -1,0 +1,82 @@
+"""Strokes, corners and arrowheads."""
+
+from collections.abc import Iterator
+
+from ruleengine import Diagram, Example, Measured, Outcome, Paint, SetStyle, rule, stroke_widths_in
+from ruleengine.testing import link, sketch
+
+from ._shared import FAMILY, card, require, shared_fault
+
+_SAME_WIDTH = 0.011
+_WIDTHS = {"widths": [1, 1.5]}
+_ENDS = {"a": (0, 0, 40, 40), "b": (160, 0, 40, 40)}
+
+
+@rule(
+    "stroke-width",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[Example(card(paint=Paint(stroke="#000000", stroke_width=2.5)), _WIDTHS)],
+    quiet=[Example(card(paint=Paint(stroke="#000000", stroke_width=1.5)), _WIDTHS)],
+)
+def stroke_width(diagram: Diagram, *, widths: tuple[float, ...] = ()) -> Iterator[Outcome]:
+    """A line or an outline is not of an allowed width.
+
+    Cannot see: a stroke whose colour only a render shows.
+
+    Options:
+        widths: The allowed widths. A stray one is mended to the nearest, or the thinner of two.
+    """
+    require(widths, "stroke widths")
+    used, strays = stroke_widths_in(diagram), 0
+    for width, users in used.items():
+        distance, nearest = min((abs(each - width), each) for each in widths)
+        if distance > _SAME_WIDTH:
+            strays += 1
+            edits = [SetStyle(user.id, "stroke-width", f"{nearest:g}") for user in users]
+            fault = f"a stroke of {width:g} is not a house width"
+            yield shared_fault(fault, users, f"use {nearest:g}", edits, width=width)
+    yield Measured("foreign_stroke_widths", strays, of=len(used))
+
+
+@rule(
+    "relative-corner",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[card(corner_radius=8, traits=frozenset({"relative-corner"}))],
+    quiet=[card(corner_radius=8)],
+)
+def relative_corner(diagram: Diagram) -> Iterator[Outcome]:
+    """A corner radius is stated as a share of its box, so it changes when the box is resized.
+
+    The repair states the radius that is drawn now, and changes nothing in the picture.
+    """
+    rounded = [shape for shape in diagram.elements if shape.drawn and shape.corner_radius]
+    relative = [shape for shape in rounded if "relative-corner" in shape.traits]
+    yield Measured("relative_corners", len(relative), of=len(rounded))
+    if relative:
+        edits = [SetStyle(s.id, "corner-radius", f"{s.corner_radius:g}") for s in relative]
+        correction = f"state each radius in units, such as {edits[0].value} for the first"
+        yield shared_fault("corners scale with their box", relative, correction, edits)
+
+
+@rule(
+    "arrowhead-unset",
+    severity="warning",
+    family=FAMILY,
+    opt_in=True,
+    fires=[sketch(link("a", "b"), **_ENDS)],
+    quiet=[sketch(link("a", "b", style={"end-arrow": "block"}), **_ENDS)],
+)
+def arrowhead_unset(diagram: Diagram) -> Iterator[Outcome]:
+    """An arrow states no head, so it has the editor's default and not the house's.
+
+    Cannot see: whether a stated head suits the link's meaning.
+    """
+    arrows = [each for each in diagram.links if each.drawn and each.directed]
+    unset = [each for each in arrows if not each.style.keys() & {"start-arrow", "end-arrow"}]
+    yield Measured("arrowheads_unset", len(unset), of=len(arrows))
+    if unset:
+        yield shared_fault("no arrowhead is stated", unset, "choose the house's head for each")
