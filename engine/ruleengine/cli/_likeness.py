@@ -1,0 +1,41 @@
+"""What `compare` and `scaffold` share."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .._problems import Problem
+from . import common
+
+
+def add_top(parser: ArgumentParser) -> None:
+    explained = "show the best N (default: %(default)s)"
+    parser.add_argument("--top", type=positive, default=5, metavar="N", help=explained)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def points(text: str) -> float:
+    if math.isnan(number := float(text)) or not 0 <= number <= 100:
+        raise ArgumentTypeError(f"{text!r} is not from 0 to 100")
+    return number
+
+
+def finish(data: Mapping[str, Any] | str, passed: bool, failures: Iterable[Problem]) -> int:
+    """Print text or JSON, and give the exit status."""
+    from ..output.json import VERSION, dumps, problem_data
+
+    failures = list(failures)
+    status = 2 if failures else int(not passed)
+    if isinstance(data, str):
+        common.emit(data)
+        common.complain(failures)
+    else:
+        problems = [problem_data(problem) for problem in failures]
+        common.emit(dumps({"version": VERSION, "ok": not status, **data, "failures": problems}))
+    return status

@@ -1,0 +1,100 @@
+"""Score a diagram's likeness to references, out of 100. Exit 1: it is under --min-score."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from .._problems import Refused
+from ..output.terminal import printable
+from . import _leave_one_out, _likeness, common
+
+if TYPE_CHECKING:
+    from ..likeness.library import Ranked
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("candidate", nargs="?", metavar="CANDIDATE", help="a file, or - for standard input")
+    explained = "files or folders (default: the bundled templates)"
+    add("references", nargs="*", metavar="REFERENCE", help=explained)
+    _likeness.add_top(parser)
+    add("--min-score", type=_likeness.points, metavar="S", help="fail if the best is lower")
+    add("--score", action="store_true", help="print only the best score")
+    common.add_profile(parser)
+    common.add_format(parser, "text", "json")
+    _leave_one_out.configure(parser)
+
+
+def main(options: Namespace) -> int:
+    if options.leave_one_out is not None:
+        return _leave_one_out.main(options)
+    if options.candidate is None:
+        raise Refused.because("usage/required", "name a candidate, or give --leave-one-out DIR")
+    _leave_one_out.refuse_its_options(options)
+    try:
+        return _compare(options)
+    except Refused as refusal:
+        return _likeness.finish(
+            {"ranking": []} if _is_json(options) else "", False, refusal.problems
+        )
+
+
+def _is_json(options: Namespace) -> bool:
+    return options.format == "json" and not options.score
+
+
+def _compare(options: Namespace) -> int:
+    from .. import Library, limits
+    from .._project import STANDARD_INPUT, Project
+    from ..likeness.reports import fingerprint_data, ranked_data
+
+    project = Project(options.profile)
+    library = Library(*options.references, engine=project.engine(options.candidate))
+    piped = options.candidate == STANDARD_INPUT
+    file = sys.stdin.buffer.read(limits.FILE_BYTES) if piped else options.candidate
+    candidate = library.fingerprint(file)
+    ranking = _without_itself(library.rank(candidate), options)[: options.top]
+    best = ranking[0].likeness.score
+    passed = options.min_score is None or best >= options.min_score
+    if _is_json(options):
+        entries = [
+            ranked_data(each) | {"fingerprint": fingerprint_data(each.template.fingerprint)}
+            for each in ranking
+        ]
+        data = {"ranking": entries, "candidate": fingerprint_data(candidate)}
+        return _likeness.finish(data, passed, library.failures)
+    text = f"{best:.1f}\n" if options.score else _text(ranking) + _verdict(best, options.min_score)
+    return _likeness.finish(text, passed, library.failures)
+
+
+def _without_itself(ranking: list["Ranked"], options: Namespace) -> list["Ranked"]:
+    """A candidate that merely lies in a folder of references would pass every gate."""
+    own = os.path.realpath(options.candidate)
+    if not options.references or own in map(os.path.realpath, options.references):
+        return ranking
+    others = [each for each in ranking if os.path.realpath(each.template.path) != own]
+    if not others:
+        raise Refused.because("input/none", "the candidate is the only reference that was found")
+    if len(others) < len(ranking):
+        print("note: the candidate is no reference unless it is named as one", file=sys.stderr)
+    return others
+
+
+def _text(ranking: Sequence["Ranked"]) -> str:
+    from ..likeness.score import WEIGHTS
+
+    rows = [(f"{got.score:5.1f}", t.path, next(iter(got.diffs), "")) for t, got in ranking]
+    template, best = ranking[0]
+    parts = [(f"  {k}", f"{v:4.0%}", f"weight {WEIGHTS[k]:g}") for k, v in best.breakdown.items()]
+    diffs = "".join(f"  {printable(diff)}\n" for diff in best.diffs)
+    heading = f"\nAgainst {printable(template.name)}:\n"
+    return common.table(rows) + heading + common.table(parts) + (diffs and f"Differences:\n{diffs}")
+
+
+def _verdict(best: float, least: float | None) -> str:
+    if least is None:
+        return ""
+    outcome, relation = ("Passed", "at least") if best >= least else ("Failed", "under")
+    return f"\n{outcome}: the best score is {relation} {least:g} ({best:.1f}).\n"

@@ -1,0 +1,17 @@
+"""The words of a label or a request."""
+
+import re
+from unicodedata import normalize
+
+_CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Kana and ideographs: each counts as a word.
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_GRAMMAR = "an and are as at be by for from in into is it me my of on or our that the to via with"
+_OF_ANY_DIAGRAM = "architecture create diagram draw page show shows showing style use uses using"
+_STOP_WORDS = frozenset(f"{_GRAMMAR} {_OF_ANY_DIAGRAM}".split())
+
+
+def words(text: str) -> list[str]:
+    """In lower case and in order, without those that say nothing. `HTTPServer` is two words."""
+    found = _WORD.findall(_CAMEL_JOINT.sub(" ", normalize("NFKC", text)).casefold())
+    return [word for word in found if word not in _STOP_WORDS and len(word.encode()) > 1]
