@@ -1,4 +1,4 @@
-"""Rank templates for a request, and copy the best. Exit 1: nothing matches, or the output exists."""
+"""Copy the template that best suits a request. Exit 1: nothing matches, or the output exists."""
 
 import re
 import sys

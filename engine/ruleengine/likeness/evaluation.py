@@ -73,8 +73,7 @@ class LeaveOneOut:
     library: Library
     min_score: float = 90
     retry_margin: float = 8
-    against: VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-Against = "target"
+    against: Against = "target"
     hints: bool = True
     keep_target: bool = False
     relabeller: Relabeller | None = None
