@@ -2,12 +2,14 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import tomli_w
 from attrs import evolve
 
+from .._engine import Engine
 from .._model import Diagram
 from .._problems import Refused
 from .._project import Project
@@ -105,18 +107,16 @@ def _pages(inputs: Sequence[Input]) -> list[Page]:
     paths = [os.fspath(each) for each in inputs if not isinstance(each, Diagram)]
     project = Project("default")
     targets = project.targets(paths) if paths else []
-    for file in project.each(targets, lambda engine, source: (source, engine.read(source))):
-        pages += _titled(*file)
+    pages += chain.from_iterable(project.each(targets, _read))
     if problems := project.problems(bool(pages)):
         raise Refused(*problems)
     return pages
 
 
-def _titled(source: Source, diagrams: Sequence[Diagram]) -> Iterator[Page]:
+def _read(engine: Engine, source: Source) -> list[Page]:
     """A profile gets shared, so it names no folder."""
-    file = os.path.basename(source.path)
-    for index, diagram in enumerate(diagrams):
-        yield Page(f"{file}: {diagram.name or index}", diagram)
+    file, diagrams = os.path.basename(source.path), engine.read(source)
+    return [Page(f"{file}: {each.name or index}", each) for index, each in enumerate(diagrams)]
 
 
 def _scope(population: Population) -> Table:
