@@ -1,0 +1,73 @@
+"""Repair what can be repaired, in place. The exit status is that of `run` on the result."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ..output.terminal import wants_colour
+from . import common
+
+if TYPE_CHECKING:
+    from .. import Engine, Source
+    from ..output.corrections import Entry
+
+
+def configure(parser: ArgumentParser) -> None:
+    common.add_judging(parser)
+    common.add_format(parser, "text", "json")
+    parser.add_argument("--diff", action="store_true", help="show the changes, and write nothing")
+
+
+def main(options: Namespace) -> int:
+    from .._project import STANDARD_INPUT, Project
+    from .._report import Result
+    from ..output import corrections
+
+    project = Project(
+        options.profile, strict=options.strict, jobs=options.jobs, progress=common.progress
+    )
+    targets = project.targets(options.paths)
+    mend = partial(_mend, project.shared(targets, common.inputs(options)), options.diff)
+    shows_diff = options.diff and options.format == "text"
+    # Where standard output carries a patch or the diagram itself, the report goes beside it.
+    is_piped = STANDARD_INPUT in options.paths and not options.diff
+    stream = sys.stderr if shows_diff or is_piped else sys.stdout
+    entries: list[Entry] = []
+    for own, piped in project.each(targets, mend):
+        entries += own
+        if shows_diff:
+            piped = corrections.shown(own[0].diff or "", sys.stdout.isatty())
+        if piped:
+            sys.stdout.buffer.write(piped)
+    reports = tuple(entry.report for entry in entries)
+    profile = options.profile or next((report.profile for report in reports), "default")
+    result = Result(profile, reports, project.problems(bool(reports)))
+    if options.format == "json":
+        stream.write(corrections.as_json(result, entries))
+    else:
+        common.complain(result.failures)
+        stream.write(corrections.as_text(result, entries, options.diff, wants_colour(stream)))
+    return result.status
+
+
+def _mend(
+    inputs: dict[str, Any], only_diff: bool, engine: "Engine", source: "Source"
+) -> tuple[list["Entry"], bytes]:
+    """Fix one file. Standard input has no file to go back to, so its new bytes are returned."""
+    from attrs import evolve
+
+    from .._project import STANDARD_INPUT
+    from ..fixing import loop, saving
+    from ..output.corrections import Entry, diff
+
+    fixed = loop.correct(engine, source, **inputs)
+    reports = (evolve(report, diagram=None) for report in fixed.result.reports)
+    entries = list(map(Entry, reports, fixed.corrections))
+    if only_diff:
+        entries[0] = entries[0]._replace(diff=diff(source, fixed.data))
+    elif source.path == STANDARD_INPUT:
+        return entries, fixed.data
+    elif fixed.changed:
+        saving.replace(source, fixed.data)
+    return entries, b""

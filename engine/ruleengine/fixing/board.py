@@ -1,0 +1,86 @@
+"""The diagram that repairs search: a draft, with an index that changes as things move."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from rtree.index import Index
+
+from .._edits import Edit
+from .._model import Box, Diagram, Element, Item, Link
+from .draft import Change, Draft
+
+_Bounds = tuple[float, float, float, float]
+
+
+class Board(Draft):
+    """A diagram as it stands after the edits so far. A repair only looks at it."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        super().__init__(diagram)
+        self._items: list[Item] = [*self.elements.values(), *self.links.values()][::-1]
+        self._rows = {(type(item), item.id): row for row, item in enumerate(self._items)}
+        self._extents = list(map(extents, self._items))
+        entries = [(row, _bounds(boxes), None) for row, boxes in enumerate(self._extents) if boxes]
+        self._index = Index(iter(entries)) if entries else Index()
+
+    @staticmethod
+    def box(element: Element) -> Box:
+        """The upright box round an element as it is drawn."""
+        box = element.drawn_box or element.box or Box(0, 0, 0, 0)
+        if not element.rotation:
+            return box
+        angle, (x, y) = math.radians(element.rotation), box.centre
+        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+        width, height = box.width * cos + box.height * sin, box.width * sin + box.height * cos
+        return Box(x - width / 2, y - height / 2, width, height)
+
+    def near(self, *boxes: Box) -> list[Item]:
+        """The drawn items whose box, route or label meets any of these."""
+        rows = {
+            row
+            for box in boxes
+            for row in self._index.intersection(_bounds([box]))
+            if any(_meet(box, extent) for extent in self._extents[row])
+        }
+        return [self._items[row] for row in sorted(rows)]
+
+    def row(self, item: Item) -> int:
+        """Its place in the order in which the diagram lists things."""
+        return self._rows[type(item), item.id]
+
+    def preview(self, edits: Sequence[Edit]) -> list[Change]:
+        """What edits would change, the links that follow their ends included."""
+        self.undo(changes := self.apply(edits))
+        return changes
+
+    def _put(self, item: Item) -> None:
+        super()._put(item)
+        row = self.row(item)
+        old, new = self._extents[row], extents(item)
+        self._items[row], self._extents[row] = item, new
+        if old and old != new:
+            self._index.delete(row, _bounds(old))
+        if new and old != new:
+            self._index.insert(row, _bounds(new))
+
+
+def extents(item: Item) -> list[Box]:
+    """Upright boxes that cover all that an item draws."""
+    if not item.drawn:
+        return []
+    boxes = [item.label_box] if item.label_box else []
+    if isinstance(item, Link):
+        boxes += (Box.around(*segment) for segment in pairwise(item.points))
+    elif isinstance(item, Element) and item.box:
+        boxes.append(Board.box(item))
+    return boxes
+
+
+def _bounds(boxes: Iterable[Box]) -> _Bounds:
+    xs, ys = zip(*(p for box in boxes for p in (box[:2], (box.right, box.bottom))), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _meet(a: Box, b: Box) -> bool:
+    return a.x <= b.right and b.x <= a.right and a.y <= b.bottom and b.y <= a.bottom

@@ -1,0 +1,140 @@
+"""What each edit does to the model."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from .._edits import DropComments, Edit, Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
+from .._model import Diagram, Element, Item, Link, Point
+from .following import Reshaping, drift, label_shifted, resized, shifted, stretched
+
+
+class Change(NamedTuple):
+    old: Item
+    new: Item
+
+
+class Draft:
+    """A diagram that takes edits. Of items that share an id, it holds the first."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        self.diagram = diagram
+        """As it was before any edit."""
+        self.elements = {element.id: element for element in reversed(diagram.elements)}
+        self.links = {link.id: link for link in reversed(diagram.links)}
+        self._children: dict[str | None, list[str]] = defaultdict(list)
+        self._captions: dict[str | None, list[str]] = defaultdict(list)
+        self._links_at: dict[str | None, list[str]] = defaultdict(list)
+        for element in diagram.elements:
+            self._children[element.parent].append(element.id)
+            if element.role == "text" and element.host not in self.elements:
+                self._captions[element.host].append(element.id)
+        for link in diagram.links:
+            for end in {link.source, link.target}:
+                self._links_at[end].append(link.id)
+        self._replaced: dict[tuple[type, str], Item] = {}
+        self._reshaped: dict[str | None, Reshaping] = {}
+
+    def family(self, element: str) -> list[Element]:
+        """An element and all that move with it: its children, at any remove."""
+        ids, seen = [element], {element}
+        for member in ids:
+            ids += (children := [c for c in self._children.get(member, ()) if c not in seen])
+            seen.update(children)
+        return [self.elements[member] for member in ids]
+
+    def links_at(self, element: str) -> list[Link]:
+        return [self.links[link] for link in self._links_at.get(element, ())]
+
+    def apply(self, edits: Iterable[Edit]) -> list[Change]:
+        """Make edits, and say what they changed. One that names nothing here changes nothing."""
+        self._replaced = {}
+        for edit in edits:
+            if not isinstance(edit, Move | Resize):
+                self._let_links_follow()
+            self._make(edit)
+        self._let_links_follow()
+        changes = (Change(old, self._table(old)[old.id]) for old in self._replaced.values())
+        return [change for change in changes if change.old != change.new]
+
+    def undo(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            self._put(change.old)
+
+    def _make(self, edit: Edit) -> None:
+        match edit:
+            case Move(element, dx, dy) if element in self.elements:
+                for member in self.family(element):
+                    self._reshape(shifted(member, dx, dy))
+            case Resize(element, box) if element in self.elements:
+                self._reshape(resized(self.elements[element], box))
+            case SetRoute(link, points) if link in self.links:
+                self._set_route(self.links[link], points)
+            case MoveLabel(link, dx, dy) if link in self.links:
+                self._put(label_shifted(self.links[link], dx, dy))
+            case SetStyle(id, key, value) if item := self.elements.get(id) or self.links.get(id):
+                self._put(_styled(item, key, value))
+            case PaintAbove(element, other) if {element, other} <= self.elements.keys():
+                self._paint_in_order([*self.family(other), *self.family(element)])
+
+    def _table(self, item: Item) -> dict[str, Any]:
+        return self.elements if isinstance(item, Element) else self.links
+
+    def _put(self, item: Item) -> None:
+        self._replaced.setdefault((type(item), item.id), self._table(item)[item.id])
+        self._table(item)[item.id] = item
+
+    def _reshape(self, element: Element) -> None:
+        if (old := self.elements[element.id].box) and element.box:
+            self._reshaped[element.id] = self._reshaped.get(element.id, (old,))[0], element.box
+        self._put(element)
+
+    def _let_links_follow(self) -> None:
+        reshaped, self._reshaped = self._reshaped, {}
+        for name in dict.fromkeys(link for end in reshaped for link in self._links_at[end]):
+            if len((link := self.links[name]).points) > 1:
+                ends = reshaped.get(link.source), reshaped.get(link.target)
+                self._lead(link, stretched(link, *ends))
+
+    def _set_route(self, link: Link, points: tuple[Point, ...]) -> None:
+        traits = link.traits - {"automatic"} | {"right-angled"} if points else link.traits
+        self._lead(evolve(link, placed=True, curved=False, traits=traits), points)
+
+    def _lead(self, link: Link, points: tuple[Point, ...]) -> None:
+        for caption in map(self.elements.__getitem__, self._captions.get(link.id, ())):
+            if box := caption.label_box or caption.box:
+                self._put(shifted(caption, *drift(box.centre, link.points, points)))
+        if link.label_box:
+            link = label_shifted(link, *drift(link.label_box.centre, link.points, points))
+        self._put(evolve(link, points=points))
+
+    def _paint_in_order(self, elements: Sequence[Element]) -> None:
+        """They swap places among themselves, so all else keeps its place."""
+        known = [element for element in elements if element.order is not None]
+        for element, order in zip(known, sorted(e.order or 0 for e in known), strict=True):
+            self._put(evolve(element, order=order))
+
+
+def _styled(item: Item, key: str, value: str) -> Item:
+    fields: dict[str, Any] = {"style": {**item.style, key: value}}
+    if key in ("fill", "stroke", "gradient") and value.startswith("#"):
+        colour: Mapping[str, Any] = {key: value.upper()}
+        fields["paint"] = evolve(item.paint, **colour)
+    elif key == "stroke-width":
+        fields["paint"] = evolve(item.paint, stroke_width=float(value))
+    elif key == "corner-radius":
+        fields |= {"corner_radius": float(value), "traits": item.traits - {"relative-corner"}}
+    return evolve(item, **fields)
+
+
+def edited(diagram: Diagram, edits: Sequence[Edit]) -> Diagram:
+    """A diagram with edits made. A writer for a format that stores the model can start here."""
+    changed: dict[int, Any] = {id(old): new for old, new in Draft(diagram).apply(edits)}
+    return evolve(
+        diagram,
+        elements=tuple(changed.get(id(element), element) for element in diagram.elements),
+        links=tuple(changed.get(id(link), link) for link in diagram.links),
+        comments=() if any(isinstance(e, DropComments) for e in edits) else diagram.comments,
+    )

@@ -1,0 +1,102 @@
+"""Where labels and links go when the things that they hang on are changed."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import shapely
+from attrs import evolve
+
+from .._model import Box, Element, Item, Link, Point
+
+AnItem = TypeVar("AnItem", bound=Item)
+Reshaping = tuple[Box, Box]
+"""A box before and after."""
+
+_CENTRED = 0.15  # A label this near the middle, as a share of the box, is taken to be centred.
+_LEVEL = 0.5
+
+
+def label_shifted(item: AnItem, dx: float, dy: float) -> AnItem:
+    return evolve(item, label_box=item.label_box.moved(dx, dy)) if item.label_box else item
+
+
+def shifted(element: Element, dx: float, dy: float) -> Element:
+    area = element.lettering.area
+    return evolve(
+        label_shifted(element, dx, dy),
+        box=element.box and element.box.moved(dx, dy),
+        drawn_box=element.drawn_box and element.drawn_box.moved(dx, dy),
+        lettering=evolve(element.lettering, area=area and area.moved(dx, dy)),
+    )
+
+
+def resized(element: Element, new: Box) -> Element:
+    """Its label keeps to the middle or the side that it was at. The text is not set again."""
+    if (old := element.box) is None:
+        return evolve(element, box=new)
+    room, lettering = old, element.lettering
+    if lettering.area:
+        room = lettering.area
+        corners = (_carried(corner, old, new) for corner in room.corners[::2])
+        lettering = evolve(lettering, area=Box.around(*corners))
+    if element.label_box:
+        x, y = element.label_box.centre
+        new_x, new_y = _carried((x, y), room, lettering.area or new)
+        element = label_shifted(element, new_x - x, new_y - y)
+    return evolve(element, box=new, drawn_box=None, lettering=lettering)
+
+
+def _carried(point: Point, old: Box, new: Box) -> Point:
+    """A point that keeps its distance from the nearest side, or from the middle."""
+
+    def along(axis: int) -> float:
+        share = (point[axis] - old[axis]) / (old[axis + 2] or 1)
+        anchor = 0.5 if abs(share - 0.5) < _CENTRED else float(share > 0.5)
+        return point[axis] + new[axis] - old[axis] + anchor * (new[axis + 2] - old[axis + 2])
+
+    return along(0), along(1)
+
+
+def stretched(link: Link, source: Reshaping | None, target: Reshaping | None) -> tuple[Point, ...]:
+    """The route with each end at the same place on its box. Right angles stay right angles."""
+    old = link.points
+    first, last = _on_new_box(old[0], source), _on_new_box(old[-1], target)
+    dx, dy = first[0] - old[0][0], first[1] - old[0][1]
+    if abs(last[0] - old[-1][0] - dx) + abs(last[1] - old[-1][1] - dy) < 1e-6:
+        return tuple((x + dx, y + dy) for x, y in old)
+    if "right-angled" not in link.traits:
+        return first, *old[1:-1], last
+    bends = list(old[1:-1])
+    if len(bends) < 2 and (_is_level(old[0], old[-1], 0) or _is_level(old[0], old[-1], 1)):
+        bends = [Box.around(old[0], old[-1]).centre] * 2
+    if bends:
+        bends[0] = _in_line(bends[0], old[0], first)
+        bends[-1] = _in_line(bends[-1], old[-1], last)
+    return first, *dict.fromkeys(bends), last
+
+
+def _on_new_box(point: Point, change: Reshaping | None) -> Point:
+    if change is None:
+        return point
+    old, new = change
+    x = new.x + (point[0] - old.x) * (new.width / old.width if old.width else 1)
+    y = new.y + (point[1] - old.y) * (new.height / old.height if old.height else 1)
+    return round(x, 6), round(y, 6)
+
+
+def _is_level(a: Point, b: Point, axis: int) -> bool:
+    return abs(a[axis] - b[axis]) <= _LEVEL
+
+
+def _in_line(bend: Point, old_end: Point, end: Point) -> Point:
+    return (bend[0], end[1]) if _is_level(bend, old_end, 1) else (end[0], bend[1])
+
+
+def drift(point: Point, old: Sequence[Point], new: Sequence[Point]) -> Point:
+    """The shift that keeps something at the same share of the way along a changed route."""
+    if len(old) < 2 or len(new) < 2 or not (before := shapely.LineString(old)).length:
+        return 0, 0
+    share = before.project(shapely.Point(point), normalized=True)
+    was = before.interpolate(share, normalized=True)
+    now = shapely.LineString(new).interpolate(share, normalized=True)
+    return round(now.x - was.x, 2), round(now.y - was.y, 2)

@@ -1,0 +1,175 @@
+"""Check, correct and check again. Nothing here touches the disk."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import Factory, define, evolve
+
+from .._edits import Edit
+from .._engine import Engine
+from .._model import Diagram, Groupings
+from .._problems import NotADiagram, Refused
+from .._registry import Format
+from .._report import Result, Violation
+from .._source import File, Source
+from .outcome import Correction, Fixed, Stop
+from .pages import Page, Workshop, may_mend
+from .passes import one_pass
+from .planning import Step
+from .promises import badness, faults
+
+PASSES = 3
+
+
+def fix(
+    file: File,
+    *,
+    engine: Engine | None = None,
+    profile: str | os.PathLike[str] | None = None,
+    diagram: str | int | None = None,
+    groupings: File | Groupings | None = None,
+    **given: File | None,
+) -> Fixed:
+    """Mend a file's diagrams, and give its new bytes. The file itself is not written.
+
+    Give an `engine`, or the `profile` for a new one. The rest is as for `Engine.check`, and here
+    too what cannot be read is a failure in the result.
+    """
+    engine, data = engine or Engine(profile), b""
+    try:
+        source = Source.of(file)
+        data = source.data
+        return correct(engine, source, diagram=diagram, groupings=groupings, **given)
+    except Refused as refusal:
+        failures = (*engine.registry.problems, *refusal.problems)
+        return Fixed(data, False, Result(engine.profile.name, (), failures))
+
+
+def correct(engine: Engine, source: Source, **inputs: Any) -> Fixed:
+    """As `fix`, but what cannot be read raises `Refused`."""
+    try:
+        return _Loop(engine, source, inputs).run()
+    except Refused as refusal:
+        raise refusal.in_file(source.path) from None
+
+
+@define
+class _Progress:
+    """Of one diagram."""
+
+    pages: list[Page]
+    """As it was found, and after each pass that was kept."""
+    edits: list[Edit] = Factory(list)
+    stopped: Stop = "pass-limit"
+    excuse: str = ""
+
+    def take(self, steps: list[Step], page: Page) -> bool:
+        """Keep a pass if it is a gain, and else stop.
+
+        That turns on the bytes alone, so a second fix stops where the first did.
+        """
+        if badness(page.report.findings) < badness(self.pages[-1].report.findings):
+            self.pages.append(page)
+            self.edits += _edits(steps)
+            return True
+        earlier = {each.report.signature for each in self.pages[:-1]}
+        self.stopped = "cycle" if page.report.signature in earlier else "stall"
+        return False
+
+    def correction(self) -> Correction:
+        first, last = self.pages[0], self.pages[-1]
+        left = faults(last.report.findings)
+        is_done = not any(may_mend(finding, last) for finding in last.report.findings)
+        return Correction(
+            mended=tuple(f for f in first.report.findings if faults([f]).isdisjoint(left)),
+            edits=tuple(self.edits),
+            passes=len(self.pages) - 1,
+            stopped="done" if is_done else self.stopped,
+            reasons=tuple(map(self._reason, last.report.findings)),
+        )
+
+    def _reason(self, finding: Violation) -> str:
+        if not finding.fixable:
+            return "it has no automatic repair"
+        if not may_mend(finding, self.pages[-1]):
+            return "a copy of a reference is not tidied"
+        if self.stopped == "pass-limit":
+            return f"the limit of {PASSES} passes was reached; fix again"
+        return self.excuse or "no repair was found that does no harm"
+
+
+class _CannotWrite(Exception):
+    """Its message is the reason."""
+
+
+class _Loop:
+    """All of a file's diagrams go through each pass together, so it is read only a few times."""
+
+    def __init__(self, engine: Engine, source: Source, inputs: Mapping[str, Any]) -> None:
+        self._workshop, self._source = Workshop(engine, inputs), source
+        self._format, diagrams = _read(engine, source)
+        pages = self._workshop.open(diagrams, source)
+        self._progress = {index: _Progress([page]) for index, page in pages.items()}
+
+    def run(self) -> Fixed:
+        source, going = self._source, self._progress
+        try:
+            for _ in range(PASSES):
+                ended = self._pass(source, {i: each.pages[-1] for i, each in going.items()})
+                going = {i: each for i, each in going.items() if each.take(*ended[i])}
+                if going:
+                    source = self._written(source, {i: ended[i][0] for i in going})
+        except _CannotWrite as reason:
+            source = self._source
+            self._leave_alone(str(reason))
+        corrections = tuple(each.correction() for each in self._progress.values())
+        reports = tuple(
+            evolve(each.pages[-1].report, sha256=source.sha256) for each in self._progress.values()
+        )
+        engine = self._workshop.engine
+        result = Result(engine.profile.name, reports, tuple(engine.registry.problems))
+        return Fixed(source.data, source.data != self._source.data, result, corrections)
+
+    def _pass(self, source: Source, pages: dict[int, Page]) -> dict[int, tuple[list[Step], Page]]:
+        passes = {index: one_pass(self._workshop, page) for index, page in pages.items()}
+        answers: Mapping[int, Any] = dict.fromkeys(passes)
+        ended = {}
+        while answers:
+            asked = {}
+            for index, answer in answers.items():
+                try:
+                    asked[index] = passes[index].send(answer)
+                except StopIteration as end:
+                    ended[index] = end.value
+            answers = asked and self._workshop.read_back(self._written(source, asked), pages, asked)
+        return ended
+
+    def _written(self, source: Source, steps: Mapping[int, Sequence[Step]]) -> Source:
+        if self._format.write is None:
+            raise _CannotWrite(f"{self._format.name} files are not written")
+        try:
+            edits = {index: _edits(own) for index, own in steps.items()}
+            return Source(source.path, self._format.write(source, edits))
+        except Refused as refusal:
+            problem = refusal.problems[0]
+            raise _CannotWrite("; ".join((problem.message, *problem.fixes))) from None
+
+    def _leave_alone(self, excuse: str) -> None:
+        """Only say what the edits would be."""
+        for index, progress in self._progress.items():
+            page = progress.pages[0]
+            edits = _edits(self._workshop.plan(page, page.report.findings))
+            self._progress[index] = _Progress([page], edits, "left-alone", excuse)
+
+
+def _edits(steps: Sequence[Step]) -> list[Edit]:
+    return [edit for step in steps for edit in step.edits]
+
+
+def _read(engine: Engine, source: Source) -> tuple[Format, Sequence[Diagram]]:
+    try:
+        return engine.registry.read(source)
+    except NotADiagram:
+        engine.read(source)  # It words the refusal.
+        raise

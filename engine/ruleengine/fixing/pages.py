@@ -1,0 +1,102 @@
+"""A file at one moment of a fix: its bytes, and the verdict on each chosen diagram."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from .._edits import Edit, SetRoute
+from .._engine import Engine
+from .._model import Diagram
+from .._report import Report, Violation
+from .._rule import Given
+from .._scheduler import Scheduler
+from .._source import Source
+from .planning import Planner, Step
+
+RENDER_NOTE = "it is older than the edits; render again, and run, to have all of it judged"
+
+
+class Page(NamedTuple):
+    diagram: Diagram
+    given: Given
+    report: Report
+    unseen: tuple[Violation, ...] = ()
+    """Findings that only a render showed. Reading the file back cannot tell that they are gone."""
+
+
+class Workshop:
+    """Plans, writes and judges for one engine and one set of inputs."""
+
+    def __init__(self, engine: Engine, inputs: Mapping[str, Any]) -> None:
+        self.engine, self._inputs = engine, inputs
+        self._unrendered = {k: v for k, v in inputs.items() if k not in engine.registry.refiners}
+        self._is_rendered = any(inputs.get(name) for name in engine.registry.refiners)
+        repairable = engine.profile.rules.keys() & engine.registry.repairs.keys()
+        rules = {name: engine.profile.rules[name] for name in repairable}
+        self._local_profile = evolve(engine.profile, rules=rules)
+
+    def open(self, diagrams: Sequence[Diagram], source: Source) -> dict[int, Page]:
+        pages = self._judged(diagrams, source, self._inputs, range(len(diagrams)))
+        if self._is_rendered:
+            for index, plain in self._judged(diagrams, source, self._unrendered, pages).items():
+                seen = {finding.identity for finding in plain.report.findings}
+                unseen = (f for f in pages[index].report.findings if f.identity not in seen)
+                pages[index] = pages[index]._replace(unseen=tuple(unseen))
+        return pages
+
+    def read_back(
+        self, source: Source, before: Mapping[int, Page], steps: Mapping[int, Sequence[Step]]
+    ) -> dict[int, Page]:
+        """The verdict on the diagrams that these steps were made to."""
+        pages = self._judged(self.engine.read(source), source, self._unrendered, steps)
+        for index, page in pages.items() if self._is_rendered else ():
+            known = {
+                f.identity for f in (*page.report.findings, *(s.finding for s in steps[index]))
+            }
+            unseen = [f._replace(fixable=False) for f in before[index].unseen]
+            unseen = [finding for finding in unseen if finding.identity not in known]
+            report = evolve(
+                page.report,
+                findings=(*page.report.findings, *unseen),
+                facts={**page.report.facts, "render": RENDER_NOTE},
+            )
+            pages[index] = page._replace(report=report, unseen=tuple(unseen))
+        return pages
+
+    def _judged(
+        self,
+        diagrams: Sequence[Diagram],
+        source: Source,
+        inputs: Mapping[str, Any],
+        wanted: Collection[int],
+    ) -> dict[int, Page]:
+        return {
+            index: Page(diagram, given, self.engine.judge(diagram, given, index))
+            for diagram, given, index in self.engine.prepare(diagrams, source, **inputs)
+            if index in wanted
+        }
+
+    def plan(
+        self, page: Page, findings: Iterable[Violation], banned: Collection[tuple[Edit, ...]] = ()
+    ) -> list[Step]:
+        if not (wanted := [finding for finding in findings if may_mend(finding, page)]):
+            return []
+        registry, waivers = self.engine.registry, self.engine.settings.waivers_for(page.report.path)
+
+        def judge(part: Diagram) -> Sequence[Violation]:
+            return (
+                Scheduler(part, self._local_profile, registry, Given(), waivers).report().findings
+            )
+
+        planner = Planner(page.diagram, page.report.findings, registry, judge, banned)
+        return list(planner.plan(wanted))
+
+
+def may_mend(finding: Violation, page: Page) -> bool:
+    """A copy of a reference picture is not tidied: all that it can gain is a link left undrawn."""
+    if "reference" not in page.given.files:
+        return finding.fixable
+    return bool(finding.edits) and all(
+        isinstance(edit, SetRoute) and not edit.points for edit in finding.edits
+    )

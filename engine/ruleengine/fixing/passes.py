@@ -1,0 +1,86 @@
+"""One pass over one diagram: make the planned edits, judge the result, take back what did harm."""
+
+from collections.abc import Generator, Iterator, Sequence
+
+from .._edits import Edit
+from .._model import Item
+from .._registry import Registry
+from .._report import Violation
+from .pages import Page, Workshop
+from .planning import Step, is_tidying
+from .promises import faults, is_bent, is_distorted, meaning
+
+Pass = Generator[list[Step], Page, tuple[list[Step], Page]]
+"""It yields the steps to write, is sent the page as read back, and returns the two that stand."""
+
+_FOLLOW_UPS = 2
+_TRIES = 8
+
+
+def one_pass(workshop: Workshop, start: Page) -> Pass:
+    """A format may route a link or wrap a label otherwise than was foreseen.
+
+    So the errors that come of the edits are first followed up, and only then taken back.
+    """
+    steps = workshop.plan(start, start.report.findings)
+    banned: set[tuple[Edit, ...]] = set()
+    for tries in range(_TRIES):
+        if not steps:
+            break
+        now = yield steps
+        if tries < _FOLLOW_UPS and (more := workshop.plan(now, _errors(start, now, steps), banned)):
+            now = yield (steps := steps + more)
+        if not (blamed := _to_blame(start, now, steps, workshop.engine.registry)):
+            return steps, now
+        banned |= {step.edits for step in blamed}
+        steps = _without(steps, blamed)
+        if not steps and tries < _FOLLOW_UPS:
+            steps = workshop.plan(start, start.report.findings, banned)
+    return [], start
+
+
+def _errors(start: Page, now: Page, steps: Sequence[Step]) -> list[Violation]:
+    """Those that are new, or that a step was to mend."""
+    excused = faults(start.report.findings) - faults(step.finding for step in steps)
+    return [f for f in now.report.findings if f.severity == "error" and faults([f]) - excused]
+
+
+def _to_blame(start: Page, now: Page, steps: list[Step], registry: Registry) -> list[Step]:
+    """Harm that cannot be traced to a step is blamed on the later half of them."""
+    if meaning(now.diagram) != meaning(start.diagram) or now.report.crashed > start.report.crashed:
+        return steps[len(steps) // 2 :]
+    by_id: dict[str, list[Step]] = {}
+    for step in steps:
+        for id in step.touched:
+            by_id.setdefault(id, []).append(step)
+    known, left = faults(start.report.findings), faults(now.report.findings)
+    harmed = [ids for _, severity, ids in left - known if severity == "error"]
+    blamed = [step for step in steps if faults([step.finding]) <= left]
+    for old, new in _pairs(start, now):
+        own = by_id.get(old.id, [])
+        is_optional = all(is_tidying(step.finding, registry) for step in own)
+        if old != new and (is_distorted(old, new) or (is_optional and is_bent(old, new))):
+            harmed.append((old.id,))
+    hosts = {element.id: element.host for element in now.diagram.elements}
+    harmed += ((e.id, e.host) for e in start.diagram.elements if e.host and not hosts[e.id])
+    suspects = [[step for id in ids for step in by_id.get(id, ())] for ids in harmed]
+    blamed += (step for found in suspects for step in found)
+    return blamed if blamed or all(suspects) else steps[len(steps) // 2 :]
+
+
+def _pairs(start: Page, now: Page) -> Iterator[tuple[Item, Item]]:
+    for kind in ("elements", "links"):
+        later = {item.id: item for item in getattr(now.diagram, kind)}
+        for item in {item.id: item for item in getattr(start.diagram, kind)}.values():
+            yield item, later[item.id]
+
+
+def _without(steps: list[Step], blamed: list[Step]) -> list[Step]:
+    """Later steps that were worked out from a blamed one go with it."""
+    dropped, shaken, kept = set(map(id, blamed)), set[str](), []
+    for step in steps:
+        if id(step) in dropped or step.touched & shaken:
+            shaken |= step.touched
+        else:
+            kept.append(step)
+    return kept

@@ -1,0 +1,231 @@
+"""Choosing the edits for each finding, by trying them against their neighbourhood."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from attrs import evolve
+
+from .._edits import Edit, SetRoute, SetStyle
+from .._model import Diagram, Element, Groupings, Item, Link
+from .._registry import Registry
+from .._report import Violation
+from .board import Board, extents
+from .draft import Change
+from .promises import Fault, is_bent, is_distorted
+
+Judge = Callable[[Diagram], Sequence[Violation]]
+
+_REACH = 12  # Rules about clearance look this far from an item.
+_PROPOSALS_TRIED = 10
+_KNOCK_ONS_TRIED = 3
+_KNOCK_ON_DEPTH = 2
+_KNOCK_ON_ERRORS = 4
+
+# A trial costs one unit for each item in it and this many besides. A pile would take for ever.
+_WORK_FOR_A_TRIAL = 30
+_WORK_AT_LEAST = 40_000
+_WORK_FOR_EACH_ITEM = 15
+
+
+class Step(NamedTuple):
+    """The edits that were chosen for one finding."""
+
+    finding: Violation
+    edits: tuple[Edit, ...]
+    touched: frozenset[str]
+    """The ids of all that they change."""
+
+
+class _Trial(NamedTuple):
+    step: Step
+    before: list[Violation]
+    after: list[Violation]
+    """The findings about the items that it touches."""
+    bent: int
+
+    @property
+    def new_errors(self) -> list[Violation]:
+        known = {finding.identity for finding in self.before}
+        return [f for f in self.after if f.severity == "error" and f.identity not in known]
+
+    @property
+    def cost(self) -> int:
+        """New findings, and straight links that it bends in passing."""
+        return len({f.identity for f in self.after} - {f.identity for f in self.before}) + self.bent
+
+
+class Planner:
+    """Plans one round of edits on one diagram.
+
+    Args:
+        judge: Runs the rules that have a repair, on a part of the diagram.
+        banned: Edits that were taken back, and are not to be tried again.
+    """
+
+    def __init__(
+        self,
+        diagram: Diagram,
+        findings: Iterable[Violation],
+        registry: Registry,
+        judge: Judge,
+        banned: Collection[tuple[Edit, ...]] = (),
+    ) -> None:
+        self._board, self._registry = Board(diagram), registry
+        self._judge, self._banned = judge, banned
+        self._about: dict[str, dict[Fault, Violation]] = defaultdict(dict)
+        """The findings of rules with a repair, by subject, kept up to date as edits are made."""
+        self._record((), [f for f in findings if f.rule in registry.repairs])
+        self._reshaped: set[str] = set()
+        kinds = [diagram.elements, diagram.links]
+        kinds = kinds if diagram.separate_link_ids else [(*diagram.elements, *diagram.links)]
+        uses = (Counter(item.id for item in items) for items in kinds)
+        self._ambiguous = {id for tally in uses for id, count in tally.items() if count > 1}
+        size = len(diagram.elements) + len(diagram.links)
+        self._work_left = _WORK_AT_LEAST + _WORK_FOR_EACH_ITEM * size
+
+    def plan(self, findings: Iterable[Violation]) -> Iterator[Step]:
+        """Direct edits come first, then repairs in the order in which they were registered."""
+        ranks = {rule: rank for rank, rule in enumerate(self._registry.repairs)}
+        for finding in sorted(findings, key=lambda f: ranks.get(f.rule, -1)):
+            for part in _parts(finding):
+                if (current := self._current(part)) and (trial := self._best(current)):
+                    changes = self._keep(trial)
+                    self._reshaped |= {new.id for old, new in changes if _is_reshaped(old, new)}
+                    yield trial.step
+
+    def _current(self, finding: Violation) -> Violation | None:
+        """The finding as it stands now. Edits worked out for boxes that have changed must wait."""
+        if finding.rule in self._registry.repairs and finding.subjects and not finding.grouped:
+            return self._about[finding.subjects[0]].get(finding.identity)
+        restyles = all(isinstance(edit, SetStyle) for edit in finding.edits)
+        return finding if restyles or self._reshaped.isdisjoint(finding.subjects) else None
+
+    def _best(self, finding: Violation, depth: int = _KNOCK_ON_DEPTH) -> _Trial | None:
+        """The first proposal that does no harm; else the least harm; else one with knock-ons."""
+        trials = []
+        for edits in self._proposals(finding):
+            if trial := self._try(finding, edits):
+                if not trial.cost:
+                    return trial
+                trials.append(trial)
+        trials.sort(key=lambda trial: (len(trial.new_errors), trial.cost))
+        if trials and not trials[0].new_errors:
+            return trials[0]
+        tried = trials[: _KNOCK_ONS_TRIED * bool(depth)]
+        return next(filter(None, (self._with_knock_ons(t, depth - 1) for t in tried)), None)
+
+    def _proposals(self, finding: Violation) -> Iterator[Sequence[Edit]]:
+        repair = self._registry.repairs.get(finding.rule)
+        if repair is None:
+            yield finding.edits
+        elif self._work_left > 0:
+            yield from islice(repair(finding, self._board), _PROPOSALS_TRIED)
+
+    def _with_knock_ons(self, first: _Trial, depth: int) -> _Trial | None:
+        """A proposal together with the repairs of the errors that it brings."""
+        if len(first.new_errors) > _KNOCK_ON_ERRORS:
+            return None
+        kept = [(first, self._keep(first))]
+        for error in first.new_errors:
+            if current := self._current(error):
+                if not (trial := self._best(current, depth)):
+                    break
+                kept.append((trial, self._keep(trial)))
+        for trial, changes in reversed(kept):
+            self._board.undo(changes)
+            self._record(trial.after, trial.before)
+        whole = self._try(first.step.finding, [e for trial, _ in kept for e in trial.step.edits])
+        return whole if whole and not whole.new_errors else None
+
+    def _try(self, finding: Violation, edits: Sequence[Edit]) -> _Trial | None:
+        """What edits would lead to, or None if they are of no use or are not allowed."""
+        if not edits or tuple(edits) in self._banned:
+            return None
+        changes = self._board.apply(edits)
+        try:
+            touched = frozenset(change.new.id for change in changes)
+            if touched & self._ambiguous or any(is_distorted(*change) for change in changes):
+                return None
+            led = {edit.link for edit in edits if isinstance(edit, SetRoute)}
+            bent = {change.new.id for change in changes if is_bent(*change)}
+            tidying = is_tidying(finding, self._registry)
+            if bent and tidying:
+                return None
+            before, after = self._findings_around(changes)
+        finally:
+            self._board.undo(changes)
+        trial = _Trial(Step(finding, tuple(edits), touched), before, after, len(bent - led))
+        local = finding.rule in self._registry.repairs
+        if local and finding.identity not in {f.identity for f in before} - {
+            f.identity for f in after
+        }:
+            return None
+        gains = not trial.new_errors and len(after) < len(before) + (not local)
+        return trial if gains or finding.severity == "error" else None
+
+    def _findings_around(self, changes: list[Change]) -> tuple[list[Violation], list[Violation]]:
+        """Those about the items that are drawn differently: before, and now."""
+        moved = [new for old, new in changes if _is_reshaped(old, new)]
+        if not moved:
+            return [], []
+        ids = {item.id: None for item in moved}
+        before = {key: finding for id in ids for key, finding in self._about[id].items()}
+        part = self._neighbourhood(moved, [id for f in before.values() for id in f.subjects])
+        self._work_left -= _WORK_FOR_A_TRIAL + len(part.elements) + len(part.links)
+        after = [f for f in self._judge(part) if not ids.keys().isdisjoint(f.subjects)]
+        return list(before.values()), after
+
+    def _neighbourhood(self, items: list[Item], subjects: list[str]) -> Diagram:
+        """What lies near these items, with the parents, hosts and ends that explain it."""
+        board = self._board
+        near = board.near(*(box.grown(_REACH) for item in items for box in extents(item)))
+        elements: dict[str, Element] = {}
+        links: dict[str, Link] = {}
+        waiting: list[str | None] = [*subjects, *(item.id for item in (*items, *near))]
+        while waiting:
+            if (id := waiting.pop()) in board.elements and id not in elements:
+                elements[id] = element = board.elements[id]
+                waiting += (element.parent, element.host)
+            if id in board.links and id not in links:
+                links[id] = link = board.links[id]
+                waiting += (link.source, link.target)
+        return evolve(
+            board.diagram,
+            elements=tuple(sorted(elements.values(), key=board.row)),
+            links=tuple(sorted(links.values(), key=board.row)),
+            groupings=Groupings(),
+        )
+
+    def _keep(self, trial: _Trial) -> list[Change]:
+        self._record(trial.before, trial.after)
+        return self._board.apply(trial.step.edits)
+
+    def _record(self, gone: Iterable[Violation], found: Iterable[Violation]) -> None:
+        for finding in gone:
+            for subject in finding.subjects:
+                self._about[subject].pop(finding.identity, None)
+        for finding in found:
+            for subject in finding.subjects:
+                self._about[subject][finding.identity] = finding
+
+
+def is_tidying(finding: Violation, registry: Registry) -> bool:
+    """Mending it is a matter of neatness, so it must not cost a straight link."""
+    return finding.severity != "error" or not registry.rules[finding.rule].structural
+
+
+def _parts(finding: Violation) -> list[Violation]:
+    """Where each subject is at fault on its own, each is mended on its own."""
+    edits: dict[object, list[Edit]] = defaultdict(list)
+    for edit in finding.edits:
+        edits[next(iter(edit), None)].append(edit)
+    if not (finding.grouped and edits and edits.keys() <= set(finding.subjects)):
+        return [finding]
+    return [finding._replace(subjects=(str(id),), edits=tuple(own)) for id, own in edits.items()]
+
+
+def _is_reshaped(old: Item, new: Item) -> bool:
+    """It differs in more than its style."""
+    return old.style == new.style or extents(old) != extents(new)

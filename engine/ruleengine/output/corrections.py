@@ -1,0 +1,117 @@
+"""The report of a fix: what was mended, what remains and why."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from .._edits import Edit, Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
+from .._report import Report, Result
+from .._source import Source
+from .._wording import amount
+from ..fixing.outcome import Correction
+from . import text
+from .json import dumps, finding_data, result_data
+from .terminal import counted, painted, printable
+
+
+class Entry(NamedTuple):
+    report: Report
+    correction: Correction
+    diff: str | None = None
+    """For its whole file, if it is the file's first and a diff was asked for."""
+
+
+def diff(source: Source, data: bytes) -> str:
+    """A unified diff. Bytes that are not UTF-8 are carried as surrogates."""
+    if data == source.data:
+        return ""
+    codec = json.detect_encoding(data).removesuffix("-sig")
+    old, new = (
+        re.findall(r".*\n|.+", each.decode(codec, "surrogateescape"))
+        for each in (source.data, data)
+    )
+    lines = difflib.unified_diff(old, new, printable(source.path), printable(source.path))
+    unended = "\n\\ No newline at end of file\n"
+    return "".join(line if line.endswith("\n") else line + unended for line in lines)
+
+
+def shown(patch: str, on_terminal: bool) -> bytes:
+    """Exact for a pipe, so that it applies; for a terminal, with escapes shown and not obeyed."""
+    if on_terminal:
+        lines = (line.rstrip("\r").expandtabs() for line in patch.split("\n"))
+        patch = "\n".join(map(printable, lines))
+    return patch.encode(errors="surrogateescape")
+
+
+def as_json(result: Result, entries: Sequence[Entry]) -> str:
+    data = result_data(result)
+    for report, (_, correction, patch) in zip(data["reports"], entries, strict=True):
+        report["fix"] = correction_data(correction) | ({} if patch is None else {"diff": patch})
+        for finding, reason in zip(report["findings"], correction.reasons, strict=True):
+            finding["remains"] = reason
+    return dumps(data)
+
+
+def correction_data(correction: Correction) -> dict[str, Any]:
+    return {
+        "passes": correction.passes,
+        "stopped": correction.stopped,
+        "mended": [finding_data(finding) for finding in correction.mended],
+        "edits": [{"edit": type(edit).__name__, **edit._asdict()} for edit in correction.edits],
+    }
+
+
+def as_text(result: Result, entries: Sequence[Entry], is_trial: bool, colour: bool) -> str:
+    lines = [line for entry in entries for line in _lines(entry, colour)]
+    mended = sum(len(entry.correction.mended) for entry in entries)
+    files = {entry.report.path for entry in entries if entry.correction.passes}
+    verb = "Would mend" if is_trial else "Mended"
+    lines.append(f"{verb} {counted(mended, 'finding')} in {counted(len(files), 'file')}.")
+    if any(entry.correction.stopped == "pass-limit" for entry in entries):
+        lines.append("Stopped at the pass limit: another fix may mend more.")
+    remaining = evolve(result, reports=tuple(map(_with_reasons, entries)))
+    return "\n".join((*lines, "", text.render(remaining, colour)))
+
+
+def _lines(entry: Entry, colour: bool) -> Iterator[str]:
+    def line(tag: str, style: str, message: str) -> str:
+        place = painted(printable(f"{entry.report.path}:"), "bold", colour)
+        return f"{place} {painted(printable(tag), style, colour)} {printable(message)}"
+
+    for finding in entry.correction.mended:
+        yield line(f"mended[{finding.rule}]", "good", finding.message)
+    for edit in entry.correction.edits if entry.correction.stopped == "left-alone" else ():
+        yield line("suggested", "info", _worded(edit))
+
+
+def _with_reasons(entry: Entry) -> Report:
+    findings = (
+        f._replace(fixable=False, message=f"{f.message} (left: {reason})") if f.fixable else f
+        for f, reason in zip(entry.report.findings, entry.correction.reasons, strict=True)
+    )
+    return evolve(entry.report, findings=tuple(findings))
+
+
+def _worded(edit: Edit) -> str:
+    def numbers(*values: float) -> str:
+        return f"({', '.join(map(amount, values))})"
+
+    match edit:
+        case Move(element, dx, dy):
+            return f"move {element} by {numbers(dx, dy)}"
+        case Resize(element, box):
+            return f"give {element} the box {numbers(*box)}"
+        case SetRoute(link, points):
+            route = " ".join(numbers(*point) for point in points) or "its default route"
+            return f"lead {link} along {route}"
+        case MoveLabel(link, dx, dy):
+            return f"move the label of {link} by {numbers(dx, dy)}"
+        case SetStyle(item, key, value):
+            return f"set the {key} of {item} to {value}"
+        case PaintAbove(element, other):
+            return f"paint {element} above {other}"
+    return "remove the comments"

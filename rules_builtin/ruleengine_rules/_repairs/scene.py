@@ -1,0 +1,123 @@
+"""What the repairs agree on: what is solid, what holds what, and how things move together."""
+
+from collections.abc import Iterator, Sequence
+
+from ruleengine import Board, Box, Edit, Element, Link, Move, Resize, SetRoute, Violation, is_bent
+
+MARGIN = 10
+"""Between a container's border and what it holds."""
+_CORNER = 8  # A link keeps this far from the corners of its ends.
+
+
+def elements_of(finding: Violation, board: Board) -> list[Element]:
+    return [board.elements[id] for id in finding.subjects if id in board.elements]
+
+
+def links_of(finding: Violation, board: Board) -> list[Link]:
+    return [board.links[id] for id in finding.subjects if id in board.links]
+
+
+def elements_near(board: Board, box: Box) -> list[Element]:
+    return [item for item in board.near(box) if isinstance(item, Element) and item.box]
+
+
+def overlaps(a: Box, b: Box) -> bool:
+    return a.x < b.right and b.x < a.right and a.y < b.bottom and b.y < a.bottom
+
+
+def union(*boxes: Box | None) -> Box:
+    return Box.around(*(corner for box in boxes if box for corner in box.corners))
+
+
+def holder_of(board: Board, element: Element) -> Element | None:
+    """Its parent, or else the smallest container that it stands in."""
+    if parent := board.elements.get(element.parent or ""):
+        return parent if parent.box else None
+    box = board.box(element)
+    zones = [
+        zone
+        for zone in elements_near(board, box)
+        if zone.role == "container" and (room := board.box(zone)).area > box.area
+        if room.holds(box, board.diagram.tolerance)
+    ]
+    return min(zones, key=lambda zone: board.box(zone).area, default=None)
+
+
+def body_of(board: Board, container: Element) -> Box:
+    """The part of a container that is for its members: all but its header."""
+    box, header = board.box(container), container.lettering.area
+    if header and header.y <= box.y + 1 and header.height < box.height / 2:
+        return Box(box.x, header.bottom, box.width, box.bottom - header.bottom)
+    if header and header.x <= box.x + 1 and header.width < box.width / 2:
+        return Box(header.right, box.y, box.right - header.right, box.height)
+    return box
+
+
+def company_of(board: Board, element: Element, but: Sequence[Element] = ()) -> list[Element]:
+    """An element with all that must move with it: children, badges, and what stands in it."""
+    box, found = board.box(element), {member.id: member for member in board.family(element.id)}
+    strangers = {member.id for other in but for member in board.family(other.id)}
+    near = [e for e in elements_near(board, box) if e.id not in strangers and e.id not in found]
+    for other in near:
+        inner = board.box(other)
+        lies_behind = (other.order or 0) < (element.order or 0)
+        if box.holds(inner, board.diagram.tolerance) and inner.area < box.area and not lies_behind:
+            found[other.id] = other
+    found |= {other.id: other for other in near if other.host in found}
+    return list(found.values())
+
+
+def moves(company: Sequence[Element], dx: float, dy: float) -> list[Edit]:
+    ids = {member.id for member in company}
+    return [Move(member.id, dx, dy) for member in company if member.parent not in ids]
+
+
+def room_for(board: Board, box: Box, holder: Element | None) -> list[Edit] | None:
+    """The growth of containers that lets them hold a box. None if one would take in a stranger."""
+    edits: list[Edit] = []
+    seen = set()
+    while holder and holder.id not in seen and not (old := board.box(holder)).holds(box):
+        seen.add(holder.id)
+        box = _stretched_round(old, box)
+        solids = (e for e in elements_near(board, box) if e.role in ("node", "container"))
+        strangers = (board.box(e) for e in solids if e.parent != holder.id)
+        if holder.rotation or any(overlaps(s, box) and not overlaps(s, old) for s in strangers):
+            return None
+        edits.append(Resize(holder.id, box))
+        holder = holder_of(board, holder)
+    return edits
+
+
+def _stretched_round(outer: Box, inner: Box) -> Box:
+    """Only the sides that are in the way give, and those by a margin."""
+    left = inner.x - MARGIN if inner.x < outer.x else outer.x
+    top = inner.y - MARGIN if inner.y < outer.y else outer.y
+    right = inner.right + MARGIN if inner.right > outer.right else outer.right
+    bottom = inner.bottom + MARGIN if inner.bottom > outer.bottom else outer.bottom
+    return Box.around((left, top), (right, bottom))
+
+
+def with_links_straight(board: Board, edits: Sequence[Edit]) -> list[Edit]:
+    """The edits, and routes that keep level links level where their ends still face each other."""
+    changes = board.preview(edits)
+    boxes = {new.id: board.box(new) for _, new in changes if isinstance(new, Element)}
+    bent = (old for old, new in changes if isinstance(old, Link) and is_bent(old, new))
+    return [*edits, *(route for link in bent for route in _level_route(board, link, boxes))]
+
+
+def _level_route(board: Board, link: Link, boxes: dict[str, Box]) -> Iterator[SetRoute]:
+    ends = [board.elements.get(end or "") for end in (link.source, link.target)]
+    plain = [e for e in ends if e and e.shape == "rectangle" and not e.rotation]
+    span = Box.around(*link.points)
+    if len(plain) < 2 or min(span.width, span.height) > 1:
+        return
+    a, b = (boxes.get(end.id) or board.box(end) for end in plain)
+    along, across = (0, 1) if span.width > span.height else (1, 0)
+    low = max(a[across], b[across]) + _CORNER
+    high = min(box[across] + box[across + 2] for box in (a, b)) - _CORNER
+    forward = a[along] < b[along]
+    start, end = a[along] + a[along + 2] * forward, b[along] + b[along + 2] * (not forward)
+    if low <= high and (start < end) == forward:
+        level = span[across] if low <= span[across] <= high else round((low + high) / 2)
+        points = [(at, level) if along == 0 else (level, at) for at in (start, end)]
+        yield SetRoute(link.id, tuple(points))

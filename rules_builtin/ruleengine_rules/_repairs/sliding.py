@@ -1,0 +1,89 @@
+"""Sliding a link's label to where it can be read."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shapely
+
+from ruleengine import Board, Box, Edit, Element, Floats, Item, Link, Move, MoveLabel, Violation
+
+from .routing import detours
+from .scene import union
+
+_STEP = 6
+_STEPS_AT_MOST = 150
+_CLEAR = 5
+_BESIDE = 2
+_FROM_THE_ENDS = 14  # Leaves the arrowhead in sight.
+_PLACES = 3
+
+# In units moved.
+_OFF_THE_LINE, _ON_A_BORDER = 60, 80
+
+
+def slide(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
+    """Any of the labels may move that belongs to a link."""
+    for id in finding.subjects[:2]:
+        yield from _slides(board, id)
+
+
+def slide_or_reroute(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
+    """For a link, and the owner of the label that it strikes."""
+    yield from _slides(board, finding.subjects[-1])
+    if link := board.links.get(finding.subjects[0]):
+        yield from detours(link, board)
+
+
+def _slides(board: Board, id: str) -> Iterator[Sequence[Edit]]:
+    owner: Item | None = board.links.get(id)
+    link = board.links.get(id)
+    if (caption := board.elements.get(id)) and caption.role == "text":
+        owner, link = caption, board.links.get(caption.host or "")
+    if not (owner and owner.label_box and link and len(link.points) > 1):
+        return
+    box = owner.label_box
+    centres, costs = _spots(link, box)
+    costs += np.hypot(*(centres - box.centre).T)
+    labels = shapely.box(*(centres - np.divide(box[2:], 2)).T, *(centres + np.divide(box[2:], 2)).T)
+    window = union(Box.around(*link.points), box).grown(max(box[2:]) + _CLEAR)
+    if things := list(_things(board, window, owner, link)):
+        shapes, tolls = zip(*things, strict=True)
+        hit, by = shapely.STRtree(shapes).query(labels, "dwithin", _CLEAR)
+        np.add.at(costs, hit, np.array(tolls)[by])
+    for _ in range(_PLACES):
+        if np.isinf(costs[best := costs.argmin()]):
+            return
+        dx, dy = (centres[best] - box.centre).round(1).tolist()
+        yield [(MoveLabel if owner is link else Move)(id, dx, dy)]
+        costs[np.hypot(*(centres - centres[best]).T) < box.height] = np.inf
+
+
+def _spots(link: Link, box: Box) -> tuple[Floats, Floats]:
+    """Centres for a label, on its route and just beside it, and what each costs."""
+    line = shapely.LineString(link.points)
+    count = min(_STEPS_AT_MOST, int(line.length / _STEP) // 2 * 2) + 3
+    shares = np.linspace(0, 1, count)[1:-1]
+    on = shapely.get_coordinates(shapely.line_interpolate_point(line, shares, normalized=True))
+    half = np.divide(box[2:], 2)
+    shifts = np.array([(0, 0), (0, -1), (0, 1), (1, 0), (-1, 0)]) * (half + _BESIDE)
+    centres = (shifts[:, None] + on).reshape(-1, 2)
+    costs = np.repeat(_OFF_THE_LINE * shifts.any(1), len(on)).astype(float)
+    for end in (link.points[0], link.points[-1]):
+        costs[(np.abs(centres - end) < half + _FROM_THE_ENDS).all(1)] += _ON_A_BORDER
+    return centres, costs
+
+
+def _things(
+    board: Board, window: Box, owner: Item, link: Link
+) -> Iterator[tuple[shapely.Geometry, float]]:
+    """What a label should keep off, and the cost of not doing so."""
+    for item in board.near(window):
+        if item.label_box and item is not owner:
+            yield shapely.Polygon(item.label_box.corners), np.inf
+        if isinstance(item, Link) and item is not link and len(item.points) > 1:
+            yield shapely.LineString(item.points), np.inf
+        elif isinstance(item, Element) and item.box and item.role == "container":
+            yield shapely.LinearRing(board.box(item).corners), _ON_A_BORDER
+        elif isinstance(item, Element) and item.box and item.role != "text":
+            toll = _ON_A_BORDER if item.role == "decoration" else np.inf
+            yield shapely.Polygon(board.box(item).corners), toll
