@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from . import limits
 from ._choosing import NO_SUCH_DIAGRAM, choose
@@ -78,7 +78,7 @@ class Project:
         """The files that these paths stand for, each once. No path means the current folder."""
         found: dict[str, Target] = {}
         for path in paths or [os.curdir]:
-            if not os.path.isdir(path):
+            if not is_folder(path):
                 found[os.path.abspath(path)] = Target(path, named=True)
                 continue
             for entry in walk(path):
@@ -115,10 +115,8 @@ class Project:
     def _ready(self, path: str) -> Engine | Refused:
         """Do what no worker should: load the settings, and read what can be read only once."""
         try:
-            if path not in self._piped and path == STANDARD_INPUT:
-                self._piped[path] = Source(path, sys.stdin.buffer.read(limits.FILE_BYTES))
-            elif path not in self._piped and not os.path.isfile(path):
-                self._piped[path] = Source.read(path)
+            if path not in self._piped and (path == STANDARD_INPUT or not os.path.isfile(path)):
+                self._piped[path] = source_at(path)
             return self.engine(path)
         except Refused as refusal:
             return refusal
@@ -184,7 +182,8 @@ class Project:
         return Result(profile, reports, self.problems(bool(reports)))
 
 
-class _Errand(NamedTuple):
+@frozen
+class _Errand:
     """All that a worker needs to work on any file of a run."""
 
     work: Callable[[Engine, Source], Any]
@@ -200,6 +199,12 @@ class _Errand(NamedTuple):
             return Refused(*refusal.problems)
         except Exception as error:
             return Refused.because("internal/crash", f"{type(error).__name__}: {error}")
+
+
+def source_at(path: str) -> Source:
+    if path == STANDARD_INPUT:
+        return Source(path, sys.stdin.buffer.read(limits.FILE_BYTES))
+    return Source.read(path)
 
 
 def _repaid(paths: Sequence[str]) -> int:

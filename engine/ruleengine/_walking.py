@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._fence import within
+from ._fence import admit, within
 from ._problems import Problem, Refused
 from ._registry import Registry
 from ._settings import patterns
@@ -26,6 +26,7 @@ def walk(folder: str) -> Iterator[str | Problem]:
 
     Links to folders are not followed, so no loop is.
     """
+    admit(folder)
     pending = [(folder, _inherited(Path(os.path.abspath(folder))))]
     while pending:
         here, ignores = pending.pop()
