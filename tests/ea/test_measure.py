@@ -93,6 +93,14 @@ def test_unpromoted_furniture_is_accounted_for(measured):
     assert measured(TAGGED, *flags, "--content-type", "Text")["evidence"]["neighbour-gap"]["x"]["n"]
 
 
+def test_a_model_made_with_stereotypes_alone_is_measured_by_them(measured):
+    views = [("A", "Logical", "", row(10, stereotype="Entity"))]
+    profile = measured(views)
+    assert profile["evidence"]["population"]["attributed"] == {"stereotyped": ["m.qea: A"]}
+    assert profile["rules"]["element-size"]["options"]["sizes"]["Entity"] == [110, 70]
+    assert measured(views, "--technology", "UML")[0] == 1
+
+
 def test_dropping_documentation_pages_states_its_cost(measured):
     notes = ("Intro", "Logical", "", row(2, "Note") + row(1, "Text", y=100) + row(2, y=200))
     views = [*PLAIN, notes, ("Flow", "Activity", "", row(2))]

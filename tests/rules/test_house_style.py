@@ -139,3 +139,11 @@ def test_a_pictures_address_is_shown_without_its_secrets():
     (finding,) = judged("external-image", sketch(a=element(0, 0, 9, 9, style=image))).findings
     assert "https://example.com/a.png:" in finding.message
     assert "secret" not in repr(finding)
+
+
+@pytest.mark.parametrize(("tolerance", "severity"), [(0.5, "warning"), (2, "info")])
+def test_missing_a_loose_figure_is_only_information(tolerance, severity):
+    diagram = sketch(a=(0, 0, 400, 40), b=(800, 0, 400, 40))
+    sized = judged("element-size", diagram, sizes={"default": [90, 40]}, tolerance=tolerance)
+    spaced = judged("neighbour-gap", diagram, gaps={"x": 40}, tolerances={"x": tolerance})
+    assert [f.severity for f in (*sized.findings, *spaced.findings)] == [severity] * 2

@@ -77,6 +77,8 @@ def select(pages: Sequence[Page], sampling: Sampling) -> Population:
         raise Refused.because("usage/measure", message, "choose one with --diagram-type instead")
     else:
         population = _technology_population(pages, sampling)
+    if not (population.members or tagged or sampling.technology):
+        population = _stereotyped_population(pages, sampling)
     if not population.members:
         fix = f"choose a --technology: {', '.join(sorted(tagged))}" if tagged else "see --list"
         raise Refused.because(NOTHING_TO_MEASURE, "no diagram is left to measure", fix)
@@ -144,6 +146,13 @@ def _technology_population(pages: Sequence[Page], sampling: Sampling) -> Populat
     if wanted:
         scope["notation-kind"] = [wanted]
     return Population(members, technology, STEREOTYPE, scope, {})
+
+
+def _stereotyped_population(pages: Sequence[Page], sampling: Sampling) -> Population:
+    """A model made with stereotypes alone has no technology to choose, and no plain diagram."""
+    members = [_member(page, STEREOTYPE, (), sampling) for page in pages if page.stereotypes]
+    members = [m._replace(way="stereotyped") for m in members if not _is_plain(m)]
+    return Population(members, "", STEREOTYPE, {"notation": [""]}, {})
 
 
 def _member(page: Page, concept: str, owned: Collection[str], sampling: Sampling) -> Member:
