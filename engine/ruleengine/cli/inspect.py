@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from . import common
+from . import common, overwriting
 
 if TYPE_CHECKING:
     from .. import Diagram, Engine, Source
@@ -26,6 +26,8 @@ def main(options: Namespace) -> int:
     project = Project("default")
     found = [entry for file in project.each(project.targets(options.paths), seen) for entry in file]
     failures = project.problems(bool(found))
+    read = [path for path, _, _ in found] + [problem.path for problem in failures]
+    overwriting.spare_inputs(options, read, project.registry)
     if options.format == "json":
         from ..output import native
 

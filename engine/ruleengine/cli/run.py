@@ -1,29 +1,100 @@
 """Judge diagrams. Exit 0: passed. 1: an error was found. 2: something could not be judged."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
 
+from attrs import evolve
+
+from .._problems import Problem, Refused
 from ..output.terminal import wants_colour
-from . import common
+from . import common, overwriting
+
+if TYPE_CHECKING:
+    from .. import Result, Rule
+    from .._baseline import Baseline
 
 
 def configure(parser: ArgumentParser) -> None:
     common.add_judging(parser)
-    common.add_format(parser, "text", "json")
-    parser.add_argument("--output", metavar="FILE", help="write the report here")
+    common.add_format(parser, "text", "json", "sarif", "github", "junit", "html")
+    add = parser.add_argument
+    add("--output", metavar="FILE", help="write the report here")
+    add("--receipts", action="store_true", help="write NAME.receipt.json beside each file")
+    add("--previous", metavar="REPORT", help="say where the findings are those of this JSON report")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--baseline", metavar="FILE", help="fail only on findings that are not in this file")
+    add("--write-baseline", metavar="FILE", help="accept today's findings, and record them here")
 
 
 def main(options: Namespace) -> int:
+    from .._previous import Previous
     from .._project import Project
-    from ..output import json, text
 
-    project = Project(options.profile, strict=options.strict)
-    result = project.check(options.paths, **common.inputs(options))
-    if options.format == "text" or options.output:
+    previous = None if options.previous is None else Previous.read(options.previous)
+    baseline = _baseline(options)
+    project = Project(
+        options.profile, strict=options.strict, jobs=options.jobs, progress=common.progress
+    )
+    keep = _output("html").with_drawing if options.format == "html" else None
+    result = project.check(options.paths, keep, **common.inputs(options))
+    read = [each.path for each in result.reports] + [each.path for each in result.failures]
+    overwriting.spare_inputs(options, read, project.registry)
+    if baseline:
+        result = _against(baseline, result, options)
+    if previous:
+        result = previous.applied(result)
+    if options.receipts:
+        result = evolve(result, failures=(*result.failures, *_write_receipts(result)))
+    if options.format != "json" or options.output:
         common.complain(result.failures)
-    if options.format == "text":
-        report = text.render(result, not options.output and wants_colour(sys.stdout))
-    else:
-        report = json.render(result)
-    common.emit(report, options.output)
+    common.emit(_render(result, options, project.registry.rules), options.output)
     return result.status
+
+
+def _baseline(options: Namespace) -> "Baseline | None":
+    if (path := options.baseline or options.write_baseline) is None:
+        return None
+    from .._baseline import Baseline
+
+    return Baseline.read(path) if options.baseline or os.path.lexists(path) else Baseline(path)
+
+
+def _against(baseline: "Baseline", result: "Result", options: Namespace) -> "Result":
+    whole_files = options.diagram is None
+    if options.write_baseline and result.reports:
+        baseline = baseline.updated(result, whole_files)
+        baseline.save()
+    return baseline.applied(result, whole_files)
+
+
+def _write_receipts(result: "Result") -> list[Problem]:
+    from ..output.receipts import receipts
+
+    problems: list[Problem] = []
+    for path, text in receipts(result):
+        try:
+            overwriting.spare_others(path)
+            common.emit(text, path)
+        except Refused as refusal:
+            problems += refusal.problems
+    return problems
+
+
+def _output(name: str) -> ModuleType:
+    return import_module(f"..output.{name}", __package__)
+
+
+def _render(result: "Result", options: Namespace, rules: Mapping[str, "Rule"]) -> str:
+    render = _output(options.format).render
+    match options.format:
+        case "text":
+            colour = not options.output and wants_colour(sys.stdout)
+            return str(render(result, colour, receipts=options.receipts))
+        case "sarif" | "html":
+            return str(render(result, rules))
+    return str(render(result))

@@ -7,6 +7,7 @@ import attrs
 
 from .._problems import Problem
 from .._report import Report, Result, Violation
+from . import GENERATOR
 
 VERSION = 1
 
@@ -17,7 +18,10 @@ def render(result: Result) -> str:
 
 def dumps(data: object) -> str:
     # Compact, since indenting takes four times as long. A pack may leave NumPy values in evidence.
-    return json.dumps(data, separators=(",", ":"), default=_fit_for_json) + "\n"
+    text = json.dumps(data, separators=(",", ":"), default=_fit_for_json)
+    if "NaN" in text or "Infinity" in text:  # JSON has no such numbers.
+        text = json.dumps(json.loads(text, parse_constant=lambda _: None), separators=(",", ":"))
+    return text + "\n"
 
 
 def _fit_for_json(value: Any) -> object:
@@ -27,21 +31,28 @@ def _fit_for_json(value: Any) -> object:
 def result_data(result: Result) -> dict[str, Any]:
     return {
         "version": VERSION,
+        "generator": GENERATOR,
         "ok": result.ok,
         "profile": result.profile,
         "reports": [report_data(report) for report in result.reports],
         "failures": [problem_data(problem) for problem in result.failures],
+        "unneeded": [entry._asdict() for entry in result.unneeded],
     }
 
 
 def report_data(report: Report) -> dict[str, Any]:
+    passed, run = report.checks
     own = {
         "path": report.path,
         "index": report.index,
         "name": report.name,
         "sha256": report.sha256,
         "profile": report.profile,
+        "versions": report.versions,
         "clean": report.clean,
+        "passed": report.passed,
+        "checks": {"passed": passed, "run": run},
+        "summary": report.summary,
         "findings": [finding_data(finding) for finding in report.findings],
         "metrics": {name: {"value": m.value, "of": m.of} for name, m in report.metrics.items()},
         "ran": report.ran,

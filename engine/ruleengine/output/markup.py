@@ -2,11 +2,9 @@
 
 from .terminal import printable
 
-GENERATOR = "ruleengine"
-"""Each file that we write opens by naming this as its generator, so none is taken for a diagram."""
-
 
 def escaped(text: object) -> str:
-    """The text on one line, fit for an element's content or an attribute in double quotes."""
+    """One line of ASCII, fit for an element's content or an attribute in double quotes."""
     text = printable(text).replace("&", "&amp;").replace('"', "&quot;")
-    return text.replace("<", "&lt;").replace(">", "&gt;")
+    text = text.replace("<", "&lt;").replace(">", "&gt;")
+    return text.encode("ascii", "xmlcharrefreplace").decode()

@@ -4,14 +4,23 @@ import os
 import re
 from typing import TextIO
 
-# Control characters, line separators, the marks that reorder text on screen, and non-characters.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"  # Control characters and line separators.
+    r"|[\u202a-\u202e\u2066-\u2069]"  # The marks that reorder text on screen.
+    r"|[\ud800-\udfff\ufffe\uffff]"  # What UTF-8 or XML cannot hold.
+    r"|(?<=##)\[|(?<=##vso)\[|(?<=\[)\[(?=ATTACHMENT)"  # What CI servers obey in a log.
+)
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "good": "1;32", "bold": 1, "dim": 2}
 
 
 def printable(text: object) -> str:
     """The text on one line, with escapes shown rather than obeyed."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+    words = str(text)
+    return words if words.isprintable() and "[" not in words else _UNPRINTABLE.sub(_shown, words)
+
+
+def _shown(found: re.Match[str]) -> str:
+    return r"\x5b" if found[0] == "[" else ascii(found[0])[1:-1]
 
 
 def wants_colour(stream: TextIO) -> bool:

@@ -4,29 +4,45 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from .._report import Report, Result
+from .._report import Accepted, Report, Result
 from .terminal import counted, painted, printable
 
 Painter = Callable[[str, str], str]
 _NAMED_AT_MOST = 8
 
 
-def render(result: Result, colour: bool = False) -> str:
+def render(result: Result, colour: bool = False, *, receipts: bool = False) -> str:
     paint = partial(painted, colour=colour)
     paged = {report.path for report in result.reports if report.index}
+    shared = _shared_notes(result)
     lines = [
         line
         for report in result.reports
-        for line in _report_lines(report, report.path in paged, paint)
+        for line in _report_lines(report, report.path in paged, shared, paint, receipts)
     ]
-    return "\n".join((*lines, *[""] * bool(lines), *_summary(result, paint), ""))
+    lines += (_unneeded(entry, paint) for entry in result.unneeded)
+    closing = [paint(f"Every diagram: {printable(note)}.", "dim") for note in shared]
+    return "\n".join((*lines, *[""] * bool(lines), *closing, *_summary(result, paint), ""))
 
 
-def _report_lines(report: Report, paged: bool, paint: Painter) -> Iterator[str]:
+def _notes(report: Report) -> Iterator[str]:
+    for key, value in report.facts.items():
+        if isinstance(value, str | bool):
+            yield f"{key}: {value if isinstance(value, str) else 'yes' if value else 'no'}"
+
+
+def _shared_notes(result: Result) -> list[str]:
+    tally = Counter(note for report in result.reports for note in _notes(report))
+    return [note for note, count in tally.items() if count == len(result.reports) > 1]
+
+
+def _report_lines(
+    report: Report, paged: bool, shared: list[str], paint: Painter, receipt: bool
+) -> Iterator[str]:
     page = f" ({report.name or report.index})" if paged else ""
 
     def line(number: int | None, style: str, tag: str, message: str) -> str:
-        place = printable(f"{report.path}{f':{number}' if number else ''}{page}:")
+        place = _opening(f"{report.path}{f':{number}' if number else ''}{page}:")
         return f"{paint(place, 'bold')} {paint(printable(tag), style)} {printable(message)}"
 
     for f in report.findings:
@@ -42,24 +58,37 @@ def _report_lines(report: Report, paged: bool, paint: Painter) -> Iterator[str]:
         if kind != "not-supplied":
             style = "error" if kind == "crashed" else "dim"
             yield line(None, style, f"{kind}[{', '.join(rules)}]", reason)
-    for key, value in report.facts.items():
-        if isinstance(value, str | bool):
-            said = value if isinstance(value, str) else "yes" if value else "no"
-            yield line(None, "dim", "note", f"{key}: {said}")
+    yield from (line(None, "dim", "note", note) for note in _notes(report) if note not in shared)
     if report.stalled:
         yield line(None, "warning", "stalled", "the findings are those of the previous report")
+    if receipt:
+        yield line(None, "dim", "receipt", report.summary)
 
 
-def _some(names: list[str]) -> str:
+def _unneeded(entry: Accepted, paint: Painter) -> str:
+    place, tag = _opening(f"{entry.path}:"), printable(f"unneeded[{entry.rule}]")
+    about = printable(_some(list(entry.subjects)) or entry.diagram or "the diagram")
+    return f"{paint(place, 'bold')} {paint(tag, 'dim')} the baseline's entry for {about} can go"
+
+
+def _opening(place: str) -> str:
+    """GitHub Actions obeys a line that opens with two colons."""
+    return "./" * place.lstrip().startswith("::") + printable(place)
+
+
+def _some(names: list[str], between: str = ", ") -> str:
     rest = len(names) - _NAMED_AT_MOST
-    return ", ".join(names[:_NAMED_AT_MOST]) + f" and {rest} more" * (rest > 0)
+    return between.join(names[:_NAMED_AT_MOST]) + f" and {rest} more" * (rest > 0)
 
 
 def _summary(result: Result, paint: Painter) -> Iterator[str]:
     ran = {rule for report in result.reports for rule in report.ran}
     entries = (entry for report in result.reports for entry in report.not_run)
-    if idle := sorted({entry.rule for entry in entries if entry.kind == "not-supplied"} - ran):
-        yield paint(f"Not run, for want of input: {_some(idle)}.", "dim")
+    if idle := {
+        e.rule: e.reason for e in entries if e.kind == "not-supplied" and e.rule not in ran
+    }:
+        reasons = printable(_some(list(dict.fromkeys(idle.values())), "; "))
+        yield paint(f"Not run, for want of input: {counted(len(idle), 'rule')} ({reasons}).", "dim")
     if suppressed := sorted({rule for report in result.reports for rule in report.suppressed}):
         yield paint(f"Suppressed: {_some(suppressed)}.", "dim")
     tally = Counter(finding.severity for finding in result.findings)
@@ -67,6 +96,10 @@ def _summary(result: Result, paint: Painter) -> Iterator[str]:
     counts = f"{counted(tally['error'], 'error')} and {counted(tally['warning'], 'warning')}"
     scope = f"{counted(len(result.reports), 'diagram')} (profile {printable(result.profile)})"
     yield f"{verdict}: {counts} in {scope}."
+    if waived := sum(len(report.waived) for report in result.reports):
+        yield f"{counted(waived, 'finding')} waived."
+    if result.unneeded:
+        yield f"`--write-baseline` drops the {len(result.unneeded)} no longer needed."
     if unused := {problem.path for problem in result.failures}:
         yield f"{counted(len(unused), 'input')} could not be used."
     if fixable := sum(finding.fixable for finding in result.findings):

@@ -1,0 +1,47 @@
+"""Workflow commands, which GitHub Actions shows as annotations, and then the text report."""
+
+import os
+from collections.abc import Iterator
+
+from .._report import Result
+from . import text
+from .places import relative, told
+from .terminal import printable
+
+_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
+
+
+def render(result: Result) -> str:
+    return "".join(_annotations(result)) + text.render(result)
+
+
+def _annotations(result: Result) -> Iterator[str]:
+    for problem in result.failures:
+        message = "; ".join((problem.message, *problem.fixes))
+        yield _command("error", _file(problem.path), problem.line, problem.code, message)
+    for report in result.reports:
+        file, page = _file(report.path), f" in {report.name}" if report.name else ""
+        for f in report.findings:
+            yield _command(_LEVELS[f.severity], file, f.line, f.rule + page, told(f))
+        for rule, kind, reason in report.not_run:
+            if kind == "crashed":
+                yield _command("error", file, None, f"{rule} crashed{page}", reason)
+
+
+def _file(path: str) -> str:
+    """Annotations count from the top of the checkout, whichever folder the step runs in."""
+    return path and relative(path, os.environ.get("GITHUB_WORKSPACE") or os.curdir)
+
+
+def _command(level: str, file: str, line: int | None, title: str, message: str) -> str:
+    stated = {"file": file, "line": line, "title": title}
+    properties = ",".join(f"{key}={_property(value)}" for key, value in stated.items() if value)
+    return f"::{level} {properties}::{_data(message)}\n"
+
+
+def _data(value: object) -> str:
+    return printable(value).replace("%", "%25")
+
+
+def _property(value: object) -> str:
+    return _data(value).replace(":", "%3A").replace(",", "%2C")

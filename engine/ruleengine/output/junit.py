@@ -1,0 +1,82 @@
+"""JUnit XML: a suite for each diagram, and a case for each rule."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from .._problems import Problem
+from .._report import Report, Result, Violation
+from . import GENERATOR
+from .markup import escaped
+from .places import title, told
+
+_TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+class _Case(NamedTuple):
+    name: str
+    outcome: str = ""
+    """The JUnit element that tells it; none for a pass."""
+    reasons: Sequence[str] = ()
+    remarks: Sequence[str] = ()
+
+
+def render(result: Result) -> str:
+    suites = [(title(report), list(_cases(report))) for report in result.reports]
+    suites += [(problem.path or GENERATOR, [_refusal(problem)]) for problem in result.failures]
+    totals = _totals(case for _, cases in suites for case in cases)
+    return (
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- generator="{GENERATOR}" -->\n'
+        f'<testsuites name="{GENERATOR}" {totals}>\n'
+        f"{''.join(_suite(*suite) for suite in suites)}</testsuites>\n"
+    )
+
+
+def _cases(report: Report) -> Iterator[_Case]:
+    failing, remarks = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for finding in report.findings:
+        (failing if report.fails_on(finding) else remarks)[finding.rule].append(_line(finding))
+    for finding, reason in report.waived:
+        remarks[finding.rule].append(f"waived ({reason}): {_line(finding)}")
+    for rule, kind, reason in report.not_run:
+        if kind == "partial":
+            remarks[rule].append(f"partly run: {reason}")
+        else:
+            yield _Case(rule, "error" if kind == "crashed" else "skipped", [reason])
+    for rule in report.ran:
+        yield _Case(rule, "failure" * (rule in failing), failing[rule], remarks[rule])
+
+
+def _line(finding: Violation) -> str:
+    return f"{finding.severity}{f' at line {finding.line}' * bool(finding.line)}: {told(finding)}"
+
+
+def _refusal(problem: Problem) -> _Case:
+    return _Case(problem.code, "error", [str(problem)])
+
+
+def _totals(cases: Iterable[_Case]) -> str:
+    tally = Counter(case.outcome for case in cases)
+    counts = (f'{name}="{tally[outcome]}"' for name, outcome in _TOTALS.items())
+    return " ".join((f'tests="{tally.total()}"', *counts))
+
+
+def _suite(name: str, cases: Sequence[_Case]) -> str:
+    name = escaped(name)
+    body = "".join(
+        f'<testcase classname="{name}" name="{escaped(case.name)}">{_detail(case)}</testcase>\n'
+        for case in cases
+    )
+    return f'<testsuite name="{name}" {_totals(cases)}>\n{body}</testsuite>\n'
+
+
+def _detail(case: _Case) -> str:
+    detail = ""
+    if case.outcome:
+        message = escaped(case.reasons[0])
+        detail = f'<{case.outcome} message="{message}">{_lines(case.reasons)}</{case.outcome}>'
+    return detail + (f"<system-out>{_lines(case.remarks)}</system-out>" if case.remarks else "")
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "\n".join(map(escaped, lines))

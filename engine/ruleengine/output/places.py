@@ -1,0 +1,24 @@
+"""How the formats for other programs name a file, a diagram and a finding."""
+
+import os
+from pathlib import PurePath
+
+from .._report import Report, Violation
+
+
+def relative(path: str, folder: str = os.curdir) -> str:
+    """A path from a folder, with forward slashes; absolute if it is on another drive."""
+    try:
+        return PurePath(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return PurePath(os.path.abspath(path)).as_posix()
+
+
+def title(report: Report) -> str:
+    page = report.name or report.index
+    return f"{report.path} ({page})" if page else report.path
+
+
+def told(finding: Violation) -> str:
+    """A finding with its correction."""
+    return f"{finding.message}; {finding.correction}" if finding.correction else finding.message

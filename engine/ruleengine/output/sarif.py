@@ -1,0 +1,115 @@
+"""SARIF 2.1.0, for code scanning services and editors."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from .. import __version__
+from .._report import Report, Result, Violation
+from .._rule import Rule
+from . import GENERATOR
+from .json import dumps
+from .places import relative, told
+from .terminal import printable
+
+Data = dict[str, Any]
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+
+
+def render(result: Result, rules: Mapping[str, Rule]) -> str:
+    seen = Counter[str]()
+    results = [each for report in result.reports for each in _results(report, seen)]
+    cited = [_rule(rules[name]) for name in sorted({each["ruleId"] for each in results})]
+    digests = {_uri(report.path): report.sha256 for report in result.reports if report.sha256}
+    invocation = {
+        "executionSuccessful": result.status != 2,
+        "exitCode": result.status,
+        "toolExecutionNotifications": list(_notifications(result)),
+    }
+    run = {
+        "tool": {"driver": {"name": GENERATOR, "version": __version__, "rules": cited}},
+        "invocations": [invocation],
+        "artifacts": [
+            {"location": {"uri": uri}, "hashes": {"sha-256": digest}}
+            for uri, digest in digests.items()
+        ],
+        "results": results,
+        "properties": {"profile": printable(result.profile)},
+    }
+    opening = {"properties": {"generator": GENERATOR}, "$schema": _SCHEMA, "version": "2.1.0"}
+    return dumps({**opening, "runs": [run]})
+
+
+def _rule(rule: Rule) -> Data:
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.summary or rule.id},
+        "fullDescription": {"text": rule.doc.partition("\nOptions:\n")[0].strip() or rule.id},
+        "help": {"text": rule.doc or rule.id},
+        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+        "properties": {"tags": [rule.family]},
+    }
+
+
+def _results(report: Report, seen: Counter[str]) -> Iterator[Data]:
+    uri = _uri(report.path)
+    for finding, reason in (*((finding, "") for finding in report.findings), *report.waived):
+        seen[fingerprint := _fingerprint(uri, report, finding)] += 1
+        data: Data = {
+            "ruleId": finding.rule,
+            "level": _LEVELS[finding.severity],
+            "message": _message(told(finding)),
+            "locations": [_location(uri, finding.line)],
+            "partialFingerprints": {"subjects/v1": f"{fingerprint}:{seen[fingerprint]}"},
+            "properties": {
+                "diagram": printable(report.name),
+                "subjects": list(map(printable, finding.subjects)),
+            },
+        }
+        if reason:
+            data["suppressions"] = [{"kind": "external", "justification": printable(reason)}]
+        yield data
+
+
+def _fingerprint(uri: str, report: Report, finding: Violation) -> str:
+    """It holds no line, place or measurement, so an alert outlives edits that do not mend it."""
+    identity = uri, report.name, finding.rule, sorted(finding.subjects)
+    return sha256(ascii(identity).encode()).hexdigest()[:32]
+
+
+def _notifications(result: Result) -> Iterator[Data]:
+    for problem in result.failures:
+        places = [_location(_uri(problem.path), problem.line)] if problem.path else []
+        yield {"level": "error", "message": _message(str(problem)), "locations": places}
+    for report in result.reports:
+        for rule, kind, reason in report.not_run:
+            if kind != "not-supplied":
+                yield {
+                    "level": "error" if kind == "crashed" else "note",
+                    "message": _message(f"{kind}[{rule}] {reason}"),
+                    "locations": [_location(_uri(report.path), None)],
+                }
+
+
+def _message(text: str) -> Data:
+    """SARIF reads `{0}` as a placeholder, and `[words](place)` as a link."""
+    return {"text": printable(text).replace("{", "{{").replace("}", "}}").replace("](", "] (")}
+
+
+def _location(uri: str, line: int | None) -> Data:
+    region = {"startLine": max(line or 1, 1)}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _uri(path: str) -> str:
+    near = relative(path or "-")
+    if near.startswith("../") or os.path.isabs(near):
+        return Path(os.path.abspath(path)).as_uri()
+    return quote(os.fsencode(near))
