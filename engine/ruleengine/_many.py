@@ -48,7 +48,7 @@ def check_many(
             inputs[name] = (
                 file if isinstance(file, Groupings) or is_folder(file) else Source.of(file)
             )
-    pending = deque[tuple[str, Future[_Reports]]]()
+    pending = deque[tuple[str, Future[_Reports | Refused]]]()
     try:
         for file in files:
             pending.append(_sent(file, executor, engine, inputs))
@@ -63,13 +63,13 @@ def check_many(
 
 def _sent(
     file: File, executor: Executor, engine: Engine, inputs: Mapping[str, Any]
-) -> tuple[str, Future[_Reports]]:
+) -> tuple[str, Future[_Reports | Refused]]:
     path = ""
     try:
         path = (source := Source.of(file)).path
-        return path, executor.submit(_task(engine, source, inputs))
+        return path, executor.submit(partial(_attempt, _task(engine, source, inputs)))
     except Exception as error:
-        failed = Future[_Reports]()
+        failed = Future[_Reports | Refused]()
         failed.set_exception(error)
         return path, failed
 
@@ -84,6 +84,14 @@ def _task(engine: Engine, source: Source, inputs: Mapping[str, Any]) -> Callable
     return partial(_read_and_judge, engine, source, {**inputs, "sidecars": sidecars}, waivers)
 
 
+def _attempt(task: Callable[[], _Reports]) -> _Reports | Refused:
+    """A refusal is an answer. If raised, it would be logged, with causes that don't pickle."""
+    try:
+        return task()
+    except Refused as refusal:
+        return Refused(*refusal.problems)
+
+
 def _read_and_judge(
     engine: Engine, source: Source, inputs: Mapping[str, Any], waivers: Sequence[Waiver]
 ) -> _Reports:
@@ -96,13 +104,15 @@ def _judge(
     return tuple(evolve(engine.judge(*each, waivers), diagram=None) for each in prepared)
 
 
-def _received(path: str, future: Future[_Reports], engine: Engine) -> Result:
+def _received(path: str, future: Future[_Reports | Refused], engine: Engine) -> Result:
     standing = tuple(engine.registry.problems)
     try:
-        return Result(engine.profile.name, future.result(), standing)
-    except Refused as error:
-        refusal = error
+        outcome = future.result()
+    except Refused as refusal:
+        outcome = refusal
     except Exception as error:
         message = f"the task for this file failed: {type(error).__name__}: {error}"
-        refusal = Refused.because("internal/worker", message, "try the file alone")
-    return Result(engine.profile.name, (), (*standing, *refusal.in_file(path).problems))
+        outcome = Refused.because("internal/worker", message, "try the file alone")
+    if isinstance(outcome, Refused):
+        return Result(engine.profile.name, (), (*standing, *outcome.in_file(path).problems))
+    return Result(engine.profile.name, outcome, standing)

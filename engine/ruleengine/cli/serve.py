@@ -1,0 +1,40 @@
+"""Answer agents over MCP on standard input and output. Only files under FOLDER are touched."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
+from pathlib import Path
+
+from .._problems import Refused
+
+
+def configure(parser: ArgumentParser) -> None:
+    explained = "where it may read and write; paths count from the first (default: the current one)"
+    parser.add_argument("folders", nargs="*", metavar="FOLDER", help=explained)
+
+
+def main(options: Namespace) -> int:
+    folders = [_folder(name) for name in options.folders] or [_current()]
+    if find_spec("mcp") is None:
+        fix = "pip install 'diagram-ruleengine[mcp]'"
+        raise Refused.because("usage/extra", "the server needs the MCP SDK", fix)
+
+    from ..server.protocol import server
+
+    os.chdir(folders[0])
+    server(folders).run("stdio")
+    return 0
+
+
+def _folder(name: str) -> Path:
+    if not os.path.isdir(name):
+        raise Refused.because("input/read", "there is no such folder", path=name)
+    return Path(name).resolve()
+
+
+def _current() -> Path:
+    """Hosts often start a server at the top of the disk or at home, which nobody chose to open."""
+    if Path(os.path.expanduser("~")).resolve().is_relative_to(here := Path.cwd().resolve()):
+        message = f"{here} holds too much to be served by default"
+        raise Refused.because("usage/required", message, "name the folders to serve")
+    return here

@@ -1,0 +1,104 @@
+"""What the tools say. An agent pays for every word, so lists are cut, and say by how much."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import Any
+
+from .._model import Diagram
+from .._report import Report, Result, Violation
+from ..fixing.outcome import Correction
+from ..output.description import describe
+from ..output.native import plain
+
+Answer = dict[str, Any]
+
+_SEVERITIES = ("error", "warning", "info")
+_SUBJECTS_AT_MOST = 12
+_GEOMETRY = ("id", "name", "parent", "box", "rotation", "label_box", "source", "target", "points")
+
+
+def cut(key: str, entries: Sequence[Any], limit: int) -> Answer:
+    """The first entries under `key`, with the number that were left out. Nothing if it is empty."""
+    return _filled({key: entries[:limit], f"more_{key}": max(len(entries) - limit, 0)})
+
+
+def _filled(data: Mapping[str, Any]) -> Answer:
+    return {key: value for key, value in data.items() if value}
+
+
+def verdict(result: Result, limit: int, corrections: Sequence[Correction] = ()) -> Answer:
+    """The findings, worst first, and all that stood in the way of judging."""
+    findings = list(_findings(result, corrections))
+    findings.sort(key=lambda finding: _SEVERITIES.index(finding["severity"]))
+    tally = Counter(finding["severity"] for finding in findings)
+    entries = (e for report in result.reports for e in report.not_run if e.kind != "not-supplied")
+    doubts = dict[str, dict[str, None]]()
+    for entry in entries:
+        doubts.setdefault(f"{entry.kind}: {entry.reason}", {})[entry.rule] = None
+    return {
+        "ok": result.ok,
+        "profile": result.profile,
+        "diagrams": len(result.reports),
+        "errors": tally["error"],
+        "warnings": tally["warning"],
+        **_filled({"waived": sum(len(report.waived) for report in result.reports)}),
+        **cut("findings", findings, limit),
+        **cut("not_judged", [f"{why} ({', '.join(r)})" for why, r in doubts.items()], limit),
+        **cut("failures", [str(problem) for problem in result.failures], limit),
+    }
+
+
+def _findings(result: Result, corrections: Sequence[Correction]) -> Iterator[Answer]:
+    for number, report in enumerate(result.reports):
+        place = _place(report) if len(result.reports) > 1 else {}
+        for at, finding in enumerate(report.findings):
+            if corrections:
+                yield place | _finding(finding) | {"remains": corrections[number].reasons[at]}
+            else:
+                yield place | _finding(finding) | _filled({"fixable": finding.fixable})
+
+
+def _place(report: Report) -> Answer:
+    return _filled({"path": report.path}) | {"diagram": report.index}
+
+
+def _finding(finding: Violation) -> Answer:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        **_filled({"correction": finding.correction, "line": finding.line}),
+        **cut("subjects", finding.subjects, _SUBJECTS_AT_MOST),
+    }
+
+
+def signature(result: Result) -> str:
+    """Equal for two results with the same findings. Empty if none calls for a correction."""
+    if all(finding.severity == "info" for finding in result.findings):
+        return ""
+    return sha256("".join(report.signature for report in result.reports).encode()).hexdigest()
+
+
+def words(diagram: Diagram, limit: int) -> Answer:
+    return cut("lines", [line for line in describe(diagram).splitlines() if line], limit)
+
+
+def geometry(diagram: Diagram, ids: Collection[str], limit: int) -> Answer:
+    answer: Answer = {}
+    for key, items in (("elements", diagram.elements), ("links", diagram.links)):
+        answer |= cut(key, [item for item in items if not ids or item.id in ids], limit)
+        if key in answer:
+            wanted = (
+                {name: getattr(item, name, None) for name in _GEOMETRY} for item in answer[key]
+            )
+            answer[key] = [_rounded(plain(_filled(fields))) for fields in wanted]
+    return answer
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_rounded(part) for part in value]
+    return round(value, 1) if isinstance(value, float) else value

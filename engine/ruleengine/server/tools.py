@@ -1,0 +1,218 @@
+"""The tools. Their docstrings and parameters are what an agent is shown."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Literal, TypeVar
+
+from attrs import evolve
+
+from .._engine import Engine
+from .._fence import admit, fenced
+from .._problems import Refused
+from .._project import STANDARD_INPUT, Project
+from .._registry import Registry
+from .._report import Report, Result
+from .._source import Source
+from ..fixing.loop import correct
+from ..fixing.outcome import Fixed
+from ..fixing.saving import replace
+from ..likeness.library import Library
+from ..likeness.templates import BUNDLED
+from ..output.rule_page import explain
+from . import answers
+from .answers import Answer
+
+T = TypeVar("T")
+_REMEMBERED = 1000
+
+
+class Tools:
+    """Plugins stay loaded. Settings and profiles are read on each call, so edits to them count.
+
+    Paths count from the current folder. The caller puts up the fence.
+    """
+
+    def __init__(self) -> None:
+        self._registry = Registry.installed()
+        self._signatures: dict[object, str] = {}
+        # Checking one diagram now loads the readers and the fonts before any agent waits for them.
+        engine = Engine(registry=self._registry)
+        engine.check(_bundled(engine).templates[0].source)
+
+    def check(
+        self,
+        path: str = "",
+        content: str = "",
+        profile: str = "",
+        diagram: str = "",
+        groupings: str = "",
+        svg: str = "",
+        reference: str = "",
+        expect: str = "",
+        strict: bool = False,
+        limit: int = 20,
+    ) -> Answer:
+        """Find what is wrong in a diagram as it is drawn, with a correction for each finding.
+
+        Give `path` (a file or a folder) or `content` (a file's text). `diagram` picks one page by
+        name, id or index. `groupings`, `svg`, `reference` and `expect` are paths of further inputs.
+        `stalled` means that the findings are those of the last such call: try something else.
+        """
+        inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
+        project = self._project(profile, strict)
+        found = _each(project, path, content, inputs, _reports)
+        result = _result(project, [report for reports in found for report in reports])
+        call = (path and os.path.realpath(path), profile, *inputs.items())
+        return answers.verdict(result, limit) | {"stalled": self._repeats(call, result)}
+
+    def fix(
+        self,
+        path: str = "",
+        content: str = "",
+        profile: str = "",
+        diagram: str = "",
+        groupings: str = "",
+        svg: str = "",
+        reference: str = "",
+        expect: str = "",
+        strict: bool = False,
+        write: bool = True,
+        limit: int = 20,
+    ) -> Answer:
+        """Repair what can be repaired, and list what remains and why. Arguments are as for check.
+
+        Files under `path` are changed in place, unless `write` is false. `content` is never
+        written: the repaired text comes back. `stalled` means that fixing again will not help.
+        """
+
+        def mend(engine: Engine, source: Source, **inputs: Any) -> Fixed:
+            fixed = correct(engine, source, **inputs)
+            if fixed.changed and path and write:
+                replace(source, fixed.data)
+            return evolve(fixed, result=evolve(fixed.result, reports=_light(fixed.result.reports)))
+
+        inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
+        project = self._project(profile, strict)
+        files = _each(project, path, content, inputs, mend)
+        result = _result(project, [report for file in files for report in file.result.reports])
+        corrections = [correction for file in files for correction in file.corrections]
+        changed = [file for file in files if file.changed]
+        mended = [f"{f.rule}: {f.message}" for each in corrections for f in each.mended]
+        answer = answers.verdict(result, limit, corrections) | answers.cut("mended", mended, limit)
+        unfinished = any(each.stopped == "pass-limit" for each in corrections)
+        answer["stalled"] = bool(answers.signature(result)) and not unfinished
+        if content and changed:
+            return answer | {"content": changed[0].data.decode()}
+        paths = [file.result.reports[0].path for file in changed]
+        return answer | answers.cut("written" if write else "would_write", paths, limit)
+
+    def inspect(
+        self,
+        path: str = "",
+        content: str = "",
+        diagram: str = "",
+        view: Literal["words", "geometry"] = "words",
+        ids: Sequence[str] = (),
+        limit: int = 100,
+    ) -> Answer:
+        """Show what is drawn in one file, given as `path` or `content`.
+
+        The view is in words, or the geometry: ids, boxes as [x, y, width, height] and routes.
+        `ids` asks for the geometry of only those elements and links.
+        """
+        source = _source(path, content)
+        engine = self._project("default").engine(source.path or STANDARD_INPUT)
+        chosen = engine.prepare(engine.read(source), source, diagram=diagram or None)
+        show = answers.words if view == "words" and not ids else partial(answers.geometry, ids=ids)
+        share = max(limit // len(chosen), 1)
+        shown = [{"index": i, "name": each.name} | show(each, limit=share) for each, _, i in chosen]
+        return answers.cut("diagrams", shown, limit)
+
+    def compare(
+        self,
+        path: str = "",
+        content: str = "",
+        references: Sequence[str] = (),
+        profile: str = "",
+        limit: int = 3,
+    ) -> Answer:
+        """Score the likeness of a diagram (`path` or `content`) to references, out of 100.
+
+        `references` are files or folders; by default the bundled templates. The best come first.
+        """
+        source = _source(path, content)
+        engine = self._project(profile).engine(source.path or STANDARD_INPUT)
+        library = Library(*references, engine=engine) if references else _bundled(engine)
+        # A candidate that merely lies among the references would be its own best match.
+        own = {os.path.realpath(path)} - set(map(os.path.realpath, references))
+        ranking = [
+            {"reference": t.path if references else t.name, "score": got.score, "diffs": got.diffs}
+            for t, got in library.rank(source)
+            if os.path.realpath(t.path) not in own
+        ]
+        if not ranking:
+            raise Refused.because("input/none", "the candidate is the only reference")
+        failures = [str(problem) for problem in library.failures]
+        return answers.cut("ranking", ranking, limit) | answers.cut("failures", failures, limit)
+
+    def explain(self, rule: str) -> Answer:
+        """Describe a rule: what it finds, what it cannot see, its options and its examples."""
+        return {"page": explain(rule, self._registry)}
+
+    def _project(self, profile: str, strict: bool = False) -> Project:
+        if profile:
+            admit(profile)
+        return Project(profile or None, strict=strict, registry=self._registry)
+
+    def _repeats(self, call: object, result: Result) -> bool:
+        last, now = self._signatures.pop(call, None), answers.signature(result)
+        self._signatures[call] = now
+        if len(self._signatures) > _REMEMBERED:
+            del self._signatures[next(iter(self._signatures))]
+        return bool(now) and now == last
+
+
+def _bundled(engine: Engine) -> Library:
+    with fenced([BUNDLED.resolve()]):
+        return Library(engine=engine)
+
+
+def _reports(engine: Engine, source: Source, **inputs: Any) -> tuple[Report, ...]:
+    return _light(engine.reports(source, **inputs))
+
+
+def _light(reports: Sequence[Report]) -> tuple[Report, ...]:
+    return tuple(evolve(report, diagram=None) for report in reports)
+
+
+def _given(diagram: str, **files: str) -> dict[str, str]:
+    return {name: value for name, value in {"diagram": diagram, **files}.items() if value}
+
+
+def _source(path: str, content: str) -> Source:
+    _require_one(path, content)
+    return Source.read(path) if path else Source("", content.encode())
+
+
+def _require_one(path: str, content: str) -> None:
+    if bool(path) == bool(content):
+        raise Refused.because("usage/required", "give either path or content")
+
+
+def _each(
+    project: Project, path: str, content: str, inputs: dict[str, str], work: Callable[..., T]
+) -> list[T]:
+    """`work(engine, source, **inputs)` of the content, or of each diagram file under the path."""
+    _require_one(path, content)
+    if content:
+        return [work(project.engine(STANDARD_INPUT), _source("", content), **inputs)]
+    # Standard input carries the protocol, so here "-" is a file like any other.
+    targets = project.targets([os.path.abspath(path) if path == STANDARD_INPUT else path])
+    return list(project.each(targets, partial(work, **project.shared(targets, inputs))))
+
+
+def _result(project: Project, reports: Sequence[Report]) -> Result:
+    if not reports:
+        raise Refused(*project.problems(found_any=False))
+    return Result(reports[0].profile, tuple(reports), project.problems(found_any=True))

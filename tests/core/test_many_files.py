@@ -1,0 +1,163 @@
+"""Many files on the command line: workers, their deaths, Ctrl-C, and what is passed over."""
+
+import json
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from helpers import native
+from ruleengine import Source
+from ruleengine.testing import sketch
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
+OVERLAPPING = native(sketch(a=(0, 0, 90, 40), b=(50, 10, 90, 40)))
+LAUNCHER = """
+import multiprocessing, sys
+from ruleengine.cli import main
+if __name__ == "__main__":
+    multiprocessing.set_start_method(sys.argv[1])
+    sys.exit(main(sys.argv[2:]))
+"""
+PLUGIN = """
+import os, pathlib, signal, time
+from ruleengine import Format, hookimpl
+
+def read(source):
+    if source.data == b"die":
+        os.kill(os.getpid(), signal.SIGKILL)
+    pathlib.Path(f"{os.getpid()}.pid").touch()
+    time.sleep(float(source.data[4:]))
+    return []
+
+@hookimpl
+def ruleengine_register(registry):
+    registry.add_formats(Format("trap", lambda s: s.data[:3] in (b"die", b"nap"), read))
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Six diagrams in the current folder."""
+    (place := tmp_path / "diagrams").mkdir()
+    for number in range(6):
+        (place / f"{number}.json").write_bytes(OVERLAPPING)
+    monkeypatch.chdir(place)
+    return place
+
+
+@pytest.fixture
+def launch(tmp_path, folder):
+    """Starts the command in a process of its own, with a format that dies or sleeps on demand."""
+    (tmp_path / "launch.py").write_text(LAUNCHER)
+    (tmp_path / "trap.py").write_text(PLUGIN)
+    (info := tmp_path / "trap-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: trap\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[ruleengine]\ntrap = trap\n")
+
+    def start(*arguments, method=None, stderr=subprocess.PIPE):
+        method = method or multiprocessing.get_start_method()
+        # pipx starts commands with -E, under which no variable can protect a worker.
+        line = [sys.executable, "-E", tmp_path / "launch.py", method, "run", *arguments]
+        return subprocess.Popen(line, stdout=subprocess.PIPE, stderr=stderr, start_new_session=True)
+
+    return start
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_the_output_is_the_same_whatever_the_number_of_workers(command, folder):
+    (folder / "2.drawio").write_text("<mxfile><diagram>")
+    (folder / "logo.svg").write_text("<svg/>")
+    outputs = {command("run", folder, "--format=json", f"--jobs={n}") for n in (1, 2, 5)}
+    ((status, out, _),) = outputs
+    assert (status, len(json.loads(out)["reports"])) == (2, 6)
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_workers_start_any_way_and_import_nothing_from_the_folder(launch, folder, method):
+    for module in ("multiprocessing", "pickle", "signal", "numpy", "ruleengine"):
+        (folder / f"{module}.py").write_text(f"open({str(folder / 'imported')!r}, 'w')")
+    (folder / "ruleengine.toml").write_text(
+        '[[waivers]]\nrule = "overlap"\npath = "/3.json"\nreason = "meant"\n'
+    )
+    out, errors = launch("--jobs=2", "--format=json", method=method).communicate()
+    assert [len(report["waived"]) for report in json.loads(out)["reports"]] == [0, 0, 0, 1, 0, 0]
+    assert (errors, (folder / "imported").exists()) == (b"", False)
+
+
+@posix
+def test_a_worker_that_dies_costs_one_file_which_is_named(launch, folder):
+    for name in ("0.a", "0.b", "4.z"):
+        (folder / name).write_text("die")
+    data = json.loads(launch("--jobs=2", "--format=json").communicate()[0])
+    assert [report["path"] for report in data["reports"]] == [f"{n}.json" for n in range(6)]
+    assert [(f["path"], f["code"]) for f in data["failures"]] == [
+        (name, "internal/worker") for name in ("0.a", "0.b", "4.z")
+    ]
+
+
+@posix
+@pytest.mark.parametrize("interrupted", [True, False], ids=["ctrl-c", "killed"])
+def test_workers_end_quietly_with_the_command(launch, folder, interrupted):
+    for name in "ab":
+        (folder / name).write_text("nap 600")
+    process = launch("a", "b", "--jobs=2")
+    until(lambda: len(list(folder.glob("*.pid"))) == 2)
+    os.killpg(process.pid, signal.SIGINT) if interrupted else process.kill()
+    # The pipes close only when every worker has gone.
+    assert process.communicate(timeout=30) == (b"", b"")
+    assert process.returncode == (130 if interrupted else -signal.SIGKILL)
+
+
+@posix
+def test_a_slow_run_shows_a_bar_on_a_terminal_only(launch, folder):
+    import termios
+
+    (folder / "1.slow").write_text("nap 0.6")
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    shown, piped = launch(stderr=terminal), launch()
+    assert piped.communicate() == (shown.communicate()[0], b"")
+    assert b"/7 [" in os.read(screen, 4096)
+
+
+def test_a_file_that_is_plainly_no_diagram_is_not_read(command, folder, monkeypatch):
+    (folder / "film.mp4").write_bytes(b"\0\0\0\x18ftypmp42" * 9999)
+    (folder / "table.csv").write_text("a,b\n" * 9999)
+    read, original = [], Source.read
+    monkeypatch.setattr(Source, "read", lambda path: read.append(Path(path)) or original(path))
+    assert command("run", "--jobs=1")[0] == 1
+    assert {path.suffix for path in read} - {""} == {".json"}
+
+
+@pytest.mark.parametrize("option", ["--svg", "--reference", "--expect"])
+def test_a_given_file_needs_one_diagram_in_the_whole_run(command, folder, option):
+    status, _, errors = command("run", "0.json", "1.json", option, "2.json")
+    assert status == 2
+    assert f"{option} needs exactly one diagram" in errors
+    assert '0.json 0 "' in errors
+    assert '1.json 0 "' in errors
+
+
+def test_files_that_hold_no_diagram_do_not_count_against_a_given_file(command, tmp_path):
+    (tmp_path / "one.json").write_bytes(native(sketch(a=(0, 0, 90, 40))))
+    (tmp_path / "graph.json").write_text('{"nodes": ["a"], "edges": []}')
+    status, out, _ = command("run", "--expect", "graph.json", "--format=json")
+    assert (status, json.loads(out)["reports"][0]["reconciled"]) == (0, True)
+
+
+@pytest.mark.parametrize("count", ["0", "-1", "many"])
+def test_jobs_must_be_a_count(command, count):
+    with pytest.raises(SystemExit, match="2"):
+        command("run", f"--jobs={count}")

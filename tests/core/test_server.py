@@ -1,0 +1,198 @@
+"""`ruleengine serve`, driven over standard input and output by the SDK's own client."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from helpers import EXAMPLES, native
+from ruleengine.testing import sketch
+
+OVERLAPPING = native(sketch(a=(0, 0, 90, 40), b=(80, 10, 90, 40))).decode()
+APART = native(sketch(a=(0, 0, 90, 40), b=(150, 0, 90, 40))).decode()
+SPOILED = (EXAMPLES / "capability-map-spoiled.drawio").read_text("utf-8")
+SECRET = "hidden-word"
+
+
+@pytest.fixture(scope="module")
+def top(tmp_path_factory):
+    """Holds the served folders, and files that must stay out of reach."""
+    top = tmp_path_factory.mktemp("server").resolve()
+    for name in ("served", "second", "served-not"):
+        (top / name).mkdir()
+    (top / "ruleengine.toml").write_text(f'profile = "{SECRET}"')
+    (top / "served-not/secret.toml").write_text(f'"{SECRET}" = 1')
+    (top / "served-not" / f"{SECRET}.drawio").write_text(SPOILED, "utf-8")
+    (top / "served-not/map.drawio").write_text(SPOILED, "utf-8")
+    return top
+
+
+@pytest.fixture(scope="module")
+def client(top):
+    script = shutil.which("ruleengine", path=Path(sys.executable).parent) or "ruleengine"
+    parameters = StdioServerParameters(command=script, args=["serve", "served", "second"], cwd=top)
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(parameters, read_timeout_seconds=60)) as client,
+    ):
+        yield portal, client
+
+
+@pytest.fixture
+def served(top):
+    yield top / "served"
+    for entry in (top / "served").iterdir():
+        shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+
+
+@pytest.fixture
+def call(client, served):
+    portal, session = client
+
+    def call(tool, **arguments):
+        result = portal.call(session.call_tool, tool, arguments)
+        answer = json.loads(result.content[0].text)
+        assert not result.is_error or answer["failures"]
+        return answer
+
+    return call
+
+
+def test_the_tools_are_listed_and_only_fix_writes(client):
+    portal, session = client
+    tools = portal.call(session.list_tools).tools
+    assert [tool.name for tool in tools] == ["check", "fix", "inspect", "compare", "explain"]
+    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["fix"]
+    assert {"path", "content"} <= tools[0].input_schema["properties"].keys()
+
+
+def test_check_gives_corrections_and_says_when_nothing_changed(call, served):
+    stalls = []
+    for text in (OVERLAPPING, OVERLAPPING.replace("80", "79"), APART, APART):
+        (served / "a.json").write_text(text)
+        stalls.append(call("check", path="a.json")["stalled"])
+    assert stalls == [False, True, False, False]
+    finding = call("check", content=OVERLAPPING)["findings"][0]
+    assert (finding["rule"], sorted(finding["subjects"])) == ("overlap", ["a", "b"])
+    assert finding["correction"]
+
+
+def test_a_folder_is_checked_briefly_with_its_failures(call, served, top):
+    for number in range(3):
+        (top / f"second/{number}.json").write_text(OVERLAPPING)
+    (top / "second/broken.drawio").write_text("<mxfile>")
+    answer = call("check", path=str(top / "second"), limit=2)
+    assert (answer["ok"], answer["errors"], len(answer["findings"])) == (False, 3, 2)
+    assert answer["more_findings"] >= 1
+    assert "broken.drawio" in answer["failures"][0]
+
+
+def test_edits_to_the_settings_count_at_once(call, served):
+    assert call("check", content=APART)["profile"] == "default"
+    (served / "ruleengine.toml").write_text('profile = "executive"')
+    assert call("check", content=APART)["profile"] == "executive"
+
+
+def test_fix_writes_a_path_but_never_content(call, served):
+    inline = call("fix", content=SPOILED, profile="capability-map")
+    assert inline["mended"]
+    assert list(served.iterdir()) == []
+    (file := served / "map.drawio").write_text(SPOILED, "utf-8")
+    trial = call("fix", path="map.drawio", profile="capability-map", write=False)
+    assert (trial["would_write"], file.read_text("utf-8")) == (["map.drawio"], SPOILED)
+    assert call("fix", path="map.drawio", profile="capability-map")["written"] == ["map.drawio"]
+    assert file.read_text("utf-8") == inline["content"] != SPOILED
+
+
+def test_inspect_compare_and_explain_answer(call, served):
+    (shown,) = call("inspect", content=OVERLAPPING, ids=["b"])["diagrams"]
+    assert [(e["id"], e["box"]) for e in shown["elements"]] == [("b", [80, 10, 90, 40])]
+    assert call("inspect", content=SPOILED, limit=2)["diagrams"][0]["more_lines"] > 0
+    (served / "map.drawio").write_text(SPOILED, "utf-8")
+    (best,) = call("compare", content=SPOILED, references=["."])["ranking"]
+    assert (best["reference"], best["score"]) == ("map.drawio", 100)
+    assert "only reference" in call("compare", path="map.drawio", references=["."])["failures"][0]
+    assert len(call("compare", path="map.drawio", limit=2)["ranking"]) == 2
+    assert call("explain", rule="overlap")["page"].startswith("# overlap")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({}, "either path or content"),
+        ({"path": "a", "content": "b"}, "either path or content"),
+        ({"path": "-"}, "No such file"),
+        ({"path": "a\0"}, "outside"),
+        ({"path": "."}, "no diagram was found"),
+        ({"content": "<mxfile>"}, "XML"),
+        ({"content": APART, "profile": "defualt"}, '"default"'),
+        ({"content": APART, "limit": 0}, "limit"),
+    ],
+)
+def test_a_bad_call_is_told_why(call, arguments, cause):
+    assert cause in call("check", **arguments)["failures"][0]
+
+
+def assert_kept_out(answer):
+    assert "outside the allowed folders" in answer["failures"][0]
+    assert SECRET not in json.dumps(answer)
+
+
+@pytest.mark.parametrize("tool", ["check", "fix", "inspect", "compare"])
+def test_no_path_leads_outside(call, served, top, tool):
+    (served / "link.drawio").symlink_to(top / "served-not/map.drawio")
+    (served / "door").symlink_to(top / "served-not")
+    absolute = str(top / "served-not/map.drawio")
+    for path in (absolute, "../served-not", "../absent", "link.drawio", "door", "door/map.drawio"):
+        assert_kept_out(call(tool, path=path))
+    assert "no diagram was found" in call("fix", path=".")["failures"][0]
+    assert Path(absolute).read_text("utf-8") == SPOILED
+
+
+@pytest.mark.parametrize("option", ["profile", "groupings", "svg", "reference", "expect"])
+@pytest.mark.parametrize("path", ["../served-not/secret.toml", "../served-not", "../absent"])
+def test_no_further_input_leads_outside(call, option, path):
+    assert_kept_out(call("check", content=APART, **{option: path}))
+
+
+def test_no_reference_leads_outside(call):
+    assert_kept_out(call("compare", content=APART, references=["../served-not"]))
+
+
+@pytest.mark.parametrize("name", ["a.groupings.toml", "ruleengine.toml", "renders/a.svg"])
+def test_no_file_that_is_found_beside_a_diagram_leads_outside(call, served, top, name):
+    (served / "a.json").write_text(APART)
+    (served / "renders").mkdir()
+    (served / name).symlink_to(top / "served-not/secret.toml")
+    assert_kept_out(call("check", path="a.json", svg="renders"))
+
+
+@pytest.mark.parametrize(("name", "key"), [("ruleengine", "profile"), ("house", "extends")])
+def test_no_file_that_settings_name_leads_outside(call, served, name, key):
+    (served / "ruleengine.toml").write_text('profile = "house.toml"')
+    (served / f"{name}.toml").write_text(f'{key} = "../served-not/secret.toml"')
+    assert_kept_out(call("check", content=APART))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
+def test_a_pipe_does_not_hang_the_server(call, served):
+    os.mkfifo(served / "pipe.drawio")
+    assert "not a regular file" in call("check", path="pipe.drawio")["failures"][0]
+
+
+def test_without_the_sdk_the_command_says_what_to_install(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mcp", None)
+    status, _, errors = command("serve")
+    assert (status, "diagram-ruleengine[mcp]" in errors) == (2, True)
+
+
+def test_a_home_folder_is_served_only_if_it_is_named(command, monkeypatch, tmp_path):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    status, _, errors = command("serve")
+    assert (status, "name the folders" in errors) == (2, True)
