@@ -1,15 +1,16 @@
 """Strict loading of plain data into typed classes, with every violation reported together."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from functools import cache, reduce
-from operator import getitem
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from numbers import Real
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 import attrs
 import cattrs
 from cattrs import cols, gen
-
 
 from . import limits
 from ._model import Box, Point, Run
@@ -17,6 +18,7 @@ from ._problems import Problem, Refused, unknown
 
 T = TypeVar("T")
 Steps = tuple[str | int, ...]
+_SCALARS = {bool: "true or false", int: "a whole number", str: "text"}
 
 
 class _Unfit(Exception):
@@ -24,12 +26,26 @@ class _Unfit(Exception):
 
 
 def load(data: object, kind: type[T], path: str = "") -> T:
-    """Build a `kind` from parsed JSON or TOML, or raise `Refused` with all that is wrong."""
+    """Build a `kind` from parsed JSON or TOML, or raise `Refused` with all that is wrong.
+
+    Objects of the model may stand in the data. They are checked like the rest, and built anew.
+    """
     try:
         return _converter().structure(data, kind)
     except (cattrs.BaseValidationError, _Unfit) as error:
         found = (problem for leaf in _leaves(error, ()) for problem in _problems(*leaf, data))
         raise Refused(*found).in_file(path) from None
+
+
+def _as_data(value: Any) -> Any:
+    """An object as the fields that it states, and a set as a list."""
+    if isinstance(value, dict | list):
+        return value
+    if fields := getattr(value, "__attrs_attrs__", None):
+        return {f.name: part for f in fields if (part := getattr(value, f.name)) is not f.default}
+    if isinstance(value, Run):
+        return value._asdict()
+    return list(value) if isinstance(value, set | frozenset) else value
 
 
 def _require(fits: bool, wanted: str, keyword: str = "type") -> None:
@@ -38,13 +54,15 @@ def _require(fits: bool, wanted: str, keyword: str = "type") -> None:
 
 
 def _exactly(value: Any, kind: type) -> Any:
-    _require(type(value) is kind, {bool: "true or false", int: "a whole number"}.get(kind, "text"))
+    _require(isinstance(value, kind) and (type(value) is bool) == (kind is bool), _SCALARS[kind])
     return value
 
 
 def _number(value: Any, _: object = None) -> Any:
-    _require(type(value) in (int, float), "a number")
-    _require(-limits.COORDINATE <= value <= limits.COORDINATE, "a number within ±1e9", "maximum")
+    if type(value) not in (int, float):
+        _require(not isinstance(value, bool) and isinstance(value, Real), "a number")
+        value = float(value)
+    _require(abs(value) <= limits.COORDINATE, "a number within ±1e9", "maximum")
     return value
 
 
@@ -67,45 +85,74 @@ def _choice(value: Any, kind: Any) -> Any:
     return value
 
 
+def _alternatives(kind: Any) -> list[Any]:
+    is_union = get_origin(kind) in (Union, UnionType)
+    return [each for each in get_args(kind) if each is not NoneType] if is_union else []
+
+
+def _either(value: Any, kind: Any) -> Any:
+    if value is None and NoneType in get_args(kind):
+        return None
+    for each in _alternatives(kind):
+        with suppress(cattrs.BaseValidationError, _Unfit):
+            return _converter().structure(value, each)
+    raise _Unfit("type", f"a value of the type {kind}")
+
+
+def _fixed(value: Any, kind: Any) -> tuple[Any, ...]:
+    _require(len(value) == len(parts := get_args(kind)), f"a list of {len(parts)}")
+    return tuple(map(_converter().structure, value, parts))
+
+
+def _guarded(hook: Callable[[Any, Any], Any], kind: Any, given: Any, wanted: str) -> Any:
+    def guarded(value: Any, _: object) -> Any:
+        _require(isinstance(value := _as_data(value), given), wanted)
+        return hook(value, kind)
+
+    return guarded
+
+
+def _is_choice(kind: Any) -> bool:
+    return getattr(kind, "__origin__", None) is Literal
+
+
+def _is_list(kind: Any) -> bool:
+    return (get_origin(kind) or kind) in (tuple, list, set, frozenset, Sequence, Set)
+
+
 @cache
 def _converter() -> cattrs.Converter:
     """A converter that coerces nothing: by default "false" loads as True, and "ab" as a list."""
     converter = cattrs.Converter(forbid_extra_keys=True)
 
-    def guard(applies: Callable[[Any], bool], given: Any, wanted: str, make: Any) -> None:
-        def factory(kind: Any) -> Any:
-            hook = make(kind, converter)
+    def object_hook(kind: Any) -> Any:
+        if kind is Run:
+            hook = cols.namedtuple_dict_structure_factory(kind, converter, "from_converter", True)
+        elif attrs.has(kind):
+            hook = gen.make_dict_structure_fn(kind, converter)
+        else:
+            hook = cols.mapping_structure_factory(kind, converter)
+        return _guarded(hook, kind, Mapping, "an object")
 
-            def guarded(value: Any, _: object) -> Any:
-                _require(isinstance(value, given), wanted)
-                return hook(value, kind)
+    def list_hook(kind: Any) -> Any:
+        origin, parts = get_origin(kind) or kind, get_args(kind) or (Any, ...)
+        if origin is tuple and parts[-1] is not ...:
+            return _guarded(_fixed, kind, list | tuple, "a list")
+        each = cols.list_structure_factory(list[parts[0]], converter)  # type: ignore[valid-type]
+        collect = {Sequence: tuple, Set: frozenset}.get(origin, origin)
+        return _guarded(lambda *given: collect(each(*given)), kind, list | tuple, "a list")
 
-            return guarded
-
-        converter.register_structure_hook_factory(applies, factory)
-
-    def is_list(kind: Any) -> bool:
-        return get_origin(kind) is tuple and get_args(kind)[-1] is ...
-
-    guard(attrs.has, Mapping, "an object", gen.make_dict_structure_fn)
-    guard(cols.is_mapping, Mapping, "an object", cols.mapping_structure_factory)
-    guard(is_list, list | tuple, "a list", cols.homogenous_tuple_structure_factory)
-    guard(lambda kind: kind is Run, Mapping, "an object", cols.namedtuple_dict_structure_factory)
-    for scalar in (bool, int, str):
+    converter.register_structure_hook_factory(_is_list, list_hook)
+    for applies in (attrs.has, cols.is_mapping, lambda kind: kind is Run):
+        converter.register_structure_hook_factory(applies, object_hook)
+    for scalar in _SCALARS:
         converter.register_structure_hook(scalar, _exactly)
     converter.register_structure_hook(float, _number)
     converter.register_structure_hook(Box, _box)
-    for applies, hook in (
-        (lambda kind: kind == Point, _pair),
-        (lambda kind: getattr(kind, "__origin__", None) is Literal, _choice),
-        (lambda kind: kind == frozenset[str], _words),
-    ):
-        converter.register_structure_hook_func(applies, hook)
+    converter.register_structure_hook_func(lambda kind: kind == Point, _pair)
+    converter.register_structure_hook_func(_is_choice, _choice)
+    converter.register_structure_hook_func(lambda kind: len(_alternatives(kind)) > 1, _either)
     return converter
-
-
-def _words(value: Any, _: object) -> frozenset[str]:
-    return frozenset(_converter().structure(value, tuple[str, ...]))
 
 
 def _leaves(error: Exception, steps: Steps) -> Iterator[tuple[Exception, Steps]]:
@@ -124,23 +171,31 @@ def _leaves(error: Exception, steps: Steps) -> Iterator[tuple[Exception, Steps]]
 def _problems(error: Exception, steps: Steps, data: Any) -> Iterator[Problem]:
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
         for key in sorted(map(str, error.extra_fields)):
-            stray = unknown("key", key, attrs.fields_dict(error.cl))
+            stray = unknown(
+                "key", key, Run._fields if error.cl is Run else attrs.fields_dict(error.cl)
+            )
             yield _located("additionalProperties", stray.message, stray.fixes[0], steps, data)
     elif isinstance(error, KeyError):
         yield _located("required", f'"{steps[-1]}" is missing', "add it", steps[:-1], data)
     elif isinstance(error, _Unfit):
         keyword, wanted = error.args
-        value = json.dumps(reduce(getitem, steps, data), default=repr)
+        value = json.dumps(
+            reduce(_part, steps, data), default=str, ensure_ascii=False, skipkeys=True
+        )
         yield _located(keyword, f"{value:.60} is not allowed here", f"give {wanted}", steps, data)
     else:
         yield _located("value", str(error), "change the value", steps, data)
+
+
+def _part(data: Any, step: str | int) -> Any:
+    return _as_data(_as_data(data)[step])
 
 
 def _located(keyword: str, message: str, fix: str, steps: Steps, data: Any) -> Problem:
     """A problem whose message opens with a pointer such as `/elements/3 (id: "router")/name`."""
     pointer, annotated, subject = "", "", None
     for step in steps:
-        data = data[step]
+        data = _part(data, step)
         part = "/" + str(step).replace("~", "~0").replace("/", "~1")
         pointer, annotated = pointer + part, annotated + part
         if isinstance(data, Mapping) and (key := next((k for k in data if _names(k)), None)):

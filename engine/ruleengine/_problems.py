@@ -1,9 +1,13 @@
 """What goes wrong with an input, as opposed to what is wrong in a picture."""
 
+from bisect import bisect
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from attrs import Factory, evolve, frozen
+
+_COMPARED_AT_MOST = 1000
+_LISTED_AT_MOST = 12
 
 
 @frozen
@@ -56,6 +60,13 @@ def unknown(kind: str, name: str, valid: Iterable[str], path: str = "") -> Probl
     """The problem of a name that does not exist, with the nearest one that does."""
     from difflib import get_close_matches
 
-    nearest = get_close_matches(name.lower(), list(valid), n=1, cutoff=0)
+    names = sorted(valid)
+    # Comparing is slow, so of very many names only those that sort near this one are tried.
+    start = max(0, bisect(names, name) - _COMPARED_AT_MOST // 2)
+    tried = names[start : start + _COMPARED_AT_MOST]
+    close = get_close_matches(name.lower(), tried, n=1)
+    nearest = close or get_close_matches(name.lower(), tried, n=1, cutoff=0)
     fix = f'the nearest valid name is "{nearest[0]}"' if nearest else "remove it"
+    if not close and 1 < len(names) <= _LISTED_AT_MOST:
+        fix += f" (of {', '.join(names)})"
     return Problem(f"unknown/{kind}", f'unknown {kind} "{name}"', path, fixes=(fix,))

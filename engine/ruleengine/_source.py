@@ -3,6 +3,7 @@
 import json
 import os
 import tomllib
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from hashlib import sha256
@@ -11,6 +12,7 @@ from typing import Any
 from attrs import field, frozen
 
 from . import limits
+from ._fence import admit
 from ._problems import Refused
 
 TOO_LARGE = "input/too-large"
@@ -24,15 +26,16 @@ class Source:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Source":
         name = os.fspath(path)
+        admit(name)
         try:
             with open(name, "rb") as file:
-                # A pipe has no size, so it is read up to the limit and one byte more.
                 size = os.fstat(file.fileno()).st_size
-                data = (
-                    file.read(size or limits.FILE_BYTES + 1) if size <= limits.FILE_BYTES else b""
-                )
-        except OSError as error:
-            raise Refused.because("input/read", error.strerror or str(error), path=name) from None
+                # A pipe has no size, so it is read up to the limit and one byte more.
+                wanted = size or limits.FILE_BYTES + 1
+                data = file.read(wanted) if size <= limits.FILE_BYTES else b""
+        except (OSError, ValueError) as error:
+            message = getattr(error, "strerror", None) or str(error)
+            raise Refused.because("input/read", message, path=name) from None
         if max(size, len(data)) > limits.FILE_BYTES:
             message = f"the file is past the limit of {limits.FILE_BYTES >> 20} MiB"
             raise Refused.because(TOO_LARGE, message, "split it", path=name)
@@ -42,10 +45,14 @@ class Source:
     def of(cls, file: "File") -> "Source":
         if isinstance(file, Source):
             return file
-        if isinstance(file, bytes):
-            return cls("", file)
+        if isinstance(file, bytes | bytearray):
+            return cls("", bytes(file))
         if isinstance(file, Mapping):
-            return cls("", json.dumps(dict(file)).encode())
+            try:
+                return cls("", json.dumps(dict(file)).encode())
+            except (TypeError, ValueError, RecursionError) as error:
+                message, fix = f"not JSON data: {error}", "give only what `json.loads` would"
+                raise Refused.because("input/json-parse", message, fix) from None
         return cls.read(file)
 
     @cached_property
@@ -55,11 +62,15 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The start of the file as text, good enough to tell its format by."""
-        return self.data[:16384].decode(json.detect_encoding(self.data), "replace")
+        return self.lenient_text(16384)
+
+    def lenient_text(self, size: int | None = None) -> str:
+        """The file, or its first `size` bytes, as text in which a bad byte is no error."""
+        return self.data[:size].decode(json.detect_encoding(self.data), "replace")
 
     def mentions(self, *words: str) -> bool:
         """Whether the file, which need not be valid text, holds every one of these words."""
-        text = self.data.decode(json.detect_encoding(self.data), "replace")
+        text = self.lenient_text()
         return all(word in text for word in words)
 
     def text(self) -> str:
@@ -73,7 +84,7 @@ class Source:
 
     def json(self) -> Any:
         try:
-            return json.loads(self.text())
+            return json.loads(self.text(), object_pairs_hook=_each_key_once)
         except (ValueError, RecursionError) as error:
             raise self._unparsed("JSON", error) from None
 
@@ -96,6 +107,14 @@ class Source:
             path=self.path,
             line=getattr(error, "lineno", None),
         )
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left to itself, the parser keeps a repeated key's last value and drops the others."""
+    if len(data := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f'the key "{key:.40}" occurs twice in one object')
+    return data
 
 
 File = str | os.PathLike[str] | bytes | Mapping[str, Any] | Source

@@ -67,7 +67,7 @@ def _inherited(folder: Path) -> Ignores:
 
 def _ignores_in(folder: Path) -> Ignores:
     try:
-        lines = Source.read(folder / ".gitignore").text().splitlines()
+        lines = Source.read(folder / ".gitignore").lenient_text().splitlines()
     except Refused:
         return []
     return [(os.path.join(folder, ""), patterns(lines))]

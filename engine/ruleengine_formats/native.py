@@ -1,15 +1,14 @@
 """The native JSON format, which is the model written out: see docs/native-format.md."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from attrs import frozen
 
-from ruleengine import Diagram, NotADiagram, Refused, Source, load
+from ruleengine import Diagram, NotADiagram, Problem, Refused, Source, load
 
 from .colors import color
 
-_COLOR_KEYS = ("fill", "stroke", "gradient")
 _PROPERTY_KEYS = ("ref", "features", "text")
 
 
@@ -21,50 +20,72 @@ class _Document:
 
 
 def read(source: Source) -> tuple[Diagram, ...]:
+    data = source.json()
+    if not isinstance(diagrams := data.get("diagrams"), list) or not _is_ours(diagrams):
+        raise NotADiagram('native JSON has a list of objects under "diagrams"')
+    problems: list[Problem] = []
+    for pointer, diagram in _entries(data, "diagrams", ""):
+        problems += _tidy_diagram(diagram, pointer)
     try:
-        data = source.json()
+        document = load(data, _Document)
     except Refused as refusal:
-        raise refusal if source.mentions('"version"') else NotADiagram(refusal) from None
-    if "diagrams" not in data:
-        raise NotADiagram("it is JSON of another kind")
-    if "version" not in data:
-        raise NotADiagram('native JSON needs "version": 1')
-    _for_each(data, "diagrams", _tidy_diagram)
-    return load(data, _Document).diagrams
+        problems[:0] = refusal.problems
+    if problems:
+        raise Refused(*problems)
+    return document.diagrams
 
 
-def _for_each(holder: dict[str, Any], key: str, tidy: Callable[[dict[str, Any]], None]) -> None:
-    """Whatever has the wrong type is left for `load` to report."""
-    for entry in entries if isinstance(entries := holder.get(key), list) else ():
+def _is_ours(diagrams: list[Any]) -> bool:
+    """Other programs list the names of their files under the same key."""
+    return not diagrams or not all(isinstance(each, str) for each in diagrams)
+
+
+def _entries(holder: Any, key: str, pointer: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The objects in a list, with pointers. `load` reports what has the wrong type."""
+    entries = holder.get(key) if isinstance(holder, dict) else None
+    for number, entry in enumerate(entries if isinstance(entries, list) else ()):
         if isinstance(entry, dict):
-            if entry.get("name", "") is None:
-                del entry["name"]
-            tidy(entry)
+            yield f"{pointer}/{key}/{number}", entry
 
 
-def _tidy_diagram(diagram: dict[str, Any]) -> None:
+def _tidy_diagram(diagram: dict[str, Any], pointer: str) -> Iterator[Problem]:
     diagram.pop("path", None)
     diagram.pop("index", None)
-    _for_each(diagram, "elements", _tidy_element)
-    _for_each(diagram, "links", _tidy_link)
+    _drop_null(diagram, "name")
+    yield from _tidy_colors(diagram, pointer, "background")
+    for place, element in _entries(diagram, "elements", pointer):
+        _gather_properties(element)
+        yield from _tidy_item(element, place)
+    for place, link in _entries(diagram, "links", pointer):
+        _drop_null(link, "points")
+        yield from _tidy_item(link, place)
 
 
-def _tidy_paint(item: dict[str, Any]) -> None:
+def _tidy_item(item: dict[str, Any], pointer: str) -> Iterator[Problem]:
+    _drop_null(item, "name")
     if isinstance(paint := item.get("paint"), dict):
-        for key in _COLOR_KEYS:
-            if isinstance(css := paint.get(key), str):
-                paint[key] = color(css)
+        yield from _tidy_colors(paint, f"{pointer}/paint", "fill", "stroke", "gradient")
+    for place, run in _entries(item.get("lettering"), "runs", f"{pointer}/lettering"):
+        yield from _tidy_colors(run, place, "color", "background")
 
 
-def _tidy_element(element: dict[str, Any]) -> None:
-    _tidy_paint(element)
+def _tidy_colors(holder: dict[str, Any], pointer: str, *keys: str) -> Iterator[Problem]:
+    for key in keys:
+        if isinstance(css := holder.get(key), str):
+            holder[key] = color(css)
+            if css and not holder[key]:
+                place, fix = f"{pointer}/{key}", 'give a CSS colour, "none", or null if not known'
+                message = f'{place}: "{css:.40}" is not a colour'
+                yield Problem("schema/format", message, pointer=place, fixes=(fix,))
+
+
+def _gather_properties(element: dict[str, Any]) -> None:
     for key in _PROPERTY_KEYS:
         if key in element and isinstance(properties := element.setdefault("properties", {}), dict):
             value = element.pop(key)
             properties[key] = "" if value is None or value is False else str(value)
 
 
-def _tidy_link(link: dict[str, Any]) -> None:
-    _tidy_paint(link)
-    if link.get("points", ()) is None:
-        del link["points"]
+def _drop_null(holder: dict[str, Any], key: str) -> None:
+    if holder.get(key, "") is None:
+        del holder[key]

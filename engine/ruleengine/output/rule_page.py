@@ -43,7 +43,7 @@ def _options(rule: Rule, described: str) -> Iterator[str]:
         current, words = (name, rest) if name in meanings else (current, line)
         meanings[current] = f"{meanings.get(current, '')} {words.strip()}"
     for name, default in rule.options.items():
-        value = "unset" if default is None else f"`{json.dumps(default, default=dict)}`"
+        value = "unset" if default is None else f"`{json.dumps(plain(default), default=str)}`"
         yield f"- `{name}` (default {value}):{meanings[name]}"
 
 

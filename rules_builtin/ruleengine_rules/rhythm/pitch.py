@@ -85,7 +85,7 @@ def pitch(
 
 
 def _in_order(line: Sequence[Member], axis: int) -> list[Member]:
-    return sorted(line, key=lambda member: (member.start(axis), member.element.id))
+    return sorted(line, key=lambda member: member.start(axis))
 
 
 def _gaps(line: Sequence[Member], axis: int) -> list[float]:
