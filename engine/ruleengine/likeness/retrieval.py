@@ -1,10 +1,11 @@
-"""Ranking templates for a request, by BM25 over their names, their metadata and their labels."""
+"""Ranking templates for a request, by BM25F over their names, their metadata and their labels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from math import log
+from statistics import fmean
 from typing import NamedTuple
 
 from snowballstemmer import stemmer  # type: ignore[import-untyped]
@@ -30,29 +31,37 @@ class Hit(NamedTuple):
 
 
 class Index:
-    """Each field is scored apart and the scores are added, so no field needs a boost."""
+    """Each field is normalised for its own length, and all weigh the same."""
 
     def __init__(self, templates: Sequence[Template]) -> None:
         self._templates = templates
         self._stem = cache(lambda word: stemmer("english").stemWord(word))
-        self._fields = {
-            name: _postings([Counter(self._terms(*texts(template))) for template in templates])
-            for name, texts in _FIELDS.items()
-        }
+        self._uses: dict[str, dict[int, dict[str, float]]] = {}
+        """By term, template and field."""
+        for field, texts in _FIELDS.items():
+            documents = [Counter(self._terms(*texts(template))) for template in templates]
+            mean_length = fmean(terms.total() for terms in documents)
+            for row, terms in enumerate(documents):
+                length = terms.total()
+                for term, count in terms.items():
+                    uses = count / (1 - _B + _B * length / mean_length)
+                    self._uses.setdefault(term, {}).setdefault(row, {})[field] = uses
 
     def search(self, request: str) -> list[Hit]:
         """The templates that share a word with the request, best first, ties by path."""
-        asked = dict(self._spelled_terms(request))
-        scores = [0.0] * len(self._templates)
-        matched: dict[int, dict[str, list[str]]] = {}
-        for field, postings in self._fields.items():
-            for term, spelling in asked.items():
-                for row, weight in postings.get(term, {}).items():
-                    scores[row] += weight
-                    matched.setdefault(row, {}).setdefault(field, []).append(spelling)
+        scores = defaultdict[int, float](float)
+        matched = defaultdict[int, dict[str, list[str]]](dict)
+        for term, spelling in dict(self._spelled_terms(request)).items():
+            holders = self._uses.get(term, {})
+            rarity = log((len(self._templates) + 1) / (len(holders) + 0.5))
+            for row, by_field in holders.items():
+                uses = sum(by_field.values())
+                scores[row] += rarity * uses * (_K1 + 1) / (uses + _K1)
+                for field in by_field:
+                    matched[row].setdefault(field, []).append(spelling)
         hits = [
-            Hit(self._templates[row], round(scores[row], 3), tuple(map(_reason, fields.items())))
-            for row, fields in matched.items()
+            Hit(self._templates[row], round(score, 3), tuple(map(_reason, matched[row].items())))
+            for row, score in scores.items()
         ]
         return sorted(hits, key=lambda hit: (-hit.score, hit.template.path))
 
@@ -71,19 +80,6 @@ def favouring(hits: Sequence[Hit], favoured: Callable[[Template], bool]) -> list
     near = (hit for hit in hits if hit.score >= _NEAR_TIE * hits[0].score)
     first = next((hit for hit in near if favoured(hit.template)), None)
     return sorted(hits, key=lambda hit: hit is not first)
-
-
-def _postings(documents: Sequence[Counter[str]]) -> dict[str, dict[int, float]]:
-    """For each term, its BM25 weight in each document that holds it."""
-    count, total = len(documents), sum(terms.total() for terms in documents)
-    holders = Counter(term for terms in documents for term in terms)
-    postings: dict[str, dict[int, float]] = {}
-    for row, terms in enumerate(documents):
-        damping = _K1 * (1 - _B + _B * terms.total() * count / max(total, 1))
-        for term, uses in terms.items():
-            rarity = log((count + 1) / (holders[term] + 0.5))
-            postings.setdefault(term, {})[row] = rarity * uses * (_K1 + 1) / (uses + damping)
-    return postings
 
 
 def _reason(match: tuple[str, list[str]]) -> str:

@@ -37,6 +37,7 @@ WEIGHTS = {
     "label_bg": 0.5,
     "grid_snap": 1,
 }
+_FEW_PILLS = 10  # However few there are, one stray term costs no more than a tenth.
 _SNAPPED = 0.95
 _ON_GRID = 0.01
 _DRIFTED = 0.8
@@ -85,7 +86,7 @@ def compare(
 
 
 def _similarities(c: Fingerprint, r: Fingerprint, house: Conventions) -> dict[str, float | None]:
-    """None for a dimension that neither file has."""
+    """None for a dimension that does not apply."""
     return {
         "layout": agreement(c.landmarks, r.landmarks),
         "canvas": c.canvas == r.canvas,
@@ -97,7 +98,7 @@ def _similarities(c: Fingerprint, r: Fingerprint, house: Conventions) -> dict[st
         "edges": _ratio(c.edges, r.edges),
         "vertices": _ratio(c.vertices, r.vertices),
         "pills": _ratio(len(c.pills), len(r.pills)),
-        "pill_vocab": _vocabulary(c, r, house),
+        "pill_vocab": _wording(c, r, house) if c.pills else None,
         "palette": _jaccard(c.palette, r.palette),
         "edge_palette": (
             _jaccard(c.edge_palette, r.edge_palette) if c.edge_palette or r.edge_palette else None
@@ -125,16 +126,13 @@ def _jaccard(one: Set[object], other: Set[object]) -> float:
     return _reached(len(one & other), len(one | other))
 
 
-def _vocabulary(c: Fingerprint, r: Fingerprint, house: Conventions) -> float | None:
-    """The share of pills that say what the house style, or a pill of the reference, says."""
-    if not c.pills:
-        return 0 if r.pills else None
-    return 1 - len(_stray_pills(c, r, house)) / len(c.pills)
+def _wording(c: Fingerprint, r: Fingerprint, house: Conventions) -> float:
+    return 1 - len(_stray_pills(c, r, house)) / max(len(set(c.pills)), _FEW_PILLS)
 
 
-def _stray_pills(c: Fingerprint, r: Fingerprint, house: Conventions) -> list[str]:
-    known = house.vocabulary.union(r.pills)
-    return [label for label in c.pills if label and label not in known]
+def _stray_pills(c: Fingerprint, r: Fingerprint, house: Conventions) -> set[str]:
+    """What the candidate's pills say that neither the house style nor the reference's do."""
+    return set(c.pills).difference(house.vocabulary, r.pills, [""])
 
 
 def _snap_rate(file: Fingerprint, house: Conventions) -> float:
@@ -166,7 +164,7 @@ def _differences(
             yield f"{what}: {own}, against {wanted} in the reference"
     drifted = parts["label_tokens"] < _DRIFTED
     for what, values in (
-        ("pills outside the vocabulary", set(_stray_pills(c, r, house))),
+        ("pills outside the vocabulary", _stray_pills(c, r, house)),
         ("missing link colours", r.edge_palette - c.edge_palette),
         ("added colours", c.palette - r.palette),
         ("added fonts", c.fonts - r.fonts),
