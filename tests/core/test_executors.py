@@ -15,7 +15,8 @@ from ruleengine.testing import sketch
 
 UNEVEN = native(sketch(a=(0, 0, 90, 40), b=(50, 10, 140, 40)))
 RENDER = """<svg xmlns="http://www.w3.org/2000/svg"><rect width="90" height="40"/>
-<text x="5" y="20" textLength="200">a</text></svg>"""
+<text x="5" y="20" textLength="200">a</text><rect x="50" y="10" width="140" height="40"/>
+<text x="120" y="35" textLength="8">b</text></svg>"""
 FILES = ["plain.json", "grouped.json", "waived.json", "broken.drawio", "absent.json", "map.drawio"]
 
 
