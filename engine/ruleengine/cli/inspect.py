@@ -1,7 +1,8 @@
 """Show what the engine sees: as a description in words, as native JSON, or as a picture."""
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from . import common, overwriting
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 def configure(parser: ArgumentParser) -> None:
     common.add_paths(parser)
     common.add_inputs(parser, ("diagram", "groupings", "svg"))
+    common.add_jobs(parser)
     common.add_format(parser, "text", "json", "svg")
     parser.add_argument("--output", metavar="FILE", help="write it here")
 
@@ -19,12 +21,10 @@ def configure(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     from .._project import Project
 
-    def seen(engine: "Engine", source: "Source") -> list[tuple[str, int, "Diagram"]]:
-        chosen = engine.prepare(engine.read(source), source, **common.inputs(options))
-        return [(source.path, index, diagram) for diagram, _, index in chosen]
-
-    project = Project("default")
-    found = [entry for file in project.each(project.targets(options.paths), seen) for entry in file]
+    project = Project("default", jobs=options.jobs, progress=common.progress)
+    targets = project.targets(options.paths)
+    seen = partial(_seen, inputs=project.shared(targets, common.inputs(options)))
+    found = [entry for file in project.each(targets, seen) for entry in file]
     failures = project.problems(bool(found))
     read = [path for path, _, _ in found] + [problem.path for problem in failures]
     overwriting.spare_inputs(options, read, project.registry)
@@ -43,3 +43,10 @@ def main(options: Namespace) -> int:
     if options.format != "json" or options.output:
         common.complain(failures)
     return 2 if failures else 0
+
+
+def _seen(
+    engine: "Engine", source: "Source", inputs: dict[str, Any]
+) -> list[tuple[str, int, "Diagram"]]:
+    chosen = engine.prepare(engine.read(source), source, **inputs)
+    return [(source.path, index, diagram) for diagram, _, index in chosen]

@@ -20,7 +20,23 @@ def outline(element: Element, box: Box) -> str:
     looks = f'fill="{fill}" {stroke(paint, "none" if element.role == "text" else _UNKNOWN_STROKE)}'
     if opacity < 1:
         looks += f' fill-opacity="{opacity:g}"'
-    return turned(f"<{_figure(element, box)} {looks}/>", element.rotation, box.centre)
+    figure = turned(f"<{_figure(element, box)} {looks}/>", element.rotation, box.centre)
+    return figure + _header(element, box)
+
+
+def _header(element: Element, box: Box) -> str:
+    """The model knows a container's header as a strip that is its title's room and background."""
+    strip, runs = element.lettering.area, element.lettering.runs
+    if (
+        element.role != "container"
+        or element.rotation
+        or not (strip and runs and runs[0].background)
+    ):
+        return ""
+    if not box.holds(strip, 1) or (strip.width < box.width) == (strip.height < box.height):
+        return ""
+    fill = colour(runs[0].background, "none")
+    return f'<rect {placed(strip)} fill="{fill}" {stroke(element.paint, _UNKNOWN_STROKE)}/>'
 
 
 def _figure(element: Element, box: Box) -> str:
