@@ -54,6 +54,8 @@ def _require(fits: bool, wanted: str, keyword: str = "type") -> None:
 
 
 def _exactly(value: Any, kind: type) -> Any:
+    if kind is int and isinstance(value, float) and value.is_integer():
+        return int(value)  # JSON makes no difference between 49 and 49.0.
     _require(isinstance(value, kind) and (type(value) is bool) == (kind is bool), _SCALARS[kind])
     return value
 
@@ -132,7 +134,7 @@ def _converter() -> cattrs.Converter:
             hook = gen.make_dict_structure_fn(kind, converter)
         else:
             hook = cols.mapping_structure_factory(kind, converter)
-        return _guarded(hook, kind, Mapping, "an object")
+        return _guarded(hook, kind, dict | Mapping, "an object")
 
     def list_hook(kind: Any) -> Any:
         origin, parts = get_origin(kind) or kind, get_args(kind) or (Any, ...)

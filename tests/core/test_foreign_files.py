@@ -15,7 +15,7 @@ SPOILED = SPOILED[SPOILED.index("<mxfile") :]
     [
         ("graph.py", "nodes = []\nedges = []\nunresolved = []"),
         ("counts.toml", "nodes = 3\nedges = 4\nunresolved = 0"),
-        ("tsconfig.json", '{ // a comment\n "version": 1, "diagrams": "x"}'),
+        ("tsconfig.json", '{ // a comment\n "version": "1", "diagrams": "x"}'),
         ("package.json", '{"version": "1.0.0", "diagrams": [{"title": "x"}]}'),
         ("tool.json", '{"version": 1, "diagrams": ["a.puml"]}'),
         ("log.jsonl", '{"objects": 1}\n{"objects": 2}'),
@@ -59,6 +59,18 @@ def test_a_damaged_diagram_in_a_folder_is_not_passed_over(command, tmp_path, dat
     (tmp_path / "damaged").write_bytes(data)
     status, _, errors = command("run")
     assert (status, cause in errors) == (2, True)
+
+
+@pytest.mark.parametrize("opening", [b"// a comment\n", b"```json\n", b"<<<<<<< HEAD\n"])
+def test_native_json_with_a_stray_first_line_is_not_passed_over(command, tmp_path, opening):
+    (tmp_path / "a.json").write_bytes(TIDY)
+    (tmp_path / "b.json").write_bytes(opening + TIDY)
+    assert "b.json:1: not valid JSON" in command("run")[2]
+
+
+def test_a_whole_number_may_be_written_with_a_point(engine):
+    assert engine.check(TIDY.replace(b'"order": 0', b'"order": 0.0')).ok
+    assert not engine.check(TIDY.replace(b'"order": 0', b'"order": 0.5')).ok
 
 
 def test_the_page_and_the_text_take_css_colours_too(engine):
