@@ -46,15 +46,13 @@ def _is_json(options: Namespace) -> bool:
 
 
 def _compare(options: Namespace) -> int:
-    from .. import Library, limits
-    from .._project import STANDARD_INPUT, Project
+    from .. import Library
+    from .._project import Project, source_at
     from ..likeness.reports import fingerprint_data, ranked_data
 
     project = Project(options.profile)
     library = Library(*options.references, engine=project.engine(options.candidate))
-    piped = options.candidate == STANDARD_INPUT
-    file = sys.stdin.buffer.read(limits.FILE_BYTES) if piped else options.candidate
-    candidate = library.fingerprint(file)
+    candidate = library.fingerprint(source_at(options.candidate))
     ranking = _without_itself(library.rank(candidate), options)[: options.top]
     best = ranking[0].likeness.score
     passed = options.min_score is None or best >= options.min_score

@@ -11,7 +11,7 @@ from .._engine import NOT_A_DIAGRAM, Engine
 from .._loading import load
 from .._problems import Problem, Refused, unknown
 from .._source import TOO_LARGE, Source
-from .._walking import walk
+from .._walking import may_be_diagram, walk
 from .fingerprint import Fingerprint
 
 BUNDLED = Path(__file__).with_name("bundled")
@@ -77,7 +77,7 @@ def read_templates(
         Refused: A metadata file is malformed.
     """
     metadata_in = cache(_metadata_in)
-    for path, named in _files(paths, problems):
+    for path, named in _files(paths, engine, problems):
         folder, name = os.path.split(path)
         try:
             source = Source.read(path)
@@ -89,7 +89,7 @@ def read_templates(
             yield Template(source, fingerprint, metadata_in(folder).get(name, Metadata()))
 
 
-def _files(paths: Iterable[str], problems: list[Problem]) -> list[tuple[str, bool]]:
+def _files(paths: Iterable[str], engine: Engine, problems: list[Problem]) -> list[tuple[str, bool]]:
     """Each file, and whether it was named outright."""
     found: dict[str, tuple[str, bool]] = {}
     for path in paths:
@@ -99,7 +99,7 @@ def _files(paths: Iterable[str], problems: list[Problem]) -> list[tuple[str, boo
         for entry in walk(path):
             if isinstance(entry, Problem):
                 problems.append(entry)
-            elif os.path.basename(entry) != METADATA:
+            elif os.path.basename(entry) != METADATA and may_be_diagram(entry, engine.registry):
                 found.setdefault(os.path.realpath(entry), (entry, False))
     return list(found.values())
 
