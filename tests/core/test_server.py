@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from ruleengine.testing import sketch
 OVERLAPPING = native(sketch(a=(0, 0, 90, 40), b=(80, 10, 90, 40))).decode()
 APART = native(sketch(a=(0, 0, 90, 40), b=(150, 0, 90, 40))).decode()
 SPOILED = (EXAMPLES / "capability-map-spoiled.drawio").read_text("utf-8")
+SCRIPT = shutil.which("ruleengine", path=Path(sys.executable).parent) or "ruleengine"
 SECRET = "hidden-word"
 
 
@@ -34,8 +37,7 @@ def top(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(top):
-    script = shutil.which("ruleengine", path=Path(sys.executable).parent) or "ruleengine"
-    parameters = StdioServerParameters(command=script, args=["serve", "served", "second"], cwd=top)
+    parameters = StdioServerParameters(command=SCRIPT, args=["serve", "served", "second"], cwd=top)
     with (
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(Client(parameters, read_timeout_seconds=60)) as client,
@@ -183,6 +185,16 @@ def test_no_file_that_settings_name_leads_outside(call, served, name, key):
 def test_a_pipe_does_not_hang_the_server(call, served):
     os.mkfifo(served / "pipe.drawio")
     assert "not a regular file" in call("check", path="pipe.drawio")["failures"][0]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c_ends_the_server(served):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([SCRIPT, "serve", served], bufsize=0, **pipes) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert (server.wait(30), server.stderr.read()) == (-signal.SIGINT, b"")
 
 
 def test_without_the_sdk_the_command_says_what_to_install(command, monkeypatch):

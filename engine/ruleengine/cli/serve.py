@@ -1,6 +1,7 @@
 """Answer agents over MCP on standard input and output. Only files under FOLDER are touched."""
 
 import os
+import signal
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,6 +23,8 @@ def main(options: Namespace) -> int:
     from ..server.protocol import server
 
     os.chdir(folders[0])
+    # The SDK would go on waiting for input after a KeyboardInterrupt. Writes are atomic anyway.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     server(folders).run("stdio")
     return 0
 
