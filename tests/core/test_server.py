@@ -107,6 +107,8 @@ def test_fix_writes_a_path_but_never_content(call, served):
     (file := served / "map.drawio").write_text(SPOILED, "utf-8")
     trial = call("fix", path="map.drawio", profile="capability-map", write=False)
     assert (trial["would_write"], file.read_text("utf-8")) == (["map.drawio"], SPOILED)
+    assert "unknown argument" in call("fix", path="map.drawio", dry_run=True)["failures"][0]
+    assert file.read_text("utf-8") == SPOILED
     assert call("fix", path="map.drawio", profile="capability-map")["written"] == ["map.drawio"]
     assert file.read_text("utf-8") == inline["content"] != SPOILED
 
@@ -114,6 +116,7 @@ def test_fix_writes_a_path_but_never_content(call, served):
 def test_inspect_compare_and_explain_answer(call, served):
     (shown,) = call("inspect", content=OVERLAPPING, ids=["b"])["diagrams"]
     assert [(e["id"], e["box"]) for e in shown["elements"]] == [("b", [80, 10, 90, 40])]
+    assert 'unknown id "c"' in call("inspect", content=OVERLAPPING, ids=["c"])["failures"][0]
     assert call("inspect", content=SPOILED, limit=2)["diagrams"][0]["more_lines"] > 0
     (served / "map.drawio").write_text(SPOILED, "utf-8")
     (best,) = call("compare", content=SPOILED, references=["."])["ranking"]
@@ -134,6 +137,7 @@ def test_inspect_compare_and_explain_answer(call, served):
         ({"content": "<mxfile>"}, "XML"),
         ({"content": APART, "profile": "defualt"}, '"default"'),
         ({"content": APART, "limit": 0}, "limit"),
+        ({"content": APART, "path": None, "diagram": 3}, 'no diagram "3"'),
     ],
 )
 def test_a_bad_call_is_told_why(call, arguments, cause):

@@ -2,7 +2,7 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,12 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from .. import __version__
 from .._fence import fenced
-from .._problems import Refused
+from .._problems import Problem, Refused, unknown
 from ..output.json import dumps
-from .answers import Answer
+from .answers import Answer, cut
 from .tools import Tools
 
+_FAILURES_AT_MOST = 20
 _INSTRUCTIONS = (
     "After you write or edit a diagram, call check. Call fix for the fixable findings, make the "
     "other corrections yourself, and check again. If an answer is stalled, change your approach. "
@@ -25,10 +26,24 @@ _INSTRUCTIONS = (
 )
 
 
+class _Server(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK drops unknown arguments, so a fix with `dry_run` would write."""
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (strays := sorted(arguments.keys() - known)):
+                return _refused(unknown("argument", stray, known) for stray in strays)
+        # Agents often send null for what they leave out, and an index as a number.
+        given = {key: value for key, value in arguments.items() if value is not None}
+        if isinstance(given.get("diagram"), int):
+            given["diagram"] = str(given["diagram"])
+        return await super().call_tool(name, given, context)
+
+
 def server(folders: Sequence[Path]) -> MCPServer:
     """A server that reads and writes only under these resolved folders."""
     instructions = _INSTRUCTIONS.format(first=folders[0], folders=" or ".join(map(str, folders)))
-    made = MCPServer(
+    made = _Server(
         "ruleengine", instructions=instructions, version=__version__, log_level="WARNING"
     )
     tools, turn = Tools(), threading.Lock()
@@ -54,10 +69,14 @@ def _guarded(
             with turn, fenced(folders):
                 return _said(tool(**arguments))
         except Refused as refusal:
-            failures = [str(problem) for problem in refusal.problems]
-            return _said({"ok": False, "failures": failures}, is_error=True)
+            return _refused(refusal.problems)
 
     return call
+
+
+def _refused(problems: Iterable[Problem]) -> CallToolResult:
+    failures = cut("failures", [str(problem) for problem in problems], _FAILURES_AT_MOST)
+    return _said({"ok": False, **failures}, is_error=True)
 
 
 def _said(answer: Answer, is_error: bool = False) -> CallToolResult:

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from .._engine import Engine
 from .._fence import admit, fenced
-from .._problems import Refused
+from .._problems import Refused, unknown
 from .._project import STANDARD_INPUT, Project
 from .._registry import Registry
 from .._report import Report, Result
@@ -25,6 +25,7 @@ from .answers import Answer
 
 T = TypeVar("T")
 _REMEMBERED = 1000
+_SUGGESTED = 5
 
 
 class Tools:
@@ -124,6 +125,9 @@ class Tools:
         source = _source(path, content)
         engine = self._project("default").engine(source.path or STANDARD_INPUT)
         chosen = engine.prepare(engine.read(source), source, diagram=diagram or None)
+        known = {item.id for each, _, _ in chosen for item in (*each.elements, *each.links)}
+        if strays := [name for name in ids if name not in known]:
+            raise Refused(*(unknown("id", name, sorted(known)) for name in strays[:_SUGGESTED]))
         show = answers.words if view == "words" and not ids else partial(answers.geometry, ids=ids)
         share = max(limit // len(chosen), 1)
         shown = [{"index": i, "name": each.name} | show(each, limit=share) for each, _, i in chosen]
