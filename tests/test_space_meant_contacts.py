@@ -39,6 +39,8 @@ ZONE = box("zone", -20, -40, 400, 300, "verticalAlign=top")
 GROUP = box("g", 0, 0, 300, 200, "group", "")
 TABLE = box("t", 240, 0, 120, 60, "swimlane;childLayout=stackLayout")
 
+LIFELINE, SIDE_BY_SIDE = "shape=umlLifeline", (("a", 0), ("b", 80))
+
 MEANT = {
     "a badge on a corner": [A, box("1", 105, -15, 30, 30, "ellipse")],
     "a port": [A, box("c", 110, 20, 20, 20, label=""), FAR],
@@ -59,6 +61,8 @@ MEANT = {
     "sets": [box(n, x, 0, 160, 160, "ellipse;fillColor=none") for n, x in (("a", 0), ("b", 100))],
     "interlocked chevrons": [box(n, x, 0, style="shape=step") for n, x in (("a", 0), ("b", 98))],
     "parts of a group": [GROUP, box("a", 0, 0, parent="g"), box("c", 80, 30, parent="g")],
+    "a gateway on a border": [ZONE, box("c", 376, 100, 48, 48, ICON, parent="zone"), FAR],
+    "a note beside a lifeline": [box("a", 0, 0, 100, 300, LIFELINE), box("c", 60, 90, 160, 100)],
     "a veil": [A, box("c", -10, -10, 200, 100, "opacity=70", "")],
     "a frame on top": [A, box("c", -10, -40, 200, 120, "swimlane")],
 }
@@ -97,6 +101,17 @@ DEFECTS = {
         "overlap",
         ENDS + LINK + box("c", 240, 10, 120, 40) + box("d", 300, 35, 120, 40),
     ),
+    "an icon just outside": (
+        "outside-container",
+        ZONE + box("c", 396, 100, 48, 48, ICON, parent="zone") + FAR,
+    ),
+    "a row below its list": (
+        "outside-container",
+        TABLE + box("row", 0, 52, 120, 26, "text", parent="t"),
+    ),
+    "a node on half a title": ("overlap", ZONE, box("c", 60, -35)),
+    "heads of lifelines": ("overlap", *(box(n, x, 0, 100, 300, LIFELINE) for n, x in SIDE_BY_SIDE)),
+    "named symbols": ("overlap", *(box(n, x, 0, 160, 90, "shape=cloud") for n, x in SIDE_BY_SIDE)),
     "a zone on top": ("hidden-element", A, ZONE),
     "a node on a zone's title": ("hidden-element", box("zone", -90, -70, 300, 200), A),
     "a child outside a blank frame": (

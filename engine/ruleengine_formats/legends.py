@@ -35,4 +35,9 @@ def with_legends(diagram: Diagram) -> Diagram:
 
 
 def _is_heading(element: Element) -> bool:
-    return bool(element.drawn and element.box and _HEADING.match(element.name))
+    return bool(
+        element.drawn
+        and element.box
+        and "row" not in element.traits
+        and _HEADING.match(element.name)
+    )

@@ -163,12 +163,13 @@ class _Scene:
         """Unlinked shapes overlap by design: in artwork, as sets, or one centred on a border."""
         geometry = self.geometry
         host, layer = geometry.by_size
-        outside = (np.tile(self.centres[layer], 2) - geometry.bounds[host]) * (-1, -1, 1, 1)
+        outside = geometry.overhangs(np.tile(self.centres[layer], 2), host)
         centred = np.abs(outside.max(1)) <= _OFF_CENTRE
         centred &= geometry.areas[layer] < geometry.areas[host] / 2
         artwork = geometry.where(lambda e: e.shape == "unknown") & ~self.icon
         sets = geometry.where(lambda e: e.shape == "ellipse") & ~geometry.opaque
-        drawing = artwork[host] | artwork[layer] | sets[host] & sets[layer]
+        drawing = (artwork[host] | artwork[layer]) & ~(self.labelled[host] & self.labelled[layer])
+        drawing |= sets[host] & sets[layer]
         sits = self.node[host] & (centred | drawing & ~self.linked[host])
         sits |= (self.container | geometry.opaque)[host] & centred & self.plate[layer]
         sits &= ~self.linked[layer] & ~geometry.holds(host, layer)

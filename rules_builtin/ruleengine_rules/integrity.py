@@ -47,15 +47,14 @@ def duplicate_id(diagram: Diagram) -> Iterator[Outcome]:
 def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
     """A link's end names something that is not there, or has neither an element nor a point.
 
-    A free end with a point is a drawn line, and is no defect.
+    A free end with a point is a drawn line, and is no defect. A hidden link is not judged.
     """
     known = {item.id for item in (*diagram.elements, *diagram.links)}
-    for each in diagram.links:
+    for each in (each for each in diagram.links if each.drawn):
         broken = {
             side: end
             for side, end in (("source", each.source), ("target", each.target))
-            if end not in known
-            and (end is not None or (each.drawn and each.placed and not each.points))
+            if end not in known and (end is not None or (each.placed and not each.points))
         }
         if broken:
             faults = [
@@ -85,10 +84,17 @@ def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
     """A shape or a link is listed on the diagram but cannot be placed, so nobody sees it."""
     boxed = {shape.id for shape in diagram.elements if shape.box}
     for shape in diagram.elements:
-        if shape.drawn and not shape.box:
-            yield Finding(f"{called(shape)} has no box", [shape], "give it a position and a size")
+        if shape.drawn and "undeclared" in shape.traits and not shape.box:
+            message = f"{called(shape)} has a size but is not declared a shape, so it is not drawn"
+            yield Finding(message, [shape], "mark it as a vertex")
+        elif shape.drawn and not shape.box:
+            correction = "give it a position, and a size that is not negative"
+            yield Finding(f"{called(shape)} has no box", [shape], correction)
     for each in diagram.links:
-        if not each.placed:
+        if "orphan" in each.traits:
+            message = f"the link {called(each)} has no layer for a parent, so it is not drawn"
+            yield Finding(message, [each], "give it the same parent as the top-level shapes")
+        elif not each.placed:
             yield Finding(
                 f"the link {called(each)} has no geometry, so it is not drawn",
                 [each],

@@ -40,6 +40,19 @@ def test_routes_are_those_that_the_real_renderer_drew():
     assert missed == [84, 127, 204]  # Degenerate layouts, of the kinds that the docs list.
 
 
+@pytest.mark.parametrize(
+    ("target", "style", "approximate"),
+    [
+        (vertex("b", 60, 20), ORTHOGONAL, True),
+        (vertex("b", 300, 40, 80, 40, "triangle"), ORTHOGONAL + "entryX=0.46;entryY=0.49", True),
+        (vertex("b", 300, 40, 80, 40, "triangle"), ORTHOGONAL, False),
+        (vertex("b", 100, 0), ORTHOGONAL, False),
+    ],
+)
+def test_a_route_in_a_degenerate_layout_is_approximate(target, style, approximate):
+    assert bool(items(A, target, edge("e", "a", "b", style))["e"].route_error) is approximate
+
+
 def test_boxes_apart_on_both_axes_are_joined_by_an_l():
     link = items(A, B, edge("e", "a", "b", ORTHOGONAL))["e"]
     assert link.points == ((100, 20), (250, 20), (250, 100))

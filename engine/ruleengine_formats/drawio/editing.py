@@ -8,7 +8,7 @@ from ruleengine import Problem, Refused, Source
 
 from .. import root_tag
 from ..xml_spelling import Spelling
-from .pages import Page, _expanded, read_pages
+from .pages import Page, expanded_text, read_pages
 
 _UNESCAPED = "!*'()"  # What JavaScript's encodeURIComponent leaves, beyond Python's own.
 
@@ -29,7 +29,7 @@ class OpenFile:
         if problems:
             raise Refused(*problems)
         self._file = Spelling(source.data, self.pages[0].node.getroottree().getroot())
-        self._texts = {page.number: _expanded(page.node) for page in self.pages if page.packed}
+        self._texts = {page.number: expanded_text(page.node) for page in self.pages if page.packed}
         self._packed = {
             number: Spelling(text, self.pages[number - 1].model)
             for number, text in self._texts.items()

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from ruleengine import Diagram, Element, Link, Paint
 
 from ..colors import color
+from ..roles import infer_roles
 from .cells import Cell
 from .labels import label_of
 from .pages import Page
 from .paint import corner_radius, has_relative_corners, paint_of, stated_style
-from .purpose import in_context, purpose_of
+from .purpose import purpose_of
 from .routing import RIGHT_ANGLED, router_of
 from .routing.ends import has_port
 from .styles import Style
@@ -23,11 +24,10 @@ _ARROWS = ("classic", "block", "open", "async", "doubleBlock")
 
 def diagram_of(cells: list[Cell], page: Page) -> Diagram:
     items = _Items(cells, page)
-    shapes = [cell for cell in cells if cell in items.shapes]
     diagram = Diagram(
         name=page.name,
         id=page.node.get("id", ""),
-        elements=tuple(map(items.element, shapes)),
+        elements=tuple(items.element(cell) for cell in cells if cell in items.shapes),
         links=tuple(items.link(cell) for cell in cells if cell.is_edge),
         canvas=_canvas(page),
         background=_background(page),
@@ -35,7 +35,7 @@ def diagram_of(cells: list[Cell], page: Page) -> Diagram:
         label_padding=2,
         comments=page.comments,
     )
-    return in_context(diagram, shapes)
+    return infer_roles(diagram)
 
 
 def _canvas(page: Page) -> tuple[float, float] | None:
@@ -74,6 +74,8 @@ class _Items:
         purpose = purpose_of(cell, common["name"], common["paint"])
         if "arcSize" in cell.style and has_relative_corners(cell.style):
             purpose = purpose._replace(traits=purpose.traits | {"relative-corner"})
+        if not cell.is_vertex:
+            purpose = purpose._replace(traits=purpose.traits | {"undeclared"})
         if "arcSize" in cell.style and (radius := common["corner_radius"]):
             common["style"] = {**common["style"], "corner-radius": f"{radius:g}"}
         return Element(
@@ -103,6 +105,7 @@ class _Items:
         traits = {
             "right-angled": routing in RIGHT_ANGLED,
             "automatic": not guided,
+            "orphan": not _is_on_a_layer(cell),
             "line": not (source or target) or not ((source and target) or start or end),
         }
         return Link(

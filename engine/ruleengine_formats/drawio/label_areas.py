@@ -5,14 +5,12 @@ from collections.abc import Callable
 from ruleengine import Box
 
 from ..text.fonts import whole
-from .styles import Style
+from .styles import HEADED, Style
 
 Margins = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 _Shape = Callable[[Style, float, float], Margins]
 _NONE = (0, 0, 0, 0)
-_QUARTER_TURNS = {"south": 1, "west": 2, "north": 3}
-HEADED = ("swimlane", "table", "tableRow", "mxgraph.bpmn.swimlane")
 
 
 def inner_area(style: Style, box: Box) -> Box | None:
@@ -21,7 +19,7 @@ def inner_area(style: Style, box: Box) -> Box | None:
     shape = _ALWAYS.get(name) or (_ON_REQUEST.get(name) if style.flag("boundedLbl") else None)
     if not shape:
         return None
-    turns = 0 if name in _NEVER_TURNED else _QUARTER_TURNS.get(style.get("direction", ""), 0)
+    turns = 0 if name in _NEVER_TURNED else style.turns
     width, height = (box.height, box.width) if turns % 2 else (box.width, box.height)
     margins = shape(style, width, height)
     if not any(margins):
@@ -45,7 +43,7 @@ def _header(style: Style, width: float, height: float) -> Margins:
 
 
 def _side_bars(style: Style, width: float, height: float) -> Margins:
-    if style.flag("horizontal", True) == (style.get("direction") in ("north", "south")):
+    if style.flag("horizontal", True) == bool(style.turns % 2):
         return _NONE  # The text runs along the bars.
     bar = style.number("size", 0.1)
     bar = whole(bar if style.flag("fixedSize") else bar * width)

@@ -11,14 +11,16 @@ from ruleengine import Box, Lettering
 from ..text import Block, lay_out, place
 from ..text.blocks import turned
 from .cells import Cell
-from .label_areas import HEADED, inner_area
+from .label_areas import inner_area
 from .label_slots import Slot, is_outside, settled, slot_of, svg_line_step, window
 from .label_styles import LabelStyle, label_style
 from .pages import Page
 from .paint import color_of
+from .styles import HEADED
 
 _FORMULA = re.compile(r"\$\$|\\[(\[]|\\begin\{|`")
 _TURNED_ODDLY = ("datastore", "note", "tape", "umlFrame", "umlLifeline")
+_TITLED = (*HEADED, "umlLifeline")
 _BARE_LINE = 4  # A header this thin lies behind none of its title.
 _NOWHERE = Box(0, 0, 0, 0)
 
@@ -81,7 +83,7 @@ def _is_odd(cell: Cell, how: LabelStyle, inner: Box | None, has_body: bool) -> b
     """Whether it mixes settings that draw.io does not combine as their meanings suggest."""
     if not inner:
         return how.is_confined and not has_body
-    is_turned = not how.upright or cell.style.get("direction") in ("north", "south")
+    is_turned = not how.upright or cell.style.turns % 2 == 1
     return how.width is not None or (is_turned and cell.style["shape"] in _TURNED_ODDLY)
 
 
@@ -127,7 +129,7 @@ def _background(cell: Cell, is_inset: bool) -> str | None:
     style, found = cell.style, None
     if "labelBackgroundColor" in style:
         found = color_of(cell, "labelBackgroundColor")
-    elif is_inset and style["shape"] in HEADED and style.number("startSize", 40) > _BARE_LINE:
+    elif is_inset and style["shape"] in _TITLED and style.number("startSize", 40) > _BARE_LINE:
         is_solid = min(style.number("opacity", 100), style.number("fillOpacity", 100)) >= 100
         found = color_of(cell, "fillColor") if is_solid else None
     return None if found == "none" else found

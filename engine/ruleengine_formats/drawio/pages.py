@@ -51,7 +51,7 @@ def read_pages(data: bytes, problems: list[Problem]) -> Iterator[Page]:
         packed = model is None or carrier_line is not None
         try:
             if model is None:
-                text = _expanded(node)
+                text = expanded_text(node)
                 expanded += len(text)
                 model = _model(text)
         except Refused as refusal:
@@ -104,7 +104,7 @@ def _unquoted(text: bytes) -> bytes:
     return text
 
 
-def _expanded(page: xml.Node) -> bytes:
+def expanded_text(page: xml.Node) -> bytes:
     """The XML of a page that holds no model of its own: it is compressed, or blank."""
     if (stray := page.find("*")) is not None:
         message = f"<{xml.local_name(stray)}> stands where <mxGraphModel> should"

@@ -4,7 +4,7 @@ from ruleengine import Paint
 
 from ..colors import color, opacity
 from .cells import Cell
-from .styles import Style
+from .styles import HEADED, Style
 
 _DEFAULT_COLORS = {
     "fillColor": "#FFFFFF",
@@ -14,7 +14,7 @@ _DEFAULT_COLORS = {
     "imageBackground": "#FFFFFF",
 }
 """What "default" means where it is not black."""
-_NEUTRAL_NAMES = {
+NEUTRAL_NAMES = {
     "fillColor": "fill",
     "strokeColor": "stroke",
     "gradientColor": "gradient",
@@ -28,8 +28,6 @@ _NEUTRAL_NAMES = {
     "startArrow": "start-arrow",
     "endArrow": "end-arrow",
 }
-_HEADED = ("swimlane", "table", "tableRow")
-"""Their `fillColor` paints the header alone."""
 _UNFILLED = ("connector", "line", "link", "curlyBracket", "crossbar")
 _SQUARE_CORNERED = ("label", "rectangle", "rect", "ext", "process", "internalStorage", "plus")
 
@@ -56,7 +54,7 @@ def paint_of(cell: Cell) -> Paint:
     fill_key, stroke_key = "fillColor", "strokeColor"
     if shape == "image":
         fill_key, stroke_key = "imageBackground", "imageBorder"
-    elif shape in _HEADED and not _all_header(cell):
+    elif shape in HEADED and not _all_header(cell):
         fill_key = "swimlaneFillColor"
     fill = "none" if shape in _UNFILLED else color_of(cell, fill_key)
     strength = overall = _share(style, "opacity")
@@ -99,14 +97,14 @@ def corner_radius(cell: Cell) -> float:
         share = style.number("arcSize", 15) / 100
         if has_relative_corners(style):
             radius = least * share
-        elif style.get("shape") in _HEADED and not style.flag("absoluteArcSize"):
+        elif style.get("shape") in HEADED and not style.flag("absoluteArcSize"):
             radius = 3 * share * style.number("startSize", 40)
         radius = min(radius, least / 2)
     return max(0, radius)
 
 
 def stated_style(style: Style) -> dict[str, str]:
-    stated = {_NEUTRAL_NAMES[k]: value for k, value in style.stated.items() if k in _NEUTRAL_NAMES}
+    stated = {NEUTRAL_NAMES[k]: value for k, value in style.stated.items() if k in NEUTRAL_NAMES}
     if stated.get("image", "").startswith("data:"):
         stated["image"] = stated["image"].partition(",")[0]
     return stated

@@ -1,17 +1,19 @@
 """Where each cell is drawn: the boxes of vertices, the routes of edges and their label anchors."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ruleengine import Box, Point, limits
 
+from ..text.blocks import turned
+from ..text.fonts import whole
 from .cells import Cell, Geometry, by_id
 from .pages import Page
 from .routing import is_loop, route
 from .routing.doubt import route_error
 from .routing.ends import End
-from .routing.plane import turned, whole
 
 
 def place(cells: list[Cell], page: Page) -> None:
@@ -81,7 +83,7 @@ class _Placer:
             waypoints = [_shifted(point, origin) for point in geometry.waypoints]
             loops = start is not None and start is finish and is_loop(edge.style, waypoints)
             edge.points = route(source, target, waypoints, edge.style, self.grid if loops else None)
-            edge.route_error = route_error(source, target, edge.style)
+            edge.route_error = route_error(source, target, edge.points, waypoints, edge.style)
             edge.box = Box(*_anchor(edge.points, geometry), 0, 0)
 
 
@@ -99,7 +101,7 @@ def _box(geometry: Geometry, up: Cell | None, origin: Point) -> Box | None:
         return Box(*_anchor(up.points, geometry), width, height) if up.points else None
     frame = up.box or Box(*origin, 0, 0)
     box = Box(frame.x + x * frame.width, frame.y + y * frame.height, width, height).moved(*offset)
-    x, y = turned(box.centre, frame.centre, up.style.number("rotation"))
+    x, y = turned(box.centre, up.style.number("rotation"), frame.centre)
     return Box(x - width / 2, y - height / 2, width, height)
 
 
@@ -116,12 +118,10 @@ def _anchor(points: Sequence[Point], label: Geometry) -> Point:
     """A relative label's x runs from -1 to 1 along the route, and its y to the left of travel."""
     if not label.relative:
         return _shifted(Box.around(points[0], points[-1]).centre, label.offset)
-    lengths = [math.dist(a, b) for a, b in pairwise(points)]
-    left = whole(sum(lengths) * (label.x + 1) / 2)
-    at = 0
-    while at < len(lengths) - 1 and left >= whole(lengths[at]):
-        left -= lengths[at]
-        at += 1
-    (x, y), (next_x, next_y), length = points[at], points[at + 1], lengths[at] or 1
-    dx, dy = (next_x - x) / length, (next_y - y) / length
-    return _shifted((x + dx * left + dy * label.y, y + dy * left - dx * label.y), label.offset)
+    milestones = [0, *accumulate(math.dist(a, b) for a, b in pairwise(points))]
+    travelled = whole(milestones[-1] * (label.x + 1) / 2)
+    leg = bisect_right(milestones, travelled, 1, len(points) - 1, key=whole) - 1
+    start, finish = (complex(*point) for point in points[leg : leg + 2])
+    heading = (finish - start) / (abs(finish - start) or 1)
+    anchor = start + heading * complex(travelled - milestones[leg], -label.y)
+    return _shifted((anchor.real, anchor.imag), label.offset)

@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ruleengine import Diagram, Paint, Point, Role, Shape
+from ruleengine import Paint, Point, Role, Shape
 
-from ..roles import infer_roles
 from .cells import Cell
 from .silhouettes import silhouette
 
@@ -49,22 +48,29 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
         role = "container"
     if role == "text":
         traits.add("title")
+    if cell.up and _is_row(cell, cell.up):
+        traits.add("row")
+    if form == "partialRectangle" and paint.fill == "none" and _has_no_sides(cell):
+        traits.add("open-sided")
     group = cell.up.id if cell.up and "group" in cell.up.style.names else None
     return Purpose(role, shape, polygon, host, group, frozenset(traits))
 
 
-def in_context(diagram: Diagram, vertices: list[Cell]) -> Diagram:
-    """What only the whole page can tell. `vertices` has the cell of each element, in order."""
-    return infer_roles(diagram)
+def _has_no_sides(cell: Cell) -> bool:
+    return not cell.style.flag("left", True) and not cell.style.flag("right", True)
 
 
 def _is_part(cell: Cell, parent: Cell) -> bool:
-    """An edge's label, a port, a table's row or cell, or a line of a list."""
-    if not parent.is_vertex:
-        return parent.is_edge
-    if cell.geometry and cell.geometry.relative:
-        return True
-    in_list = "childLayout" in parent.style and (
-        "text" in cell.style.names or cell.style.get("shape") == "partialRectangle"
-    )
-    return in_list or parent.style.get("shape") in ("table", "tableRow")
+    """An edge's label, a port or a row."""
+    return parent.is_edge or (parent.is_vertex and (_is_pinned(cell) or _is_row(cell, parent)))
+
+
+def _is_pinned(cell: Cell) -> bool:
+    return cell.geometry is not None and cell.geometry.relative
+
+
+def _is_row(cell: Cell, parent: Cell) -> bool:
+    """A table's row or cell, or a line of a list."""
+    is_line = "text" in cell.style.names or cell.style.get("shape") == "partialRectangle"
+    in_table = parent.style.get("shape") in ("table", "tableRow")
+    return not _is_pinned(cell) and (in_table or (is_line and "childLayout" in parent.style))

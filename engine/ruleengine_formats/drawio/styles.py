@@ -39,6 +39,9 @@ _NAMED = {
         for prefix in ("", "plain-")
     },
 }
+_QUARTER_TURNS = {"south": 1, "west": 2, "north": 3}
+HEADED = ("swimlane", "table", "tableRow", "mxgraph.bpmn.swimlane", "umlFrame")
+"""The shapes whose `fillColor` paints their header alone."""
 _LEADING_NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
@@ -79,6 +82,11 @@ class Style(dict[str, str]):
                 self.names.append(key)
                 values.update(_NAMED_PAIRS.get(key, ()))
         super().__init__({key: value for key, value in values.items() if value != "none"})
+
+    @property
+    def turns(self) -> int:
+        """Clockwise quarter turns, by `direction`. Shapes are designed facing east."""
+        return _QUARTER_TURNS.get(self.get("direction", ""), 0)
 
     def number(self, key: str, default: float = 0) -> float:
         return leading_number(self[key], default) if key in self else default

@@ -61,9 +61,12 @@ def shifted(runs: tuple[Run, ...], dx: float, dy: float) -> tuple[Run, ...]:
 
 
 def turned(point: Point, degrees: float, pivot: Point) -> Point:
+    if not degrees:
+        return point
     cos, sin = math.cos(angle := math.radians(degrees)), math.sin(angle)
     x, y = point[0] - pivot[0], point[1] - pivot[1]
-    return pivot[0] + x * cos - y * sin, pivot[1] + x * sin + y * cos
+    # Rounded, so that a quarter turn leaves things exactly in line.
+    return pivot[0] + round(x * cos - y * sin, 9), pivot[1] + round(x * sin + y * cos, 9)
 
 
 def _around(runs: tuple[Run, ...]) -> Box:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ruleengine import Finding, Geometry, Measured, Outcome, amount, called, rule
+from ruleengine import Finding, Geometry, Measured, Outcome, called, rule
 from ruleengine.testing import link, sketch
 
+from ..moves import worded
 from .common import is_relationship
 
 _LEFT_TO_THE_ROUTER = frozenset({"automatic", "right-angled"})
@@ -44,10 +45,10 @@ def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome
         dx, dy = a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]
         across = min(a.right, b.right) - max(a.x, b.x)
         down = min(a.bottom, b.bottom) - max(a.y, b.y)
-        if max(across, down) < min_shared and (shift := min(abs(dx), abs(dy))) > _IN_LINE:
-            way = ("left", "right")[dx > 0] if abs(dx) < abs(dy) else ("up", "down")[dy > 0]
+        if max(across, down) < min_shared and min(abs(dx), abs(dy)) > _IN_LINE:
+            shift = (dx, 0) if abs(dx) < abs(dy) else (0, dy)
             message = f"the link from {called(source)} to {called(target)} has to bend"
-            correction = f"move {called(target)} {amount(shift)} {way}"
+            correction = f"move {called(target)} {worded(shift)}"
             evidence = {"dx": round(dx, 1), "dy": round(dy, 1)}
             findings.append(Finding(message, (each, source, target), correction, evidence))
     yield Measured("bent_links", len(findings), of=len(judged))

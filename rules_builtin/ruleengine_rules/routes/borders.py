@@ -21,6 +21,7 @@ from ruleengine import (
 )
 from ruleengine.testing import element, link, sketch
 
+from ..moves import worded
 from .common import (
     Stretch,
     approximate,
@@ -30,8 +31,8 @@ from .common import (
     route_errors,
 )
 
-_SIDES = {"top": "up", "right": "right", "bottom": "down", "left": "left"}
-_CLEAR = 10
+_SIDES = {"top": (0, -10), "right": (10, 0), "bottom": (0, 10), "left": (-10, 0)}
+"""Each with the step that takes a line clear of it."""
 _ZONE = element(0, 0, 100, 100, role="container")
 
 
@@ -65,7 +66,7 @@ def border_run(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
         yield Finding(
             f"{name} runs along the {side} border of {called(frame)} for {amount(length)}",
             (routes.links[row], frame),
-            f"move the stretch at {longest.level} {_CLEAR} {_SIDES[side]}",
+            f"move that stretch, at {longest.level}, {worded(_SIDES[side])}",
             longest.evidence | {"length": round(length, 1), "side": side},
             box=longest.box,
         )

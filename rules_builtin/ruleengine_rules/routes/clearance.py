@@ -20,6 +20,7 @@ from ruleengine import (
     Link,
     Measured,
     Outcome,
+    Point,
     Routes,
     Shapes,
     amount,
@@ -29,8 +30,9 @@ from ruleengine import (
 )
 from ruleengine.testing import link, sketch
 
+from ..moves import worded
 from ..pairs import first_of_each
-from ..text.common import floats_free, runs_where
+from ..text.common import is_exposed, runs_where
 from .common import EPSILON, Stretch, link_called, route_errors
 
 _GAP = 2
@@ -75,39 +77,36 @@ def label_route_clearance(
             # Links that share a trunk strike a label as one line.
             trunk = None if clearance else Stretch.of(routes.segments[segments[at]]).level
             faults[rows[at], trunk or at].append(at)
-    yield Measured("labels_near_routes", len(faults), of=sum(map(_is_exposed, labels.owners)))
+    yield Measured("labels_near_routes", len(faults), of=sum(map(is_exposed, labels.owners)))
     for places in faults.values():
         at, lines = places[0], [routes.links[row] for row in links[places]]
         owner, box = labels.owners[rows[at]], labels.boxes[rows[at]]
         segment, gap = Stretch.of(routes.segments[segments[at]]), round(float(gaps[at]), 1)
-        distance, way = _way_clear(box, segment, clearance or _GAP)
+        shift = _way_clear(box, segment, clearance or _GAP)
         what = f"passes {amount(gap)} from" if gap else "runs through"
         yield Finding(
             f"{link_called(lines[0], routes)} {what} the label {called(owner)}",
             (*lines, owner),
-            f"move the label {called(owner)} {amount(distance)} {way}, or lead the link round it",
+            f"move the label {called(owner)} {worded(shift)}, or lead the link round it",
             {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
-            | {"threshold": clearance, "move": distance, "direction": way},
+            | {"threshold": clearance, "move": shift},
             box=box,
         )
 
 
-def _way_clear(box: Box, segment: Stretch, gap: float) -> tuple[float, str]:
+def _way_clear(box: Box, segment: Stretch, gap: float) -> Point:
     """The shortest move along an axis that takes a box clear of the segment's whole line."""
     (x0, y0), (x1, y1) = segment
     length = math.dist(*segment)
     nx, ny = (y0 - y1) / length, (x1 - x0) / length
     offsets = [(x - x0) * nx + (y - y0) * ny for x, y in box.corners]
-    steps = {"right": nx, "left": -nx, "down": ny, "up": -ny}
-    return min(
-        (math.ceil(((gap - min(offsets)) if step > 0 else (-gap - max(offsets))) / step), way)
-        for way, step in steps.items()
-        if abs(step) > EPSILON
+    ways = {(1, 0): nx, (-1, 0): -nx, (0, 1): ny, (0, -1): -ny}
+    distance, (dx, dy) = min(
+        (math.ceil(((gap - min(offsets)) if gain > 0 else (-gap - max(offsets))) / gain), way)
+        for way, gain in ways.items()
+        if abs(gain) > EPSILON
     )
-
-
-def _is_exposed(owner: Item) -> bool:
-    return floats_free(owner) or (isinstance(owner, Element) and owner.role == "container")
+    return dx * distance, dy * distance
 
 
 def _is_own(owner: Item, line: Link) -> bool:
@@ -122,7 +121,7 @@ def _is_own(owner: Item, line: Link) -> bool:
 
 
 def _too_near(labels: Labels, routes: Routes, clearance: float) -> Contacts:
-    exposed = np.flatnonzero([_is_exposed(owner) for owner in labels.owners])
+    exposed = np.flatnonzero([is_exposed(owner) for owner in labels.owners])
     bounds = bounds_of(labels.boxes)
     asked, segments = routes.near(bounds[exposed], clearance)
     rows = exposed[asked]
@@ -133,7 +132,7 @@ def _too_near(labels: Labels, routes: Routes, clearance: float) -> Contacts:
 
 
 def _strikes(labels: Labels, routes: Routes) -> Contacts:
-    exposed = np.flatnonzero(runs_where(labels, _is_exposed))
+    exposed = np.flatnonzero(runs_where(labels, is_exposed))
     asked, segments = routes.near(labels.index.bounds[exposed])
     runs, links = exposed[asked], routes.owners[segments]
     orders = np.array([each.order for each in routes.links], float)[links]

@@ -13,7 +13,6 @@ from ruleengine import (
     Flags,
     Geometry,
     Indices,
-    Link,
     Measured,
     NotJudged,
     Outcome,
@@ -24,11 +23,11 @@ from ruleengine import (
 )
 from ruleengine.testing import element, link, sketch
 
+from ..moves import move_clear, worded
 from .common import link_called, relationships, route_errors
 
 # Cutting a route with an outline takes about 0.05 ms, and a pile has quadratically many pairs.
 _CUTS_AT_LEAST = 20_000
-_CLEARANCE = 10
 _SHOP, _BANK = (0, 0, 80, 60), (320, 0, 80, 60)
 _PAYS = link("shop", "bank", (80, 30), (320, 30))
 
@@ -68,7 +67,7 @@ def link_through_element(routes: Routes) -> Iterator[Outcome]:
     yield Measured("links_through_elements", len(set(links.tolist())), of=len(routes.links))
     cuts = shapely.intersection(routes.lines[links], geometry.outlines_of(rows))
     for owner, row, cut in zip(links, rows, cuts, strict=True):
-        yield _finding(routes, routes.links[owner], geometry.elements[row], cut)
+        yield _finding(routes, owner, geometry.elements[row], cut)
 
 
 def _suspects(routes: Routes) -> tuple[Indices, Indices]:
@@ -122,18 +121,15 @@ def _end_rows(routes: Routes) -> Indices:
     return np.array(ends, np.intp).reshape(-1, 2)
 
 
-def _finding(routes: Routes, link: Link, obstacle: Element, cut: BaseGeometry) -> Finding:
+def _finding(routes: Routes, owner: int, obstacle: Element, cut: BaseGeometry) -> Finding:
+    link = routes.links[owner]
     left, top, right, bottom = cut.bounds
-    room = routes.geometry.box(obstacle).grown(_CLEARANCE)
-    if right - left >= bottom - top:
-        ways = {"down": bottom - room.y, "up": room.bottom - top}
-    else:
-        ways = {"to the right": right - room.x, "to the left": room.right - left}
-    way = min(ways, key=ways.__getitem__)
+    inside = Box(left, top, right - left, bottom - top)
+    shift = move_clear(routes.geometry, obstacle, inside, routes.lines[owner])
     return Finding(
         f"{link_called(link, routes)} runs through {called(obstacle)} for {amount(cut.length)}",
         (link, obstacle),
-        f"move {called(obstacle)} {amount(ways[way])} {way}, or route the link round it",
+        f"move {called(obstacle)} {worded(shift)}, or route the link round it",
         {"length": round(cut.length, 2)},
-        box=Box(left, top, right - left, bottom - top),
+        box=inside,
     )

@@ -54,7 +54,7 @@ def _covered_labels(geometry: Geometry) -> dict[int, int]:
     asked, upper = geometry.index.query(labels)
     bounds: Floats = np.zeros_like(geometry.bounds)
     bounds[rows], lower = labels, rows[asked]
-    overhang = (bounds[lower] - geometry.bounds[upper]) * (-1, -1, 1, 1)
+    overhang = geometry.overhangs(bounds[lower], upper)
     suspect = geometry.covers(upper, lower) & (overhang.max(1) <= geometry.slack)
     # Panels are laid over a zone to redo its face; only a node lands on its title by mistake.
     node = geometry.where(lambda e: e.role == "node")

@@ -8,7 +8,10 @@ from ruleengine import (
     Box,
     Element,
     Finding,
+    Flags,
+    Floats,
     Geometry,
+    Indices,
     Measured,
     NotSupplied,
     Outcome,
@@ -19,10 +22,11 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from .moves import into, worded
+from ..moves import into, worded
 
 _PLANT = (0, 0, 300, 200)
 _PAGE = {"canvas": (600, 400)}
+_OFF_HALF = 0.1  # Of its size: how far from centred an icon that was placed by eye may be.
 _SIDES = "left", "top", "right", "bottom"
 
 
@@ -41,7 +45,8 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
     """An element reaches outside the container that it is declared to be in.
 
     A common cause is a child given page coordinates where they count from its parent's corner.
-    Ports, badges, bare text and decoration may leave their parent, and a parent that paints
+    Another is a list or a table that is too short for its rows. Ports, badges, bare text,
+    decoration and an icon centred on the border may leave their parent, and a parent that paints
     nothing has no border to leave.
 
     Cannot see: a child in the corner of a round container's box, but outside its outline.
@@ -56,8 +61,9 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
         and _is_held_by(child, geometry.elements[parent])
     ]
     children, parents = np.array(pairs, np.intp).reshape(-1, 2).T
-    overhangs = (geometry.bounds[children] - geometry.bounds[parents]) * (-1, -1, 1, 1)
-    strays = np.flatnonzero(overhangs.max(1).round(6) > max(max_overhang, geometry.slack))
+    overhangs = geometry.overhangs(geometry.bounds[children], parents)
+    outside = overhangs.max(1).round(6) > max(max_overhang, geometry.slack)
+    strays = np.flatnonzero(outside & ~_is_gate(geometry, children, overhangs))
     yield Measured("outside_container", len(strays), of=len(pairs))
     for stray in strays:
         child, parent = geometry.elements[children[stray]], geometry.elements[parents[stray]]
@@ -72,13 +78,24 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
 
 def _is_held_by(child: Element, parent: Element) -> bool:
     painted = not parent.paint.fill == parent.paint.stroke == "none"
+    if "row" in child.traits:
+        return painted and bool(child.name)
     solid = child.role in ("node", "container") and "note" not in child.traits
     return solid and not child.host and painted and parent.role not in ("text", "decoration")
 
 
+def _is_gate(geometry: Geometry, children: Indices, overhangs: Floats) -> Flags:
+    """An icon that is set on the border, about half in and half out, marks the way through it."""
+    bounds = geometry.bounds[children]
+    sizes = np.tile(bounds[:, 2:] - bounds[:, :2], 2)
+    halfway = np.abs(overhangs - sizes / 2) <= sizes * _OFF_HALF + geometry.slack
+    icon = geometry.where(lambda e: "icon" in e.traits)[children]
+    return np.asarray(icon & (halfway | (overhangs <= 0)).all(1))
+
+
 def _way_in(geometry: Geometry, child: Element, parent: Element) -> str:
     box, room = geometry.box(child), geometry.box(parent)
-    if shift := into(box, room):
+    if "row" not in child.traits and (shift := into(box, room)):
         return f"move {called(child)} {worded(shift)}"
     both = Box.around(*room.corners, *box.corners)
     return f"enlarge {called(parent)} to {amount(both.width)} x {amount(both.height)}"

@@ -18,8 +18,8 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
+from ..moves import move_clear, worded
 from .burials import Burials
-from .moves import clear_of, worded
 
 _ZONE = element(0, 0, 200, 120, paint=Paint(fill="#FFFFFF"))
 _LEDGER = (40, 40, 120, 60)
@@ -62,7 +62,9 @@ def _finding(geometry: Geometry, cover: Element, lost: list[Element], labels_onl
         correction = f"paint {called(cover)} behind {listed(lost)}"
     else:
         in_the_way = lost[0].label_box if labels_only and lost[0].role != "node" else None
-        correction = f"move {called(cover)} {worded(clear_of(over, in_the_way or under))}"
+        correction = (
+            f"move {called(cover)} {worded(move_clear(geometry, cover, in_the_way or under))}"
+        )
     return Finding(
         f"{called(cover)} ({amount(over.width)} x {amount(over.height)}) hides "
         f"{'the label of ' * labels_only}{listed(lost)}",

@@ -22,8 +22,9 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
+from ..moves import move_clear, worded
 from .burials import Burials
-from .moves import clear_of, worded
+from .titles import covered_titles
 
 # Comparing two outlines takes about 0.1 ms, and a pile of them has quadratically many pairs.
 _OUTLINES_AT_LEAST = 5000
@@ -52,7 +53,7 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
 
     True outlines are compared, so two ellipses may share a corner of their boxes. Touching passes,
     and so does contact within the format's own rounding. Nesting passes too, unless the notation
-    says that the two share no space.
+    says that the two share no space, or a member covers a part of its container's title.
 
     These contacts are meant: bare text, decoration, callouts, and tags on larger things; a
     node across the border of a zone that is not walled; zones that are see-through or of unlike
@@ -74,7 +75,9 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     )
     if len(tried) < len(doubtful):
         yield NotJudged(f"{len(doubtful) - len(tried)} pairs in a pile were not compared")
-    yield Measured("overlaps", int(real.sum()), of=len(geometry.elements))
+    on_titles = list(covered_titles(geometry, burials))
+    yield Measured("overlaps", int(real.sum()) + len(on_titles), of=len(geometry.elements))
+    yield from on_titles
     first, second = np.sort((larger[real], smaller[real]), axis=0)
     shared = shared[real]
     for pair in np.lexsort((second, first)):
@@ -158,7 +161,7 @@ def _finding(geometry: Geometry, first: int, second: int, shared: Floats) -> Fin
     a, b = geometry.elements[first], geometry.elements[second]
     left, top, right, bottom = shared.tolist()
     width, height = right - left, bottom - top
-    shift = clear_of(geometry.box(b), geometry.box(a))
+    shift = move_clear(geometry, b, geometry.box(a))
     return Finding(
         f"{called(a)} and {called(b)} overlap by {amount(width)} x {amount(height)}",
         (a, b),

@@ -1,6 +1,5 @@
 """Labels that run into other labels, or onto other elements."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,15 +17,16 @@ from ruleengine import (
     Link,
     Measured,
     Outcome,
-    amount,
     called,
     listed,
     rule,
 )
 from ruleengine.testing import element, link, sketch
 
+from ..moves import ways_clear, worded
 from ..pairs import first_of_each
-from .common import floats_free, runs_where, watermarks
+from ..space.burials import Burials
+from .common import floats_free, owners_where, runs_where, watermarks
 
 _GAP = 2
 _REPRINT = 1
@@ -56,28 +56,29 @@ def _notes(apart: float) -> Diagram:
     ],
     quiet=[_notes(61)],
 )
-def label_collision(labels: Labels) -> Iterator[Outcome]:
+def label_collision(labels: Labels, burials: Burials) -> Iterator[Outcome]:
     """A label runs into another, or a link's label or a caption lies on a solid element.
 
-    There is one finding for each label that should move. Labels that meet because their boxes
-    overlap are left to `overlap`, and a huge letter behind other text is ornament.
+    Bare text may lie on an element, but not under one. There is one finding for each label that
+    should move. Labels that meet because their boxes overlap are left to `overlap`, and a huge
+    letter behind other text is ornament.
 
     Cannot see: a label on a picture, other than near its middle.
     """
     clashes: dict[int, dict[int, Clash]] = defaultdict(dict)
-    for clash in (*_on_elements(labels), *_on_labels(labels)):
+    for clash in (*_on_elements(labels, burials), *_on_labels(labels)):
         clashes[clash.row].setdefault(id(clash.other), clash)
     yield Measured("labels_colliding", len(clashes), of=len(labels.owners))
     for row, found in clashes.items():
         owner, box, first = labels.owners[row], labels.boxes[row], next(iter(found.values()))
         others = [clash.other for clash in found.values()]
         obstacle = Box.around(*(point for clash in found.values() for point in clash.box.corners))
-        distance, way = _shortest_move(box, obstacle, _GAP)
+        shift = ways_clear(box, obstacle, _GAP)[0]
         yield Finding(
             f"the label {called(owner)} {first.how} {listed(others)}",
             (owner, *others),
-            f"move the label {called(owner)} {amount(distance)} {way}",
-            {"label_box": box, "other_box": obstacle, "move": distance, "direction": way},
+            f"move the label {called(owner)} {worded(shift)}",
+            {"label_box": box, "other_box": obstacle, "move": shift},
             box=box,
         )
 
@@ -103,7 +104,7 @@ def _is_reprint(labels: Labels, a: int, b: int) -> bool:
     return same_words and labels.boxes[a].holds(labels.boxes[b], _REPRINT)
 
 
-def _on_elements(labels: Labels) -> Iterator[Clash]:
+def _on_elements(labels: Labels, burials: Burials) -> Iterator[Clash]:
     geometry = labels.geometry
     link_ids = {each.id for each in geometry.diagram.links}
 
@@ -111,16 +112,21 @@ def _on_elements(labels: Labels) -> Iterator[Clash]:
         on_link = isinstance(owner, Element) and owner.host in link_ids and floats_free(owner)
         return on_link or isinstance(owner, Link) or owner.lettering.caption
 
+    buried = {id(geometry.elements[row]) for hidden in burials for row in hidden}
     runs, rows = labels.contacts
-    kept = runs_where(labels, strays)[runs] & geometry.where(_is_solid)[rows]
+    under = geometry.opaque[rows] & (geometry.orders[rows] > labels.orders[runs])
+    kept = owners_where(labels, strays)[runs] | under & owners_where(labels, _is_text)[runs]
+    kept &= owners_where(labels, lambda owner: id(owner) not in buried)[runs]
+    kept &= geometry.where(_is_solid)[rows]
     solids, places = np.unique(rows[kept], return_inverse=True)
     insides = shapely.buffer(geometry.bodies_of(solids), -geometry.slack)
     kept[kept] = shapely.intersects(labels.ink[runs[kept]], insides[places])
-    owners, rows = labels.run_owners[runs[kept]], rows[kept]
+    owners, rows, under = labels.run_owners[runs[kept]], rows[kept], under[kept]
     for at in first_of_each(owners, rows):
         owner, solid = labels.owners[owners[at]], geometry.elements[rows[at]]
-        if not _belongs(owner, solid, geometry.box(solid)):
-            yield Clash(int(owners[at]), solid, geometry.box(solid), "lies on")
+        if (under[at] and _is_text(owner)) or not _belongs(owner, solid, geometry.box(solid)):
+            how = "lies under" if under[at] else "lies on"
+            yield Clash(int(owners[at]), solid, geometry.box(solid), how)
 
 
 def _belongs(owner: Item, solid: Element, box: Box) -> bool:
@@ -132,16 +138,9 @@ def _belongs(owner: Item, solid: Element, box: Box) -> bool:
     return False
 
 
+def _is_text(item: Item) -> bool:
+    return isinstance(item, Element) and item.role == "text"
+
+
 def _is_solid(item: Item) -> bool:
     return isinstance(item, Element) and item.role == "node"
-
-
-def _shortest_move(box: Box, obstacle: Box, gap: float) -> tuple[float, str]:
-    """How far, and which way, to move a box so that it is `gap` clear of an obstacle."""
-    distance, way = min(
-        (box.right - obstacle.x, "left"),
-        (obstacle.right - box.x, "right"),
-        (box.bottom - obstacle.y, "up"),
-        (obstacle.bottom - box.y, "down"),
-    )
-    return math.ceil(distance + gap), way

@@ -16,6 +16,11 @@ def floats_free(owner: Item) -> bool:
     return not is_painted(owner)
 
 
+def is_exposed(owner: Item) -> bool:
+    """Other things may come to lie on its label without overlapping it."""
+    return floats_free(owner) or (isinstance(owner, Element) and owner.role == "container")
+
+
 def is_painted(element: Element) -> bool:
     if not (element.box and element.box.area):
         return False
@@ -26,10 +31,14 @@ def paper_of(diagram: Diagram) -> str:
     return diagram.background if diagram.background and diagram.background != "none" else "#FFFFFF"
 
 
+def owners_where(labels: Labels, test: Callable[[Item], object]) -> Flags:
+    """Which runs have an owner that passes a test."""
+    return np.array([bool(test(owner)) for owner in labels.owners], bool)[labels.run_owners]
+
+
 def runs_where(labels: Labels, test: Callable[[Item], object]) -> Flags:
-    """Which runs show, and have an owner that passes a test."""
-    passed = np.array([bool(test(owner)) for owner in labels.owners], bool)
-    return np.asarray(labels.visible & passed[labels.run_owners])
+    """Those of them that show."""
+    return np.asarray(labels.visible & owners_where(labels, test))
 
 
 def watermarks(labels: Labels) -> Flags:

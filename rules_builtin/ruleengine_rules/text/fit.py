@@ -76,8 +76,7 @@ def label_clipped(diagram: Diagram, labels: Labels | None, fits: Fits | None) ->
     A caption, which is set outside its shape on purpose, is left alone. So is bare text, unless it
     is cut off.
 
-    Cannot see: text that stays in the box but crosses an outline other than an ellipse or a
-    diamond.
+    Cannot see: text that stays in the box but crosses the outline of a symbol that is not known.
     """
     yield Measured("labels_measured", len(labels.owners) if labels else 0)
     if fits is None:
@@ -111,7 +110,8 @@ def label_cramped(
     cramped = [
         (fit, sides)
         for fit in fits.frames
-        if (sides := fit.sides_under(least, ACROSS)) and fit.element.id not in worse
+        if fit.element.id not in worse and "open-sided" not in fit.element.traits
+        if (sides := fit.sides_under(least, ACROSS))
     ]
     yield Measured("labels_cramped", len(cramped), of=len(fits.frames))
     for fit, sides in cramped:

@@ -7,15 +7,29 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ruleengine import Box, Element, Finding, Geometry, Labels, Resize, amount, called, provider
+from ruleengine import (
+    Box,
+    Element,
+    Finding,
+    Geometry,
+    Item,
+    Labels,
+    Point,
+    Resize,
+    amount,
+    called,
+    provider,
+)
 
+from ..moves import worded
 from .common import is_painted, paper_of
 
 ACROSS = ("left", "right")
 DOWN = ("top", "bottom")
 _WIDENING = 6  # A render can be this much wider than its stored box by borders and rounding alone.
 _NOISE = 1e-6
-_NORMS = {"diamond": 1, "ellipse": 2}  # Each is the unit circle of this norm.
+_OUTLINED = ("diamond", "ellipse", "polygon")
+_SCALES = 1.02 ** np.arange(200)  # The enlargements that are tried, up to 50 times.
 
 
 class Fit(NamedTuple):
@@ -26,7 +40,9 @@ class Fit(NamedTuple):
     room: Box
     text: Box
     spill: float = 0
-    """How far the ink reaches out of an ellipse or a diamond."""
+    """How far the ink reaches out of an outline that is not the box."""
+    scale: float = 1
+    """How many times larger that outline must be to hold the label."""
 
     @property
     def margins(self) -> dict[str, float]:
@@ -51,10 +67,12 @@ class Fit(NamedTuple):
         box, name = self.box, called(self.element)
         dw, dh = (self._growth(axis, sides, padding) for axis in (ACROSS, DOWN))
         if self.spill:
-            dw, dh = (math.ceil(side * (self._scale(padding) - 1)) for side in box[2:])
+            dw, dh = (math.ceil(side * (self.scale - 1)) for side in box[2:])
         grown = Box(box.x - dw / 2, box.y - dh / 2, box.width + dw, box.height + dh)
         edits = [Resize(self.element.id, grown)]
-        if dh and self.room.height < box.height / 2:
+        if shift := self._shift(sides, padding):
+            correction, edits = f"move the label {name} {worded(shift)}", []
+        elif dh and self.room.height < box.height / 2:
             correction, edits = f"make the header of {name} {dh} higher", []
         elif dw and self.room.width < box.width / 2:
             correction, edits = f"make the header of {name} {dw} wider", []
@@ -62,6 +80,8 @@ class Fit(NamedTuple):
             correction = f"make {name} {amount(grown.width)} wide and {amount(grown.height)} high"
         else:
             correction = f"widen {name} to {amount(grown.width)}"
+        if self.spill and self.element.lettering.wraps and len(self.element.lettering.runs) > 1:
+            correction += ", and keep its lines broken as they are"
         evidence = {
             "margins": {side: round(margin, 1) for side, margin in self.margins.items()},
             "label_size": (round(self.text.width, 1), round(self.text.height, 1)),
@@ -77,11 +97,14 @@ class Fit(NamedTuple):
         wanted, margins = padding + self.element.lettering.error, self.margins
         return math.ceil(sum(max(0, wanted - margins[side]) for side in axis) - _NOISE)
 
-    def _scale(self, padding: float) -> float:
-        """How many times larger an ellipse or a diamond must be to hold the label."""
-        corners = np.array(self.text.grown(padding + self.element.lettering.error).corners)
-        shares = 2 * (corners - self.box.centre) / self.box[2:]
-        return float(np.linalg.norm(shares, _NORMS[self.element.shape], axis=1).max())
+    def _shift(self, sides: list[str], padding: float) -> Point | None:
+        """For a label that has room enough, but is held to one side: a larger box is no help."""
+        spare = {side: margin - padding for side, margin in self.margins.items()}
+        axes = [axis for axis in (ACROSS, DOWN) if set(axis) & set(sides)]
+        if self.spill or any(spare[before] + spare[after] < 0 for before, after in axes):
+            return None
+        left, right, top, bottom = (math.ceil(-spare[s]) if s in sides else 0 for s in spare)
+        return left - right, top - bottom
 
 
 class Fits(NamedTuple):
@@ -103,22 +126,23 @@ def fits(labels: Labels) -> Fits:
         room, text = owner.lettering.area or drawn, _turned_back(text, owner, owner.box)
         framed = _shows(owner, labels.geometry) and not _is_set_outside(owner, text, room)
         clipped = owner.lettering.clipped
+        spill = spill if framed else 0
+        scale = _scale(labels.geometry, owner) if spill else 1
         if clipped or framed:
             # A header is a limit, but a shape's inner area only says where its text is centred.
             limit = room if clipped or owner.role == "container" else drawn
-            found.limits.append(Fit(owner, owner.box, limit, text, spill if framed else 0))
+            found.limits.append(Fit(owner, owner.box, limit, text, spill, scale))
         if framed:
-            found.frames.append(Fit(owner, owner.box, drawn if clipped else room, text, spill))
+            found.frames.append(
+                Fit(owner, owner.box, drawn if clipped else room, text, spill, scale)
+            )
     return found
 
 
 def _spills(labels: Labels) -> list[float]:
     position = labels.geometry.position
     rows = np.array(
-        [
-            position.get(o.id, -1) if isinstance(o, Element) and o.shape in _NORMS else -1
-            for o in labels.owners
-        ],
+        [position.get(o.id, -1) if _has_slants(o) else -1 for o in labels.owners],
         np.intp,
     )[labels.run_owners]
     spills, runs = np.zeros(len(labels.owners)), np.flatnonzero(rows >= 0)
@@ -126,6 +150,25 @@ def _spills(labels: Labels) -> list[float]:
     reaches = shapely.distance(outlines[:, None], shapely.points(labels.corners[runs]))
     np.fmax.at(spills, labels.run_owners[runs], reaches.max(1))
     return list(spills.tolist())
+
+
+def _has_slants(owner: Item) -> bool:
+    """A container's title keeps to its header, whatever the outline."""
+    return (
+        isinstance(owner, Element)
+        and owner.shape in _OUTLINED
+        and not (owner.role == "container" and owner.lettering.area)
+    )
+
+
+def _scale(geometry: Geometry, owner: Element) -> float:
+    """To enlarge the outline is to shrink the label towards the shape's centre."""
+    (outline,) = geometry.outlines_of(np.array([geometry.position[owner.id]]))
+    box, margin = geometry.box(owner), geometry.diagram.label_padding + owner.lettering.error
+    reaches = np.subtract((owner.label_box or box).grown(margin).corners, box.centre)
+    xs, ys = (reaches / _SCALES[:, None, None] + box.centre).T
+    held = shapely.intersects_xy(outline, xs, ys).all(0)
+    return float(_SCALES[held.argmax() if held.any() else -1])
 
 
 def is_widened(owner: Element) -> bool:

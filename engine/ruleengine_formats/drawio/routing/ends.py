@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ruleengine import Box, Point
 
+from ...text.blocks import turned
 from ..styles import Style
-from .perimeters import PERIMETERS, QUARTER_TURNS
-from .plane import X, Y, turned, upright
+from .perimeters import PERIMETERS
+from .plane import X, Y, upright
 
 _NO_STYLE = Style(";")
 _PORT_KEYS = {"source": "exit", "target": "entry"}
@@ -70,8 +71,8 @@ class End(NamedTuple):
         style, centre, rotation = self.style, self.box.centre, self.style.number("rotation")
         spacing = link.number("perimeterSpacing") + link.number(f"{self.role}PerimeterSpacing")
         box = self.box.grown(spacing + style.number("perimeterSpacing"))
-        met = _meet(box, style, turned(toward, centre, -rotation), square and not rotation)
-        return turned(met, centre, rotation)
+        met = _meet(box, style, turned(toward, -rotation, centre), square and not rotation)
+        return turned(met, rotation, centre)
 
 
 def has_port(link: Style, role: str) -> bool:
@@ -84,20 +85,18 @@ def _port(box: Box, style: Style, link: Style, key: str) -> Point | None:
     if f"{key}X" not in link or f"{key}Y" not in link:
         return None
     outer, centre = box.grown(style.number("perimeterSpacing")), box.centre
-    direction = 90 * QUARTER_TURNS.get(style.get("direction", ""), 0)
-    if not style.flag("anchorPointDirection", True):
-        direction = 0
+    direction = 90 * style.turns if style.flag("anchorPointDirection", True) else 0
     frame = upright(outer, direction % 180)
     point = (
         frame.x + link.number(f"{key}X") * frame.width + link.number(f"{key}Dx"),
         frame.y + link.number(f"{key}Y") * frame.height + link.number(f"{key}Dy"),
     )
-    point = turned(point, centre, direction)
+    point = turned(point, direction, centre)
     if link.flag(f"{key}Perimeter", True):
         point = _meet(outer, style, point, False)
     else:
         point = _mirrored(point, centre, style)
-    x, y = turned(point, centre, style.number("rotation"))
+    x, y = turned(point, style.number("rotation"), centre)
     return round(x, 6), round(y, 6)
 
 

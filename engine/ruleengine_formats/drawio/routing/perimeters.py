@@ -5,14 +5,12 @@ from collections.abc import Callable, Sequence
 
 from ruleengine import Box, Point
 
+from ..silhouettes import corners_of
 from ..styles import Style
 from .plane import X, Y, clamp, on, span, spans
 
 Perimeter = Callable[[Box, Style, Point, bool], Point]
 """Given the next point of the route, and whether the link would rather arrive squarely."""
-
-QUARTER_TURNS = {"south": 1, "west": 2, "north": 3}
-"""Clockwise, by `direction`. Shapes are designed facing east."""
 
 
 def _rectangle(box: Box, style: Style, toward: Point, square: bool) -> Point:
@@ -32,20 +30,22 @@ def _always_square(box: Box, style: Style, toward: Point, square: bool) -> Point
 
 
 def _ellipse(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    """Worked out on the unit circle, of which the ellipse is a stretched copy."""
     centre, radii = box.centre, (box.width / 2, box.height / 2)
-    dx, dy = int(toward[X] - centre[X]), int(toward[Y] - centre[Y])
-    if not dx:
-        return (centre[X], span(box, Y)[dy > 0]) if dy else toward
-    if not all(radii):
+    if min(radii) < 0.5:
         return _rectangle(box, style, toward, square)
-    for axis, across in ((X, Y), (Y, X)) if square else ():
-        if spans(box, across, toward[across]):
-            share = (toward[across] - centre[across]) / radii[across]
-            reach = radii[axis] * math.sqrt(max(0, 1 - share * share))
-            along = centre[axis] + (reach if toward[axis] > box[axis] else -reach)
-            return on(axis, along, toward[across])
-    distance = math.hypot(dx / radii[X], dy / radii[Y])
-    return centre[X] + dx / distance, centre[Y] + dy / distance
+    exact = [(toward[axis] - centre[axis]) / radii[axis] for axis in (X, Y)]
+    # The ray's direction is drawn from whole units, so a near miss of an axis lies on it.
+    ray = [math.trunc(toward[axis] - centre[axis]) / radii[axis] for axis in (X, Y)]
+    if not any(ray):
+        return toward
+    level = next((axis for axis in (Y, X) if abs(exact[axis]) <= 1), None)
+    if square and ray[X] and level is not None:
+        along = 1 - level
+        reach = math.sqrt(1 - exact[level] ** 2) * (1 if exact[along] > -1 else -1)
+        return on(along, centre[along] + reach * radii[along], toward[level])
+    length = math.hypot(*ray)
+    return centre[X] + ray[X] / length * radii[X], centre[Y] + ray[Y] / length * radii[Y]
 
 
 def _centre(box: Box, style: Style, toward: Point, square: bool) -> Point:
@@ -60,7 +60,7 @@ def _lifeline(box: Box, style: Style, toward: Point, square: bool) -> Point:
 
 def _backbone(box: Box, style: Style, toward: Point, square: bool) -> Point:
     """A bus: links join its centre line wherever they come to it."""
-    axis = Y if style.get("direction") in ("north", "south") else X
+    axis = Y if style.turns % 2 else X
     middle = box.centre[1 - axis]
     aside = style.number("strokeWidth", 1) / 2 - 1 + style.number("backboneSize") / 2
     across = middle + (-aside - 1 if toward[1 - axis] < middle else aside)
@@ -70,7 +70,7 @@ def _backbone(box: Box, style: Style, toward: Point, square: bool) -> Point:
 def _callout(box: Box, style: Style, toward: Point, square: bool) -> Point:
     """The body, without the strip that holds the tail."""
     tail = clamp(style.number("size", 30), 0, box.height)
-    turns = QUARTER_TURNS.get(style.get("direction", ""), 0)
+    turns = style.turns
     axis = X if turns % 2 else Y
     if style.flag("flipV" if axis else "flipH"):  # Mirroring leaves this perimeter as it is.
         turns ^= 2
@@ -80,14 +80,9 @@ def _callout(box: Box, style: Style, toward: Point, square: bool) -> Point:
     return _rectangle(Box(*body), style, toward, square)
 
 
-def _polygon(corners: Callable[[Style, float], Sequence[Point]]) -> Perimeter:
-    """`corners` gives shares of the box, for a shape that faces east and has a given length."""
-
+def _polygon(name: str) -> Perimeter:
     def perimeter(box: Box, style: Style, toward: Point, square: bool) -> Point:
-        turns = QUARTER_TURNS.get(style.get("direction", ""), 0)
-        shares = corners(style, (box.height if turns % 2 else box.width) or 1)
-        for _ in range(turns):
-            shares = [(1 - y, x) for x, y in shares]
+        shares = corners_of(name, style, box.width or 1, box.height or 1)
         outline = [(box.x + x * box.width, box.y + y * box.height) for x, y in shares]
         start = centre = box.centre
         for axis in (Y, X) if square else ():
@@ -120,38 +115,7 @@ def _rhombus(box: Box, style: Style, toward: Point, square: bool) -> Point:
     for axis in (Y, X):
         if toward[1 - axis] == centre[1 - axis]:
             return on(axis, span(box, axis)[toward[axis] >= centre[axis]], centre[1 - axis])
-    return _diamond(box, style, toward, square)
-
-
-_diamond = _polygon(lambda *_: ((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)))
-
-
-def _inset(style: Style, length: float, share: float, most: float = 1) -> float:
-    """How far a slanted side leans in, as a share of the length."""
-    fixed = style.flag("fixedSize")
-    return clamp(
-        style.number("size", 20) / length if fixed else style.number("size", share), 0, most
-    )
-
-
-def _hexagon(style: Style, length: float) -> Sequence[Point]:
-    s = _inset(style, length, 0.25)
-    return (s, 0), (1 - s, 0), (1, 0.5), (1 - s, 1), (s, 1), (0, 0.5)
-
-
-def _parallelogram(style: Style, length: float) -> Sequence[Point]:
-    s = _inset(style, length, 0.2, 0.5 if style.flag("fixedSize") else 1)
-    return (s, 0), (1, 0), (1 - s, 1), (0, 1)
-
-
-def _trapezoid(style: Style, length: float) -> Sequence[Point]:
-    s = _inset(style, length, 0.2, 0.5 if style.flag("fixedSize") else 1)
-    return (s, 0), (1 - s, 0), (1, 1), (0, 1)
-
-
-def _step(style: Style, length: float) -> Sequence[Point]:
-    s = _inset(style, length, 0.2)
-    return (0, 0), (1 - s, 0), (1, 0.5), (1 - s, 1), (0, 1), (s, 0.5)
+    return _polygon("rhombus")(box, style, toward, square)
 
 
 PERIMETERS: dict[str, Perimeter] = {
@@ -163,10 +127,9 @@ PERIMETERS: dict[str, Perimeter] = {
     "backbonePerimeter": _backbone,
     "calloutPerimeter": _callout,
     "rhombusPerimeter": _rhombus,
-    "trianglePerimeter": _polygon(lambda *_: ((0, 0), (1, 0.5), (0, 1))),
-    "hexagonPerimeter": _polygon(_hexagon),
-    "hexagonPerimeter2": _polygon(_hexagon),
-    "parallelogramPerimeter": _polygon(_parallelogram),
-    "trapezoidPerimeter": _polygon(_trapezoid),
-    "stepPerimeter": _polygon(_step),
+    "hexagonPerimeter2": _polygon("hexagon"),
+    **{
+        f"{name}Perimeter": _polygon(name)
+        for name in ("triangle", "hexagon", "parallelogram", "trapezoid", "step")
+    },
 }

@@ -1,8 +1,8 @@
 """Points and boxes. An axis is 0 for x and 1 for y, so that one rule serves both directions."""
 
-import math
-
 from ruleengine import Box, Point
+
+from ...text.blocks import turned
 
 X, Y = 0, 1
 
@@ -39,22 +39,8 @@ def gap(a: Box, b: Box, axis: int) -> float:
     return max(a[axis] - b[axis] - b[axis + 2], b[axis] - a[axis] - a[axis + 2])
 
 
-def turned(point: Point, centre: Point, degrees: float) -> Point:
-    if not degrees:
-        return point
-    cos, sin = math.cos(angle := math.radians(degrees)), math.sin(angle)
-    dx, dy = point[X] - centre[X], point[Y] - centre[Y]
-    # Rounded, so that a quarter turn leaves things exactly in line.
-    return centre[X] + round(dx * cos - dy * sin, 9), centre[Y] + round(dx * sin + dy * cos, 9)
-
-
 def upright(box: Box, degrees: float) -> Box:
     """The upright box round a turned one."""
     if not degrees:
         return box
-    return Box.around(*(turned(corner, box.centre, degrees) for corner in box.corners))
-
-
-def whole(value: float) -> float:
-    """Halves round up, as in a browser."""
-    return math.floor(value + 0.5)
+    return Box.around(*(turned(corner, degrees, box.centre) for corner in box.corners))

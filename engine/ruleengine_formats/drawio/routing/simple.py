@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from ruleengine import Box, Point
 
+from ...text.fonts import whole
 from ..styles import Style
 from .ends import End
-from .plane import X, Y, between, contains, gap, on, spans, whole
+from .plane import X, Y, between, contains, gap, on, spans
 
 _ISOMETRIC_SLOPE = math.tan(math.radians(30))
 

@@ -1,0 +1,51 @@
+"""Nodes that lie on a part of a container's title. To cover all of it is to hide it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from ruleengine import Box, Element, Finding, Geometry, bounds_of, called
+
+from ..moves import move_clear, worded
+from ..pairs import first_of_each
+from .burials import Burials
+
+
+def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
+    lost = burials.elements | burials.labels
+    lines = [
+        (row, line)
+        for row, element in enumerate(geometry.elements)
+        if element.role == "container" and row not in lost
+        for line in _lines(element)
+    ]
+    bounds = bounds_of(line for _, line in lines)
+    asked, nodes = geometry.index.query(bounds)
+    zones = np.array([row for row, _ in lines], np.intp)[asked]
+    over = geometry.covers(nodes, zones) & geometry.where(lambda e: e.role == "node")[nodes]
+    over &= geometry.holds(zones, nodes)  # One that is across the border is judged for that.
+    asked, zones, nodes = asked[over], zones[over], nodes[over]
+    insides = shapely.buffer(geometry.outlines_of(nodes), -geometry.slack)
+    hits = np.flatnonzero(shapely.intersects(insides, shapely.box(*bounds[asked].T)))
+    for hit in hits[first_of_each(zones[hits], nodes[hits])]:
+        zone, node = geometry.elements[zones[hit]], geometry.elements[nodes[hit]]
+        title = zone.label_box or lines[asked[hit]][1]
+        yield Finding(
+            f"{called(node)} covers a part of the title {called(zone)}",
+            (zone, node),
+            f"move {called(node)} {worded(move_clear(geometry, node, title))}",
+            {"label_box": title},
+            box=title,
+        )
+
+
+def _lines(zone: Element) -> Iterator[Box]:
+    """Where its title surely is."""
+    whole, lettering = zone.label_box, zone.lettering
+    if whole is None or lettering.clipped:
+        return
+    runs = () if lettering.rotation else lettering.runs
+    for line in [run.box.moved(*whole.centre) for run in runs] or [whole]:
+        if min(line.width, line.height) > 2 * lettering.error:
+            yield line.grown(-lettering.error)

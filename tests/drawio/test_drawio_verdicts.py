@@ -1,0 +1,90 @@
+"""What a user is told about draw.io files with the usual faults."""
+
+import pytest
+from drawio_files import edge, items, model, vertex
+
+A, B = vertex("a", value="Shop"), vertex("b", 400, value="Bank")
+
+
+@pytest.fixture
+def found(engine):
+    def findings(rule, *cells):
+        (report,) = engine.reports(model(*cells).encode())
+        assert rule in report.ran
+        return [finding for finding in report.findings if finding.rule == rule]
+
+    return findings
+
+
+def test_a_links_label_under_a_node_is_reported(found):
+    cells = A, B, edge("e", "a", "b", value="pays"), vertex("c", 200, value="Audit")
+    (finding,) = found("label-collision", *cells)
+    assert finding.message == 'the label "pays" lies under "Audit"'
+
+
+def test_bare_text_may_lie_on_a_node_but_not_under_it(found):
+    text = vertex("t", 10, 0, 80, 16, "text", value="Draft")
+    node = vertex("a", 0, 0, 100, 100, value="Shop")
+    assert found("label-collision", node, text) == []
+    assert len(found("label-collision", text, node)) == 1
+
+
+def test_a_label_that_crosses_a_slanted_side_is_told_a_size_that_holds_it(found):
+    def slanted(width, height):
+        style = "shape=parallelogram;fixedSize=1;size=40"
+        return vertex("a", 0, 0, width, height, style, value="Read all the settings")
+
+    (finding,) = found("label-clipped", slanted(120, 60))
+    width, height = finding.evidence["needed_size"]
+    assert width < 200
+    assert found("label-clipped", slanted(width, height)) == []
+
+
+def test_a_label_held_to_one_side_is_moved_since_a_wider_box_would_not_help(found):
+    (finding,) = found("label-cramped", vertex("a", style="align=left;spacing=0", value="Shop"))
+    assert finding.correction == 'move the label "Shop" 2 to the right'
+    assert not finding.edits
+
+
+def test_a_label_does_not_crowd_a_side_that_is_not_drawn(found):
+    style = "shape=partialRectangle;fillColor=none;left=0;right=0;align=left;spacing=0"
+    assert found("label-cramped", vertex("a", style=style, value="Shop")) == []
+
+
+def test_a_move_does_not_land_on_a_neighbour(found):
+    cells = A, vertex("b", 80, value="Bank")
+    assert found("overlap", *cells)[0].correction == 'move "Bank" 30 to the right'
+    neighbour = vertex("c", 190, value="Audit")
+    assert found("overlap", *cells, neighbour)[0].correction == 'move "Bank" 50 down'
+
+
+def test_a_widely_rounded_corner_misses_what_the_square_one_would_hit(found):
+    def cells(style):
+        link = edge("e", "a", "b", f"edgeStyle=orthogonalEdgeStyle;{style}")
+        return A, vertex("b", 300, 300), vertex("c", 340, -10, 60, 40, value="Audit"), link
+
+    assert len(found("link-through-element", *cells("rounded=0"))) == 1
+    assert found("link-through-element", *cells("rounded=1;arcSize=200")) == []
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        (edge("e", "a", "b", parent="gone"), "no layer for a parent"),
+        (vertex("c", vertex=None), "not declared a shape"),
+    ],
+)
+def test_what_is_not_drawn_is_told_why(found, cell, cause):
+    (finding,) = found("missing-geometry", A, B, cell)
+    assert cause in finding.message
+    assert not finding.edits
+
+
+def test_a_hidden_link_may_dangle(found):
+    assert found("dangling-link", A, edge("e", "a", "gone", visible=0)) == []
+
+
+def test_a_row_named_key_is_no_legend():
+    table = vertex("t", style="swimlane;childLayout=stackLayout", value="Settings")
+    row = vertex("r", 0, 20, 100, 20, "text", value="key", parent="t")
+    assert "legend" not in items(table, row)["r"].traits
