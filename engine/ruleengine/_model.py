@@ -88,6 +88,7 @@ class Run(NamedTuple):
     color: str | None = None
     background: str | None = None
     bold: bool = False
+    text: str = ""
 
 
 @frozen
@@ -228,6 +229,8 @@ class Diagram:
     background: str | None = None
     tolerance: float = 0
     """Contact or overhang up to this much is rounding in this format, and no defect."""
+    pixel: float = 1
+    """How many units one pixel is. Rules state their distances and text sizes in pixels."""
     label_padding: float = 2
     """The margin that this format leaves between a label and its box."""
     separate_link_ids: bool = False

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping
@@ -63,6 +64,11 @@ class Source:
     def head(self) -> str:
         """The start of the file as text, good enough to tell its format by."""
         return self.lenient_text(16384)
+
+    @property
+    def is_own_output(self) -> bool:
+        """It is a report, a baseline or a picture that this program wrote."""
+        return bool(re.search(r'generator"? ?[:=] ?"ruleengine"', self.head[:200]))
 
     def lenient_text(self, size: int | None = None) -> str:
         """The file, or its first `size` bytes, as text in which a bad byte is no error."""

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from helpers import EXAMPLES, fired, native
-from ruleengine import Engine, Groupings, Ring, Stack
+from ruleengine import Engine, Groupings, Paint, Ring, Stack
 from ruleengine.testing import element, link, sketch
 
 MAPS = Engine("capability-map")
@@ -134,3 +134,13 @@ def test_some_metrics_are_always_there_and_others_only_if_something_was_judged(e
 def test_links_that_are_not_drawn_leave_nothing_unjudged():
     hidden = sketch(link("a", "b", drawn=False), **UNEVEN)
     assert "partial" not in {entry.kind for entry in MAPS.check(hidden).reports[0].not_run}
+
+
+def test_outlines_round_text_are_cards_that_stand_in_a_row():
+    shapes, outline = {}, Paint(fill="none", stroke="#000000")
+    for n, x in enumerate((0, 120, 240, 372, 480)):
+        shapes[f"card{n}"] = element(x, 0, 100, 90, name="", role="decoration", paint=outline)
+        shapes[f"list{n}"] = element(x + 10, 10, 80, 20, role="text")
+    result = MAPS.check(sketch(**shapes))
+    assert fired(result, "pitch") == [("pitch", "warning", ("card3",))]
+    assert result.findings[0].message.startswith('"list3" is 12 off')

@@ -4,11 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from attrs import evolve
+
 from ruleengine import Element, Fact, Geometry, provider
 
 from . import Member, middle
 
 DERIVED = Fact("groupings", "derived from containment")
+_BOXES = ("node", "container")
 _IN_LINE = 2
 
 
@@ -19,17 +22,28 @@ class Siblings:
         self._geometry = geometry
 
     @cached_property
+    def _headings(self) -> dict[int, str]:
+        """The topmost text in each element that frames some, as a card does."""
+        shapes, boxes = self._geometry.elements, self._geometry.boxes
+        outer, inner = self._geometry.nests
+        framed = self._geometry.where(lambda e: e.name and e.role not in _BOXES)[inner]
+        pairs = zip(outer[framed].tolist(), inner[framed].tolist(), strict=True)
+        lowest_first = sorted(pairs, key=lambda pair: -boxes[pair[1]].y)
+        return {frame: shapes[text].name for frame, text in lowest_first}
+
+    @cached_property
     def _parents(self) -> dict[int, int]:
         """The row of each box's container, or -1."""
         shapes, holders = self._geometry.elements, self._geometry.holders.tolist()
+        counted = [_is_box(shape, row in self._headings) for row, shape in enumerate(shapes)]
         parents = {}
         for row, element in enumerate(shapes):
-            if _counts(element):
+            if counted[row]:
                 parent = holders[row]
-                while parent >= 0 and not _counts(shapes[parent]):
+                while parent >= 0 and not counted[parent]:
                     parent = holders[parent]
                 declared = self._geometry.position.get(element.parent or "", -1)
-                parents[row] = declared if parent < 0 and _counts(shapes[declared]) else parent
+                parents[row] = declared if parent < 0 and counted[declared] else parent
         return parents
 
     @cached_property
@@ -42,9 +56,12 @@ class Siblings:
     def groups(self) -> list[list[Member]]:
         shapes, groups = self._geometry.elements, defaultdict(list)
         for row, parent in self._parents.items():
-            if box := shapes[row].box:
-                is_container = shapes[row].id in self.contents or shapes[row].role == "container"
-                groups[parent, is_container].append(Member(shapes[row], box))
+            shape = shapes[row]
+            if not shape.name and row in self._headings:
+                shape = evolve(shape, name=self._headings[row])
+            if shape.box:
+                is_container = shape.id in self.contents or shape.role != "node"
+                groups[parent, is_container].append(Member(shape, shape.box))
         return [sorted(group, key=lambda member: member.element.id) for group in groups.values()]
 
     def lines(self, axis: int) -> Iterator[list[Member]]:
@@ -75,7 +92,10 @@ def alike(group: Sequence[Member], axis: int) -> list[Member]:
     return [member for member in group if usual / 2 <= member.size(axis) <= usual * 2]
 
 
-def _counts(element: Element) -> bool:
+def _is_box(element: Element, frames_text: bool) -> bool:
+    if element.traits & {"legend", "note"}:
+        return False
+    if element.role == "decoration":
+        return frames_text and element.paint.stroke not in (None, "none")
     seen = element.name or element.paint.fill != "none" or element.paint.stroke != "none"
-    is_box = element.role in ("node", "container") and not element.traits & {"legend", "note"}
-    return is_box and bool(seen)
+    return element.role in _BOXES and bool(seen)
