@@ -95,7 +95,7 @@ def test_the_winner_is_copied_byte_for_byte_and_never_over_a_file_unasked(comman
 @pytest.mark.parametrize(
     ("arguments", "expected", "said"),
     [
-        (["zebra crossing"], 1, "No template matches"),
+        (["how the zebra gets through a river"], 1, "No template matches"),
         ([" "], 2, "the request is empty"),
         (["website", "--relabel", "Zebra=Horse"], 2, 'unknown label "Zebra"'),
         (["website", "--relabel", "Cache=\x1b"], 2, "not text"),
@@ -121,6 +121,8 @@ def test_five_new_labels_score_95_against_the_original(bundled, engine):
         ("<b>A</b><br><i>x&nbsp;y</i>", {"A": "B"}, "<b>B</b><br><i>x&nbsp;y</i>"),
         ("<b>A</b><br><i>B</i>", {"A": "B", "B": "A"}, "<b>B</b><br><i>A</i>"),
         ("<b>A</b><br><i>B</i>", {"A B": "C"}, "<b>C</b><i></i>"),
+        ("<b>A</b><br><i>B</i>", {"A": ""}, "<b></b><i>B</i>"),
+        ("<b>A</b><br><i>B</i>", {"A": "C\nD"}, "<b>C<br>D</b><br><i>B</i>"),
         ("<b>A</b>", {"A": "B\nC"}, "<b>B<br>C</b>"),
         ("<b>A</b> <i>B</i>", {"A B": "C"}, "<b>C</b><i></i>"),
         ('<p title="A>">A</p><p>B</p>', {"A": "C"}, '<p title="A>">C</p><p>B</p>'),

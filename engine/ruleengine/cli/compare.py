@@ -1,6 +1,5 @@
 """Score a diagram's likeness to references, out of 100. Exit 1: it is under --min-score."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -53,7 +52,10 @@ def _compare(options: Namespace) -> int:
     project = Project(options.profile)
     library = Library(*options.references, engine=project.engine(options.candidate))
     candidate = library.fingerprint(source_at(options.candidate))
-    ranking = _without_itself(library.rank(candidate), options)[: options.top]
+    ranking = library.rank(candidate, options.candidate)
+    if len(ranking) < len(library.templates):
+        print("note: the candidate is no reference unless it is named as one", file=sys.stderr)
+    del ranking[options.top :]
     best = ranking[0].likeness.score
     passed = options.min_score is None or best >= options.min_score
     if _is_json(options):
@@ -65,19 +67,6 @@ def _compare(options: Namespace) -> int:
         return _likeness.finish(data, passed, library.failures)
     text = f"{best:.1f}\n" if options.score else _text(ranking) + _verdict(best, options.min_score)
     return _likeness.finish(text, passed, library.failures)
-
-
-def _without_itself(ranking: list["Ranked"], options: Namespace) -> list["Ranked"]:
-    """A candidate that merely lies in a folder of references would pass every gate."""
-    own = os.path.realpath(options.candidate)
-    if not options.references or own in map(os.path.realpath, options.references):
-        return ranking
-    others = [each for each in ranking if os.path.realpath(each.template.path) != own]
-    if not others:
-        raise Refused.because("input/none", "the candidate is the only reference that was found")
-    if len(others) < len(ranking):
-        print("note: the candidate is no reference unless it is named as one", file=sys.stderr)
-    return others
 
 
 def _text(ranking: Sequence["Ranked"]) -> str:

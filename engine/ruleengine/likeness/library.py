@@ -2,14 +2,15 @@
 
 import os
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._engine import Engine
 from .._problems import Problem, Refused, unknown
-from .._source import File
+from .._source import File, Source
 from .fingerprint import Fingerprint
 from .score import Conventions, Likeness, compare
-from .templates import BUNDLED, Template, read_templates
+from .templates import BUNDLED, METADATA, Template, read_templates
 
 if TYPE_CHECKING:
     from .retrieval import Hit, Index
@@ -35,7 +36,8 @@ class Library:
         self.house = Conventions.of(self.engine.profile, self.engine.registry)
         self.failures: list[Problem] = list(self.engine.registry.problems)
         """Why a file that should have been a reference is none."""
-        places = [os.fspath(path) for path in paths or [BUNDLED]]
+        places = [os.fspath(path) for path in paths or _bundled()]
+        self._named = set(map(os.path.realpath, places))
         self.templates = list(read_templates(places, self.engine, self.failures))
         if not self.templates:
             nothing = Problem("input/none", f"no diagram was found in {', '.join(places)}")
@@ -44,10 +46,21 @@ class Library:
     def fingerprint(self, file: File | Fingerprint) -> Fingerprint:
         return file if isinstance(file, Fingerprint) else Fingerprint.of(self.engine.read(file))
 
-    def rank(self, candidate: File | Fingerprint) -> list[Ranked]:
-        """The candidate's likeness to every template, best first, ties by path."""
+    def rank(self, candidate: File | Fingerprint, path: str = "") -> list[Ranked]:
+        """The candidate's likeness to every template, best first, ties by path.
+
+        Its own file, which `path` names for a fingerprint, is left out if that merely lies in one
+        of the library's folders: it would pass every gate.
+        """
+        if not isinstance(candidate, Fingerprint):
+            candidate = Source.of(candidate)
+            path = candidate.path
+        itself = {os.path.realpath(path)} - self._named if path else set()
+        others = [t for t in self.templates if not itself or os.path.realpath(t.path) not in itself]
+        if not others:
+            raise Refused.because("input/none", "the candidate is the only reference")
         own = self.fingerprint(candidate)
-        ranking = [Ranked(t, compare(own, t.fingerprint, self.house)) for t in self.templates]
+        ranking = [Ranked(t, compare(own, t.fingerprint, self.house)) for t in others]
         return sorted(ranking, key=lambda each: (-each.likeness.score, each.template.path))
 
     def search(self, request: str) -> list["Hit"]:
@@ -76,3 +89,8 @@ class Library:
             choices = f"give one of {', '.join(t.path for t in found)}"
             raise Refused.because("usage/template", f'several templates are "{name}"', choices)
         return found[0]
+
+
+def _bundled() -> list[Path]:
+    """Named one by one, so that no `.gitignore` above the installation can hide them."""
+    return sorted(file for file in BUNDLED.iterdir() if file.name != METADATA)

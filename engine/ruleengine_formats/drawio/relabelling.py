@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 from html import escape, unescape
+from itertools import pairwise
 
-from ruleengine import Source
+from ruleengine import Source, plain
 
 from .cells import Cell, read_cells
 from .editing import OpenFile
@@ -40,20 +41,31 @@ def _set_label(cell: Cell, text: str) -> None:
 
 
 def _refilled(html: str, text: str) -> str:
-    """Each new line takes the place, and so the look, of the old line with the same number."""
+    """Each new line takes the place, and so the look, of an old one."""
     parts = _MARKUP.split(html)  # Text at the even places, markup at the odd.
-    old = _lines(parts) or [[0]]
-    new = [line for line in text.split("\n") if line.strip()]
-    new[len(old) - 1 :] = ["\n".join(new[len(old) - 1 :])]
-    for number, places in enumerate(old):
-        line = new[number] if number < len(new) else ""
-        if unescape("".join(parts[places[0] : places[-1] + 1 : 2])).split() != line.split():
-            parts[places[0] : places[-1] + 1 : 2] = [""] * ((places[-1] - places[0]) // 2 + 1)
-            parts[places[0]] = escape(line, quote=False).replace("\n", "<br>")
-        if number and not line:
-            gap = slice(old[number - 1][-1] + 1, places[0])
+    lines = _lines(parts) or [[0]]
+    old = [plain(unescape("".join(parts[line[0] : line[-1] + 1 : 2]))) for line in lines]
+    new = _aligned([line for line in text.split("\n") if line.strip()], old)
+    for line, was, now in zip(lines, old, new, strict=True):
+        if was != plain(now) or "\n" in now:
+            for place in range(line[0], line[-1] + 1, 2):
+                parts[place] = ""
+            parts[line[0]] = escape(now, quote=False).replace("\n", "<br>")
+    for number, (above, below) in enumerate(pairwise(lines), 1):
+        if not (new[number] and any(new[:number])):  # An emptied line leaves no gap.
+            gap = slice(above[-1] + 1, below[0])
             parts[gap] = ["" if _BREAK.match(part) else part for part in parts[gap]]
     return "".join(parts)
+
+
+def _aligned(new: list[str], old: list[str]) -> list[str]:
+    """The new text for each old line. Unchanged lines at the end keep their places."""
+    kept = 0
+    while kept < min(len(new), len(old) - 1) and plain(new[~kept]) == old[~kept]:
+        kept += 1
+    head, tail, last = new[: len(new) - kept], new[len(new) - kept :], len(old) - kept - 1
+    head += [""] * (last - len(head))
+    return [*head[:last], "\n".join(head[last:]), *tail]
 
 
 def _lines(parts: list[str]) -> list[list[int]]:
