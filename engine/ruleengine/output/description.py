@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from .._graph import Edge, Graph, plain, reading_order
 from .._model import Diagram, Element, Link
+from .._wording import plain
+from ..graphs.drawn import Edge, Graph, reading_order
 from .terminal import counted, printable
 
 Names = Mapping[str, str]

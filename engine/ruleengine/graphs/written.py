@@ -6,10 +6,11 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
-from ._graph import TRANSCRIBED, plain
-from ._loading import load
-from ._model import Diagram, Element, Link
-from ._problems import Problem, Refused
+from .._loading import load
+from .._model import Diagram, Element, Link
+from .._problems import Problem, Refused
+from .._wording import plain
+from .drawn import TRANSCRIBED
 
 _WRITTEN: dict[str, Any] = {"drawn": False, "traits": frozenset({TRANSCRIBED})}
 _SHORT_FORMS = {"nodes": "name", "unresolved": "reason"}
@@ -111,7 +112,7 @@ def _citation_faults(file: _File) -> Iterator[Fault]:
     for pointer, cited in _citations(file):
         if cited is None:
             yield "no-evidence", pointer, "the edge cites no evidence", 'give it an "evidence" id'
-        elif not file.evidence.get(cited):
+        elif not str(file.evidence.get(cited) or "").strip():
             cause = f'the "evidence" table gives no source for "{cited}"'
             yield "unknown-evidence", f"{pointer}/evidence", cause, "add it there"
 
