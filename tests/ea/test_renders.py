@@ -126,3 +126,22 @@ def test_a_pile_too_deep_to_match_is_not_called_stale(engine):
     svg = render(*(rect(10, 10, 100, 60) + text(30, 30, 50, name) for name in pile))
     (problem,) = engine.check(diagram(**pile), svg=svg).failures
     assert problem.code == "input/limit"
+
+
+@pytest.mark.parametrize(
+    ("route", "line", "complaint"),
+    [
+        ([[150, 170], [150, 300]], "M60 80V210", None),
+        ([[150, 170], [90, 230], [150, 300]], "M60 80V210", None),
+        ([[150, 170], [150, 300]], "", 'from "Intake" to "Audit" is not in it'),
+        (None, "M60 80V210", 'it links "Intake" and "Audit"'),
+    ],
+)
+def test_a_render_is_stale_once_a_link_is_added_or_removed(engine, route, line, complaint):
+    file = diagram()
+    if route:
+        link = {"id": "e", "source": "Intake", "target": "Audit", "points": route}
+        file["diagrams"][0]["links"] = [link]
+    picture = render(INTAKE, BILLING, AUDIT, f'<path d="{line}" fill="none" stroke="black"/>')
+    messages = [failure.message for failure in engine.check(file, svg=picture).failures]
+    assert [complaint in message for message in messages] == [True] * bool(complaint)

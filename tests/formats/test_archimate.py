@@ -154,3 +154,13 @@ def test_a_zip_that_expands_past_the_limit_is_refused(monkeypatch):
 def test_a_zip_that_is_cut_short_is_refused():
     with pytest.raises(Refused, match="zip cannot be opened"):
         items(zipped(in_archi(0, 200))[:-30])
+
+
+def test_a_figure_as_small_as_a_port_has_no_label_to_clip(errors):
+    assert errors(archi(child("crm", 0, 0, 20, 21))) == []
+    assert errors(archi(child("crm", 0, 0, 45, 21))) == [("label-clipped", {"crm"})]
+
+
+def test_before_archi_5_a_component_is_drawn_without_an_icon(errors):
+    narrow = archi(child("crm", 0, 0, 45, 21))
+    assert errors(narrow.replace(b"<archimate:model ", b'<archimate:model version="4.9.0" ')) == []

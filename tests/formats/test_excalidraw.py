@@ -161,3 +161,9 @@ def test_every_bad_value_is_reported_with_its_place():
         "/elements/0/x",
         "/elements/1/y",
     ]
+
+
+def test_old_text_states_its_font_in_one_string_and_its_line_height_by_its_height():
+    old = entry("text", "old", 0, 0, 100, 160, text="one\ntwo", font="40px Virgil")
+    first, second = read(Source("", scene(old)))[0].elements[0].lettering.runs
+    assert (first.size, second.box.y - first.box.y) == (40, pytest.approx(80))

@@ -176,3 +176,74 @@ def test_two_boxes_that_mostly_overlap_keep_labels_painted_after_both():
         "/>".join((*shapes, "".join(labels))) + box("Bank", 320, 20) + arrow("M145 50H320")
     )
     assert [element.name for element in diagram_of(drawing).elements] == ["A", "B", "Bank"]
+
+
+def caption(words, x, y):
+    return f'<text x="{x}" y="{y}" font-size="14" text-anchor="middle">{words}</text>'
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        '<polygon points="126,42 290,42 290,32 316,50 290,68 290,58 126,58" fill="grey"/>',
+        arrow("M125 50H300", 'stroke-width="6"') + '<polygon points="298,35 318,50 298,65"/>',
+    ],
+)
+def test_a_block_arrow_or_a_thick_one_is_a_link(drawn):
+    diagram = diagram_of(svg(TWO + drawn))
+    assert relations(diagram) == [("Shop", "->", "Bank")]
+    assert len(diagram.elements) == 2
+
+
+def test_a_tree_without_heads_links_its_root_to_each_branch():
+    boxes = box("Chief", 170, 20) + box("Sales", 20, 200) + box("Legal", 320, 200)
+    lines = "".join(arrow(d, "") for d in ("M220 80V140", "M70 200V140H370V200"))
+    assert relations(diagram_of(svg(boxes + lines))) == [
+        ("Chief", "--", "Sales"),
+        ("Chief", "--", "Legal"),
+    ]
+
+
+def test_a_numbered_badge_does_not_make_its_card_a_container():
+    card = (
+        '<rect x="20" y="20" width="170" height="60" fill="white" stroke="black"/>'
+        '<circle cx="48" cy="50" r="14" fill="#cde"/>'
+    )
+    drawing = card + caption("1", 48, 55) + caption("Shop", 100, 55) + box("Bank", 320, 20)
+    diagram = diagram_of(svg(drawing + arrow("M190 50H318")))
+    assert relations(diagram) == [("Shop", "->", "Bank")]
+    assert roles(diagram)["Shop"] == "node"
+
+
+def test_a_cell_at_the_left_end_of_a_lane_names_the_lane():
+    lane = '<rect x="0" y="100" width="{}" height="120" fill="#eee" stroke="grey"/>'
+    boxes = box("Shop", 120, 130) + box("Bank", 420, 130) + arrow("M220 160H418")
+    drawing = lane.format(590) + lane.format(80) + caption("Buyer", 40, 165) + boxes
+    assert roles(diagram_of(svg(drawing))) == {"Buyer": "container", "Shop": "node", "Bank": "node"}
+
+
+@pytest.mark.parametrize("zone", ["", '<rect x="10" y="10" width="420" height="150" fill="#eee"/>'])
+def test_pictures_with_captions_are_nodes(zone):
+    icons = "".join(
+        f'<rect x="{x}" y="50" width="60" height="60" fill="blue"/>' + caption(name, x + 30, 128)
+        for name, x in (("Shop", 40), ("Bank", 340))
+    )
+    assert relations(diagram_of(svg(zone + icons + arrow("M100 80H338")))) == [
+        ("Shop", "->", "Bank")
+    ]
+
+
+def test_arrows_on_its_axes_do_not_make_a_chart_a_diagram():
+    bars = "".join(
+        f'<rect x="{x}" y="100" width="80" height="200" fill="#48c"/>'
+        + caption("9 kg", x + 40, 120)
+        for x in (100, 220)
+    )
+    with pytest.raises(NotADiagram):
+        diagram_of(svg(bars + arrow("M40 300H500") + arrow("M40 300V20")))
+
+
+def test_a_number_on_a_thin_upright_bar_is_not_its_label():
+    bar = '<rect x="200" y="120" width="10" height="200" fill="#eee" stroke="grey"/>'
+    diagram = diagram_of(svg(TWO + arrow("M120 50H318") + bar + caption("2", 205, 200)))
+    assert roles(diagram)["2"] == "text"

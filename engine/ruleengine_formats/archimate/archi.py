@@ -25,6 +25,7 @@ _CHILD_MARGIN = 10
 _MANHATTAN = "2"
 _FONT = re.compile(r"\d\|([^|]+)\|(\d{1,3}(?:\.\d+)?)\|(\d)")
 _OLD = re.compile(r"[1-3]\.|4\.[0-3]\.")
+_BEFORE_5 = re.compile(r"[1-4]\.")
 _ACCESS = {"1": "Read", "2": "Access", "3": "ReadWrite"}
 # The bits of a plain connection's `type` that put a head on either end.
 _TARGET_HEADS, _SOURCE_HEADS = 1 | 16 | 64, 8 | 32 | 128
@@ -42,7 +43,9 @@ class _ViewReader:
     def __init__(self, node: Node, by_id: dict[str, Node], lookup: Lookup) -> None:
         self._node, self._by_id, self._lookup = node, by_id, lookup
         # Before version 4.4 a group's name was on the left, though stored as centred.
-        self._is_old = bool(_OLD.match(node.getroottree().getroot().get("version", "")))
+        version = node.getroottree().getroot().get("version", "")
+        self._is_old = bool(_OLD.match(version))
+        self._swapped = notation.SWAPPED_FIGURES if _BEFORE_5.match(version) else frozenset()
 
     def view(self) -> View:
         children = list(self._node.iter("child"))
@@ -71,7 +74,7 @@ class _ViewReader:
 
     def _figure(self, node: Node, box: Box | None) -> Figure:
         part, parent = self._part(node), node.getparent()
-        alternative = node.get("type", "0") != "0"
+        alternative = (node.get("type", "0") != "0") != (part.kind in self._swapped)
         align = _ALIGN.get(node.get("textAlignment", ""), "center")
         if align == "center" and part.kind in ("Group", "Grouping") and self._is_old:
             align = "left"
@@ -83,7 +86,7 @@ class _ViewReader:
             align=align,
             valign=_VALIGN.get(node.get("textPosition", ""), "top"),
             has_icon=not alternative and _feature(node, "iconVisible") != "2",
-            is_box=not alternative,
+            is_box=not alternative or part.kind in notation.BOXY_SYMBOLS,
         )
 
     def _connection(self, node: Node) -> Connection:

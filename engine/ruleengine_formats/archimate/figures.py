@@ -9,6 +9,7 @@ from .views import Figure, View
 
 MARGIN = 4
 _ICON_MARGIN = 20  # It is 16 to 27, by the kind of icon.
+_SYMBOL = 30  # A figure no larger than this either way is a port or a mark, with no room for words.
 _ZONES = ("Group", "Grouping", "CanvasModelBlock")
 _NOTES = ("Note", "SketchModelSticky", "CanvasModelSticky")
 _PICTURES = ("Image", "CanvasModelImage")
@@ -59,6 +60,8 @@ def _traits(kind: str) -> frozenset[str]:
 
 def _label(figure: Figure, box: Box) -> tuple[Box | None, Lettering]:
     """Text wraps inside the margins and is cut off at the figure's border."""
+    if max(box.width, box.height) <= _SYMBOL:
+        return _NO_LABEL
     area = box.grown(-MARGIN)
     has_icon = figure.has_icon and figure.part.kind not in ("Group", *_NOTES)
     if has_icon and figure.valign == "top" and figure.align != "left":

@@ -17,6 +17,13 @@ _FILLS = {
     "#D2D7D7": "Group",
     "#DCEBEB": "Reference",
 }
+BOXY_SYMBOLS = frozenset(
+    {"Grouping", "BusinessObject", "Contract", "Representation", "Product", "DataObject"}
+    | {"Deliverable", "ApplicationComponent", "Artifact", "Device", "Node"}
+)
+"""The concepts whose symbol fills its box."""
+SWAPPED_FIGURES = BOXY_SYMBOLS | {"Meaning", "Value"}
+"""Before Archi 5 their first figure was the symbol, and their second the box with an icon."""
 _DASHED = ("Access", "Flow", "Influence", "Realization", "Realisation")
 
 

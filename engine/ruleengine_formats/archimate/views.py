@@ -14,6 +14,7 @@ PIXELS_PER_POINT = 96 / 72
 DEFAULT_FONT = Font("Segoe UI", 9 * PIXELS_PER_POINT)
 _LINE_HEIGHT = 1.33
 _TIGHTEST_LINE_HEIGHT = 1.15
+_SMALLEST_DEFAULT = 8 / 9  # Of that font's size, on another system.
 
 
 def type_of(node: Node) -> str:
@@ -51,7 +52,8 @@ class Part(NamedTuple):
             break_words=True,
         )
         across, down = block.doubt
-        tighter = block.height * (1 - _TIGHTEST_LINE_HEIGHT / _LINE_HEIGHT)
+        shrunk = 1 if "font" in self.style else _SMALLEST_DEFAULT
+        tighter = block.height * (1 - shrunk * _TIGHTEST_LINE_HEIGHT / _LINE_HEIGHT)
         return block._replace(doubt=(across, down + tighter))
 
 

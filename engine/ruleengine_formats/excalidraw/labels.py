@@ -21,6 +21,7 @@ FAMILIES = {
 }
 _ALIGN: dict[str, Align] = {"center": "center", "right": "right"}
 _PADDING = 5
+_LINE_HEIGHT = 1.25
 _USABLE = {"ellipse": math.sqrt(0.5), "diamond": 0.5}
 
 
@@ -50,6 +51,13 @@ def _align(text: Entry) -> Align:
     return _ALIGN.get(text.textAlign, "left")
 
 
+def _implied_line_height(text: Entry) -> float:
+    """Where none is stated, the editor spreads the lines over the stored height."""
+    if text.height and min(text.height, text.fontSize) >= 1:
+        return text.height / (text.text.count("\n") + 1) / text.fontSize
+    return _LINE_HEIGHT
+
+
 def _block(text: Entry, width: float | None = None) -> Block:
     return lay_out(
         text.text if width else text.text.replace(" ", "\xa0"),  # Runs of spaces are kept.
@@ -57,6 +65,6 @@ def _block(text: Entry, width: float | None = None) -> Block:
         width=width,
         break_words=True,
         align=_align(text),
-        line_height=text.lineHeight,
+        line_height=text.lineHeight or _implied_line_height(text),
         color=color(text.strokeColor),
     )

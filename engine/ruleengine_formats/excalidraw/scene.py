@@ -13,6 +13,7 @@ from ruleengine import Point, Refused, Source, limits, load
 from .embedded import unpacked
 
 _ELEMENTS = re.compile(r'"elements"\s*:\s*\[')
+_OLD_FONT = re.compile(r"(\d{1,4}(?:\.\d+)?)px (.+)")
 _NEXT = re.compile(r"[\s,]*")
 
 
@@ -43,7 +44,7 @@ class Entry:
     containerId: str | None = None
     fontSize: float = 20
     fontFamily: int = 5
-    lineHeight: float = 1.25
+    lineHeight: float = 0
     textAlign: str = "left"
     points: tuple[Point, ...] = ()
     elbowed: bool = False
@@ -92,6 +93,15 @@ def _tidied(given: Any, index: int, line: int | None) -> Any:
     if not isinstance(given, Mapping):
         return given
     entry = {"endArrowhead": "arrow"} | {key: given[key] for key in _FIELDS & given.keys()}
+    # The editor takes these for unset if they are empty.
+    entry |= {
+        key: entry.get(key) or None for key in ("strokeColor", "backgroundColor", "fillStyle")
+    }
+    if old_font := _OLD_FONT.fullmatch(str(given.get("font"))):
+        entry["fontSize"], entry["fontFamily"] = (
+            float(old_font[1]),
+            3 if "Casc" in old_font[2] else 1,
+        )
     entry["id"], entry["line"] = str(given.get("id", f"#{index}")), line
     entry["rounded"] = bool(given.get("roundness")) or given.get("strokeSharpness") == "round"
     for end in ("start", "end"):

@@ -7,13 +7,12 @@ from attrs import evolve
 
 from ruleengine import Box, Element, Item, Link, Run
 
+from ..svg.labels import is_stereotype
 from ..svg.marks import union
 from .matching import SLACK, Matching
 from .scene import Outline, TextLine, ink_of, letters
 
 AnyItem = TypeVar("AnyItem", bound=Item)
-
-_STEREOTYPE = ("«", "<<")
 
 
 def labelled(element: Element, row: int, matching: Matching, padding: float) -> Element | None:
@@ -53,7 +52,7 @@ def _counts(line: TextLine, name: Sequence[TextLine], outline: Outline) -> bool:
     """A stereotype is part of the label. A compartment has its own margin: only a spill counts."""
     if name[0].order <= line.order <= name[-1].order:
         return False
-    if line.order < name[0].order and line.letters.startswith(_STEREOTYPE):
+    if line.order < name[0].order and is_stereotype(line.letters):
         return True
     return not outline.box.holds(line.box, 0.001)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from attrs import Factory, define, evolve
 
-from ruleengine import Box, Paint
+from ruleengine import Box, Paint, Point
 
 from ..svg.marks import Figure, Span, Text, union
 from ..svg.picture import Picture
@@ -43,11 +43,13 @@ class Outline:
 
 
 class Scene:
-    """Both lists are in paint order."""
+    """The lists are in paint order."""
 
     def __init__(self, picture: Picture) -> None:
         self.outlines: list[Outline] = []
         self.lines: list[TextLine] = []
+        self.strokes: list[tuple[Point, ...]] = []
+        """The open lines, among which are those of the links."""
         self._open: Outline | None = None
         for mark in picture.marks:
             if isinstance(mark, Text):
@@ -67,6 +69,8 @@ class Scene:
         if self._open and not self._open.box.holds(figure.box, 2 * _HAIR):
             self._open = None
         is_solid = figure.paint.fill != "none" or any(each.closed for each in figure.contours)
+        if figure.paint.stroke != "none":
+            self.strokes += [each.points for each in figure.contours if not each.closed]
         if not is_solid or not figure.box.area:
             return
         last = self.outlines[-1] if self.outlines else None

@@ -6,6 +6,7 @@ from math import dist
 
 from ruleengine import Box, BoxIndex, Problem, bounds_of, called
 
+from .links import link_differences
 from .matching import SLACK, Matching, same_size
 from .scene import Outline
 
@@ -21,10 +22,11 @@ def differences(matching: Matching) -> list[Problem]:
         if (element := matching.diagram.elements[row]).role in ("node", "container")
         and (difference := _difference(row, matching))
     )
+    signs = list(islice(chain(found, _strays(matching)), _LISTED_AT_MOST))
     fixes = ("export the SVG again, with the diagram reloaded",)
     return [
         Problem("render/stale", f"the render is stale: {message}", subject=subject, fixes=fixes)
-        for message, subject in islice(chain(found, _strays(matching)), _LISTED_AT_MOST)
+        for message, subject in signs or islice(link_differences(matching), _LISTED_AT_MOST)
     ]
 
 

@@ -11,7 +11,7 @@ from ruleengine import Box, Diagram, Element, Geometry, Link, Paint
 from .draft import Draft, Part, Wire, pixel
 from .labels import lettered, paragraphs, worded
 from .marks import Figure, Text, union
-from .nearness import rectangle
+from .nearness import meeting, rectangle
 from .outlines import body, paint_of, shape_of
 from .picture import Picture
 
@@ -22,10 +22,7 @@ _ID_LENGTH = 40
 def assemble(draft: Draft, picture: Picture) -> Diagram:
     """Texts that the draft leaves out become bare text."""
     unique = _Ids()
-    owners: list[Part | Wire] = [*draft.parts, *draft.wires]
-    claimed = {text for owner in owners for text in owner.texts}
-    loose = [text for text in picture.texts if text not in claimed]
-    parts = [*draft.parts, *(_bare([text], "title") for text in loose)]
+    parts = [*draft.parts, *(_bare([text], "title") for text in draft.left_of(picture.texts))]
     ids = {part: unique(part.key or worded(part.texts) or part.figures[0].tag) for part in parts}
     elements, links = [_element(part, ids[part], ids) for part in parts], []
     for wire in draft.wires:
@@ -44,6 +41,19 @@ def assemble(draft: Draft, picture: Picture) -> Diagram:
         tolerance=_TOLERANCE * pixel(picture),
         label_padding=2 * pixel(picture),
     )
+
+
+def panels(draft: Draft, picture: Picture) -> list[Part]:
+    """The filled figures behind the text that a draft leaves out, such as a legend's."""
+    taken = {*backdrops(picture), *(figure for part in draft.parts for figure in part.figures)}
+    spare = [f for f in picture.figures if f not in taken and f.paint.fill != "none"]
+    loose = draft.left_of(picture.texts)
+    met = meeting([figure.box for figure in spare], [text.box for text in loose], loose)
+    return [
+        Part("", [figure], [], "decoration")
+        for figure, texts in zip(spare, met, strict=True)
+        if any(figure.order < text.order and figure.box.holds(text.box) for text in texts)
+    ]
 
 
 def with_parents(diagram: Diagram) -> Diagram:

@@ -96,6 +96,12 @@ class Draft:
         self.parts.append(part)
         return part
 
+    def left_of(self, texts: Iterable[Text]) -> list[Text]:
+        """Those of these texts that no part and no wire has."""
+        owners: list[Part | Wire] = [*self.parts, *self.wires]
+        claimed = {text for owner in owners for text in owner.texts}
+        return [text for text in texts if text not in claimed]
+
 
 def figures_in(marks: Iterable[Mark]) -> list[Figure]:
     return [mark for mark in marks if isinstance(mark, Figure)]

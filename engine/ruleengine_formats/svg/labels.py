@@ -52,6 +52,10 @@ def worded(texts: Sequence[Text]) -> str:
     )
 
 
+def is_stereotype(line: str) -> bool:
+    return line.startswith(("«", "<<"))
+
+
 def paragraphs(texts: Sequence[Text]) -> list[list[Text]]:
     """The texts, split wherever one does not adjoin the one before it."""
     found: list[list[Text]] = []

@@ -9,8 +9,10 @@ from attrs import evolve
 
 from ruleengine import Box, Paint
 
-from .marks import Figure
+from .marks import Figure, union
 from .nearness import rectangle
+
+_MOST = 0.6  # A fill over less than this share, such as a table's header, is not the whole's.
 
 
 def body(figures: Sequence[Figure]) -> Figure:
@@ -64,7 +66,9 @@ def paint_of(figures: Sequence[Figure]) -> Paint:
             fill = _blend(layer.fill, under.fill, layer.opacity) if opaque else layer.fill
             opacity = 1 if opaque else layer.opacity
             paint = evolve(paint, fill=fill, opacity=opacity, gradient=layer.gradient)
-    return paint
+    filled = sum(figure.box.area for figure in figures if figure.paint.fill != "none")
+    is_patchy = filled < _MOST * union(figure.box for figure in figures).area
+    return evolve(paint, fill="none", gradient=None) if is_patchy else paint
 
 
 def _blend(over: str | None, under: str | None, share: float) -> str:

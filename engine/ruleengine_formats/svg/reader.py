@@ -4,7 +4,7 @@ from ruleengine import Diagram, NotADiagram, Refused, Source
 
 from .. import root_tag, xml
 from . import freehand, page
-from .assembly import assemble, with_parents
+from .assembly import assemble, panels, with_parents
 from .picture import flatten
 from .producers import drafted
 
@@ -25,8 +25,11 @@ def _diagram(root: xml.Node) -> Diagram | None:
     draft = drafted(picture)
     if draft is None:
         diagram = freehand.recognise(picture)
+    elif draft.parts:
+        draft.parts += panels(draft, picture)
+        diagram = assemble(draft, picture)
     else:
-        diagram = assemble(draft, picture) if draft.parts else None
+        return None
     if diagram and picture.problems:
         raise Refused(*picture.problems)
     return diagram and with_parents(diagram)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import shapely
+from attrs import evolve
 
 from ruleengine import Point
 
@@ -40,7 +41,9 @@ def is_dot(marker: Node) -> bool:
 
 def drawn_wire(strokes: Sequence[Figure], heads: Sequence[Figure]) -> Wire:
     """The wire of one link, whose line is the chain of `strokes` and whose heads are known."""
-    drawn = wire(strokes[0], _chained(strokes), marked_ends(strokes[0]))
+    start, end = strokes[0].markers[0], strokes[-1].markers[1]
+    whole = strokes[0] if end is None else evolve(strokes[0], markers=(start, end))
+    drawn = wire(strokes[0], _chained(strokes), marked_ends(whole))
     for head in heads:
         corners = [point for contour in head.contours for point in contour.points]
         index = min((0, -1), key=lambda i: _fit(corners, drawn, i))

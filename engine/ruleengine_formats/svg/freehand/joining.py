@@ -13,6 +13,7 @@ from ruleengine import Point
 from ..draft import End, Part, Wire
 from ..ends import attach
 from ..nearness import meeting, nearby
+from ..wires import outward
 from .solids import is_behind
 
 # In pixels.
@@ -103,7 +104,7 @@ def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[lis
 
 
 def _joined(group: list[Wire], px: float) -> list[Wire]:
-    """A link for each way through the group, if heads tell the ways; else its own lines."""
+    """A link for each way through the group, if the ways can be told; else its own lines."""
     if not 1 < len(group) <= _TERMINALS or (
         all(line.headed for line in group) and _is_fan(group, px)
     ):
@@ -111,28 +112,34 @@ def _joined(group: list[Wire], px: float) -> list[Wire]:
     graph, at = _graph(group, px)
     stops = {at[end]: (end, w) for w in group for end in w.ends if len(graph[at[end]]) == 1}
     stops |= {at[end]: (end, w) for w in group for end in w.ends if end.headed}
-    tails = [point for point, (end, _) in stops.items() if not end.headed]
-    heads = [point for point, (end, _) in stops.items() if end.headed]
-    if len(stops) == 2:
-        hub, *others = stops
-    elif len(tails) == 1 or len(heads) == 1:
-        (hub,), others = (tails, heads) if len(tails) == 1 else (heads, tails)
-    else:
+    if (hub := _hub({point: end for point, (end, _) in stops.items()}, graph)) is None:
         for end in at:
             end.at_junction = at[end] not in stops
         return group
-    routes = _routes(graph, hub, others)
+    routes = _routes(graph, hub, [stop for stop in stops if stop != hub])
     curved = any(line.curved for line in group)
     return [
         evolve(
             stops[far][1],
-            points=routes[far],
+            points=route,
             ends=(evolve(stops[hub][0]), stops[far][0]),
             curved=curved,
         )
-        for far in others
-        if far in routes
+        for far, route in routes.items()
     ]
+
+
+def _hub(stops: dict[Point, End], graph: _Graph) -> Point | None:
+    """The odd one out: the only tail, the only head, or in a tree the only end to face its way."""
+    if len(stops) == 2:
+        return next(iter(stops))
+    has_heads = any(end.headed for end in stops.values())
+    sorts: dict[object, list[Point]] = defaultdict(list)
+    for point, end in stops.items():
+        facing = tuple(map(round, outward([point, *graph[point]], 0)))
+        sorts[end.headed if has_heads else facing].append(point)
+    odd, *rest = sorted(sorts.values(), key=len) or [[]]
+    return odd[0] if len(odd) == len(rest) == 1 else None
 
 
 def _is_fan(group: list[Wire], px: float) -> bool:

@@ -1,12 +1,13 @@
 """The text that is not a shape's own label: captions, and the labels of links."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import shapely
 
 from ruleengine import Box
 
-from ..draft import Part, Wire
+from ..draft import Draft, Part, Wire
 from ..labels import paragraphs
 from ..marks import Text, union
 from ..nearness import meeting, nearby, rectangle
@@ -67,20 +68,39 @@ def _stops_at(line: Wire, part: Part, px: float) -> bool:
 
 def caption(parts: Sequence[Part], texts: list[Text], px: float) -> list[Text]:
     """Give each unlabelled picture the paragraph centred below it. Returns the other texts."""
+    for picture, paragraph in _captions(parts, paragraphs(texts), px).items():
+        picture.texts = paragraph
+    return Draft(list(parts)).left_of(texts)
+
+
+def caption_members(parts: Sequence[Part], px: float) -> None:
+    """One picture above a card's text is its emblem. Several with a caption each are members."""
+    owners = {text: part for part in parts for text in part.texts}
+    written = [paragraph for part in parts for paragraph in paragraphs(part.texts)]
+    members = defaultdict(list)
+    for picture, paragraph in _captions(parts, written, px).items():
+        if (zone := owners[paragraph[0]]).box.holds(picture.box):
+            members[zone].append((picture, paragraph))
+    for zone, captioned in members.items():
+        if len(captioned) > 1:
+            for picture, paragraph in captioned:
+                picture.texts = paragraph
+            zone.texts = Draft([picture for picture, _ in captioned]).left_of(zone.texts)
+
+
+def _captions(parts: Sequence[Part], found: list[list[Text]], px: float) -> dict[Part, list[Text]]:
     bare = [
         p
         for p in parts
         if not p.texts and 16 * px < min(p.box[2:]) <= max(p.box[2:]) <= _PICTURE * px
     ]
-    found = paragraphs(texts)
     above = [Box(p[0].box.centre[0], p[0].box.y - _BELOW * px, 0, _BELOW * px) for p in found]
-    left: list[Text] = []
+    captions: dict[Part, list[Text]] = {}
     for paragraph, near in zip(found, meeting(above, [p.box for p in bare], bare), strict=True):
         x = paragraph[0].box.centre[0]
-        centred = [p for p in near if abs(p.box.centre[0] - x) <= 4 * px and not p.texts]
-        owner = max(centred, key=lambda part: part.box.area, default=None)
-        (owner.texts if owner else left).extend(paragraph)
-    return left
+        if centred := [p for p in near if abs(p.box.centre[0] - x) <= 4 * px and p not in captions]:
+            captions[max(centred, key=lambda part: part.box.area)] = paragraph
+    return captions
 
 
 def label_wires(wires: Sequence[Wire], tags: Sequence[Part], texts: list[Text], px: float) -> None:

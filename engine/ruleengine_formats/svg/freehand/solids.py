@@ -20,6 +20,8 @@ _BAND = 50  # The height of a header.
 _MARGIN = 32  # Between a container's border and its title.
 _ROOM = 70  # What a node needs below a title.
 _TAG = 25  # A labelled shape no higher than this may be a tag on a card, and not a member.
+_BADGE = 48  # The longest side of a shape that only bears a number or a sign.
+_BAR = 16  # An upright bar no wider than this is no place for level text.
 
 _NEIGHBOURS = 4  # The figures of one shape are written this near each other.
 _EDITORS_ID = re.compile(r"(rect|path|circle|ellipse|polygon|use|image|g)?[-_\d]*")
@@ -29,7 +31,7 @@ def gather(figures: Sequence[Figure], texts: Sequence[Text], px: float) -> list[
     parts = [Part(_key(figure), [figure], []) for figure in figures if figure.box.area]
     centres = [Box(*text.box.centre, 0, 0) for text in texts]
     for text, under in zip(texts, meeting(centres, [p.box for p in parts], parts), strict=True):
-        if owner := _owner(text, under):
+        if owner := _owner(text, [part for part in under if _has_room(part, text, px)]):
             owner.texts.append(text)
     parts = _merged(parts, px)
     cards = [part for part in parts if part.texts]
@@ -46,10 +48,16 @@ def _key(figure: Figure) -> str:
     return "" if _EDITORS_ID.fullmatch(stated) else stated
 
 
+def _has_room(part: Part, text: Text, px: float) -> bool:
+    box = part.box
+    is_bar = box.width <= min(_BAR * px, box.height / 3) and not text.spans[0].rotation
+    if is_bar or min(box[2:]) < 0.7 * min(text.box[2:]):
+        return False
+    return bool(shapely.intersects_xy(part.outline, *text.box.centre))
+
+
 def _owner(text: Text, under: list[Part]) -> Part | None:
     """The innermost shape that was painted before the text and that the text is best centred on."""
-    under = [part for part in under if shapely.intersects_xy(part.outline, *text.box.centre)]
-    under = [part for part in under if min(part.box[2:]) >= 0.7 * min(text.box[2:])]
     under = [part for part in under if part.order < text.order] or under
     under = sorted(under, key=lambda part: (part.box.area, -part.order))[:_NEIGHBOURS]
     rivals = [part for part in under if part is under[0] or not part.box.holds(under[0].box, 0.1)]
@@ -74,7 +82,6 @@ def _merged(parts: list[Part], px: float) -> list[Part]:
                 figures, texts = earlier.figures + part.figures, earlier.texts + part.texts
                 part = Part(earlier.key or part.key, figures, sorted(texts, key=lambda t: t.order))
                 del kept[back]
-
         kept.append(part)
     return kept
 
@@ -88,7 +95,7 @@ def _is_one_shape(body: Part, other: Part, px: float) -> bool:
     """Whether `other` is a second coat on `body`, a band across it, or the lid of a cylinder."""
     a, b, slack = body.box, other.box, _SAME * px
     if abs(a.x - b.x) > slack or abs(a.right - b.right) > slack:
-        return _is_seamless(body, other, slack)
+        return _is_seamless(body, other, slack) or _heads_lane(other, body, slack)
     if a.holds(b, slack):
         if b.holds(a, slack):
             return not (body.texts and other.texts)
@@ -96,6 +103,15 @@ def _is_one_shape(body: Part, other: Part, px: float) -> bool:
     is_lid = other.figures[0].tag in ("ellipse", "path") and b.height < b.width / 2
     at_an_end = min(abs(b.centre[1] - a.y), abs(b.centre[1] - a.bottom)) < b.height / 2 - slack
     return is_lid and at_an_end and not other.texts
+
+
+def _heads_lane(header: Part, lane: Part, slack: float) -> bool:
+    """Whether it is a labelled cell at the left end of a long box that has no label of its own."""
+    is_flush = header.box.holds(lane.box._replace(width=header.box.width), slack)
+    is_flush &= lane.box.holds(header.box, slack)
+    return (
+        is_flush and header.box.width < lane.box.width / 4 and bool(header.texts and not lane.texts)
+    )
 
 
 def _is_seamless(left: Part, right: Part, slack: float) -> bool:
@@ -108,7 +124,7 @@ def _is_seamless(left: Part, right: Part, slack: float) -> bool:
 
 def find_containers(parts: list[Part], px: float) -> None:
     """A part round labelled parts is a container, and of the text on it keeps only its title."""
-    labelled = [part for part in parts if part.texts]
+    labelled = [part for part in parts if part.texts and not _is_badge(part, px)]
     around = meeting([part.box for part in parts], [part.box for part in labelled], labelled)
     for part, near in zip(parts, around, strict=True):
         members = [m for m in near if _is_member(m, part, px)]
@@ -119,6 +135,12 @@ def find_containers(parts: list[Part], px: float) -> None:
                 part.role, part.texts = "container", titles
         elif _is_empty_zone(part, px):
             part.role = "container"
+
+
+def _is_badge(part: Part, px: float) -> bool:
+    """A small shape with a number or a sign on it. With a letter, it may be a graph's node."""
+    is_sign = not any(letter.isalpha() for text in part.texts for letter in text.content)
+    return is_sign and max(part.box[2:]) <= _BADGE * px
 
 
 def _is_empty_zone(part: Part, px: float) -> bool:

@@ -20,6 +20,7 @@ from ..wires import aim, is_dot, marked_ends, outward, wire
 # In pixels.
 _HEAD = 26  # The longest side of a head.
 _HEAD_AREA = 260
+_THIN = 3  # A line that is thicker than this has a head that is larger in proportion.
 _GAP = 4  # Between a line and its head.
 
 _ASKEW = 40  # Degrees between a head and its line. Heads drawn by eye are often this far out.
@@ -37,7 +38,8 @@ def sort_out(figures: Sequence[Figure], px: float) -> tuple[list[Wire], list[Fig
     solid = [figure for figure in figures if not _is_line(figure)]
     lines = {piece: _wire(piece) for piece in pieces if not piece.contour.closed}
     shapes = [*pieces, *(_Piece(f, f.contours[0]) for f in solid if len(f.contours) == 1)]
-    heads = _fit_heads(lines, [piece for piece in shapes if _may_be_head(piece, px)], px)
+    scale = max([px, *(piece.figure.paint.stroke_width / _THIN for piece in lines)])
+    heads = _fit_heads(lines, [piece for piece in shapes if _may_be_head(piece, scale)], px)
     heads |= _fit_barbs({p: line for p, line in lines.items() if p not in heads}, px)
     spent = {piece.figure for piece in heads}
     wires = [line for piece, line in lines.items() if piece not in heads]
@@ -87,7 +89,7 @@ def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> se
     near = nearby(hulls, [shapely.Point(line.points[index]) for _, line, index in ends], _GAP * px)
     heads = set()
     for shape, hull, found in zip(shapes, hulls, near, strict=True):
-        others = [ends[row] for _, row in found if ends[row][0] != shape]
+        others = [ends[row] for _, row in found if _suits(shape, ends[row][0], px)]
         angles = [_askew(shape.contour, hull, outward(line.points, i)) for _, line, i in others]
         allowed = min(_ASKEW, min(angles, default=0) + 3)
         for angle, (_, line, index) in zip(angles, others, strict=True):
@@ -96,6 +98,10 @@ def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> se
                 aim(line, index, shape.contour.points)
                 heads.add(shape)
     return heads
+
+
+def _suits(head: _Piece, line: _Piece, px: float) -> bool:
+    return head != line and _may_be_head(head, max(px, line.figure.paint.stroke_width / _THIN))
 
 
 def _askew(head: Contour, hull: BaseGeometry, direction: Point) -> float:

@@ -39,9 +39,7 @@ def draft(picture: Picture) -> Draft | None:
     _label(found.wires, picture)
     for legend in legends:
         found.parts += _legend(legend, picture)
-    owners: list[Part | Wire] = [*found.parts, *found.wires]
-    claimed = {text for owner in owners for text in owner.texts}
-    _title(frames, [text for text in picture.texts if text not in claimed])
+    _title(frames, found.left_of(picture.texts))
     return found
 
 

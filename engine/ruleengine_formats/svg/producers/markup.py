@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...xml import Node
 from ..draft import Draft, Part
-from ..labels import worded
+from ..labels import is_stereotype, worded
 from ..style import classes
 
 
@@ -24,7 +24,7 @@ def name_by_headers(draft: Draft) -> None:
             first = min(text.box.centre[1] for text in part.texts)
             divider = min((y for y in _dividers(part) if y > first), default=first)
             if header := [text for text in part.texts if text.box.centre[1] < divider]:
-                part.name = worded(header)
+                part.name = worded([t for t in header if not is_stereotype(t.content)] or header)
 
 
 def _dividers(part: Part) -> Iterator[float]:

@@ -24,15 +24,18 @@ _LINKS = frozenset({"flowchart-link", "relation", "transition", "relationshipLin
 
 def draft(picture: Picture) -> Draft | None:
     root = picture.root
-    if not (kind := root.get("aria-roledescription")):
+    if (kind := root.get("aria-roledescription", "")) in ("", "c4"):  # C4 does not mark its links.
         return None
     found = Draft()
     if _CHARTS.match(kind):
         return found
     for group in groups(root, "cluster", "statediagram-cluster"):
         found.add(_key(group, root), picture.under(group), "container", "subgraph")
-    for group in groups(root, "node"):
-        found.add(_key(group, root), picture.under(group), "node", "node")
+    for group in groups(root, "node", "rough-node"):
+        is_block = any("cluster" in classes(child) for child in group)
+        found.add(
+            _key(group, root), picture.under(group), "container" if is_block else "node", "node"
+        )
     if not found.parts:
         return None
     parts = by_key(found)
@@ -63,7 +66,8 @@ def _wire(node: Node, picture: Picture) -> Wire | None:
         return None
     wire = drawn_wire(figures[:1], figures[1:] if local_name(node) == "g" else ())
     wire.key = _key(node, picture.root)
-    if "relationshipLine" in classes(node):  # Its marks are cardinalities.
+    is_requirement = picture.root.get("aria-roledescription") == "requirement"
+    if "relationshipLine" in classes(node) and not is_requirement:  # Its marks are cardinalities.
         for end in wire.ends:
             end.headed = False
     return wire

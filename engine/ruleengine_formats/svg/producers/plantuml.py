@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from lxml import etree
@@ -26,6 +25,8 @@ _KINDS = ("entity", "cluster", "link", "start_entity", "end_entity")
 class _Item(NamedTuple):
     kind: str
     key: str
+    owner: Node
+    """The group or the comment that announces it."""
     nodes: list[Node]
 
 
@@ -35,11 +36,11 @@ def draft(picture: Picture) -> Draft | None:
         return None
     found, by_id = Draft(), dict[str | None, Part]()
     items = list(_grouped(root)) or list(_commented(root))
-    for kind, key, nodes in items:
+    for kind, key, owner, nodes in items:
         if not kind.endswith("link"):
-            marks, *unnamed = _apart(picture.under(*nodes))
+            marks, *unnamed = _apart(picture.under(*nodes), is_cluster=kind == "cluster")
             if part := found.add(key, marks, "container" if kind == "cluster" else "node", kind):
-                by_id[nodes[0].get("id") or key] = by_id[key] = part
+                by_id[owner.get("id") or key] = by_id[key] = part
             for marks in unnamed:
                 found.add("", marks, "node", "entity")
     parts = by_key(found)
@@ -48,9 +49,9 @@ def draft(picture: Picture) -> Draft | None:
         part.parent = parent if parent and parent.role == "container" else None
         if _is_note(part):
             part.traits = frozenset({"note"})
-    for kind, key, nodes in items:
+    for kind, key, owner, nodes in items:
         if kind.endswith("link") and (wire := _wire(picture.under(*nodes))):
-            attach_named(wire, *(by_id.get(nodes[0].get(f"data-entity-{n}")) for n in (1, 2)))
+            attach_named(wire, *(by_id.get(owner.get(f"data-entity-{n}")) for n in (1, 2)))
             attach_by_key(wire, key, " to ", parts)
             found.wires.append(wire)
     attach(found.wires, found.parts)
@@ -67,31 +68,37 @@ def _is_plantuml(root: Node) -> bool:
 def _grouped(root: Node) -> Iterator[_Item]:
     for group in groups(root, *_KINDS):
         key = group.get("data-qualified-name") or group.get("data-entity", "")
-        yield _Item(classes(group)[0], key, [group])
+        own = [child for child in group if set(_KINDS).isdisjoint(classes(child))]
+        # Only a composite state has its members in its own group.
+        yield _Item(classes(group)[0] if len(own) == len(group) else "cluster", key, group, own)
 
 
 def _commented(root: Node) -> Iterator[_Item]:
     for comment in root.iter(etree.Comment):
         if stated := _COMMENT.fullmatch((comment.text or "").strip()):
-            yield _Item(stated[1], stated[2], list(_until_next_comment(comment)))
+            yield _Item(stated[1], stated[2], comment, list(_following(comment, stated[1])))
 
 
-def _until_next_comment(comment: Node) -> Iterator[Node]:
+def _following(comment: Node, kind: str) -> Iterator[Node]:
+    """The elements up to the next comment, or to the legend's frame after the last link."""
     for node in comment.itersiblings():
-        if not local_name(node):
+        if not (tag := local_name(node)) or (tag == "rect" and kind.endswith("link")):
             return
         yield node
 
 
-def _apart(marks: list[Mark]) -> list[list[Mark]]:
+def _apart(marks: list[Mark], *, is_cluster: bool) -> list[list[Mark]]:
     """Use cases and notes may have no comment, and so follow on from the item before them."""
     items: list[list[Mark]] = [marks[:1]]
     extent = marks[0].box if marks else Box(0, 0, 0, 0)
-    for previous, mark in pairwise(marks):
-        after_label = isinstance(previous, Text) and isinstance(mark, Figure)
-        if after_label and min(mark.box[2:]) > _SMALLEST and not extent.holds(mark.box, _SMALLEST):
+    is_labelled = False
+    for mark in marks[1:]:
+        is_apart = (is_cluster and len(items) == 1) or not extent.holds(mark.box, _SMALLEST)
+        if isinstance(mark, Text):
+            is_labelled = True
+        elif is_labelled and is_apart and min(mark.box[2:]) > _SMALLEST:
             items.append([])
-            extent = mark.box
+            extent, is_labelled = mark.box, False
         items[-1].append(mark)
         extent = union((extent, mark.box))
     return items
