@@ -63,6 +63,10 @@ MEANT = {
     "parts of a group": [GROUP, box("a", 0, 0, parent="g"), box("c", 80, 30, parent="g")],
     "a gateway on a border": [ZONE, box("c", 376, 100, 48, 48, ICON, parent="zone"), FAR],
     "a note beside a lifeline": [box("a", 0, 0, 100, 300, LIFELINE), box("c", 60, 90, 160, 100)],
+    "a stack of three": [box(n, step, step) for n, step in (("a", 0), ("b", 10), ("c", 20))],
+    "a dashed zone across a solid one": [
+        ZONE + A + box("phase", 300, 0, 300, 200, "dashed=1;verticalAlign=top") + box("c", 450, 90)
+    ],
     "a veil": [A, box("c", -10, -10, 200, 100, "opacity=70", "")],
     "a frame on top": [A, box("c", -10, -40, 200, 120, "swimlane")],
 }
@@ -112,6 +116,11 @@ DEFECTS = {
     "a node on half a title": ("overlap", ZONE, box("c", 60, -35)),
     "heads of lifelines": ("overlap", *(box(n, x, 0, 100, 300, LIFELINE) for n, x in SIDE_BY_SIDE)),
     "named symbols": ("overlap", *(box(n, x, 0, 160, 90, "shape=cloud") for n, x in SIDE_BY_SIDE)),
+    "a member of one of two zones that overlap": (
+        "overlap",
+        box("z", 0, 0, 200, 120, "swimlane") + box("y", 150, 0, 200, 120, "swimlane"),
+        box("a", 10, 40, 60, parent="z") + box("c", 10, 40, parent="y"),
+    ),
     "a zone on top": ("hidden-element", A, ZONE),
     "a node on a zone's title": ("hidden-element", box("zone", -90, -70, 300, 200), A),
     "a child outside a blank frame": (

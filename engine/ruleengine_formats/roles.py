@@ -133,7 +133,10 @@ class _Scene:
         stacked = np.abs(shift[:, :2] - shift[:, 2:]).max(1) <= geometry.slack
         stacked &= (step > 1) & (step <= np.minimum(_STACK_STEP, self.thickness[front] / 3))
         names = geometry.numbered(lambda e: e.name)
-        stacked &= self.node[front] & (~self.labelled[back] | (names[back] == names[front]))
+        # Two cards with unlike names may have slipped, but three in steps are laid so.
+        deep = np.bincount(np.append(front[stacked], back[stacked]), minlength=len(names)) > 1
+        alike = ~self.labelled[back] | (names[back] == names[front])
+        stacked &= self.node[front] & (alike | deep[back] & ~self.linked[back])
         self._attach(back[stacked], front[stacked])
 
     def find_emblems(self) -> None:

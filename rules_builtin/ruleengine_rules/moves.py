@@ -13,7 +13,7 @@ _DETOUR = 100  # How much further it is worth going to land on one thing fewer.
 _PILE = 10  # With this many contacts for each element, no nearby place is free.
 
 
-def ways_clear(box: Box, other: Box, gap: float = _CLEARANCE) -> list[Point]:
+def ways_clear(box: Box, other: Box, gap: float) -> list[Point]:
     """The four shifts, by whole units along an axis, that part two boxes; the shortest first."""
     room = other.grown(gap)
     overlaps = room.right - box.x, box.right - room.x, room.bottom - box.y, box.bottom - room.y
@@ -30,9 +30,10 @@ def move_clear(
     It must also take the element off `route`, which may come round to meet it again.
     """
     box = geometry.box(mover)
-    shifts = ways_clear(box, other)
+    pixel = geometry.diagram.pixel
+    shifts = ways_clear(box, other, _CLEARANCE * pixel)
     landings = bounds_of(box.moved(*shift) for shift in shifts)
-    costs = np.abs(shifts).sum(1)
+    costs = np.abs(shifts).sum(1) / pixel
     if len(geometry.contacts[0]) <= _PILE * len(geometry.elements):
         costs += _DETOUR * _bumps(geometry, mover, landings)
     still_on_route = shapely.intersects(route, shapely.box(*landings.T))

@@ -88,3 +88,8 @@ def test_a_row_named_key_is_no_legend():
     table = vertex("t", style="swimlane;childLayout=stackLayout", value="Settings")
     row = vertex("r", 0, 20, 100, 20, "text", value="key", parent="t")
     assert "legend" not in items(table, row)["r"].traits
+
+
+def test_a_link_that_starts_under_a_neighbour_runs_through_it(found):
+    cells = A, B, vertex("c", 70, 5, value="Audit"), edge("e", "a", "b")
+    assert [f.subjects for f in found("link-through-element", *cells)] == [("e", "c")]

@@ -181,3 +181,11 @@ def test_links_on_one_trunk_strike_a_caption_once():
     (finding,) = run_rule(label_route_clearance, sketch(*fan, icon=caption())).findings
     assert finding.subjects == ("icon-0", "icon-99", "icon")
     assert finding.correction.startswith('move the label "icon" 22 ')
+
+
+@pytest.mark.parametrize("pixel", [0.25, 1, 10])
+@pytest.mark.parametrize(("gap", "count"), [(0.5, 1), (3, 0)])
+def test_a_border_run_is_judged_in_pixels_whatever_the_unit(pixel, gap, count):
+    beside = link("a", "b", (-20 * pixel, gap * pixel), (20 * pixel, gap * pixel))
+    zone = element(0, 0, 100 * pixel, 100 * pixel, role="container")
+    assert len(run_rule(border_run, sketch({"pixel": pixel}, beside, zone=zone)).findings) == count

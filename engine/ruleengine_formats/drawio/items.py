@@ -33,6 +33,7 @@ def diagram_of(cells: list[Cell], page: Page) -> Diagram:
         background=_background(page),
         tolerance=_TOLERANCE,
         label_padding=2,
+        properties={"font": "Helvetica"},
         comments=page.comments,
     )
     return infer_roles(diagram)

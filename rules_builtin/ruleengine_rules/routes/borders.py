@@ -57,7 +57,7 @@ def border_run(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
     for (row, container, side), stretches in _runs(routes).items():
         length = sum(stretch.length for stretch in stretches)
         longest = max(stretches, key=lambda stretch: stretch.length)
-        if length > lines.get((row, longest.level), (min_length,))[0]:
+        if length > lines.get((row, longest.level), (min_length * routes.pixel,))[0]:
             lines[row, longest.level] = length, routes.geometry.elements[container], side, longest
     yield Measured("border_runs", len(lines), of=int(relationships(routes).sum()))
     yield from approximate(routes)
@@ -82,7 +82,7 @@ def _runs(routes: Routes) -> dict[tuple[int, int, str], list[Stretch]]:
     errors = route_errors(routes)[owners]
     runs = defaultdict(list)
     for side, borders in zip(_SIDES, _borders(routes.geometry.bounds[rows], radii), strict=True):
-        shared = common_stretches(routes.segments[segments], borders, errors)
+        shared = common_stretches(routes.segments[segments], borders, errors, routes.pixel)
         for at, stretch in zip(*shared, strict=True):
             runs[int(owners[at]), int(rows[at]), side].append(Stretch.of(stretch))
     return runs

@@ -68,6 +68,7 @@ def label_route_clearance(
     Options:
         clearance: If above 0, a label's box needs this much room, whether the link shows or not.
     """
+    clearance *= routes.pixel
     found = _too_near(labels, routes, clearance) if clearance > 0 else _strikes(labels, routes)
     rows, segments, gaps = found
     links = routes.owners[segments]
@@ -82,7 +83,7 @@ def label_route_clearance(
         at, lines = places[0], [routes.links[row] for row in links[places]]
         owner, box = labels.owners[rows[at]], labels.boxes[rows[at]]
         segment, gap = Stretch.of(routes.segments[segments[at]]), round(float(gaps[at]), 1)
-        shift = _way_clear(box, segment, clearance or _GAP)
+        shift = _way_clear(box, segment, clearance or _GAP * routes.pixel)
         what = f"passes {amount(gap)} from" if gap else "runs through"
         yield Finding(
             f"{link_called(lines[0], routes)} {what} the label {called(owner)}",

@@ -9,7 +9,7 @@ from ruleengine import Box, Flags, Floats, Indices, Link, NotJudged, Point, Rout
 
 EPSILON = 1e-4
 MERGED = 1
-"""Parallel strokes nearer than this are drawn as one."""
+"""Parallel strokes nearer than this many pixels are drawn as one."""
 
 
 def is_relationship(link: Link) -> bool:
@@ -27,7 +27,8 @@ def route_errors(routes: Routes) -> Floats:
 
 def approximate(routes: Routes) -> Iterator[NotJudged]:
     """For the rules that turn on a route's exact place."""
-    if count := sum(link.route_error >= MERGED for link in routes.links if is_relationship(link)):
+    least = MERGED * routes.pixel
+    if count := sum(link.route_error >= least for link in routes.links if is_relationship(link)):
         yield NotJudged(f"{count} of {len(routes.links)} routes are only approximate")
 
 
@@ -74,10 +75,12 @@ class Stretch(NamedTuple):
         return {"length": round(self.length, 1), "from": self.start, "to": self.end}
 
 
-def common_stretches(these: Floats, those: Floats, errors: Floats) -> tuple[Indices, Floats]:
+def common_stretches(
+    these: Floats, those: Floats, errors: Floats, pixel: float
+) -> tuple[Indices, Floats]:
     """The rows on which two segments surely run along one axis together, and where they do."""
     ends = np.hstack((these, those)).reshape(-1, 4, 2)
-    level = np.ptp(ends, axis=1) + errors[:, None] < MERGED
+    level = np.ptp(ends, axis=1) + errors[:, None] < MERGED * pixel
     low = np.maximum(ends[:, :2].min(1), ends[:, 2:].min(1))
     high = np.minimum(ends[:, :2].max(1), ends[:, 2:].max(1))
     rows = np.flatnonzero((level[:, ::-1] & (high - low > EPSILON)).any(1))

@@ -47,7 +47,7 @@ def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Out
         min_length: The shortest shared stretch that is reported.
     """
     joined = {frozenset((link.source, link.target)) for link in routes.links}
-    ones, others, stretches = _corridors(routes, min_length)
+    ones, others, stretches = _corridors(routes, min_length * routes.pixel)
     ambiguous = [
         (routes.links[a], routes.links[b], row)
         for row, (a, b) in enumerate(zip(ones.tolist(), others.tolist(), strict=True))
@@ -61,10 +61,14 @@ def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Out
         yield Finding(
             f"{names[0]} and {names[1]} share {amount(stretch.length)} of line at {stretch.level}",
             (one, other),
-            f"move that stretch of {names[1]} {_CHANNEL} to one side",
+            f"move that stretch of {names[1]} {_aside(routes)}",
             stretch.evidence,
             box=stretch.box,
         )
+
+
+def _aside(routes: Routes) -> str:
+    return f"{amount(_CHANNEL * routes.pixel)} to one side"
 
 
 def _corridors(routes: Routes, min_length: float) -> tuple[Indices, Indices, Floats]:
@@ -73,14 +77,18 @@ def _corridors(routes: Routes, min_length: float) -> tuple[Indices, Indices, Flo
     one, other = routes.owners[first], routes.owners[second]
     errors = np.where(relationships(routes), route_errors(routes), np.inf)
     doubt = errors[one] + errors[other]
-    rows, stretches = common_stretches(routes.segments[first], routes.segments[second], doubt)
+    rows, stretches = common_stretches(
+        routes.segments[first], routes.segments[second], doubt, routes.pixel
+    )
     one, other, lengths = one[rows], other[rows], lengths_of(stretches)
     kept = first_of_each(one, other, -lengths)
     kept = kept[lengths[kept] >= min_length - EPSILON]
     if len(kept):
         ends = shapely.boundary(routes.lines)
         for a, b in ((one, other), (other, one)):
-            kept = kept[~shapely.dwithin(ends[a[kept]], routes.lines[b[kept]], MERGED)]
+            kept = kept[
+                ~shapely.dwithin(ends[a[kept]], routes.lines[b[kept]], MERGED * routes.pixel)
+            ]
     return one[kept], other[kept], stretches[kept]
 
 
@@ -121,7 +129,7 @@ def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome
         yield Finding(
             f"{name} lies on {others} between the same two elements",
             links,
-            f"move both ends of {name} {_CHANNEL} to one side, or draw one link for all",
+            f"move both ends of {name} {_aside(routes)}, or draw one link for all",
             {"links": len(links), "length": round(routes.lines[stack[0]].length, 1)},
         )
 
@@ -145,5 +153,5 @@ def _share(routes: Routes, a: int, b: int) -> float:
     if routes.points[a] in (routes.points[b], routes.points[b][::-1]):
         return 1
     shorter, longer = sorted(routes.lines[[a, b]], key=shapely.length)
-    reach = MERGED - routes.links[a].route_error - routes.links[b].route_error
+    reach = MERGED * routes.pixel - routes.links[a].route_error - routes.links[b].route_error
     return float(longer.intersection(shorter.buffer(reach)).length / longer.length)

@@ -102,15 +102,20 @@ def _passes_through(routes: Routes, links: Indices, rows: Indices) -> Flags:
 
 
 def _ends_on(routes: Routes, links: Indices, rows: Indices) -> Flags:
-    """Whether each link ends in or on the element, other than on its way to a zone's border."""
+    """Whether each link ends in or on the element, rather than on its way to its true end.
+
+    A true end that can lie beyond it is a zone's border, or a named neighbour that it overlaps.
+    """
     geometry = routes.geometry
     zone = np.append(geometry.where(lambda e: e.role == "container"), False)
+    named = np.append(geometry.where(lambda e: e.name.strip()), False)
     outlines, ends_on = geometry.outlines_of(rows), np.zeros(len(rows), bool)
     for point, ends in zip((0, -1), _end_rows(routes)[links].T, strict=True):
-        touches = shapely.dwithin(
-            shapely.get_point(routes.lines[links], point), outlines, geometry.slack
-        )
-        ends_on |= touches & (~zone[ends] | geometry.holds(ends, rows))
+        tips = shapely.get_point(routes.lines[links], point)
+        buried = ~shapely.dwithin(tips, shapely.boundary(outlines), geometry.slack)
+        on_its_way = zone[ends] | buried & named[ends] & named[rows] & ~geometry.holds(rows, ends)
+        touches = shapely.dwithin(tips, outlines, geometry.slack)
+        ends_on |= touches & (~on_its_way | geometry.holds(ends, rows))
     return ends_on
 
 

@@ -52,7 +52,7 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
     Cannot see: a child in the corner of a round container's box, but outside its outline.
 
     Options:
-        max_overhang: How far a child may reach outside, in diagram units.
+        max_overhang: How far a child may reach outside, in pixels.
     """
     pairs = [
         (row, parent)
@@ -62,7 +62,7 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
     ]
     children, parents = np.array(pairs, np.intp).reshape(-1, 2).T
     overhangs = geometry.overhangs(geometry.bounds[children], parents)
-    outside = overhangs.max(1).round(6) > max(max_overhang, geometry.slack)
+    outside = overhangs.max(1).round(6) > max(max_overhang * geometry.diagram.pixel, geometry.slack)
     strays = np.flatnonzero(outside & ~_is_gate(geometry, children, overhangs))
     yield Measured("outside_container", len(strays), of=len(pairs))
     for stray in strays:

@@ -75,6 +75,7 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     )
     if len(tried) < len(doubtful):
         yield NotJudged(f"{len(doubtful) - len(tried)} pairs in a pile were not compared")
+    real[real] = ~_follow_from_others(geometry, larger[real], smaller[real])
     on_titles = list(covered_titles(geometry, burials))
     yield Measured("overlaps", int(real.sum()) + len(on_titles), of=len(geometry.elements))
     yield from on_titles
@@ -97,6 +98,17 @@ def _suspects(geometry: Geometry, burials: Burials) -> tuple[Indices, Indices]:
     return larger[suspect], smaller[suspect]
 
 
+def _follow_from_others(geometry: Geometry, first: Indices, second: Indices) -> Flags:
+    """Where two containers overlap, the members of one meet the other for that same cause."""
+    count, position = len(geometry.elements), geometry.position
+    zone = geometry.where(lambda e: e.role == "container")
+    parents = np.array([position.get(e.parent or "", -1) for e in geometry.elements], np.intp)
+    one, other = np.append(first, second), np.append(second, first)
+    follows = zone[one] & (parents[other] >= 0)
+    follows &= np.isin(one * count + parents[other], one * count + other)
+    return np.asarray(follows.reshape(2, -1).any(0))
+
+
 def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     """Whether both claim their space for themselves."""
     parents = {element.parent for element in geometry.elements}
@@ -109,7 +121,7 @@ def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     peers = geometry.areas[larger] < _ZONE_RATIO * geometry.areas[smaller]
     compete = node[larger] & node[smaller] & ~(tinted[larger] & tinted[smaller])
     # Zones of unlike sorts cut across each other on purpose, as a phase does across lanes.
-    sorts = geometry.numbered(lambda e: (e.kind, e.paint.fill == "none"))
+    sorts = geometry.numbered(lambda e: (e.kind, e.paint.fill == "none", e.paint.dashed))
     compete |= owner[larger] & owner[smaller] & (sorts[larger] == sorts[smaller])
     compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
     tag = geometry.where(lambda e: e.role == "attachment" and e.name)

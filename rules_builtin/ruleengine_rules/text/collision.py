@@ -73,7 +73,7 @@ def label_collision(labels: Labels, burials: Burials) -> Iterator[Outcome]:
         owner, box, first = labels.owners[row], labels.boxes[row], next(iter(found.values()))
         others = [clash.other for clash in found.values()]
         obstacle = Box.around(*(point for clash in found.values() for point in clash.box.corners))
-        shift = ways_clear(box, obstacle, _GAP)[0]
+        shift = ways_clear(box, obstacle, _GAP * labels.geometry.diagram.pixel)[0]
         yield Finding(
             f"the label {called(owner)} {first.how} {listed(others)}",
             (owner, *others),
@@ -101,7 +101,9 @@ def _on_labels(labels: Labels) -> Iterator[Clash]:
 def _is_reprint(labels: Labels, a: int, b: int) -> bool:
     """The same words in the same place read as one label."""
     same_words = labels.owners[a].name == labels.owners[b].name
-    return same_words and labels.boxes[a].holds(labels.boxes[b], _REPRINT)
+    return same_words and labels.boxes[a].holds(
+        labels.boxes[b], _REPRINT * labels.geometry.diagram.pixel
+    )
 
 
 def _on_elements(labels: Labels, burials: Burials) -> Iterator[Clash]:

@@ -29,7 +29,7 @@ from ruleengine.testing import element, sketch
 from .colors import contrast, known, mixed, nearest_legible
 from .common import paper_of, watermarks
 
-# WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a unit.
+# WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a pixel.
 _LARGE = 24
 _LARGE_BOLD = 18.66
 
@@ -76,7 +76,8 @@ def low_contrast(
             continue
         judged.add(row)
         reached, backdrop = max((contrast(run.color, shade), shade) for shade in shades)
-        needed = large_ratio if run.size >= (_LARGE_BOLD if run.bold else _LARGE) else ratio
+        large = (_LARGE_BOLD if run.bold else _LARGE) * labels.geometry.diagram.pixel
+        needed = large_ratio if run.size >= large else ratio
         if reached < needed:
             rows = faint[run.color.upper(), backdrop]
             rows[row] = max(needed, rows.get(row, 0))
