@@ -18,6 +18,7 @@ SPOILED = SPOILED[SPOILED.index("<mxfile") :]
         ("tsconfig.json", '{ // a comment\n "version": "1", "diagrams": "x"}'),
         ("package.json", '{"version": "1.0.0", "diagrams": [{"title": "x"}]}'),
         ("tool.json", '{"version": 1, "diagrams": ["a.puml"]}'),
+        ("survey.json", '{"diagrams": [{"elements": [{"id": "a", "box": [0, 0, 9, 9], "z": 1}]}]}'),
         ("log.jsonl", '{"objects": 1}\n{"objects": 2}'),
         ("page.j2", '{% if "objects" in "diagrams" and "version" %}'),
         ("Icon.svelte", "<svg {...props}></svg>"),

@@ -145,3 +145,31 @@ def test_a_path_bytes_and_a_diagram_give_one_verdict_and_print_nothing(engine, c
         verdicts = [fired(result) for result in threads.map(engine.check, forms)]
     assert verdicts == [[("overlap", "error", ("collections", "ledger"))]] * 16
     assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("name", ['"always", family="space"', '"text/always"'])
+def test_a_pack_cannot_turn_its_rule_on_by_joining_a_built_in_family(command, install, name):
+    install("first", PACK.format(outcome="Finding('found')").replace('"pack/always"', name))
+    status, out, errors = command("run")
+    assert (status, "found" in out) == (2, False)
+    assert 'name the rule "first/always"' in errors
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (None, "a rule yields its outcomes"),
+        (Finding("found"), "a rule yields its outcomes"),
+        ([Finding("found", severity="fatal")], "'fatal' is not"),
+        ([Finding("found", "ab")], "subjects must be a list"),
+    ],
+)
+def test_a_rule_that_gives_what_no_report_can_hold_has_crashed(given, cause):
+    result = check(TIDY, rules=[rule("own/odd", severity="info")(lambda: given)])
+    assert result.status == 2
+    assert any(cause in entry.reason for entry in result.reports[0].not_run)
+
+
+def test_a_function_without_its_decorator_is_no_rule():
+    with pytest.raises(TypeError, match="not declared with @rule"):
+        check(TIDY, rules=[counting_rule])
