@@ -1,9 +1,10 @@
 """The less usual things that each producer writes."""
 
+import gzip
 from base64 import b64encode
 
 import pytest
-from svg_drawings import HEAD, LINE, arrow, box, diagram_of, relations, svg
+from svg_drawings import APART, HEAD, LINE, arrow, box, diagram_of, freehand, relations, svg
 
 SHOP, BANK = box("Shop", 20, 20), box("Bank", 320, 20)
 LINK = f"<path {LINE}/><polygon {HEAD}/>"
@@ -94,3 +95,23 @@ def test_a_dark_header_cell_is_not_the_fill_of_its_whole_table(engine):
     rows = "".join(cell.format(y, y + 20, "none") + text("id", 5, y + 15) for y in (20, 40))
     drawing = svg(f'<g class="graph"><g class="node"><title>t</title>{header}{rows}</g></g>')
     assert "low-contrast" not in {finding.rule for finding in engine.check(drawing).findings}
+
+
+def test_a_compressed_svg_reads_as_the_plain_one(engine):
+    plain = freehand(APART)
+    packed = gzip.compress(plain)
+    assert engine.check(packed).reports[0].diagram == engine.check(plain).reports[0].diagram
+    assert [failure.code for failure in engine.check(packed[:-30]).failures] == ["input/damaged"]
+    archive = engine.check(gzip.compress(b"notes"))
+    assert [failure.code for failure in archive.failures] == ["input/not-a-diagram"]
+
+
+def test_a_drawing_in_millimetres_says_how_large_a_pixel_is():
+    drawing = f'<g transform="scale(0.25)">{SHOP}{BANK}{LINK}</g>'
+    assert diagram_of(svg(drawing)).pixel == pytest.approx(0.25, rel=0.1)
+
+
+def test_old_plantuml_names_one_end_of_a_link_to_a_use_case():
+    items = f"<!--MD5=[a]\nentity Shop-->{SHOP}{BANK}<!--MD5=[b]\nlink Bank to Shop-->"
+    far_from_shop = f'<path d="M160 50H310" fill="none" stroke="black"/><polygon {HEAD}/>'
+    assert relations(diagram_of(svg(f"<g>{items}{far_from_shop}</g>"))) == [("Shop", "->", "Bank")]

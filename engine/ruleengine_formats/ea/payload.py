@@ -97,6 +97,7 @@ def read(source: Source) -> list[Diagram]:
         canvas=(canvas.cx, canvas.cy) if canvas.cx and canvas.cy else None,
         groupings=payload.groupings,
         settings=dict(_settings(payload)),
+        properties={"containers": "declared"},
         unread=dict(_unread(payload)),
     )
     if not payload.svg_text.strip():
@@ -129,7 +130,8 @@ def _with_ids(data: dict[str, Any]) -> dict[str, Any]:
     for number, row in enumerate(objects, 1):
         key = str(row.get("name") if row.get("ref") is None else row["ref"]).strip()
         if anonymous:
-            row["element_id"] = key if row.get("ref") and key not in ids else f"object {number}"
+            is_named = key and (row.get("ref") or row.get("name"))
+            row["element_id"] = key if is_named and key not in ids else f"object {number}"
         ids.setdefault(key, row.get("element_id"))
         if "text" in row and row["text"] is None:
             row["text"] = ""

@@ -72,6 +72,7 @@ def _lettered(item: AnyItem, lines: Sequence[TextLine], matching: Matching) -> A
             span.color,
             span.background,
             span.bold,
+            span.text.strip(),
         )
         for span in spans
     )

@@ -21,7 +21,7 @@ _ID_LENGTH = 40
 
 def assemble(draft: Draft, picture: Picture) -> Diagram:
     """Texts that the draft leaves out become bare text."""
-    unique = _Ids()
+    unique, px = _Ids(), pixel(picture)
     parts = [*draft.parts, *(_bare([text], "title") for text in draft.left_of(picture.texts))]
     ids = {part: unique(part.key or worded(part.texts) or part.figures[0].tag) for part in parts}
     elements, links = [_element(part, ids[part], ids) for part in parts], []
@@ -38,8 +38,9 @@ def assemble(draft: Draft, picture: Picture) -> Diagram:
         elements=tuple(elements),
         links=tuple(links),
         background=background(picture),
-        tolerance=_TOLERANCE * pixel(picture),
-        label_padding=2 * pixel(picture),
+        tolerance=_TOLERANCE * px,
+        label_padding=2 * px,
+        pixel=px,
     )
 
 

@@ -57,22 +57,20 @@ def _cost(
 def attach_named(wire: Wire, first: Part | None, second: Part | None) -> None:
     """Give the ends the two parts that the file names, whichever way round the line is drawn."""
     start, end = wire.ends
-    if (
-        first
-        and second
-        and _gap(start, second) + _gap(end, first) + 1 < (_gap(start, first) + _gap(end, second))
-    ):
+    if _gap(start, second) + _gap(end, first) + 1 < _gap(start, first) + _gap(end, second):
         first, second = second, first
     start.part, end.part = first, second
 
 
 def attach_by_key(wire: Wire, joined: str, separator: str, parts: Mapping[str, Part]) -> None:
-    """Attach the two parts whose keys are joined by `separator`, if only one reading fits."""
+    """Attach the parts whose keys are joined by `separator`, if only one reading fits."""
     cuts = [at for at in range(min(len(joined), 1000)) if joined.startswith(separator, at)]
     pairs = [(joined[:at], joined[at + len(separator) :]) for at in cuts]
     known = [(parts[a], parts[b]) for a, b in pairs if a in parts and b in parts]
     if len(known) == 1:
         attach_named(wire, *known[0])
+    elif len(pairs) == 1 and all(pairs[0]):  # One of them may be drawn with no key.
+        attach_named(wire, *map(parts.get, pairs[0]))
 
 
 def stop_at_containers(wires: Sequence[Wire], containers: Sequence[Part]) -> None:
@@ -85,5 +83,5 @@ def stop_at_containers(wires: Sequence[Wire], containers: Sequence[Part]) -> Non
         end.part = next((c for c in around if end.part and c.box.holds(end.part.box)), end.part)
 
 
-def _gap(end: End, part: Part) -> float:
-    return part.outline.exterior.distance(shapely.Point(end.point))
+def _gap(end: End, part: Part | None) -> float:
+    return part.outline.exterior.distance(shapely.Point(end.point)) if part else 0

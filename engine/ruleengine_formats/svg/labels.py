@@ -32,6 +32,7 @@ def lettered(
             span.color,
             span.background or _behind(span, panels) or backdrop,
             span.bold,
+            span.text.strip(),
         )
         for span in spans
     )

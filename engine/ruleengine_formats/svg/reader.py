@@ -3,6 +3,7 @@
 from ruleengine import Diagram, NotADiagram, Refused, Source
 
 from .. import root_tag, xml
+from ..packed import gunzipped
 from . import freehand, page
 from .assembly import assemble, panels, with_parents
 from .picture import flatten
@@ -10,6 +11,7 @@ from .producers import drafted
 
 
 def read(source: Source) -> list[Diagram]:
+    source = gunzipped(source)
     roots = page.drawings(source) if root_tag(source) == "html" else [xml.parse(source.data)]
     if diagrams := [diagram for root in roots if (diagram := _diagram(root))]:
         return diagrams
