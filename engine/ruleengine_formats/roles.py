@@ -19,6 +19,7 @@ _MARK = 12  # Bars and dots are no thicker.
 _STRIP = 24  # The height of a tag that holds one line of text, and the side of a port.
 _PLATE = 40  # The height of a plate, which holds two lines and is much wider.
 _BADGE = 48  # The longest side of a badge or a small icon.
+_PILL = 60  # A round-ended shape that is thicker than this is no tag.
 _PANEL = 120  # A blank shape that is thicker than this is a place for others.
 _OFF_CENTRE = 2  # How far from its middle a thing that was centred by hand may be.
 _STACK_STEP = 20  # How far a card peeps out from behind the next.
@@ -26,7 +27,7 @@ _BADGE_SHARE = 1 / 3  # Of its host's area.
 
 
 def infer_roles(diagram: Diagram) -> Diagram:
-    """The diagram with roles and hosts for its elements, and its free lines and legends marked."""
+    """The diagram with roles and hosts given, and its pills, free lines and legends marked."""
     scene = _Scene(Geometry(diagram))
     scene.find_unpainted()
     scene.find_marks()
@@ -37,6 +38,7 @@ def infer_roles(diagram: Diagram) -> Diagram:
     scene.find_containers()
     scene.find_decoration()
     scene.find_layers()
+    scene.mark_pills()
     elements = tuple(
         evolve(element, **found) if (found := scene.found.get(id(element))) else element
         for element in diagram.elements
@@ -177,6 +179,11 @@ class _Scene:
         sits |= (self.container | geometry.opaque)[host] & centred & self.plate[layer]
         sits &= ~self.linked[layer] & ~geometry.holds(host, layer)
         self._attach(layer[sits], host[sits])
+
+    def mark_pills(self) -> None:
+        for row in np.flatnonzero(self.pill & (self.thickness <= _PILL)).tolist():
+            element = self.geometry.elements[row]
+            self.found.setdefault(id(element), {})["traits"] = element.traits | {"pill"}
 
     def _members(self) -> Flags:
         return self.container | self.node & (self.labelled | self.linked)

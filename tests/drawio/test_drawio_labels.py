@@ -48,10 +48,10 @@ def test_the_name_is_the_text_that_shows(value, style, name):
 def test_each_run_has_its_own_size_and_colours():
     value = '<font color="ff0000" size="5">A</font> <b style="background:rgb(0,0,255)">b</b> c'
     runs = labelled(value, f"{HTML}fontColor=#333333;labelBackgroundColor=#eeeeee").lettering.runs
-    assert [run[1:5] for run in runs] == [
-        (24, "#FF0000", "#EEEEEE", False),
-        (12, "#333333", "#0000FF", True),
-        (12, "#333333", "#EEEEEE", False),
+    assert [run[1:] for run in runs] == [
+        (24, "#FF0000", "#EEEEEE", False, "A"),
+        (12, "#333333", "#0000FF", True, "b"),
+        (12, "#333333", "#EEEEEE", False, "c"),
     ]
 
 

@@ -56,7 +56,10 @@ def test_a_route_in_a_degenerate_layout_is_approximate(target, style, approximat
 def test_boxes_apart_on_both_axes_are_joined_by_an_l():
     link = items(A, B, edge("e", "a", "b", ORTHOGONAL))["e"]
     assert link.points == ((100, 20), (250, 20), (250, 100))
-    assert (link.routing, link.traits) == ("orthogonal", {"right-angled", "automatic"})
+    assert (link.routing, link.traits) == (
+        "orthogonal",
+        {"right-angled", "automatic", "default-head"},
+    )
 
 
 def test_an_unknown_router_draws_a_straight_line():

@@ -93,3 +93,9 @@ def test_a_row_named_key_is_no_legend():
 def test_a_link_that_starts_under_a_neighbour_runs_through_it(found):
     cells = A, B, vertex("c", 70, 5, value="Audit"), edge("e", "a", "b")
     assert [f.subjects for f in found("link-through-element", *cells)] == [("e", "c")]
+
+
+def test_pills_and_unchosen_heads_are_marked():
+    pill, links = vertex("p", 0, 99, style="rounded=1;arcSize=50"), edge("e", "a", "b")
+    read = items(A, B, pill, links, edge("f", "a", "b", "endArrow=none"))
+    assert [id for id in read if read[id].traits & {"pill", "default-head"}] == ["p", "e"]

@@ -106,6 +106,7 @@ class _Items:
         traits = {
             "right-angled": routing in RIGHT_ANGLED,
             "automatic": not guided,
+            "default-head": not {"startArrow", "endArrow"} & style.stated.keys(),
             "orphan": not _is_on_a_layer(cell),
             "line": not (source or target) or not ((source and target) or start or end),
         }

@@ -42,7 +42,7 @@ def lay_out(
         left, length = inked(line, font, (wide - length) * share, length)
         if length > 0:
             box = Box(left, row * step + above - ascent, length, ascent + descent)
-            runs.append(Run(box, font.size, color, background, font.bold))
+            runs.append(Run(box, font.size, color, background, font.bold, line.strip()))
     doubts = doubt + width_doubt, row_doubt * step + font.size * font.error
     return Block(tuple(runs), wide, step * len(lines), doubts, width is not None)
 

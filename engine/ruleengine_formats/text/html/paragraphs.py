@@ -98,7 +98,6 @@ class Paragraph:
                 ascent, descent, _, _ = look.line
                 if length > 0 and ascent:
                     box = Box(left, top + above - look.rise - ascent, length, ascent + descent)
-                    runs.append(
-                        Run(box, look.font.size, look.color, look.background, look.font.bold)
-                    )
+                    setting = look.font.size, look.color, look.background, look.font.bold
+                    runs.append(Run(box, *setting, self._text[a:b].strip()))
         return top + above + below
