@@ -112,7 +112,8 @@ def test_a_label_or_a_path_cannot_command_a_ci_server(command, name, commands):
     save(ODD_PATH, hostile())
     out = command("run", "--format", name)[1]
     obeyed = re.findall(r"^\s*::(.*?)::", out, re.MULTILINE)
-    assert [re.findall(r"[ ,](\w+)=\S", each) for each in obeyed] == [["file", "title"]] * commands
+    keys = [[part.partition("=")[0] for part in each.split(",")] for each in obeyed]
+    assert keys == [["error file", "title"]] * commands
     assert "##[" not in out
     assert all("%0A" not in line for line in out.splitlines()[:commands])
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from .._problems import Refused
 from .._source import Source
-from ..output import is_own
 from . import common
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def spare_others(path: str) -> None:
 
 
 def _is_ours(source: Source) -> bool:
-    return not source.data or is_own(source.head)
+    return not source.data or source.is_own_output
 
 
 def _refusal(path: str, message: str) -> Refused:

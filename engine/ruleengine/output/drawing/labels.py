@@ -13,7 +13,7 @@ _LINE = 1.2 * SIZE
 def label(item: Item, box: Box | None) -> str:
     """The label of an item. One that was never measured is set in the item's `box`."""
     runs, lettering = item.lettering.runs, item.lettering
-    if not (item.label_box and runs and all(getattr(run, "text", "") for run in runs)):
+    if not (item.label_box and runs and all(run.text for run in runs)):
         return _unmeasured(item, box)
     centre = item.label_box.centre
     markup = "".join([_backing(run, centre) for run in runs] + [_run(run, centre) for run in runs])
@@ -38,7 +38,7 @@ def _run(run: Run, centre: Point) -> str:
     return (
         f'<text x="{centre[0] + x:.1f}" y="{baseline:.1f}" font-size="{run.size:g}"{weight}'
         f' fill="{colour(run.color, _TEXT)}" textLength="{width:.1f}"'
-        f' lengthAdjust="spacingAndGlyphs">{escaped(getattr(run, "text", ""))}</text>'
+        f' lengthAdjust="spacingAndGlyphs">{escaped(run.text)}</text>'
     )
 
 
