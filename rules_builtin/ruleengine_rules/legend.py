@@ -30,7 +30,8 @@ def _is_legend(shape: Element) -> bool:
 def _titles(geometry: Geometry) -> Iterator[Element]:
     """What can give a container its name: itself, or a bare text that lies in it."""
     shapes, holders = geometry.elements, geometry.holders.tolist()
-    holding = set(holders)
+    only_declared = geometry.diagram.properties.get("containers") == "declared"
+    holding = set() if only_declared else set(holders)
     for row, (shape, holder) in enumerate(zip(shapes, holders, strict=True)):
         in_zone = holder >= 0 and shapes[holder].role == "container"
         if shape.role == "container" or row in holding or (shape.role == "text" and in_zone):
@@ -41,7 +42,10 @@ def _titles(geometry: Geometry) -> Iterator[Element]:
     "unexplained-color",
     severity="warning",
     family="legend",
-    fires=[sketch(**_COLOURED)],
+    fires=[
+        sketch(**_COLOURED),
+        sketch({"properties": {"containers": "declared"}}, finance=(0, 0, 240, 100), **_COLOURED),
+    ],
     quiet=[
         sketch(legend=_BOX, **_COLOURED),
         sketch(finance=(0, 0, 240, 100), **_COLOURED),
