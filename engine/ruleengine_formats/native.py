@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from attrs import fields_dict, frozen
+from attrs import frozen
 
-from ruleengine import Diagram, Element, Link, NotADiagram, Problem, Refused, Source, load
+from ruleengine import Diagram, NotADiagram, Problem, Refused, Source, load
 
 from .colors import color
 
@@ -23,7 +23,7 @@ def read(source: Source) -> tuple[Diagram, ...]:
     data = source.json()
     if not isinstance(diagrams := data.get("diagrams"), list) or not _is_ours(diagrams):
         raise NotADiagram('native JSON has a list of objects under "diagrams"')
-    if "version" not in data and not _has_only_our_keys(data):
+    if "version" not in data:
         raise NotADiagram('native JSON needs "version": 1')
     problems: list[Problem] = []
     for pointer, diagram in _entries(data, "diagrams", ""):
@@ -40,15 +40,6 @@ def read(source: Source) -> tuple[Diagram, ...]:
 def _is_ours(diagrams: list[Any]) -> bool:
     """Other programs list the names of their files under the same key."""
     return not diagrams or not all(isinstance(each, str) for each in diagrams)
-
-
-def _has_only_our_keys(data: dict[str, Any]) -> bool:
-    """Without a version, that is what tells a damaged file of ours from another program's."""
-    known = {"path", "index", *_PROPERTY_KEYS}.union(*map(fields_dict, (Diagram, Element, Link)))
-    diagrams = [diagram for _, diagram in _entries(data, "diagrams", "")]
-    items = [i for d in diagrams for key in ("elements", "links") for _, i in _entries(d, key, "")]
-    own = data.keys() <= fields_dict(_Document).keys()
-    return own and bool(items) and all(part.keys() <= known for part in (*diagrams, *items))
 
 
 def _entries(holder: Any, key: str, pointer: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -18,7 +18,7 @@ SPOILED = SPOILED[SPOILED.index("<mxfile") :]
         ("tsconfig.json", '{ // a comment\n "version": "1", "diagrams": "x"}'),
         ("package.json", '{"version": "1.0.0", "diagrams": [{"title": "x"}]}'),
         ("tool.json", '{"version": 1, "diagrams": ["a.puml"]}'),
-        ("survey.json", '{"diagrams": [{"elements": [{"id": "a", "box": [0, 0, 9, 9], "z": 1}]}]}'),
+        ("survey.json", '{"diagrams": [{"elements": [{"id": "a", "box": [0, 0, 9, 9]}]}]}'),
         ("log.jsonl", '{"objects": 1}\n{"objects": 2}'),
         ("page.j2", '{% if "objects" in "diagrams" and "version" %}'),
         ("Icon.svelte", "<svg {...props}></svg>"),
@@ -48,7 +48,6 @@ def test_a_diagram_is_found_after_a_comment_of_any_length(command, tmp_path, len
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (TIDY.replace(b'"version": 1,', b""), '"version" is missing'),
         (TIDY.replace(b'"links"', b'"elements"'), '"elements" occurs twice'),
         (TIDY.replace(b'"order"', b'"paint": {"fill": "blurple"}, "order"'), "is not a colour"),
         (f'<?xml version="1.0" encoding="UTF-16"?>{SPOILED}'.encode(), "declares UTF-16"),
@@ -67,6 +66,11 @@ def test_native_json_with_a_stray_first_line_is_not_passed_over(command, tmp_pat
     (tmp_path / "a.json").write_bytes(TIDY)
     (tmp_path / "b.json").write_bytes(opening + TIDY)
     assert "b.json:1: not valid JSON" in command("run")[2]
+
+
+def test_native_json_without_a_version_is_told_what_it_lacks(engine):
+    (problem,) = engine.check(TIDY.replace(b'"version": 1,', b"")).failures
+    assert 'needs "version": 1' in problem.message
 
 
 def test_a_whole_number_may_be_written_with_a_point(engine):
