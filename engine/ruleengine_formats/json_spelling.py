@@ -16,7 +16,7 @@ _DECODER = json.JSONDecoder()
 def respelled(source: Source, data: Any) -> bytes:
     """The file changed to hold `data`, which may have new values and new keys, but lacks no key."""
     codec = codec_of(source.data)
-    text, pieces, at = source.data.decode(codec), [], 0
+    text, pieces, at = source.data.decode(codec), list[str](), 0
     for start, end, new in _replacements(text, _skip(text, 0), source.json(), data):
         pieces += (text[at:start], new)
         at = end

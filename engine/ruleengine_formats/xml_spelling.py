@@ -115,7 +115,7 @@ class Spelling:
 
 def codec_of(data: bytes, declared: str | None = None) -> str:
     """The codec that turns these bytes into text and back unchanged, byte order mark and all."""
-    codec = json.detect_encoding(data)
+    codec: str = json.detect_encoding(data)
     if codec in ("utf-16", "utf-32"):
         codec += "-le" if data.startswith(codecs.BOM_LE) else "-be"
     elif codec == "utf-8":

@@ -1,7 +1,7 @@
 """The diagram that repairs search: a draft, with an index that changes as things move."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from rtree.index import Index
@@ -14,10 +14,12 @@ _Bounds = tuple[float, float, float, float]
 
 
 class Board(Draft):
-    """A diagram as it stands after the edits so far. A repair only looks at it."""
+    """A diagram as it stands after the edits so far. A repair must leave it as it found it."""
 
-    def __init__(self, diagram: Diagram) -> None:
+    def __init__(self, diagram: Diagram, rules: Collection[str] = ()) -> None:
         super().__init__(diagram)
+        self.rules = rules
+        """The ids of the rules that it is being judged by."""
         self._items: list[Item] = [*self.elements.values(), *self.links.values()][::-1]
         self._rows = {(type(item), item.id): row for row, item in enumerate(self._items)}
         self._extents = list(map(extents, self._items))

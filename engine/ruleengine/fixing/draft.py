@@ -25,12 +25,12 @@ class Draft:
         self.elements = {element.id: element for element in reversed(diagram.elements)}
         self.links = {link.id: link for link in reversed(diagram.links)}
         self._children: dict[str | None, list[str]] = defaultdict(list)
-        self._captions: dict[str | None, list[str]] = defaultdict(list)
+        self._riders: dict[str | None, list[str]] = defaultdict(list)
         self._links_at: dict[str | None, list[str]] = defaultdict(list)
         for element in diagram.elements:
             self._children[element.parent].append(element.id)
-            if element.role == "text" and element.host not in self.elements:
-                self._captions[element.host].append(element.id)
+            if element.host in self.links and element.host not in self.elements:
+                self._riders[element.host].append(element.id)
         for link in diagram.links:
             for end in {link.source, link.target}:
                 self._links_at[end].append(link.id)
@@ -47,6 +47,10 @@ class Draft:
 
     def links_at(self, element: str) -> list[Link]:
         return [self.links[link] for link in self._links_at.get(element, ())]
+
+    def riders(self, link: str) -> list[Element]:
+        """What sits on a link. Bare text goes along with it; a pill or a badge stays put."""
+        return [self.elements[rider] for rider in self._riders.get(link, ())]
 
     def apply(self, edits: Iterable[Edit]) -> list[Change]:
         """Make edits, and say what they changed. One that names nothing here changes nothing."""
@@ -95,16 +99,22 @@ class Draft:
         reshaped, self._reshaped = self._reshaped, {}
         for name in dict.fromkeys(link for end in reshaped for link in self._links_at[end]):
             if len((link := self.links[name]).points) > 1:
-                ends = reshaped.get(link.source), reshaped.get(link.target)
+                ends = (
+                    reshaped.get(end) or self._unchanged(end) for end in (link.source, link.target)
+                )
                 self._lead(link, stretched(link, *ends))
+
+    def _unchanged(self, end: str | None) -> Reshaping | None:
+        box = element.box if (element := self.elements.get(end or "")) else None
+        return box and (box, box)
 
     def _set_route(self, link: Link, points: tuple[Point, ...]) -> None:
         traits = link.traits - {"automatic"} | {"right-angled"} if points else link.traits
         self._lead(evolve(link, placed=True, curved=False, traits=traits), points)
 
     def _lead(self, link: Link, points: tuple[Point, ...]) -> None:
-        for caption in map(self.elements.__getitem__, self._captions.get(link.id, ())):
-            if box := caption.label_box or caption.box:
+        for caption in self.riders(link.id):
+            if caption.role == "text" and (box := caption.label_box or caption.box):
                 self._put(shifted(caption, *drift(box.centre, link.points, points)))
         if link.label_box:
             link = label_shifted(link, *drift(link.label_box.centre, link.points, points))

@@ -12,7 +12,7 @@ AnItem = TypeVar("AnItem", bound=Item)
 Reshaping = tuple[Box, Box]
 """A box before and after."""
 
-_CENTRED = 0.15  # A label this near the middle, as a share of the box, is taken to be centred.
+_CENTRED = 8  # A label whose two margins differ by less is taken to be centred.
 _LEVEL = 0.5
 
 
@@ -37,24 +37,22 @@ def resized(element: Element, new: Box) -> Element:
     room, lettering = old, element.lettering
     if lettering.area:
         room = lettering.area
-        corners = (_carried(corner, old, new) for corner in room.corners[::2])
-        lettering = evolve(lettering, area=Box.around(*corners))
-    if element.label_box:
-        x, y = element.label_box.centre
-        new_x, new_y = _carried((x, y), room, lettering.area or new)
-        element = label_shifted(element, new_x - x, new_y - y)
-    return evolve(element, box=new, drawn_box=None, lettering=lettering)
+        corners = (Box(*corner, 0, 0) for corner in room.corners[::2])
+        lettering = evolve(lettering, area=Box.around(*(_kept(c, old, new)[:2] for c in corners)))
+    label = element.label_box and _kept(element.label_box, room, lettering.area or new)
+    return evolve(element, box=new, drawn_box=None, label_box=label, lettering=lettering)
 
 
-def _carried(point: Point, old: Box, new: Box) -> Point:
-    """A point that keeps its distance from the nearest side, or from the middle."""
+def _kept(part: Box, old: Box, new: Box) -> Box:
+    """A part that keeps its distance from the nearest side of a box, or from the middle."""
 
-    def along(axis: int) -> float:
-        share = (point[axis] - old[axis]) / (old[axis + 2] or 1)
-        anchor = 0.5 if abs(share - 0.5) < _CENTRED else float(share > 0.5)
-        return point[axis] + new[axis] - old[axis] + anchor * (new[axis + 2] - old[axis + 2])
+    def shift(axis: int) -> float:
+        before = part[axis] - old[axis]
+        after = old[axis + 2] - part[axis + 2] - before
+        anchor = 0.5 if abs(before - after) < _CENTRED else float(abs(after) < abs(before))
+        return new[axis] - old[axis] + anchor * (new[axis + 2] - old[axis + 2])
 
-    return along(0), along(1)
+    return part.moved(shift(0), shift(1))
 
 
 def stretched(link: Link, source: Reshaping | None, target: Reshaping | None) -> tuple[Point, ...]:
@@ -64,6 +62,8 @@ def stretched(link: Link, source: Reshaping | None, target: Reshaping | None) ->
     dx, dy = first[0] - old[0][0], first[1] - old[0][1]
     if abs(last[0] - old[-1][0] - dx) + abs(last[1] - old[-1][1] - dy) < 1e-6:
         return tuple((x + dx, y + dy) for x, y in old)
+    if source and target and "automatic" in link.traits and link.source != link.target:
+        return _automatic(source[1], target[1], "right-angled" in link.traits)
     if "right-angled" not in link.traits:
         return first, *old[1:-1], last
     bends = list(old[1:-1])
@@ -82,6 +82,32 @@ def _on_new_box(point: Point, change: Reshaping | None) -> Point:
     x = new.x + (point[0] - old.x) * (new.width / old.width if old.width else 1)
     y = new.y + (point[1] - old.y) * (new.height / old.height if old.height else 1)
     return round(x, 6), round(y, 6)
+
+
+def _automatic(source: Box, target: Box, is_square: bool) -> tuple[Point, ...]:
+    """What a router is likely to draw between two boxes when it is given no hint."""
+    (x0, y0), (x1, y1) = source.centre, target.centre
+    across = abs(x1 - x0) - (source.width + target.width) / 2
+    down = abs(y1 - y0) - (source.height + target.height) / 2
+    bends: list[Point] = []
+    if is_square and min(across, down) > 0:
+        bends = [(x1, y0)]
+    elif is_square and across > max(down, 0) and y0 != y1:
+        middle = (min(source.right, target.right) + max(source.x, target.x)) / 2
+        bends = [(middle, y0), (middle, y1)]
+    elif is_square and down > max(across, 0) and x0 != x1:
+        middle = (min(source.bottom, target.bottom) + max(source.y, target.y)) / 2
+        bends = [(x0, middle), (x1, middle)]
+    ahead, behind = (bends[0], bends[-1]) if bends else (target.centre, source.centre)
+    return _facing(source, ahead), *bends, _facing(target, behind)
+
+
+def _facing(box: Box, point: Point) -> Point:
+    """Where the line from a box's centre to a point leaves the box."""
+    x, y = box.centre
+    dx, dy = point[0] - x, point[1] - y
+    times = max(1, 2 * abs(dx) / (box.width or 1), 2 * abs(dy) / (box.height or 1))
+    return round(x + dx / times, 6), round(y + dy / times, 6)
 
 
 def _is_level(a: Point, b: Point, axis: int) -> bool:

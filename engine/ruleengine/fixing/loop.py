@@ -80,9 +80,14 @@ class _Progress:
     def correction(self) -> Correction:
         first, last = self.pages[0], self.pages[-1]
         left = faults(last.report.findings)
+        # A finding that lives on with other subjects beside its first is not mended.
+        altered = {
+            (rule, id) for rule, _, ids in left - faults(first.report.findings) for id in ids
+        }
+        gone = (f for f in first.report.findings if f.fixable and faults([f]).isdisjoint(left))
         is_done = not any(may_mend(finding, last) for finding in last.report.findings)
         return Correction(
-            mended=tuple(f for f in first.report.findings if faults([f]).isdisjoint(left)),
+            mended=tuple(f for f in gone if (f.rule, *f.subjects[:1]) not in altered),
             edits=tuple(self.edits),
             passes=len(self.pages) - 1,
             stopped="done" if is_done else self.stopped,
@@ -120,12 +125,15 @@ class _Loop:
                 going = {i: each for i, each in going.items() if each.take(*ended[i])}
                 if going:
                     source = self._written(source, {i: ended[i][0] for i in going})
+            if source is not self._source and len(self._progress) > 1:
+                self._read_all_back(source)
         except _CannotWrite as reason:
             source = self._source
             self._leave_alone(str(reason))
         corrections = tuple(each.correction() for each in self._progress.values())
         reports = tuple(
-            evolve(each.pages[-1].report, sha256=source.sha256) for each in self._progress.values()
+            evolve(each.pages[-1].report, stalled=correction.stopped in ("stall", "cycle"))
+            for each, correction in zip(self._progress.values(), corrections, strict=True)
         )
         engine = self._workshop.engine
         result = Result(engine.profile.name, reports, tuple(engine.registry.problems))
@@ -142,8 +150,24 @@ class _Loop:
                     asked[index] = passes[index].send(answer)
                 except StopIteration as end:
                     ended[index] = end.value
-            answers = asked and self._workshop.read_back(self._written(source, asked), pages, asked)
+            answers = asked and self._read_back(self._written(source, asked), pages, asked)
         return ended
+
+    def _read_back(
+        self, source: Source, pages: Mapping[int, Page], steps: Mapping[int, Sequence[Step]]
+    ) -> dict[int, Page]:
+        try:
+            return self._workshop.read_back(source, pages, steps)
+        except Refused as refusal:
+            raise _CannotWrite(
+                f"the edited file is refused: {refusal.problems[0].message}"
+            ) from None
+
+    def _read_all_back(self, source: Source) -> None:
+        """Edits to one diagram shift the lines of the next, so each gets its verdict afresh."""
+        pages = {index: each.pages[-1] for index, each in self._progress.items()}
+        for index, page in self._read_back(source, pages, dict.fromkeys(pages, ())).items():
+            self._progress[index].pages[-1] = page
 
     def _written(self, source: Source, steps: Mapping[int, Sequence[Step]]) -> Source:
         if self._format.write is None:

@@ -1,11 +1,11 @@
 """A file at one moment of a fix: its bytes, and the verdict on each chosen diagram."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from .._edits import Edit, SetRoute
+from .._edits import SetRoute
 from .._engine import Engine
 from .._model import Diagram
 from .._report import Report, Violation
@@ -78,7 +78,7 @@ class Workshop:
         }
 
     def plan(
-        self, page: Page, findings: Iterable[Violation], banned: Collection[tuple[Edit, ...]] = ()
+        self, page: Page, findings: Iterable[Violation], banned: Collection[Hashable] = ()
     ) -> list[Step]:
         if not (wanted := [finding for finding in findings if may_mend(finding, page)]):
             return []
@@ -89,7 +89,7 @@ class Workshop:
                 Scheduler(part, self._local_profile, registry, Given(), waivers).report().findings
             )
 
-        planner = Planner(page.diagram, page.report.findings, registry, judge, banned)
+        planner = Planner(page.diagram, page.report, registry, judge, banned)
         return list(planner.plan(wanted))
 
 

@@ -1,13 +1,12 @@
 """One pass over one diagram: make the planned edits, judge the result, take back what did harm."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Hashable, Iterator, Sequence
 
-from .._edits import Edit
 from .._model import Item
 from .._registry import Registry
 from .._report import Violation
 from .pages import Page, Workshop
-from .planning import Step, is_tidying
+from .planning import Step, gist, is_tidying
 from .promises import faults, is_bent, is_distorted, meaning
 
 Pass = Generator[list[Step], Page, tuple[list[Step], Page]]
@@ -23,7 +22,7 @@ def one_pass(workshop: Workshop, start: Page) -> Pass:
     So the errors that come of the edits are first followed up, and only then taken back.
     """
     steps = workshop.plan(start, start.report.findings)
-    banned: set[tuple[Edit, ...]] = set()
+    banned: set[Hashable] = set()
     for tries in range(_TRIES):
         if not steps:
             break
@@ -32,7 +31,7 @@ def one_pass(workshop: Workshop, start: Page) -> Pass:
             now = yield (steps := steps + more)
         if not (blamed := _to_blame(start, now, steps, workshop.engine.registry)):
             return steps, now
-        banned |= {step.edits for step in blamed}
+        banned |= {gist(step.edits) for step in blamed}
         steps = _without(steps, blamed)
         if not steps and tries < _FOLLOW_UPS:
             steps = workshop.plan(start, start.report.findings, banned)

@@ -1,19 +1,21 @@
 """Choosing the edits for each finding, by trying them against their neighbourhood."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import islice, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from attrs import evolve
 
-from .._edits import Edit, SetRoute, SetStyle
+from .._edits import Edit, Move, SetRoute, SetStyle
 from .._model import Diagram, Element, Groupings, Item, Link
+from .._problems import Refused
 from .._registry import Registry
-from .._report import Violation
+from .._report import Report, Violation
 from .board import Board, extents
 from .draft import Change
-from .promises import Fault, is_bent, is_distorted
+from .promises import Fault, is_bent, is_distorted, is_stranded
 
 Judge = Callable[[Diagram], Sequence[Violation]]
 
@@ -23,9 +25,9 @@ _KNOCK_ONS_TRIED = 3
 _KNOCK_ON_DEPTH = 2
 _KNOCK_ON_ERRORS = 4
 
-# A trial costs one unit for each item in it and this many besides. A pile would take for ever.
-_WORK_FOR_A_TRIAL = 30
-_WORK_AT_LEAST = 40_000
+# Work is counted in items looked at, so that a pile, where all meets all, ends in good time.
+_WORK_FOR_A_TRIAL, _WORK_FOR_A_FINDING = 30, 3
+_WORK_AT_LEAST = 25_000
 _WORK_FOR_EACH_ITEM = 15
 
 
@@ -61,22 +63,22 @@ class Planner:
 
     Args:
         judge: Runs the rules that have a repair, on a part of the diagram.
-        banned: Edits that were taken back, and are not to be tried again.
+        banned: The `gist` of each step that was taken back, and is not to be tried again.
     """
 
     def __init__(
         self,
         diagram: Diagram,
-        findings: Iterable[Violation],
+        report: Report,
         registry: Registry,
         judge: Judge,
-        banned: Collection[tuple[Edit, ...]] = (),
+        banned: Collection[Hashable] = (),
     ) -> None:
-        self._board, self._registry = Board(diagram), registry
+        self._board, self._registry = Board(diagram, report.ran), registry
         self._judge, self._banned = judge, banned
         self._about: dict[str, dict[Fault, Violation]] = defaultdict(dict)
         """The findings of rules with a repair, by subject, kept up to date as edits are made."""
-        self._record((), [f for f in findings if f.rule in registry.repairs])
+        self._record((), [f for f in report.findings if f.rule in registry.repairs])
         self._reshaped: set[str] = set()
         kinds = [diagram.elements, diagram.links]
         kinds = kinds if diagram.separate_link_ids else [(*diagram.elements, *diagram.links)]
@@ -89,11 +91,17 @@ class Planner:
         """Direct edits come first, then repairs in the order in which they were registered."""
         ranks = {rule: rank for rank, rule in enumerate(self._registry.repairs)}
         for finding in sorted(findings, key=lambda f: ranks.get(f.rule, -1)):
-            for part in _parts(finding):
-                if (current := self._current(part)) and (trial := self._best(current)):
-                    changes = self._keep(trial)
-                    self._reshaped |= {new.id for old, new in changes if _is_reshaped(old, new)}
-                    yield trial.step
+            try:
+                yield from filter(None, map(self._step, _parts(finding)))
+            except Exception as error:
+                message = f"mending {finding.rule} crashed: {type(error).__name__}: {error}"
+                raise Refused.because("internal/repair", message, "turn that rule off") from error
+
+    def _step(self, finding: Violation) -> Step | None:
+        if not ((current := self._current(finding)) and (trial := self._best(current))):
+            return None
+        self._reshaped |= {new.id for old, new in self._keep(trial) if _is_reshaped(old, new)}
+        return trial.step
 
     def _current(self, finding: Violation) -> Violation | None:
         """The finding as it stands now. Edits worked out for boxes that have changed must wait."""
@@ -103,29 +111,36 @@ class Planner:
         return finding if restyles or self._reshaped.isdisjoint(finding.subjects) else None
 
     def _best(self, finding: Violation, depth: int = _KNOCK_ON_DEPTH) -> _Trial | None:
-        """The first proposal that does no harm; else the least harm; else one with knock-ons."""
+        """The first proposal that costs nothing, or else the cheapest that brings no error.
+
+        One that brings errors can be had with their repairs, if it came before the cheapest.
+        """
         trials = []
         for edits in self._proposals(finding):
             if trial := self._try(finding, edits):
                 if not trial.cost:
                     return trial
                 trials.append(trial)
-        trials.sort(key=lambda trial: (len(trial.new_errors), trial.cost))
-        if trials and not trials[0].new_errors:
-            return trials[0]
-        tried = trials[: _KNOCK_ONS_TRIED * bool(depth)]
-        return next(filter(None, (self._with_knock_ons(t, depth - 1) for t in tried)), None)
+        best = min((t for t in trials if not t.new_errors), key=attrgetter("cost"), default=None)
+        harmful = [t for t in takewhile(lambda t: t is not best, trials) if t.new_errors]
+        for trial in sorted(harmful, key=attrgetter("cost"))[: _KNOCK_ONS_TRIED * bool(depth)]:
+            whole = self._with_knock_ons(trial, depth - 1)
+            if whole and (best is None or whole.cost < best.cost):
+                return whole
+        return best
 
     def _proposals(self, finding: Violation) -> Iterator[Sequence[Edit]]:
         repair = self._registry.repairs.get(finding.rule)
         if repair is None:
             yield finding.edits
         elif self._work_left > 0:
-            yield from islice(repair(finding, self._board), _PROPOSALS_TRIED)
+            self._work_left -= len(self._board.near(finding.box)) if finding.box else 0
+            proposals = islice(repair(finding, self._board), _PROPOSALS_TRIED)
+            yield from takewhile(lambda _: self._work_left > 0, proposals)
 
     def _with_knock_ons(self, first: _Trial, depth: int) -> _Trial | None:
         """A proposal together with the repairs of the errors that it brings."""
-        if len(first.new_errors) > _KNOCK_ON_ERRORS:
+        if len(first.new_errors) > _KNOCK_ON_ERRORS + len(first.step.edits):
             return None
         kept = [(first, self._keep(first))]
         for error in first.new_errors:
@@ -141,12 +156,12 @@ class Planner:
 
     def _try(self, finding: Violation, edits: Sequence[Edit]) -> _Trial | None:
         """What edits would lead to, or None if they are of no use or are not allowed."""
-        if not edits or tuple(edits) in self._banned:
+        if not edits or gist(edits) in self._banned:
             return None
         changes = self._board.apply(edits)
         try:
             touched = frozenset(change.new.id for change in changes)
-            if touched & self._ambiguous or any(is_distorted(*change) for change in changes):
+            if touched & self._ambiguous or any(map(self._spoils, changes)):
                 return None
             led = {edit.link for edit in edits if isinstance(edit, SetRoute)}
             bent = {change.new.id for change in changes if is_bent(*change)}
@@ -165,6 +180,13 @@ class Planner:
         gains = not trial.new_errors and len(after) < len(before) + (not local)
         return trial if gains or finding.severity == "error" else None
 
+    def _spoils(self, change: Change) -> bool:
+        old, new = change
+        if isinstance(old, Link) and isinstance(new, Link):
+            riders = self._board.riders(new.id)
+            return any(is_stranded(rider, new) > is_stranded(rider, old) for rider in riders)
+        return is_distorted(old, new)
+
     def _findings_around(self, changes: list[Change]) -> tuple[list[Violation], list[Violation]]:
         """Those about the items that are drawn differently: before, and now."""
         moved = [new for old, new in changes if _is_reshaped(old, new)]
@@ -173,8 +195,17 @@ class Planner:
         ids = {item.id: None for item in moved}
         before = {key: finding for id in ids for key, finding in self._about[id].items()}
         part = self._neighbourhood(moved, [id for f in before.values() for id in f.subjects])
+        found = self._judge(part)
         self._work_left -= _WORK_FOR_A_TRIAL + len(part.elements) + len(part.links)
-        after = [f for f in self._judge(part) if not ids.keys().isdisjoint(f.subjects)]
+        self._work_left -= _WORK_FOR_A_FINDING * len(found)
+        # A finding may also live on without the subject that was moved.
+        rest = [(f.rule, set(f.subjects)) for f in before.values() if len(f.subjects) > 2]
+        after = [
+            f
+            for f in found
+            if not ids.keys().isdisjoint(f.subjects)
+            or any(f.rule == rule and subjects > set(f.subjects) for rule, subjects in rest)
+        ]
         return list(before.values()), after
 
     def _neighbourhood(self, items: list[Item], subjects: list[str]) -> Diagram:
@@ -209,6 +240,11 @@ class Planner:
         for finding in found:
             for subject in finding.subjects:
                 self._about[subject][finding.identity] = finding
+
+
+def gist(edits: Sequence[Edit]) -> Hashable:
+    """Where moving an element did harm, moving it a little further is likely to do so too."""
+    return edits[0].element if isinstance(edits[0], Move) else tuple(edits)
 
 
 def is_tidying(finding: Violation, registry: Registry) -> bool:

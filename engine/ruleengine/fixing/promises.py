@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from math import dist, isclose
 
+import shapely
+
 from .._model import Box, Diagram, Element, Item, Link
 from .._report import Violation
 
@@ -63,10 +65,19 @@ def _bow(link: Link) -> float:
     return max(areas) / (dist(*ends) or 1)
 
 
+def is_stranded(rider: Element, link: Link) -> bool:
+    """A pill or a badge no longer lies on its link."""
+    if rider.role == "text" or not rider.box or len(link.points) < 2:
+        return False
+    return not shapely.LineString(link.points).intersects(shapely.Polygon(rider.box.corners))
+
+
 def is_distorted(old: Item, new: Item) -> bool:
     """An icon or a circle has lost its proportions."""
     if not (isinstance(old, Element) and isinstance(new, Element) and old.box and new.box):
         return False
     (width, height), (new_width, new_height) = old.box[2:], new.box[2:]
-    fixed = "icon" in old.traits or (old.shape == "ellipse" and isclose(width, height))
+    fixed = "icon" in old.traits or (
+        old.shape == "ellipse" and isclose(width, height, rel_tol=_PROPORTION)
+    )
     return fixed and not isclose(width * new_height, new_width * height, rel_tol=_PROPORTION)

@@ -93,7 +93,7 @@ def _with_reasons(entry: Entry) -> Report:
         f._replace(fixable=False, message=f"{f.message} (left: {reason})") if f.fixable else f
         for f, reason in zip(entry.report.findings, entry.correction.reasons, strict=True)
     )
-    return evolve(entry.report, findings=tuple(findings))
+    return evolve(entry.report, findings=tuple(findings), stalled=False)
 
 
 def _worded(edit: Edit) -> str:

@@ -44,7 +44,8 @@ def lead(edge: Cell, points: Sequence[Point], source: Cell | None, target: Cell 
             port = End.attached(role, end.box, end.style, edge.style, False).fixed
             if not (port and dist(port, point) <= _SAME):
                 _set_port(edge, _PORTS[role], None if is_square else _shares(point, end.box))
-    bends = points[1:-1] or [Box.around(*points).centre] * is_square
+    # After a single waypoint, a level link would turn to the middle of its target's side.
+    bends = points[1:-1] or [Box.around(*points).centre] * 2 * is_square
     set_waypoints(edge, [(bend[0] - x, bend[1] - y) for bend in bends])
 
 

@@ -22,11 +22,11 @@ from .cells import Cell, by_id, read_cells
 from .editing import OpenFile
 from .leading import give_default_route, lead, slide_label
 from .pages import Page
-from .paint import _NEUTRAL_NAMES
+from .paint import NEUTRAL_NAMES
 from .placing import place
 from .storing import geometry_of, restyle, shift_edge, shift_vertex, spelled, store
 
-_STYLE_KEYS = {neutral: own for own, neutral in _NEUTRAL_NAMES.items()}
+_STYLE_KEYS = {neutral: own for own, neutral in NEUTRAL_NAMES.items()}
 
 
 def write(source: Source, edits: Mapping[int, Sequence[Edit]]) -> bytes:

@@ -6,11 +6,26 @@ from math import ceil
 
 from ruleengine import Board, Box, Edit, Element, Resize, Violation
 
-from .scene import elements_of, holder_of, room_for, with_links_straight
+from .scene import (
+    MARGIN,
+    body_of,
+    company_of,
+    elements_near,
+    elements_of,
+    holder_of,
+    moves,
+    overlaps,
+    room_for,
+    union,
+    with_links_straight,
+)
 
 _AIR = 6  # On top of the least that would do, so that the text does not touch the outline.
 _STEP = 10
 _SAME = 1
+_GAP = 40  # A wider gap between two boxes gives way before the next box does.
+_WAYS = 3
+_PUSHED_AT_MOST = 30
 
 
 def grow(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
@@ -29,15 +44,70 @@ def grow(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
         if "icon" in element.traits or (element.shape == "ellipse" and box.width == box.height):
             scale = max(dw / (box.width or 1), dh / (box.height or 1))
             dw, dh = scale * box.width, scale * box.height
-        shares = product(*((0.5, 0, 1) if more else (0,) for more in (dw, dh)))
-        boxes = (
-            Box(box.x - across * dw, box.y - down * dh, box.width + dw, box.height + dh)
-            for across, down in shares
-        )
-        ways = [(new, room_for(board, new, holder)) for new in boxes]
-        for new, growth in sorted(ways, key=lambda way: bool(way[1]))[:4]:
-            if growth is not None:
-                yield with_links_straight(board, [Resize(element.id, new), *growth])
+        for edits in _ways(board, element, box, dw, dh):
+            yield with_links_straight(board, edits)
+
+
+def _ways(board: Board, element: Element, box: Box, dw: float, dh: float) -> Iterator[list[Edit]]:
+    holder = holder_of(board, element)
+    shares = product(*((0.5, 0, 1) if more else (0,) for more in (dw, dh)))
+    boxes = [
+        Box(box.x - x * dw, box.y - y * dh, box.width + dw, box.height + dh) for x, y in shares
+    ]
+    if holder:
+        boxes.insert(1, _under_the_header(boxes[0], box, body_of(board, holder)))
+    boxes = sorted(dict.fromkeys(boxes), key=lambda new: _crowding(board, box, new, holder))
+    if _newly_met(board, box, boxes[0]):
+        yield _pushing(board, element, box._replace(width=box.width + dw, height=box.height + dh))
+    for new in boxes[:_WAYS]:
+        swallows = any(new.holds(board.box(other)) for other in _newly_met(board, box, new))
+        if not swallows and (growth := room_for(board, new, holder)) is not None:
+            yield [Resize(element.id, new), *growth]
+
+
+def _under_the_header(new: Box, old: Box, body: Box) -> Box:
+    """The grown box, slid just enough to keep off the top and the left of its container's body."""
+    x = min(old.x, max(new.x, body.x + MARGIN))
+    return new._replace(x=x, y=min(old.y, max(new.y, body.y + MARGIN)))
+
+
+def _newly_met(board: Board, old: Box, new: Box) -> list[Element]:
+    others = (other for other in elements_near(board, new) if other.role != "text")
+    return [e for e in others if overlaps(board.box(e), new) and not overlaps(board.box(e), old)]
+
+
+def _pushing(board: Board, element: Element, new: Box) -> list[Edit]:
+    """Growth to the right and down, with all that is then in the way moved on."""
+    old = board.box(element)
+    edits: list[Edit] = [Resize(element.id, new)]
+    fronts, pushed = [(old, new)], {element.id}
+    for was, now in fronts:
+        for other in _newly_met(board, was, union(was, now)):
+            if other.id in pushed or other.host:
+                continue
+            box, company = board.box(other), company_of(board, other)
+            if box.x >= was.right and now.right > was.right:
+                shift = now.right + min(box.x - was.right, _GAP) - box.x, 0.0
+            else:
+                shift = 0.0, now.bottom + min(box.y - was.bottom, _GAP) - box.y
+            if len(fronts) > _PUSHED_AT_MOST or holder_of(board, other) != holder_of(
+                board, element
+            ):
+                return []
+            edits += moves([member for member in company if member.id not in pushed], *shift)
+            pushed |= {member.id for member in company}
+            fronts.append((box, box.moved(*shift)))
+    growth = room_for(board, union(*(now for _, now in fronts)), holder_of(board, element))
+    return [] if growth is None else [*edits, *growth]
+
+
+def _crowding(board: Board, old: Box, new: Box, holder: Element | None) -> int:
+    """How much a box would get in the way: of its container's header and walls, and of others."""
+    hit = 3 * len(_newly_met(board, old, new))
+    if holder is None:
+        return hit + (min(new[:2]) < 0 <= min(old[:2]))
+    body = body_of(board, holder)
+    return hit + (not body.holds(new)) + (new.x < body.x or new.y < body.y)
 
 
 def _is_a_cell(element: Element, holder: Element) -> bool:

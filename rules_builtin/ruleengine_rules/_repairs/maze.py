@@ -44,7 +44,8 @@ class Maze:
             ready[self._at(gate)] = gate.cost
         places = [self._at(gate) for gate in ends]
         index, fees = tuple(np.transpose(places)), np.array([gate.cost for gate in ends])
-        rounds, least, best = [], WALL / 10, None
+        rounds: list[Floats] = []
+        least, best = WALL / 10, None
         while len(rounds) < _SEGMENTS_AT_MOST and ready.min() < least:
             rounds.append(ready)
             reached = np.stack([self._run(axis, ready[axis]) for axis in (0, 1)])

@@ -33,9 +33,10 @@ _PIECE = 16  # A slanting link is stood for by boxes of this size.
 _PIECES_AT_MOST = 40
 
 # Costs in units of length. A toll is paid for each unit.
-_BEND, _OFF_CENTRE, _NEW_GATE = 40, 25, 12
+_BEND, _OFF_CENTRE, _NEW_GATE = 55, 25, 12
 _NEAR_A_BOX, _ON_TEXT, _ON_A_BORDER, _IN_A_STRANGE_ZONE, _ON_A_SHAPE = 0.6, 14, 3, 0.3, 3
-_ALONG_A_LINK, _ACROSS_A_LINK = 8, 2
+_REBATE = -0.95
+_ALONG_A_LINK, _ACROSS_A_LINK, _ON_A_LINK = 5, 2, 20
 
 
 class _Toll(NamedTuple):
@@ -96,11 +97,11 @@ class _End(NamedTuple):
         """Where on a side a link may meet it. Off the middle suits only a rectangle well."""
         low, size = self.box[axis], self.box[axis + 2]
         yield low + size / 2, 0
-        is_flat = self.element and self.element.shape == "rectangle"
-        thirds = (0.25, 0.75) if is_flat else (0.3, 0.7)
-        yield from (
-            (round(low + share * size), _OFF_CENTRE * (1 if is_flat else 4)) for share in thirds
-        )
+        if not self.element or self.element.shape not in ("rectangle", "unknown"):
+            return
+        is_flat = self.element.shape == "rectangle"
+        for share in (0.25, 0.75) if is_flat else (0.35, 0.65):
+            yield round(low + share * size), _OFF_CENTRE * (1 if is_flat else 4)
         for level in (self.point[axis], other.box.centre[axis]) if is_flat else ():
             if low + _CHANNEL <= level <= low + size - _CHANNEL and level != low + size / 2:
                 yield level, _OFF_CENTRE
@@ -122,27 +123,45 @@ def _route(link: Link, board: Board, reach: float) -> tuple[Point, ...] | None:
     target = _End.of(board, link.target, link.points[-1], link.points[-2])
     window = union(source.box, target.box).grown(reach)
     tolls = [*source.tolls(target), *target.tolls(source)]
+    riders = board.riders(link.id)
+    tolls += _rebates(link, [board.box(rider) for rider in riders if rider.role != "text"])
+    own = {id(link), *map(id, riders)}
     for item in board.near(window):
-        if item is not link:
+        if id(item) not in own:
             tolls += _tolls(board, item, source, target)
     starts, ends = list(source.gates(target)), list(target.gates(source))
     bounds = bounds_of(toll.box for toll in tolls)
-    maze = Maze(*(_lines(axis, window, bounds, [*starts, *ends]) for axis in (0, 1)))
+    maze = Maze(
+        *(
+            _lines(axis, window, bounds, [*(gate.point for gate in (*starts, *ends)), *link.points])
+            for axis in (0, 1)
+        )
+    )
     for axis in (0, 1):
         maze.charge(axis, bounds, np.array([toll[1 + axis] for toll in tolls], float))
     path = maze.path(starts, ends, _BEND)
     return tuple(dict.fromkeys(path)) if path and path[0] != path[-1] else None
 
 
-def _lines(axis: int, window: Box, bounds: Floats, gates: Sequence[Gate]) -> Floats:
-    """The levels worth running at: those of the gates, and the edges of what is tolled."""
+def _lines(axis: int, window: Box, bounds: Floats, points: Sequence[Point]) -> Floats:
+    """The levels worth running at: those of some points, and the edges of what is tolled."""
     low, high = window[axis], window[axis] + window[axis + 2]
     edges = np.hstack(
         (np.floor(bounds[:, axis]), np.ceil(bounds[:, axis + 2]), [round(low), round(high)])
     )
     edges = np.unique(edges[(low - 1 <= edges) & (edges <= high + 1)])
     edges = edges[:: ceil(len(edges) / _LINES_AT_MOST)]
-    return np.union1d(edges, [gate.point[axis] for gate in gates])
+    return np.union1d(edges, [point[axis] for point in points])
+
+
+def _rebates(link: Link, pills: Sequence[Box]) -> Iterator[_Toll]:
+    """The stretches that carry a pill are nearly free, so that the new route keeps to them."""
+    for segment in pairwise(link.points):
+        box = Box.around(*segment).grown(0.1)
+        is_level = box.width > box.height
+        for pill in [pill for pill in pills if overlaps(box, pill) and min(box[2:]) < 1][:1]:
+            yield _Toll(box, *((_REBATE, 0) if is_level else (0, _REBATE)))
+            yield _Toll(pill.grown(_CHANNEL), *((0, _ON_TEXT) if is_level else (_ON_TEXT, 0)))
 
 
 def _tolls(board: Board, item: Item, *ends: _End) -> Iterator[_Toll]:
@@ -155,6 +174,7 @@ def _tolls(board: Board, item: Item, *ends: _End) -> Iterator[_Toll]:
                 for long, thin in (piece[2:], piece[:1:-1])
             ]
             yield _Toll(piece.grown(_CHANNEL), *rates)
+            yield _Toll(piece.grown(1), *(_ON_A_LINK * (rate == _ALONG_A_LINK) for rate in rates))
     elif isinstance(item, Element) and item.box and item.role != "text":
         yield from _element_tolls(item, board.box(item), ends)
 

@@ -6,6 +6,7 @@ from ruleengine import Board, Box, Edit, Element, Link, Move, Resize, SetRoute, 
 
 MARGIN = 10
 """Between a container's border and what it holds."""
+_WALL_GAP = 4
 _CORNER = 8  # A link keeps this far from the corners of its ends.
 
 
@@ -78,22 +79,36 @@ def room_for(board: Board, box: Box, holder: Element | None) -> list[Edit] | Non
     seen = set()
     while holder and holder.id not in seen and not (old := board.box(holder)).holds(box):
         seen.add(holder.id)
-        box = _stretched_round(old, box)
-        solids = (e for e in elements_near(board, box) if e.role in ("node", "container"))
-        strangers = (board.box(e) for e in solids if e.parent != holder.id)
-        if holder.rotation or any(overlaps(s, box) and not overlaps(s, old) for s in strangers):
+        body = body_of(board, holder)
+        grown = _stretched_round(body, box)
+        left, top = grown.x - (body.x - old.x), grown.y - (body.y - old.y)
+        box = Box.around((left, top), (grown.right, grown.bottom))
+        if holder.rotation or _crowds_a_stranger(board, holder, box):
             return None
         edits.append(Resize(holder.id, box))
+        box = _stretched_round(old, box, margin=_WALL_GAP)
         holder = holder_of(board, holder)
     return edits
 
 
-def _stretched_round(outer: Box, inner: Box) -> Box:
+def _crowds_a_stranger(board: Board, container: Element, grown: Box) -> bool:
+    old, family = board.box(container), {member.id for member in board.family(container.id)}
+    for other in elements_near(board, grown.grown(_WALL_GAP)):
+        if other.role in ("node", "container") and other.id not in family:
+            box = board.box(other)
+            if any(
+                overlaps(box, grown.grown(g)) > overlaps(box, old.grown(g)) for g in (0, _WALL_GAP)
+            ):
+                return True
+    return False
+
+
+def _stretched_round(outer: Box, inner: Box, margin: float = MARGIN) -> Box:
     """Only the sides that are in the way give, and those by a margin."""
-    left = inner.x - MARGIN if inner.x < outer.x else outer.x
-    top = inner.y - MARGIN if inner.y < outer.y else outer.y
-    right = inner.right + MARGIN if inner.right > outer.right else outer.right
-    bottom = inner.bottom + MARGIN if inner.bottom > outer.bottom else outer.bottom
+    left = inner.x - margin if inner.x < outer.x else outer.x
+    top = inner.y - margin if inner.y < outer.y else outer.y
+    right = inner.right + margin if inner.right > outer.right else outer.right
+    bottom = inner.bottom + margin if inner.bottom > outer.bottom else outer.bottom
     return Box.around((left, top), (right, bottom))
 
 

@@ -11,14 +11,14 @@ from .routing import detours
 from .scene import union
 
 _STEP = 6
-_STEPS_AT_MOST = 150
+_STEPS_AT_MOST = 80
 _CLEAR = 5
-_BESIDE = 2
+_BESIDE = 2, 16, 26, 36  # The last clears two boxes of the usual height that a short link joins.
 _FROM_THE_ENDS = 14  # Leaves the arrowhead in sight.
 _PLACES = 3
 
 # In units moved.
-_OFF_THE_LINE, _ON_A_BORDER = 60, 80
+_OFF_THE_LINE, _ON_A_BORDER, _ADRIFT = 60, 80, 8
 
 
 def slide(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
@@ -45,7 +45,7 @@ def _slides(board: Board, id: str) -> Iterator[Sequence[Edit]]:
     centres, costs = _spots(link, box)
     costs += np.hypot(*(centres - box.centre).T)
     labels = shapely.box(*(centres - np.divide(box[2:], 2)).T, *(centres + np.divide(box[2:], 2)).T)
-    window = union(Box.around(*link.points), box).grown(max(box[2:]) + _CLEAR)
+    window = union(Box.around(*link.points), box).grown(max(box[2:]) + _CLEAR + _BESIDE[-1])
     if things := list(_things(board, window, owner, link)):
         shapes, tolls = zip(*things, strict=True)
         hit, by = shapely.STRtree(shapes).query(labels, "dwithin", _CLEAR)
@@ -65,9 +65,11 @@ def _spots(link: Link, box: Box) -> tuple[Floats, Floats]:
     shares = np.linspace(0, 1, count)[1:-1]
     on = shapely.get_coordinates(shapely.line_interpolate_point(line, shares, normalized=True))
     half = np.divide(box[2:], 2)
-    shifts = np.array([(0, 0), (0, -1), (0, 1), (1, 0), (-1, 0)]) * (half + _BESIDE)
+    sides = np.array([(0, -1), (0, 1), (1, 0), (-1, 0)])
+    shifts = np.vstack([(0, 0), *(sides * (half + gap) for gap in _BESIDE)])
     centres = (shifts[:, None] + on).reshape(-1, 2)
-    costs = np.repeat(_OFF_THE_LINE * shifts.any(1), len(on)).astype(float)
+    fees = [0, *(_OFF_THE_LINE + _ADRIFT * gap for gap in _BESIDE for _ in sides)]
+    costs = np.repeat(fees, len(on)).astype(float)
     for end in (link.points[0], link.points[-1]):
         costs[(np.abs(centres - end) < half + _FROM_THE_ENDS).all(1)] += _ON_A_BORDER
     return centres, costs

@@ -1,0 +1,152 @@
+import errno
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, strategies as st
+from spoiled import OVERLAP, node
+
+from drawio.drawio_files import model
+from ruleengine import Refused, Source
+from ruleengine.fixing import loop, saving
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and resource limits")
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "a.drawio").write_text(OVERLAP)
+    return path
+
+
+def test_it_says_what_it_mended_and_exits_as_run_then_would(command, file):
+    status, out, _ = command("fix", file.name)
+    assert status == 0
+    assert 'a.drawio: mended[overlap] "a" and "b" overlap' in out
+    assert command("run")[0] == 0
+
+
+def test_json_has_the_edits_and_says_why_a_finding_remains(command, file):
+    file.write_text(model(node("a", 0, 0), node("b", 80, 20), node("lost", 0, 300, parent="x")))
+    status, out, _ = command("fix", "--format", "json")
+    (report,) = json.loads(out)["reports"]
+    assert status == 1
+    assert [edit["edit"] for edit in report["fix"]["edits"]] == ["Move"]
+    assert [(f["rule"], f["remains"]) for f in report["findings"]] == [
+        ("broken-parent", "it has no automatic repair")
+    ]
+
+
+def test_diff_prints_only_a_patch_and_writes_nothing(command, file):
+    _, out, err = command("fix", "--diff", file.name)
+    assert out.startswith("--- a.drawio\n+++ a.drawio\n@@")
+    assert "Would mend 1 finding" in err
+    assert file.read_text() == OVERLAP
+
+
+def test_standard_input_goes_to_standard_output(command, engine, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(OVERLAP.encode())))
+    status, out, _ = command("fix", "-")
+    assert status == 0
+    assert engine.check(out.encode()).ok
+
+
+def test_a_file_with_nothing_to_mend_is_not_touched(command, file):
+    command("fix")
+    before = file.stat()
+    command("fix")
+    assert (file.stat().st_ino, file.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+
+
+def test_another_format_gets_suggestions(command, tmp_path):
+    boxes = [
+        {"id": name, "type": "rectangle", "x": x, "y": 0, "width": 100, "height": 60}
+        for name, x in (("a", 0), ("b", 70))
+    ]
+    labels = [
+        {**box, "id": f"t{box['id']}", "type": "text", "text": "x", "containerId": box["id"]}
+        for box in boxes
+    ]
+    text = json.dumps({"type": "excalidraw", "elements": boxes + labels})
+    (path := tmp_path / "a.excalidraw").write_text(text)
+    status, out, _ = command("fix")
+    assert (status, path.read_text()) == (1, text)
+    assert "suggested move b by" in out
+    assert "excalidraw files are not written" in out
+
+
+@posix
+def test_the_mode_and_a_symbolic_link_are_kept(command, file, tmp_path):
+    file.chmod(0o640)
+    (link := tmp_path / "link.drawio").symlink_to(file.name)
+    assert command("fix", link)[0] == 0
+    assert link.is_symlink()
+    assert file.read_text() != OVERLAP
+    assert file.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_read_only_file_is_not_replaced(command, file):
+    file.chmod(0o444)
+    status, _, err = command("fix")
+    assert (status, file.read_text()) == (2, OVERLAP)
+    assert "read-only" in err
+
+
+def test_a_file_that_changed_meanwhile_is_not_overwritten(command, file, monkeypatch):
+    def correct_while_someone_saves(*arguments, correct=loop.correct):
+        file.write_text("newer")
+        return correct(*arguments)
+
+    monkeypatch.setattr(loop, "correct", correct_while_someone_saves)
+    status, out, err = command("fix")
+    assert (status, file.read_text()) == (2, "newer")
+    assert "changed while it was being fixed" in err
+    assert "mended[" not in out
+
+
+@given(
+    data=st.binary(min_size=1),
+    share=st.floats(0, 1),
+    fault=st.sampled_from([OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()]),
+)
+def test_a_full_disk_or_an_interruption_leaves_the_old_file(tmp_path_factory, data, share, fault):
+    def cut_off(handle):
+        os.ftruncate(handle, int(share * len(data)))
+        raise fault
+
+    (path := tmp_path_factory.mktemp("full") / "a.drawio").write_text(OVERLAP)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", cut_off)
+        with pytest.raises(Refused if isinstance(fault, OSError) else KeyboardInterrupt):
+            saving.replace(Source.read(path), data)
+    assert path.read_text() == OVERLAP
+    assert list(path.parent.iterdir()) == [path]
+
+
+@posix
+@pytest.mark.parametrize("reaction", ["SIG_IGN", "SIG_DFL"])
+def test_a_write_that_the_system_cuts_off_leaves_the_old_file(file, reaction):
+    """Past the size limit a write fails, or by default the process is killed in mid-write."""
+    script = f"""
+import resource, signal, sys
+from ruleengine.cli import main
+signal.signal(signal.SIGXFSZ, signal.{reaction})
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+sys.exit(main(["fix", sys.argv[1]]))"""
+    done = subprocess.run([sys.executable, "-B", "-c", script, file], capture_output=True)
+    assert done.returncode == 2 if reaction == "SIG_IGN" else done.returncode < 0
+    assert file.read_text() == OVERLAP
+
+
+def test_a_run_loads_no_repair(file):
+    script = (
+        "import sys; from ruleengine import check; assert check(sys.argv[1]).findings[0].fixable;"
+        "print([m for m in sys.modules if 'rtree' == m or '_repairs' in m or 'fixing' in m])"
+    )
+    done = subprocess.run([sys.executable, "-c", script, Path(file)], capture_output=True)
+    assert done.stdout.strip() == b"[]"

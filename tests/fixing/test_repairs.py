@@ -1,0 +1,197 @@
+from itertools import pairwise
+
+import pytest
+from spoiled import BLOCKED, SQUARE, after, errors, fixed, mended, node
+
+from drawio.drawio_files import edge, items, model, vertex
+from helpers import EXAMPLES
+from ruleengine import Engine, fix
+
+
+def is_square(link):
+    return all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(link.points))
+
+
+def is_level(link):
+    return len({y for _, y in link.points}) == 1
+
+
+def test_the_example_comes_out_with_no_finding(engine):
+    outcome = fix(EXAMPLES / "shop.drawio", engine=engine)
+    assert {"overlap", "label-clipped", "link-through-element", "outside-container"} <= set(
+        mended(outcome)
+    )
+    assert not outcome.result.findings
+
+
+@pytest.mark.parametrize(
+    "style",
+    ["", SQUARE, "curved=1;", "startArrow=block;endArrow=none;", SQUARE + "exitX=1;exitY=0.5;"],
+)
+def test_a_link_is_led_round_a_box_with_right_angles_and_few_bends(engine, style):
+    outcome = fixed(engine, *BLOCKED, edge("e", "a", "b", style))
+    now, was = after(outcome), items(*BLOCKED)
+    assert outcome.result.ok
+    assert is_square(now["e"])
+    assert len(now["e"].points) <= 5
+    assert now["e"].points == outcome.corrections[0].edits[0].points
+    assert all(now[name].box == was[name].box for name in ("a", "wall", "b"))
+
+
+def test_a_detour_keeps_clear_of_a_label(engine):
+    note = vertex("note", 120, 60, 220, 30, "text;align=center;", value="a remark above the wall")
+    route = after(fixed(engine, *BLOCKED, note, edge("e", "a", "b", SQUARE)))["e"].points
+    assert max(y for _, y in route) > 140
+
+
+def test_a_pill_stays_on_its_link(engine):
+    pill = node("pill", 330, 110, 60, 20, "rounded=1;arcSize=50;", value="TLS")
+    cells = (*BLOCKED[:2], node("b", 500, 100), edge("e", "a", "b", SQUARE), pill)
+    outcome = fixed(engine, *cells)
+    assert outcome.result.ok
+    assert after(outcome)["pill"].host == "e"
+
+
+def test_a_container_moves_with_its_children_and_their_waypoints(engine):
+    cells = (
+        node("big", 0, 0, 600, 400, "swimlane;"),
+        *(node(f"m{n}", 20 + 130 * n, 60, parent="big") for n in range(4)),
+        node("small", 570, 40, 300, 200, "swimlane;"),
+        node("a", 40, 40, 60, 40, parent="small"),
+        node("b", 200, 140, 60, 40, parent="small"),
+        edge("e", "a", "b", SQUARE, via=[(720, 100), (720, 200)]),
+    )
+    was, now = items(*cells), after(fixed(engine, *cells))
+    shift = now["small"].box.x - was["small"].box.x
+    assert 30 < shift <= 60
+    assert now["a"].box == was["a"].box.moved(shift, 0)
+    assert now["e"].points == tuple((x + shift, y) for x, y in was["e"].points)
+
+
+def test_a_container_grows_when_its_members_need_the_room(engine):
+    members = node("a", 10, 35, parent="zone"), node("b", 30, 55, parent="zone")
+    outcome = fixed(engine, node("zone", 0, 0, 140, 100, "swimlane;"), *members)
+    now = after(outcome)
+    assert outcome.result.ok
+    assert now["zone"].box.area > 140 * 100
+    assert now["zone"].box.holds(now["b"].box)
+
+
+def test_a_box_stays_in_the_zone_that_it_only_stands_in(engine):
+    zone = node("zone", 0, 0, 230, 200, "verticalAlign=top;")
+    now = after(fixed(engine, zone, node("a", 30, 60), node("b", 120, 60)))
+    assert all(now["zone"].box.holds(now[name].box) for name in "ab")
+
+
+def test_a_stray_child_is_brought_back_in(engine):
+    zone = node("zone", 0, 0, 300, 200, "swimlane;")
+    now = after(fixed(engine, zone, node("stray", 500, 80, parent="zone")))
+    assert now["zone"].box == (0, 0, 300, 200)
+    assert now["zone"].box.holds(now["stray"].box)
+    assert now["stray"].box.y == 80
+
+
+def test_a_hidden_box_is_brought_to_the_front(engine):
+    now = after(fixed(engine, node("a", 40, 60), node("zone", 0, 0, 300, 200, "verticalAlign=top")))
+    assert now["a"].order > now["zone"].order
+    assert now["a"].box == (40, 60, 100, 40)
+
+
+def test_a_pile_is_spread_out(engine):
+    outcome = fixed(engine, *(node(f"n{number}", 200, 200) for number in range(6)))
+    assert mended(outcome) == ["hidden-element"]
+    assert not errors(outcome.result)
+
+
+def test_a_link_without_a_geometry_gets_the_default_one(engine):
+    bare = '<mxCell id="e" edge="1" parent="1" source="a" target="b"/>'
+    assert after(fixed(engine, node("a", 0, 0), node("b", 200, 0), bare))["e"].points == (
+        (100, 20),
+        (200, 20),
+    )
+
+
+def test_a_box_grows_round_its_middle(engine):
+    box = after(fixed(engine, node("a", 100, 0, value="ReconciliationOfPayments")))["a"]
+    assert box.box.centre == (150, 20)
+    assert box.box.holds(box.label_box.grown(3))
+
+
+def test_a_box_with_its_text_at_the_top_grows_and_pushes_its_neighbours_on(engine):
+    text = "&#10;".join("abcdefgh")
+    column = (node(f"n{n}", 0, 60 * n, style="verticalAlign=top;") for n in (0, 2, 3))
+    outcome = fixed(engine, *column, node("tall", 0, 60, style="verticalAlign=top;", value=text))
+    now = after(outcome)
+    assert outcome.result.ok
+    assert now["tall"].box.bottom < now["n2"].box.y < now["n3"].box.y
+    assert {now[name].box.x for name in ("n0", "tall", "n2", "n3")} == {0}
+
+
+def test_a_row_widens_with_its_list(engine):
+    rows = (
+        node("first", 0, 26, 100, 26, "", parent="list", value="reconciliationOfPayments()"),
+        node("second", 0, 52, 100, 26, "", parent="list"),
+    )
+    now = after(fixed(engine, node("list", 0, 0, 100, 78, "swimlane;childLayout=stack;"), *rows))
+    assert now["list"].box.width == now["first"].box.width == now["second"].box.width > 100
+
+
+def test_a_level_link_stays_level_when_its_end_gives_way(engine):
+    cells = node("a", 0, 0, 100, 100), node("b", 300, 0, 100, 100), edge("e", "a", "b", SQUARE)
+    floor = node("floor", 260, 90, 180, 80, "", value="Floor")
+    anchors = (edge(f"f{n}", "floor", "floor") for n in range(5))
+    now = after(fixed(engine, *cells, floor, *anchors, node("x", 0, -200)))
+    assert now["b"].box.y != 0 or now["floor"].box.y != 90
+    assert is_level(now["e"])
+
+
+def test_a_label_slides_along_its_link(engine):
+    across = edge("across", "a", "b", value="a long enough label")
+    ends = node("a", 0, 100), node("b", 500, 100), node("c", 250, 0), node("d", 250, 200)
+    outcome = fixed(engine, *ends, across, edge("down", "c", "d"))
+    label = after(outcome)["across"].label_box
+    assert mended(outcome) == ["label-route-clearance"]
+    assert label.right < 300 or label.x > 300
+    assert label.y < 120 < label.bottom
+
+
+def test_a_declared_row_is_evened_out(engine):
+    cells = node("a", 0, 0), node("b", 140, 0, 120), node("c", 330, 0), node("d", 450, 0)
+    groupings = {"roles": {"step": list("abcd")}, "rows": [list("abcd")]}
+    outcome = fixed(engine, *cells, groupings=groupings)
+    boxes = [after(outcome)[name].box for name in "abcd"]
+    assert not outcome.result.findings
+    assert {box.width for box in boxes} == {100}
+
+
+@pytest.fixture(scope="module")
+def styled():
+    return Engine("sap-btp")
+
+
+def test_a_snap_that_would_bend_a_link_is_not_made(styled):
+    cells = node("a", 0, 3, 100, 34), node("b", 200, 0, 100, 40), node("free", 3, 203)
+    pinned = edge("e", "a", "b", SQUARE + "exitX=1;exitY=0.5;entryX=0;entryY=0.5;")
+    now = after(fixed(styled, *cells, pinned))
+    assert is_level(now["e"])
+    assert now["a"].box == (0, 3, 100, 34)
+    assert now["free"].box == (0, 200, 100, 40)
+
+
+def test_a_snap_keeps_a_circle_round(styled):
+    assert after(fixed(styled, node("o", 3, 3, 45, 44.9, "ellipse;")))["o"].box[2:] == (45, 44.9)
+
+
+def test_a_corner_keeps_its_radius_when_its_unit_changes(styled):
+    outcome = fixed(styled, node("a", 0, 0, 200, 100, "rounded=1;arcSize=12;"))
+    assert after(outcome)["a"].corner_radius == 12
+    assert b"arcSize=24;absoluteArcSize=1;" in outcome.data
+
+
+def test_house_style_changes_styles_and_never_a_label(styled):
+    label = "#ebf8ff strokeWidth=7"
+    cell = node("a", 0, 0, 200, 100, "fillColor=#ebf8ff;strokeWidth=7;", value=label)
+    outcome = fix(model("<!-- draft -->", cell).encode(), engine=styled)
+    assert after(outcome)["a"].name == label
+    assert b'style="fillColor=#EBF8FF;strokeWidth=4;"' in outcome.data
+    assert b"draft" not in outcome.data
