@@ -247,3 +247,21 @@ def test_a_number_on_a_thin_upright_bar_is_not_its_label():
     bar = '<rect x="200" y="120" width="10" height="200" fill="#eee" stroke="grey"/>'
     diagram = diagram_of(svg(TWO + arrow("M120 50H318") + bar + caption("2", 205, 200)))
     assert roles(diagram)["2"] == "text"
+
+
+def test_a_stick_figure_is_one_node_named_by_its_caption():
+    head = '<circle cx="70" cy="25" r="10" fill="none" stroke="black"/>'
+    limbs = arrow("M70 35v25M55 45h30M70 60l-12 18M70 60l12 18", "")
+    drawing = head + limbs + caption("Clerk", 70, 96) + box("Bank", 320, 20) + arrow("M90 48H318")
+    diagram = diagram_of(svg(drawing))
+    assert relations(diagram) == [("Clerk", "->", "Bank")]
+    assert diagram.elements[0].box == pytest.approx((55, 15, 30, 63))
+
+
+def test_a_frame_round_messages_is_no_obstacle_and_leaves_them_their_labels(engine):
+    lifelines = arrow("M70 80V380", "") + arrow("M370 80V380", "")
+    frame = '<rect x="40" y="150" width="360" height="80" fill="none" stroke="black"/>'
+    drawing = svg(TWO + lifelines + frame + arrow("M70 200H368") + caption("pay", 220, 194))
+    diagram = diagram_of(drawing)
+    assert (relations(diagram), diagram.links[0].name) == ([("Shop", "->", "Bank")], "pay")
+    assert engine.check(drawing).ok

@@ -114,4 +114,4 @@ def texts_in(marks: Iterable[Mark]) -> list[Text]:
 def pixel(picture: Picture) -> float:
     """How many units a pixel is, going by the size of the text. A file may be in millimetres."""
     ratio = median([text.spans[0].size for text in picture.texts] or [0]) / _USUAL_TEXT_SIZE
-    return 1 if not ratio or 0.6 <= ratio <= 1.6 else ratio
+    return 1 if not ratio or 0.45 <= ratio <= 1.6 else ratio

@@ -8,7 +8,7 @@ import shapely
 
 from ruleengine import Box
 
-from ..draft import Part
+from ..draft import Part, Wire
 from ..labels import paragraphs
 from ..marks import Figure, Text
 from ..nearness import meeting
@@ -135,6 +135,16 @@ def find_containers(parts: list[Part], px: float) -> None:
                 part.role, part.texts = "container", titles
         elif _is_empty_zone(part, px):
             part.role = "container"
+
+
+def find_frames(parts: list[Part], lines: Sequence[Wire]) -> None:
+    """A box that has an arrow in it and a lifeline through it frames messages, text and all."""
+    met = meeting([part.box for part in parts], [line.figure.box for line in lines], lines)
+    for part, near in zip(parts, met, strict=True):
+        upright = (w.figure.box for w in near if not w.headed and not w.figure.box.width)
+        is_crossed = any(box.y < part.box.y and part.box.bottom < box.bottom for box in upright)
+        if is_crossed and any(w.headed and part.box.holds(w.figure.box) for w in near):
+            part.role, part.texts = "container", []
 
 
 def _is_badge(part: Part, px: float) -> bool:
