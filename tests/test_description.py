@@ -72,3 +72,9 @@ def test_cycles_of_parents_and_hosts_end():
         c=element(0, 0, 9, 9, parent="a"),
     )
     assert "its start is on a shape with no name" in describe(diagram)
+
+
+def test_a_note_is_told_with_what_it_is_tied_to():
+    note = element(0, 100, 90, 20, role="text", traits=frozenset({"note"}))
+    diagram = sketch(link("Slow", "Shop", directed=False), Shop=(0, 0, 90, 40), Slow=note)
+    assert '"Slow", on "Shop".' in describe(diagram)

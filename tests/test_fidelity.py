@@ -1,10 +1,12 @@
 from itertools import combinations
+from math import ceil
 
+import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
 from ruleengine import Engine, Paint
-from ruleengine.testing import element, link, sketch, verify_examples
+from ruleengine.testing import element, link, sketch
 
 ENGINE = Engine("fidelity")
 GRID = {f"n{i}": (200 * (i % 3), 120 * (i // 3)) for i in range(6)}
@@ -32,15 +34,6 @@ def verdicts(report):
 
 def unjudged(report):
     return {entry.rule for entry in report.not_run}
-
-
-@pytest.mark.parametrize(
-    "rule",
-    [r for r in ENGINE.registry.rules.values() if r.family == "fidelity"],
-    ids=lambda r: r.id,
-)
-def test_fidelity_examples_fire_and_stay_quiet(rule):
-    verify_examples(rule, registry=ENGINE.registry)
 
 
 noise = st.lists(st.floats(-0.5, 0.5), min_size=12, max_size=12)
@@ -97,7 +90,54 @@ def test_every_inverted_pair_is_reported_once(places):
         for a, b in combinations(sorted(read, key=read.get), 2)
         if read[b][0] - read[a][0] > 4 and drawn[b] <= drawn[a]
     ]
-    assert sorted(sorted((a, b)) for a, *rest in groups for b in rest) == sorted(inverted)
+    assert sorted(map(sorted, groups)) == sorted(inverted)
+
+
+def test_an_inverted_pair_says_where_the_stray_belongs():
+    report = judge(copy(n0=(300, 0, 90, 40)))
+    finding = next(f for f in report.findings if f.subjects == ("n0", "n1"))
+    assert finding.message == '"n0" is not left of "n1", as it is in the picture'
+    assert finding.evidence["refs"] == ["n0", "n1"]
+
+
+def furthest_first(drawn, read, precision):
+    """The textbook fit: its scale, and how many are beyond the precision."""
+    kept = list(range(len(drawn)))
+    while True:
+        ours, theirs = (each - each[kept].mean(0) for each in (drawn, read))
+        scale = np.vdot(ours[kept], theirs[kept]) / np.vdot(ours[kept], ours[kept])
+        misses = np.hypot(*(scale * ours - theirs).T).round(6)
+        if misses[kept].max() <= precision or len(kept) <= max(2, ceil(len(drawn) / 2)):
+            return scale, (misses > precision).sum()
+        kept.remove(max(kept, key=misses.__getitem__))
+
+
+@given(st.lists(st.integers(-12, 12), min_size=12, max_size=12))
+def test_the_fit_drops_the_furthest_first_unless_another_blames_fewer(errors):
+    boxes = rescaled(GRID, 1, 0, 0, errors)
+    drawn, read = (np.array([b[:2] for b in each.values()], float) for each in (boxes, GRID))
+    scale, blamed = furthest_first(drawn, read, 4)
+    report = judge(sketch(**boxes))
+    drifts = sum(f.rule == "position-drift" for f in report.findings)
+    assert report.facts["fit"]["scale"] == pytest.approx(scale, abs=1e-6) or drifts < blamed
+
+
+def test_the_metrics_keep_their_names():
+    first = {"features": 1, "text": True, "fill": "808080"}
+    shown = element(0, 0, 90, 40, paint=Paint("#808080"))
+    report = judge(copy(n0=shown), reading(first=first, color_precision=4, links=[]))
+    names = """precision not_read reference_elements matched matched_by scale fit_trimmed
+        ordering_pairs_judged elements_placed worst_position_drift worst_size_drift elements_sized
+        aspect_ratio links_judged features_judged content_judged fills_judged worst_fill_delta"""
+    assert set(names.split()) <= report.metrics.keys()
+
+
+def test_a_missing_element_is_shown_where_it_belongs_and_not_on_its_namesake():
+    reference = reading(GRID | {"lost": (600, 0)})
+    report = judge(copy(lost=element(0, 900, 90, 40, name="other")), reference)
+    (finding,) = (f for f in report.findings if f.rule == "missing-element")
+    assert finding.box == pytest.approx((600, 0, 90, 40))
+    assert "at (600, 0), 90 x 40" in finding.correction
 
 
 def test_a_mirrored_copy_fails_without_a_flood():
@@ -105,7 +145,7 @@ def test_a_mirrored_copy_fails_without_a_flood():
     report = judge(copy(spots={n: (-x, y) for n, (x, y) in spots.items()}), reading(spots))
     assert not report.facts["faithful"]
     assert report.facts["fit"] is None
-    assert len(report.findings) < 25
+    assert len(report.findings) <= 21
     assert {"position-drift", "size-drift", "aspect-distorted"} <= unjudged(report)
 
 
@@ -118,7 +158,7 @@ def test_refs_come_before_names_and_are_claimed_in_order():
     )
     report = judge(diagram, reading(spots))
     assert report.facts["matched"] == {"n0": "a"}
-    assert report.metrics["matched-by"].value == "ref"
+    assert report.metrics["matched_by"].value == "ref"
     assert verdicts(report) == [
         ("extra-element", "error", "b"),
         ("extra-element", "error", "n1"),
@@ -131,6 +171,7 @@ def test_names_ignore_case_and_one_that_is_read_twice_matches_nothing():
     assert verdicts(judge(copy(), reading(first={"name": " N0 "}))) == []
     report = judge(copy(), reading(first={"name": "n1"}))
     assert sorted(report.facts["matched"]) == ["n2", "n3", "n4", "n5"]
+    assert any("repeats this name" in finding.correction for finding in report.findings)
 
 
 def test_what_was_not_read_or_not_declared_is_listed():

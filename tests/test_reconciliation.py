@@ -4,8 +4,9 @@ from hashlib import sha256
 import pytest
 from hypothesis import assume, given, strategies as st
 
+from helpers import native
 from ruleengine import Engine, Paint, Source
-from ruleengine.testing import element, link, sketch, verify_examples
+from ruleengine.testing import element, link, sketch
 
 SETS, COUNTS = Engine("reconcile"), Engine("reconcile-counts")
 NODES = ["source", "adapter", "artifact"]
@@ -36,13 +37,6 @@ def fired(result):
     return sorted(finding.rule for finding in result.findings)
 
 
-@pytest.mark.parametrize(
-    "rule", [r for r in SETS.registry.rules.values() if r.family == "graph"], ids=lambda r: r.id
-)
-def test_graph_examples_fire_and_stay_quiet(rule):
-    verify_examples(rule, registry=SETS.registry)
-
-
 @pytest.mark.parametrize("observe", [drawing, transcription])
 @pytest.mark.parametrize(
     ("engine", "edges", "wrong"),
@@ -66,6 +60,8 @@ def test_edges_are_compared_in_both_directions(observe, engine, edges, wrong):
     result = engine.check(observe(*edges), expect=graph(SUPPLIES, EMITS))
     assert {f.rule: tuple(f.evidence["edge"]) for f in result.findings} == wrong
     assert result.reports[0].facts["reconciled"] == result.ok == (not wrong)
+    for rule, key in (("missing-edge", "missing_edges"), ("extra-edge", "extra_edges")):
+        assert result.reports[0].facts[key] == ([list(wrong[rule])] if rule in wrong else [])
 
 
 @pytest.mark.parametrize(
@@ -96,6 +92,7 @@ def test_an_undirected_edge_matches_from_either_end():
         (graph() | {"edges": [["source", "adapter"]]}, "/edges/0"),
         (graph() | {"edges": spelled([EMITS])}, "/edges/0"),
         (graph(EMITS, evidence={"E2": "other"}), "/edges/0/evidence"),
+        (graph(EMITS, evidence={"E1": " "}), "/edges/0/evidence"),
         (graph(contains=[["source"]]), "/contains/0"),
         (graph(contains=[["source", "cache"]]), "/contains/0/1"),
         (graph(nodes=[]), "/nodes"),
@@ -115,7 +112,7 @@ def test_a_graph_may_be_toml_in_any_unicode_form(encoding):
     )
     report = SETS.check(drawing(), expect=text.encode(encoding)).reports[0]
     assert report.facts["reconciled"]
-    assert report.metrics["nodes-without-evidence"][1:] == (2, 3)
+    assert report.metrics["nodes_without_evidence"][1:] == (2, 3)
 
 
 def test_the_result_carries_both_hashes_and_marks_a_transcription():
@@ -128,6 +125,42 @@ def test_the_result_carries_both_hashes_and_marks_a_transcription():
 def test_one_file_as_both_sides_is_refused():
     result = SETS.check(transcription(EMITS), expect=transcription(EMITS))
     assert [problem.code for problem in result.failures] == ["graph/same-file"]
+
+
+def test_a_diagram_reconciles_with_an_unchanged_copy_but_not_with_itself(tmp_path):
+    new, old, alias = (tmp_path / f"{name}.json" for name in ("new", "old", "alias"))
+    for path in (new, old):
+        path.write_bytes(native(drawing(EMITS)))
+    alias.hardlink_to(new)
+    assert SETS.check(new, expect=old).ok
+    assert [problem.code for problem in SETS.check(new, expect=alias).failures] == [
+        "graph/same-file"
+    ]
+
+
+def test_the_report_lists_each_kind_of_difference():
+    expected = graph(
+        SUPPLIES, nodes=["zone", "source", "adapter", "lost"], contains=[["zone", "adapter"]]
+    )
+    expected["edges"][0]["exception"] = True
+    diagram = drawing(SUPPLIES, zone=element(-20, -30, 130, 90, role="container"))
+    lists = {
+        "missing_nodes": ["lost"],
+        "extra_nodes": ["artifact"],
+        "missing_containment": [["zone", "adapter"]],
+        "extra_containment": [["zone", "source"]],
+        "missing_exceptions": [list(SUPPLIES)],
+        "extra_exceptions": [],
+        "unresolved": [],
+    }
+    assert SETS.check(diagram, expect=expected).reports[0].facts.items() >= lists.items()
+
+
+@pytest.mark.parametrize(("directed", "wrong"), [(False, []), (True, ["unresolved-edge"])])
+def test_a_plain_line_to_a_note_is_no_edge(directed, wrong):
+    note = element(0, 100, 90, 20, role="text", traits=frozenset({"note"}))
+    diagram = drawing(links=[link("source", "remark", directed=directed)], remark=note)
+    assert fired(SETS.check(diagram, expect=graph())) == wrong
 
 
 def test_a_transcription_alone_passes_under_no_profile(tmp_path):

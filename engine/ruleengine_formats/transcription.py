@@ -4,7 +4,7 @@ from attrs import evolve
 
 from ruleengine import Diagram, NotADiagram, Refused, RuleSettings, Source, load_graph
 
-_NOT_ONE = "it is no transcription, which has the keys nodes and unresolved"
+_NOT_ONE = 'a transcription needs "nodes" and "unresolved", which may be an empty list'
 _UNREAD = {"geometry": "a transcription records no geometry"}
 # This rule refuses a transcription that comes without an expected graph, so no profile may skip it.
 _SETTINGS = {"missing-node": RuleSettings(enabled=True)}
@@ -14,7 +14,7 @@ def read(source: Source) -> list[Diagram]:
     try:
         document = source.document()
     except Refused:
-        if source.path.lower().endswith((".json", ".toml")):
+        if source.path.lower().endswith((".json", ".toml")) and source.mentions("unresolved"):
             raise
         raise NotADiagram(_NOT_ONE) from None
     if not {"nodes", "unresolved"} <= document.keys():

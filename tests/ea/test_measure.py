@@ -146,7 +146,8 @@ def test_the_model_is_untouched_and_an_open_one_is_refused(measured, tmp_path):
     measured(PLAIN)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [model(*PLAIN)]
     (tmp_path / "m.qea-journal").touch()
-    assert "half written" in measured(PLAIN)[1]
+    status, errors = measured(PLAIN)
+    assert (status, "half written" in errors) == (1, True)
 
 
 def test_the_example_model_answers_when_no_path_is_given(command, tmp_path, monkeypatch):
@@ -185,6 +186,24 @@ def test_a_folders_profile_is_enforced_at_once(command, tmp_path, change, rules)
     (tmp_path / "house.json").write_bytes(native(*[cards()] * 10, cards(fill="#FF8800")))
     assert command("measure", "--output", "house.toml")[0] == 0
     assert {f.rule for f in Engine("house.toml").check(cards(**change)).findings} == rules
+
+
+def test_only_an_earlier_measurement_is_written_over(command, tmp_path):
+    (tmp_path / "house.json").write_bytes(native(cards()))
+    (settings := tmp_path / "pyproject.toml").write_text("[project]")
+    assert command("measure", "house.json", "--output", settings)[0] == 2
+    assert settings.read_text() == "[project]"
+    for _ in range(2):
+        status, _, errors = command("measure", "house.json", "--output", "house.toml")
+        assert (status, "every figure was withheld" in errors) == (0, True)
+
+
+def test_a_loose_figure_accepts_its_whole_sample_and_warns_beyond_it(tmp_path):
+    sample = [cards(gap=gap) for gap in (*[40] * 16, 100, 110, 120, 400)]
+    (profile := tmp_path / "house.toml").write_text(measure(*sample).toml())
+    engine = Engine(profile)
+    assert not any(engine.check(each).findings for each in sample)
+    assert {f.severity for f in engine.check(cards(gap=500)).findings} == {"warning"}
 
 
 def test_the_library_takes_diagrams_and_its_own_guards():

@@ -25,7 +25,7 @@ def placed(diagram, where):
 
 
 def pill(name):
-    return element(0, 0, 80, 20, name=name, corner_radius=10)
+    return element(0, 0, 80, 20, name=name, traits=frozenset({"pill"}))
 
 
 @pytest.fixture(scope="module")
@@ -134,3 +134,12 @@ def test_a_broken_reference_fails_the_run_and_the_rest_are_ranked(command, tmp_p
     data = json.loads(out)
     assert (status, len(data["ranking"])) == (2, 1)
     assert [failure["path"] for failure in data["failures"]] == ["bad.drawio"]
+
+
+def test_a_blank_diagram_is_no_reference(command, tmp_path):
+    for name in ("blank.json", "other.json"):
+        (tmp_path / name).write_text('{"version": 1, "diagrams": [{}]}')
+    status, _, errors = command("compare", "blank.json", "other.json", "--min-score", "90")
+    assert (status, "draws nothing" in errors) == (2, True)
+    status, out, _ = command("compare", "--leave-one-out", ".", "--format", "json")
+    assert (status, "no diagram was found" in out) == (2, True)

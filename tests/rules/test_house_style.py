@@ -1,7 +1,7 @@
 import pytest
 
 from ruleengine import Box, Engine, Paint, Refused, Registry, Resize, SetStyle
-from ruleengine.testing import element, run_rule, sketch
+from ruleengine.testing import element, link, run_rule, sketch
 
 REGISTRY = Registry.installed()
 CARD = "rounded=1;absoluteArcSize=1;arcSize=16;fillColor=#EBF8FF;strokeColor=#0070F2;html=1;"
@@ -141,9 +141,13 @@ def test_a_pictures_address_is_shown_without_its_secrets():
     assert "secret" not in repr(finding)
 
 
-@pytest.mark.parametrize(("tolerance", "severity"), [(0.5, "warning"), (2, "info")])
-def test_missing_a_loose_figure_is_only_information(tolerance, severity):
+def test_a_miss_is_a_warning_however_wide_the_tolerance():
     diagram = sketch(a=(0, 0, 400, 40), b=(800, 0, 400, 40))
-    sized = judged("element-size", diagram, sizes={"default": [90, 40]}, tolerance=tolerance)
-    spaced = judged("neighbour-gap", diagram, gaps={"x": 40}, tolerances={"x": tolerance})
-    assert [f.severity for f in (*sized.findings, *spaced.findings)] == [severity] * 2
+    sized = judged("element-size", diagram, sizes={"default": [90, 40]}, tolerance=2)
+    spaced = judged("neighbour-gap", diagram, gaps={"x": 40}, tolerances={"x": 2})
+    assert [f.severity for f in (*sized.findings, *spaced.findings)] == ["warning"] * 2
+
+
+def test_a_format_with_no_head_to_choose_has_none_unset():
+    diagram = sketch(link("a", "b"), a=(0, 0, 40, 40), b=(160, 0, 40, 40))
+    assert not judged("arrowhead-unset", diagram).findings

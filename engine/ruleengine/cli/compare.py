@@ -28,16 +28,16 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     if options.leave_one_out is not None:
-        return _leave_one_out.main(options)
-    if options.candidate is None:
+        work, listing = _leave_one_out.main, "trials"
+    elif options.candidate is None:
         raise Refused.because("usage/required", "name a candidate, or give --leave-one-out DIR")
-    _leave_one_out.refuse_its_options(options)
+    else:
+        _leave_one_out.refuse_its_options(options)
+        work, listing = _compare, "ranking"
     try:
-        return _compare(options)
+        return work(options)
     except Refused as refusal:
-        return _likeness.finish(
-            {"ranking": []} if _is_json(options) else "", False, refusal.problems
-        )
+        return _likeness.finish({listing: []} if _is_json(options) else "", False, refusal.problems)
 
 
 def _is_json(options: Namespace) -> bool:

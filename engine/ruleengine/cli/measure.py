@@ -1,17 +1,20 @@
 """Learn sizes, gaps, colours, fonts and stroke widths from diagrams, and write them as a profile.
 
-Exit 0: measured. 1: an unknown name, or nothing to measure. 2: bad usage, or an unreadable input.
+Exit 0: measured. 1: an unknown name, an open model or nothing to measure. 2: bad usage or input.
 """
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._problems import Refused
+from .._source import Source
 from ..output.terminal import printable
 from . import common
 
+_REFUSALS = ("measure/", "input/ea-open")
 _REPEATABLE = {
     "--content-type": ("TYPE", "count this kind of note, text or boundary as content"),
     "--exclude-base-type": ("TYPE", "leave out the base notation's diagrams of this type"),
@@ -38,9 +41,8 @@ def main(options: Namespace) -> int:
 
     from .. import Sampling, census, measure
 
-    if options.output and not options.output.lower().endswith(".toml"):
-        message, fix = "a profile's name must end in .toml", "choose another --output"
-        raise Refused.because("usage/output", message, fix, path=options.output)
+    if options.output:
+        _require_free(options.output)
     sampling = Sampling(
         technology=options.technology,
         diagram_type=options.diagram_type,
@@ -57,12 +59,25 @@ def main(options: Namespace) -> int:
         measurement = measure(*_paths(options), sampling=sampling)
     except Refused as refusal:
         common.complain(refusal.problems)
-        return 1 if refusal.problems[0].code.startswith("measure/") else 2
+        return 1 if refusal.problems[0].code.startswith(_REFUSALS) else 2
     common.emit(measurement.toml(), options.output)
+    if not measurement.rules:
+        print("warning: every figure was withheld, so no style is enforced", file=sys.stderr)
     if options.output:
         print(printable(measurement.description))
         common.emit(common.table(list(_summary(measurement.rules, measurement.evidence))))
     return 0
+
+
+def _require_free(output: str) -> None:
+    """Only an earlier measurement is written over: never settings, or a profile made by hand."""
+    if not output.lower().endswith(".toml"):
+        message = "a profile's name must end in .toml"
+        raise Refused.because("usage/output", message, "choose another --output", path=output)
+    there = Source.read(output) if os.path.isfile(output) else None
+    if there and there.data.strip() and not there.mentions("[evidence.population"):
+        message = "a file that is no measured profile is in the way"
+        raise Refused.because("output/overwrite", message, "choose another --output", path=output)
 
 
 def _paths(options: Namespace) -> list[str]:

@@ -46,8 +46,11 @@ class Graph:
         self.unresolved: list[tuple[Link, str]] = []
         """Each link that joins no two nodes, with the reason."""
         self._elements = {element.id: element for element in self.shown}
+        self.remarks: dict[str, Element] = {}
+        """By a note's id, the node that a plain line ties it to."""
         for link in links:
-            self._add(link)
+            if not self._ties_a_note(link):
+                self._add(link)
 
     @cached_property
     def parents(self) -> dict[str, Element]:
@@ -85,6 +88,16 @@ class Graph:
         captions = [each for each in self._captions.get(host, ()) if each.role == role]
         self.used.update(each.id for each in captions)
         return plain(" ".join(each.name for each in captions))
+
+    def _ties_a_note(self, link: Link) -> bool:
+        """Such a line says what the note is about, and is no edge."""
+        for end, other in ((link.source, link.target), (link.target, link.source)):
+            note = self._elements.get(end or "")
+            if note and "note" in note.traits and not (link.directed or self.node_at(end)):
+                if subject := self.node_at(other):
+                    self.remarks[note.id] = subject
+                return True
+        return False
 
     def _add(self, link: Link) -> None:
         own = None if link.id in self._elements else link.id

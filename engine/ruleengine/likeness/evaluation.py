@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple, get_args
 
 from attrs import Factory, evolve, frozen
 
-from .._graph import plain
 from .._problems import Refused
 from .._source import Source
+from .._wording import plain
 from .library import Library
 from .relabelling import relabel
 from .score import compare

@@ -7,16 +7,14 @@ import numpy as np
 from attrs import field, frozen
 
 from .._geometry import Geometry
-from .._graph import plain
 from .._index import Floats
 from .._model import Diagram, Element, Item
+from .._wording import plain
 from ..measuring.looks import colors_in, fonts_in, hex_color, stroke_widths_in
 from .layout import landmarks
 from .words import words
 
 _WHITE = "#FFFFFF"
-_ROUND_ENDED = 0.4  # A corner radius, as a share of the shorter side.
-_TALLEST_PILL = 60
 
 
 @frozen(kw_only=True)
@@ -66,7 +64,7 @@ class Fingerprint:
             external_images=sum(map(_shows_external_image, elements)),
             edges=len(links),
             vertices=len(elements),
-            pills=tuple(plain(e.name).casefold() for e in elements if _is_pill(e)),
+            pills=tuple(plain(e.name).casefold() for e in elements if "pill" in e.traits),
             palette=frozenset(color for diagram in diagrams for color in colors_in(diagram)),
             edge_palette=frozenset(filter(None, (hex_color(link.paint.stroke) for link in links))),
             fonts=frozenset(font.casefold() for diagram in diagrams for font in fonts_in(diagram)),
@@ -93,9 +91,3 @@ def _zone_depth(page: Geometry) -> int:
 
 def _shows_external_image(element: Element) -> bool:
     return element.style.get("image", "").lower().startswith(("http:", "https:"))
-
-
-def _is_pill(element: Element) -> bool:
-    side = min(element.box[2:]) if element.box else 0
-    round_ended = 0 < side <= _TALLEST_PILL and element.corner_radius >= _ROUND_ENDED * side
-    return round_ended or "pill" in element.traits

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from .._engine import Engine
-from .._graph import plain
 from .._model import Diagram, Item
 from .._problems import Problem, Refused, unknown
 from .._source import File, Source
+from .._wording import plain
 
 _NO_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 Texts = dict[int, dict[str | None, str]]

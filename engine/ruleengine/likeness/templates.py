@@ -73,6 +73,8 @@ def read_templates(
 ) -> Iterator[Template]:
     """Each diagram file under these paths, once. What cannot be read goes to `problems`.
 
+    A blank one is left out, since any other blank would score 100 against it.
+
     Raises:
         Refused: A metadata file is malformed.
     """
@@ -85,8 +87,11 @@ def read_templates(
         except Refused as refusal:
             expected = named or engine.registry.promises_diagram(path)
             problems += (p for p in refusal.problems if expected or p.code not in _FOREIGN)
-        else:
+            continue
+        if fingerprint.vertices or fingerprint.edges:
             yield Template(source, fingerprint, metadata_in(folder).get(name, Metadata()))
+        elif named:
+            problems.append(Problem("input/blank", "it draws nothing, so it is no reference", path))
 
 
 def _files(paths: Iterable[str], engine: Engine, problems: list[Problem]) -> list[tuple[str, bool]]:

@@ -14,6 +14,7 @@ Table = dict[str, Any]
 
 _COVERED = 0.9
 _LEAST_TOLERANCE = 0.05
+_LOOSE = 1  # A house that lets a length double has hardly a convention.
 
 
 @frozen(kw_only=True)
@@ -60,9 +61,11 @@ def too_few(count: int, sampling: Sampling) -> str | None:
 
 
 def tolerance_for(deviations: Sequence[float]) -> float:
-    """The least tolerance that accepts nine in ten of the sample itself."""
+    """The least tolerance that accepts nine in ten of the sample, or all of a loose one."""
     ranked = sorted(deviations) or [0]
     needed = ranked[math.ceil(_COVERED * len(ranked)) - 1]
+    if needed > _LOOSE:
+        needed = ranked[-1]
     return max(_LEAST_TOLERANCE, math.ceil(round(needed * 100, 6)) / 100)
 
 

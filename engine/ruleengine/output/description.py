@@ -92,7 +92,7 @@ def _doubt(link: Link, reason: str, graph: Graph, names: Names) -> str:
 
 
 def _remark(element: Element, graph: Graph, names: Names) -> str:
-    host = graph.node_at(element.host)
+    host = graph.node_at(element.host) or graph.remarks.get(element.id)
     return _quoted(element.name) + (f", on {names[host.id]}" if host else "")
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from ruleengine import Floats, Indices
 
-# Sums of squares this close, as a share of the whole, differ only by rounding.
-_TIE = 1e-12
 # Once strays are many, each round drops one more for this many already gone, so rounds stay few.
 _SINGLY = 25
+# A sum of squares this small, as a share of the whole, is only rounding.
+_NOISE = 1e-12
 
 
 class Fit(NamedTuple):
@@ -23,23 +23,49 @@ class Fit(NamedTuple):
 
 
 def robust_fit(drawn: Floats, read: Floats, precision: float) -> Fit | None:
-    """Least squares, leaving out strays while any centre is further off than `precision`."""
-    kept, fewest = np.arange(len(drawn)), max(2, (len(drawn) + 1) // 2)
-    while len(kept) >= 2:
-        ours, theirs = _centred(drawn[kept]), _centred(read[kept])
-        if not (spread := np.vdot(ours, ours)):
+    """Least squares, leaving out strays.
+
+    A box that is far astray drags the fit to itself, so that the others look worse than it does.
+    A second try therefore starts without it. That wins if it blames fewer, and only a minority.
+    """
+
+    def blamed(fit: Fit | None) -> int:
+        return int((fit.residuals.round(6) > precision).sum()) if fit else len(drawn)
+
+    everyone = np.arange(len(drawn))
+    first = _trimmed(drawn, read, everyone, precision)
+    if len(drawn) < 3 or not blamed(first):
+        return first
+    second = _trimmed(drawn, read, np.delete(everyone, _most_dragging(drawn, read)), precision)
+    return second if blamed(second) < min(blamed(first), len(drawn) / 2) else first
+
+
+def _trimmed(drawn: Floats, read: Floats, kept: Indices, precision: float) -> Fit | None:
+    """Drop the furthest centre while it is further off than `precision`, until half are left."""
+    fewest = max(2, (len(drawn) + 1) // 2)
+    while fit := _least_squares(drawn, read, kept):
+        misses = fit.residuals[kept].round(6)
+        if misses.max() <= precision or len(kept) <= fewest:
             break
-        scale = float(np.vdot(ours, theirs) / spread)
-        misses = np.linalg.norm(scale * ours - theirs, axis=1).round(6)
-        if misses.max() <= precision or len(kept) == fewest:
-            return _finished(drawn, read, kept, scale) if scale > 0 else None
-        batch = min((len(drawn) - len(kept)) // _SINGLY, len(kept) - fewest)
-        if batch > 1:
-            worst = np.argsort(-misses, kind="stable")[:batch]
-            kept = np.delete(kept, worst[misses[worst] > precision])
-        else:
-            kept = np.delete(kept, _stray(ours, theirs, misses))
-    return None
+        batch = min(max(1, (len(drawn) - len(kept)) // _SINGLY), len(kept) - fewest)
+        worst = np.argsort(-misses, kind="stable")[:batch]
+        kept = np.delete(kept, worst[misses[worst] > precision])
+    return fit
+
+
+def _least_squares(drawn: Floats, read: Floats, kept: Indices) -> Fit | None:
+    if len(kept) < 2:
+        return None
+    ours, theirs = _centred(drawn[kept]), _centred(read[kept])
+    if not (scale := _quotient(ours, theirs)) or scale < 0:
+        return None
+    offset = read[kept].mean(0) - scale * drawn[kept].mean(0)
+    axis_scales = tuple(map(_quotient, ours.T, theirs.T))
+    return Fit(scale, offset, axis_scales, kept, np.hypot(*(scale * drawn + offset - read).T))
+
+
+def _quotient(ours: Floats, theirs: Floats) -> float | None:
+    return float(np.vdot(ours, theirs) / np.vdot(ours, ours)) if ours.any() else None
 
 
 def _centred(points: Floats) -> Floats:
@@ -47,26 +73,15 @@ def _centred(points: Floats) -> Floats:
     return np.asarray(points - points.mean(0)).round(9)
 
 
-def _stray(ours: Floats, theirs: Floats, misses: Floats) -> int:
-    """The centre without which the others fit best; of equals, the furthest off, then the first.
-
-    The largest miss alone would not do: a box that is far astray drags the fit to itself.
-    """
+def _most_dragging(drawn: Floats, read: Floats) -> int:
+    """The centre without which the others leave the least sum of squares."""
+    ours, theirs = _centred(drawn), _centred(read)
 
     def without_each(a: Floats, b: Floats) -> Floats:
-        products = np.einsum("ij,ij->i", a, b)
+        products = (a * b).sum(1)
         return np.asarray(products.sum() - products * len(a) / (len(a) - 1))
 
     spread, agreement = without_each(ours, ours), without_each(ours, theirs)
-    usable = (spread > _TIE * np.vdot(ours, ours)) & (agreement > 0)
+    usable = (spread > _NOISE * np.vdot(ours, ours)) & (agreement > 0)
     explained = np.divide(agreement**2, spread, out=np.zeros(len(ours)), where=usable)
-    left = np.where(usable, without_each(theirs, theirs) - explained, np.inf)
-    best = left <= left.min() + _TIE * np.vdot(theirs, theirs)
-    return int(np.where(best, misses, -1).argmax())
-
-
-def _finished(drawn: Floats, read: Floats, kept: Indices, scale: float) -> Fit:
-    offset = read[kept].mean(0) - scale * drawn[kept].mean(0)
-    axes = zip(_centred(drawn[kept]).T, _centred(read[kept]).T, strict=True)
-    scales = tuple(float(a @ b / (a @ a)) if a.any() else None for a, b in axes)
-    return Fit(scale, offset, scales, kept, np.hypot(*(scale * drawn + offset - read).T))
+    return int(np.where(usable, without_each(theirs, theirs) - explained, np.inf).argmin())

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from ruleengine import Problem, Refused, Source, load
+from ruleengine import Problem, Refused, Source, load, plain
 
 Fault = tuple[str, str, str]
 """A pointer, a cause and what would mend it."""
@@ -29,7 +29,7 @@ class Sighting:
     fill: str | None = None
 
     def __str__(self) -> str:
-        return f'"{" ".join(self.name.split())}"' if self.name else str(self.id)
+        return f'"{plain(self.name)}"' if self.name else str(self.id)
 
 
 @frozen
@@ -76,11 +76,7 @@ def _precision_faults(reading: Reading) -> Iterator[Fault]:
 
 def _element_faults(reading: Reading) -> Iterator[Fault]:
     if not reading.elements:
-        yield (
-            "/elements",
-            "a reading with no elements proves nothing",
-            "list what the picture shows",
-        )
+        yield "/elements", "an empty reading proves nothing", "list what the picture shows"
     seen = set()
     for index, element in enumerate(reading.elements):
         place, rect = f"/elements/{index}", element.rect
@@ -91,11 +87,8 @@ def _element_faults(reading: Reading) -> Iterator[Fault]:
         seen.add(element.id)
         if len(rect) != 4 or rect[2] <= rect[0] or rect[3] <= rect[1]:
             cause = "is empty or inverted" if len(rect) == 4 else "is not four numbers"
-            yield (
-                f"{place}/rect",
-                f"{list(rect)} {cause}",
-                "give [left, top, right, bottom], y down",
-            )
+            fix = "give [left, top, right, bottom], y down"
+            yield f"{place}/rect", f"{list(rect)} {cause}", fix
         if element.fill is not None and not re.fullmatch(r"#?[0-9a-fA-F]{6}", element.fill):
             yield f"{place}/fill", f'"{element.fill}" is no colour', "give six hex digits"
         if (element.features or 0) < 0:

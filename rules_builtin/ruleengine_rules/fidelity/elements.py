@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ruleengine import (
+    Box,
     Element,
     Finding,
     Measured,
@@ -16,10 +17,10 @@ from ruleengine import (
     listed,
     rule,
 )
-from ruleengine.testing import element as box
+from ruleengine.testing import element as shape
 
 from ._examples import COPY, PAYS, example
-from .overlay import Overlay, beyond, graded
+from .overlay import Overlay, beyond, graded, ref_of
 
 if TYPE_CHECKING:
     from ._reading import Sighting
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     "missing-element",
     severity="error",
     family="fidelity",
-    fires=[example(PAYS, post=box(200, 120, 90, 40, name="mail"))],
+    fires=[example(PAYS, post=shape(200, 120, 90, 40, name="mail"))],
     quiet=[COPY],
 )
 def missing_element(overlay: Overlay) -> Iterator[Outcome]:
@@ -47,13 +48,22 @@ def missing_element(overlay: Overlay) -> Iterator[Outcome]:
         yield NotJudged(f"the reading leaves out: {category}")
     for sighting in overlay.reading.elements:
         if sighting.id not in overlay.standing_for:
-            how = "and give it" if overlay.by_ref else "under that name, or use refs and give it"
+            box = overlay.place_for(sighting.rect)
             yield Finding(
                 f"nothing stands for {sighting} of the picture",
-                (sighting.id,),
-                f'draw it {how} the ref "{sighting.id}"',
+                # A bare id would be taken for an element of the diagram that happens to share it.
+                (Element(id=sighting.id, name=sighting.name or "", box=box),),
+                _how_to_match(sighting.id, box, overlay),
                 {"ref": sighting.id, "rect": list(sighting.rect)},
             )
+
+
+def _how_to_match(ref: str, box: Box | None, overlay: Overlay) -> str:
+    if ref in overlay.ambiguous:
+        return f'the reading repeats this name, so give every element a ref: "{ref}" to this one'
+    where = " at ({}, {}), {} x {},".format(*map(amount, box)) if box else ""
+    how = "with" if overlay.by_ref else "under that name, or match by refs and give it"
+    return f'draw it{where} {how} the ref "{ref}"'
 
 
 @rule(
@@ -72,9 +82,9 @@ def extra_element(overlay: Overlay) -> Iterator[Outcome]:
     """
     yield from overlay.provenance
     for element in overlay.extras:
-        ref = element.properties.get("ref", "").strip()
+        ref = ref_of(element)
         if not overlay.by_ref:
-            cause = "its name picks out no element of the reading that is still free"
+            cause = "its name is unknown, repeated or taken" if element.name else "it has no name"
         elif ref in overlay.standing_for:
             cause = f'its ref "{ref}" is taken by {called(overlay.standing_for[ref])}'
         else:
@@ -88,8 +98,8 @@ def extra_element(overlay: Overlay) -> Iterator[Outcome]:
     "feature-count",
     severity="warning",
     family="fidelity",
-    fires=[example(shop=box(0, 0, 90, 40, properties={"features": "2"}), read={"features": 3})],
-    quiet=[example(shop=box(0, 0, 90, 40, properties={"features": "3"}), read={"features": 3})],
+    fires=[example(shop=shape(0, 0, 90, 40, properties={"features": "2"}), read={"features": 3})],
+    quiet=[example(shop=shape(0, 0, 90, 40, properties={"features": "3"}), read={"features": 3})],
 )
 def feature_count(overlay: Overlay) -> Iterator[Outcome]:
     """An element shows another number of attributes and operations than it does in the picture.
@@ -98,7 +108,7 @@ def feature_count(overlay: Overlay) -> Iterator[Outcome]:
     """
     read = [match for match in overlay.matches if match[0].features is not None]
     judged = [match for match in read if match[1].properties.get("features", "").strip()]
-    yield from _coverage("features-judged", read, judged, 'no "features" are declared by')
+    yield from _coverage("features_judged", read, judged, 'no "features" are declared by')
     for sighting, element in judged:
         if (drawn := _features(element)) != sighting.features:
             yield Finding(
@@ -113,8 +123,8 @@ def feature_count(overlay: Overlay) -> Iterator[Outcome]:
     "empty-content",
     severity="error",
     family="fidelity",
-    fires=[example(shop=box(0, 0, 90, 40, properties={"text": " "}), read={"text": True})],
-    quiet=[example(shop=box(0, 0, 90, 40, properties={"text": "Open"}), read={"text": True})],
+    fires=[example(shop=shape(0, 0, 90, 40, properties={"text": " "}), read={"text": True})],
+    quiet=[example(shop=shape(0, 0, 90, 40, properties={"text": "Open"}), read={"text": True})],
 )
 def empty_content(overlay: Overlay) -> Iterator[Outcome]:
     """An element is blank where the picture shows text in it.
@@ -125,7 +135,7 @@ def empty_content(overlay: Overlay) -> Iterator[Outcome]:
     """
     read = [match for match in overlay.matches if match[0].text]
     judged = [match for match in read if "text" in match[1].properties]
-    yield from _coverage("content-judged", read, judged, 'no "text" is declared by')
+    yield from _coverage("content_judged", read, judged, 'no "text" is declared by')
     for sighting, element in judged:
         if not element.properties["text"].strip():
             message = f"{called(element)} is blank, and holds text in the picture"
@@ -136,8 +146,8 @@ def empty_content(overlay: Overlay) -> Iterator[Outcome]:
     "fill-differs",
     severity="warning",
     family="fidelity",
-    fires=[example(shop=box(0, 0, 90, 40, paint=Paint("#FFE0C0")), read={"fill": "#E8E0C0"})],
-    quiet=[example(shop=box(0, 0, 90, 40, paint=Paint("#F0E0C0")), read={"fill": "#E8E0C0"})],
+    fires=[example(shop=shape(0, 0, 90, 40, paint=Paint("#FFE0C0")), read={"fill": "#E8E0C0"})],
+    quiet=[example(shop=shape(0, 0, 90, 40, paint=Paint("#F0E0C0")), read={"fill": "#E8E0C0"})],
 )
 def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
     """An element is filled with another colour than in the picture.
@@ -150,7 +160,7 @@ def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
     read = [match for match in overlay.matches if match[0].fill]
     fills = {element.id: fill for _, element in read if (fill := _shown_fill(element, overlay))}
     judged = [match for match in read if match[1].id in fills]
-    yield from _coverage("fills-judged", read, judged, "the fill is not known of")
+    yield from _coverage("fills_judged", read, judged, "the fill is not known of")
     limit, worst = overlay.reading.color_precision or 0, 0
     for sighting, element in judged:
         drawn, wanted = _channels(fills[element.id]), _channels(sighting.fill or "")
@@ -166,7 +176,7 @@ def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
                 graded(delta, limit),
             )
     if judged:
-        yield Measured("worst-fill-delta", worst, of=len(judged))
+        yield Measured("worst_fill_delta", worst, of=len(judged))
 
 
 def _coverage(

@@ -57,7 +57,7 @@ def missing_link(joins: Joins) -> Iterator[Outcome]:
     Cannot see: labels, line styles and routes. A link to a missing element is left to
     `missing-element`.
     """
-    yield Measured("links-judged", len(joins.read))
+    yield Measured("links_judged", len(joins.read))
     for a, b in sorted(joins.read):
         if (a, b) not in joins.drawn and (b, a) not in joins.drawn:
             source, target = joins.elements[a], joins.elements[b]

@@ -1,13 +1,14 @@
 """The `Overlay` input: a diagram's elements matched to a reading, and laid over it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ruleengine import (
+    Box,
     Diagram,
     Element,
     Fact,
@@ -38,10 +39,12 @@ class Overlay:
         self.diagram, self.source = diagram, source
         self.reading = read_reading(source)
         self.geometry = Geometry(diagram)
-        self.by_ref = any(_ref(element) for element in self.geometry.elements)
+        self.by_ref = any(ref_of(element) for element in self.geometry.elements)
         self.standing_for: dict[str, Element] = {}
         """The element that stands for each id of the reading."""
         self.extras: list[Element] = []
+        self.ambiguous: set[str] = set()
+        """The ids of the reading that cannot be matched, since they share a name."""
         self._match()
         sightings = sorted(self.reading.elements, key=lambda sighting: sighting.id)
         self.matches = [
@@ -59,6 +62,12 @@ class Overlay:
             return "fewer than two elements were matched"
         return "no scale carries the diagram onto the picture"
 
+    def place_for(self, rect: Sequence[float]) -> Box | None:
+        """Where a rectangle of the picture belongs in the diagram, if there is a fit."""
+        if self.fit is None:
+            return None
+        return Box.around(*((np.reshape(rect, (2, 2)) - self.fit.offset) / self.fit.scale).tolist())
+
     def _match(self) -> None:
         if self.by_ref:
             ids = {sighting.id: sighting.id for sighting in self.reading.elements}
@@ -66,13 +75,14 @@ class Overlay:
             names = [(_folded(each.name), each.id) for each in self.reading.elements if each.name]
             times = Counter(name for name, _ in names)
             ids = {name: id for name, id in names if name and times[name] == 1}
+            self.ambiguous = {id for name, id in names if times[name] > 1}
         apart = self.diagram.separate_link_ids
         links = set() if apart else {link.id for link in self.diagram.links}
         for element in self.geometry.elements:
-            claim = ids.get(_ref(element) if self.by_ref else _folded(element.name))
+            claim = ids.get(ref_of(element) if self.by_ref else _folded(element.name))
             if claim is not None and claim not in self.standing_for:
                 self.standing_for[claim] = element
-            elif _ref(element) or not (_is_blank(element) or _labels_one_of(element, links)):
+            elif ref_of(element) or not (_is_blank(element) or _labels_one_of(element, links)):
                 self.extras.append(element)
 
     @cached_property
@@ -100,13 +110,13 @@ class Overlay:
     def _metrics(self) -> Iterator[Measured]:
         matched, read = len(self.matches), len(self.reading.elements)
         yield Measured("precision", self.reading.precision)
-        yield Measured("not-read", len(self.reading.not_read))
-        yield Measured("reference-elements", read)
+        yield Measured("not_read", len(self.reading.not_read))
+        yield Measured("reference_elements", read)
         yield Measured("matched", matched, of=read)
-        yield Measured("matched-by", "ref" if self.by_ref else "name")
+        yield Measured("matched_by", "ref" if self.by_ref else "name")
         if self.fit:
             yield Measured("scale", round(self.fit.scale, 4))
-            yield Measured("fit-trimmed", matched - len(self.fit.kept), of=matched)
+            yield Measured("fit_trimmed", matched - len(self.fit.kept), of=matched)
 
 
 @provider
@@ -127,7 +137,7 @@ def graded(value: float, limit: float) -> Severity:
     return "error" if beyond(value, _ERROR_FACTOR * limit) else "warning"
 
 
-def _ref(element: Element) -> str:
+def ref_of(element: Element) -> str:
     return element.properties.get("ref", "").strip()
 
 

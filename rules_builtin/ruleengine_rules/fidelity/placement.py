@@ -1,6 +1,7 @@
 """Where elements stand and how large they are, once scale and offset are taken out."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -20,8 +21,8 @@ from ruleengine import (
 from ._examples import COPY, PAYS, example
 from .overlay import Overlay, beyond, graded
 
-_AXES = (("horizontal", "left or right of"), ("vertical", "above or below"))
-# In a mirrored copy every pair is out of order. Past this many, findings and subjects say no more.
+_AXES = (("horizontal", "right of", "left of"), ("vertical", "below", "above"))
+# In a mirrored copy every pair is out of order. Past this many, pairs are no longer told apart.
 _MOST_NAMED = 20
 
 
@@ -36,7 +37,8 @@ def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
     """Two elements stand level or in the opposite order, where the picture clearly orders them.
 
     Centres are compared on each axis, where the reading has them further apart than its precision.
-    An element that is out of order with several others is one finding, and its first subject.
+    Each pair is a finding, whose first subject is the likelier stray. An element that is out of
+    order with more than 20 others is one finding.
 
     Cannot see: the order of elements that are level in the picture.
     """
@@ -47,25 +49,31 @@ def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
     reach, read = overlay.reading.precision + 1e-6, overlay.read_centres
     ranked = np.sort(read, axis=0).T
     pairs = sum(int(np.searchsorted(line, line - reach).sum()) for line in ranked)
-    yield Measured("ordering-pairs-judged", pairs, of=len(read) * (len(read) - 1))
-    elements = [element for _, element in overlay.matches]
+    yield Measured("ordering_pairs_judged", pairs, of=len(read) * (len(read) - 1))
     blame = overlay.fit.residuals if overlay.fit else np.zeros(len(read))
-    for axis, (direction, sides) in enumerate(_AXES):
-        drawn = overlay.drawn_centres[:, axis].round(6)
-        culprits = _inversions(drawn, read[:, axis], reach, blame)
-        for _, (row, others) in zip(range(_MOST_NAMED), culprits, strict=False):
-            culprit, rest = elements[row], [elements[other] for other in others]
-            yield Finding(
-                f"{called(culprit)} and the picture disagree on its {direction} order "
-                f"with {listed(rest)}",
-                (culprit, *rest[:_MOST_NAMED]),
-                f"move {called(culprit)} {sides} {called(rest[0])}, as in the picture",
-                {"axis": "xy"[axis], "pairs": len(rest)},
-            )
-        if more := [elements[row] for row, _ in culprits]:
+    for axis, (direction, *_) in enumerate(_AXES):
+        culprits = _inversions(overlay.drawn_centres[:, axis].round(6), read[:, axis], reach, blame)
+        for row, others in islice(culprits, _MOST_NAMED):
+            for group in others[:, None] if len(others) <= _MOST_NAMED else [others]:
+                yield _out_of_order(overlay, axis, row, group)
+        if more := [overlay.matches[row][1] for row, _ in culprits]:
             message = f"the {direction} order is also wrong for {listed(more)}"
             correction = "check that the diagram is not mirrored, and that its refs are right"
             yield Finding(message, more, correction, {"axis": "xy"[axis]}, grouped=True)
+
+
+def _out_of_order(overlay: Overlay, axis: int, row: int, others: Indices) -> Finding:
+    named = [overlay.matches[each] for each in (row, *others[:_MOST_NAMED])]
+    subjects = [element for _, element in named]
+    (_, after, before), centres = _AXES[axis], overlay.read_centres[:, axis]
+    place = f"{before if centres[row] < centres[others[0]] else after} {called(subjects[1])}"
+    rest = f", and is out of order with {len(others) - 1} more" if len(others) > 1 else ""
+    return Finding(
+        f"{called(subjects[0])} is not {place}, as it is in the picture{rest}",
+        subjects,
+        f"move {called(subjects[0])} until its centre is {place}",
+        {"refs": [sighting.id for sighting, _ in named], "axis": "xy"[axis], "pairs": len(others)},
+    )
 
 
 def _inversions(
@@ -112,8 +120,8 @@ def position_drift(overlay: Overlay) -> Iterator[Outcome]:
         yield NotJudged(overlay.why_no_fit)
         return
     limit, count = overlay.reading.precision, len(overlay.matches)
-    yield Measured("elements-placed", count, of=len(overlay.reading.elements))
-    yield Measured("worst-position-drift", round(float(fit.residuals.max()), 1), of=count)
+    yield Measured("elements_placed", count, of=len(overlay.reading.elements))
+    yield Measured("worst_position_drift", round(float(fit.residuals.max()), 1), of=count)
     moves = ((overlay.read_centres - fit.offset) / fit.scale - overlay.drawn_centres).tolist()
     rows = zip(overlay.matches, fit.residuals.tolist(), moves, strict=True)
     for (sighting, element), drift, (dx, dy) in rows:
@@ -153,8 +161,8 @@ def size_drift(overlay: Overlay) -> Iterator[Outcome]:
         return
     limit, count = 2 * overlay.reading.precision, len(overlay.matches)
     drifts = abs(fit.scale * overlay.drawn_sizes - overlay.read_sizes)
-    yield Measured("elements-sized", count, of=len(overlay.reading.elements))
-    yield Measured("worst-size-drift", round(float(drifts.max()), 1), of=count)
+    yield Measured("elements_sized", count, of=len(overlay.reading.elements))
+    yield Measured("worst_size_drift", round(float(drifts.max()), 1), of=count)
     for row, axis in np.argwhere(drifts > limit).tolist():
         (sighting, element), drift = overlay.matches[row], float(drifts[row, axis])
         side, wanted = ("width", "height")[axis], overlay.read_sizes[row, axis] / fit.scale
@@ -195,7 +203,7 @@ def aspect_distorted(overlay: Overlay) -> Iterator[Outcome]:
         yield NotJudged("one axis is collapsed or mirrored, so it has no scale")
     else:
         ratio, limit = max(across, down) / min(across, down), 1 + slack / span
-        yield Measured("aspect-ratio", round(ratio, 3), of=len(fit.kept))
+        yield Measured("aspect_ratio", round(ratio, 3), of=len(fit.kept))
         if beyond(ratio, limit):
             long, short = ("wide", "vertical") if across < down else ("tall", "horizontal")
             yield Finding(

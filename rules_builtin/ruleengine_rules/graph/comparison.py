@@ -1,9 +1,10 @@
 """The `Comparison` input: the expected graph and the observed one, keyed by what they state."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ruleengine import (
     Diagram,
@@ -62,7 +63,7 @@ class Comparison:
         )
         nodes = self.expected.graph.nodes.values()
         cited = sum(self.sourced and "evidence" in node.properties for node in nodes)
-        yield Measured("nodes-without-evidence", len(nodes) - cited, of=len(nodes))
+        yield Measured("nodes_without_evidence", len(nodes) - cited, of=len(nodes))
 
 
 @provider
@@ -72,13 +73,24 @@ def comparison(diagram: Diagram, given: Given, registry: Registry) -> Comparison
             message = "a transcription has no geometry, so alone it cannot be judged"
             raise Refused.because("usage/required", message, "give --expect FILE")
         raise NotSupplied("no expected graph was given")
-    if given.source and given.source.data == expect.data:
+    observed = Graph(diagram)
+    if given.source and _is_one_file(given.source, expect, observed.transcribed):
         message = "one file is given as both sides, which would pass and prove nothing"
         raise Refused.because("graph/same-file", message, "build the expected graph from sources")
     try:
-        return Comparison(Graph(diagram), given.source, expect, registry)
+        return Comparison(observed, given.source, expect, registry)
     except Refused as refusal:
         raise refusal.in_file(expect.path) from None
+
+
+def _is_one_file(own: Source, expect: Source, transcribed: bool) -> bool:
+    """A diagram may equal its last version. A transcription that equals the graph was copied."""
+    if own.data != expect.data:
+        return False
+    try:
+        return transcribed or os.path.samefile(own.path, expect.path)
+    except OSError:
+        return own.path == expect.path
 
 
 def surplus(
@@ -93,8 +105,15 @@ def surplus(
     return {key: over[key] for key in sorted(over) if over[key]}
 
 
-def size(things: Mapping[K, list[V]], count: bool) -> int:
-    return sum(map(len, things.values())) if count else len(things)
+def tally(name: str, found: list[Any], of: int) -> Iterator[Outcome]:
+    """A list for the report, and its length as a metric."""
+    yield Fact(name, found)
+    yield Measured(name, len(found), of=of)
+
+
+def each_of(things: Mapping[K, list[V]], count: bool) -> list[K]:
+    """The keys. If `count` is set, each as often as it occurs."""
+    return [key for key, found in things.items() for _ in (found if count else found[:1])]
 
 
 def _statement(edge: Edge) -> Statement:

@@ -1,13 +1,12 @@
 """Edges that one side has and the other lacks, or that cannot be read."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
 from ruleengine import (
     Edge,
     Finding,
     Item,
-    Measured,
     NotSupplied,
     Outcome,
     called,
@@ -17,7 +16,7 @@ from ruleengine import (
 from ruleengine.testing import link
 
 from ._examples import AGREEING, EDGE, PAYS, example
-from .comparison import Comparison, Statement, size, surplus
+from .comparison import Comparison, Statement, each_of, surplus, tally
 
 _REVERSED = example(link("bank", "shop", (160, 20), (90, 20), name="pays"))
 _SORTS = {True: "an exception", False: "a normal edge"}
@@ -40,7 +39,7 @@ def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     missing = surplus(expected.edges, observed.edges, count)
     extra = surplus(observed.edges, expected.edges, count)
     yield from comparison.provenance()
-    yield Measured("missing-edges", size(missing, count), of=size(expected.edges, count))
+    yield from _tally("missing_edges", each_of(missing, count), each_of(expected.edges, count))
     for wanted, drawn in _paired(missing, extra):
         evidence = _evidence(wanted, drawn, comparison)
         if comparison.sourced:
@@ -70,7 +69,7 @@ def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     missing = surplus(expected.edges, observed.edges, count)
     extra = surplus(observed.edges, expected.edges, count)
     yield from comparison.provenance()
-    yield Measured("extra-edges", size(extra, count), of=size(observed.edges, count))
+    yield from _tally("extra_edges", each_of(extra, count), each_of(observed.edges, count))
     for drawn, wanted in _paired(extra, missing):
         evidence = _evidence(drawn, wanted, comparison)
         due = evidence["expected"]
@@ -100,8 +99,8 @@ def unresolved_edge(comparison: Comparison) -> Iterator[Outcome]:
     """
     graph = comparison.observed.graph
     yield from comparison.provenance()
-    count = len(graph.unresolved)
-    yield Measured("unresolved-edges", count, of=count + len(graph.edges))
+    ids = sorted(each.id for each, _ in graph.unresolved)
+    yield from tally("unresolved", ids, len(ids) + len(graph.edges))
     for each, reason in graph.unresolved:
         ends = [node for end in (each.source, each.target) if (node := graph.node_at(end))]
         place = f" at {listed(ends)}" if ends else ""
@@ -145,7 +144,8 @@ def exception_mismatch(comparison: Comparison, *, count: bool = False) -> Iterat
         for exception in (True, False)
         if _lacks(expected.edges[statement], observed.edges[statement], exception, count)
     }
-    yield Measured("exception-mismatches", len(wrong), of=len(shared))
+    yield from _tally("missing_exceptions", (each for each in wrong if wrong[each]), shared)
+    yield from _tally("extra_exceptions", (each for each in wrong if not wrong[each]), shared)
     for statement, exception in wrong.items():
         due, seen = _SORTS[exception], _SORTS[not exception]
         edges = [edge for edge in observed.edges[statement] if edge.exception != exception]
@@ -155,6 +155,10 @@ def exception_mismatch(comparison: Comparison, *, count: bool = False) -> Iterat
             f"draw it as a {'dashed' if exception else 'solid'} line",
             _evidence(statement, None, comparison) | {"exception": exception},
         )
+
+
+def _tally(name: str, edges: Iterable[Statement], of: Sized) -> Iterator[Outcome]:
+    return tally(name, [list(edge[:3]) for edge in edges], len(of))
 
 
 def _lacks(expected: list[Edge], observed: list[Edge], exception: bool, count: bool) -> bool:

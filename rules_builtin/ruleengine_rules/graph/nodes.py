@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ruleengine import Finding, Measured, NotJudged, NotSupplied, Outcome, called, rule
+from ruleengine import Finding, NotJudged, NotSupplied, Outcome, called, rule
 
 from ._examples import AGREEING, PAYS, example
-from .comparison import Comparison, size, surplus
+from .comparison import Comparison, each_of, surplus, tally
 
 
 @rule(
@@ -33,7 +33,7 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     if not comparison.sourced:
         yield NotJudged("the expected side is a diagram, so it is unsourced")
     missing = surplus(expected, observed, count)
-    yield Measured("missing-nodes", size(missing, count), of=size(expected, count))
+    yield from tally("missing_nodes", each_of(missing, count), len(each_of(expected, count)))
     for name in missing:
         drawn, wanted = observed.get(name, []), len(expected[name])
         problem = f"is drawn {len(drawn)} of {wanted} times" if drawn else "is not drawn"
@@ -61,7 +61,7 @@ def extra_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     expected, observed = comparison.expected.nodes, comparison.observed.nodes
     yield from comparison.provenance()
     extra = surplus(observed, expected, count)
-    yield Measured("extra-nodes", size(extra, count), of=size(observed, count))
+    yield from tally("extra_nodes", each_of(extra, count), len(each_of(observed, count)))
     for name, nodes in extra.items():
         drawn, wanted = len(observed[name]), len(expected.get(name, ()))
         problem = f"is drawn {drawn} times, not {wanted}" if wanted else "is not expected"
@@ -95,7 +95,8 @@ def containment_mismatch(comparison: Comparison) -> Iterator[Outcome]:
     shared = expected.nodes.keys() & observed.nodes.keys()
     judged = {pair for pair in (*expected.nestings, *observed.nestings) if shared.issuperset(pair)}
     wrong = sorted(judged - (expected.nestings.keys() & observed.nestings.keys()))
-    yield Measured("containment-mismatches", len(wrong), of=len(judged))
+    for name, side in (("missing_containment", expected), ("extra_containment", observed)):
+        yield from tally(name, [list(pair) for pair in wrong if pair in side.nestings], len(judged))
     for parent, child in wrong:
         drawn = observed.nestings.get((parent, child))
         evidence = {"parent": parent, "child": child, "expected": not drawn}

@@ -19,6 +19,7 @@ from ruleengine import (
     SetStyle,
     called,
     fonts_in,
+    plain,
     rule,
     users_in,
 )
@@ -26,7 +27,7 @@ from ruleengine.testing import link, sketch
 
 from ._shared import FAMILY, card, require, shared_fault
 
-_ROUND_ENDED = 0.4  # The corner radius, as a share of the shorter side.
+_PILL = frozenset({"pill"})
 _FONTS = {"fonts": ["Helvetica"]}
 _WORDS = {"terms": ["https"], "discouraged": ["fetch"]}
 
@@ -108,9 +109,9 @@ def label_background(diagram: Diagram, routes: Routes) -> Iterator[Outcome]:
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[Example(card(name="Fetch orders", corner_radius=20), _WORDS)],
+    fires=[Example(card(name="Fetch orders", traits=_PILL), _WORDS)],
     quiet=[
-        Example(card(name="HTTPS", corner_radius=20), _WORDS),
+        Example(card(name="HTTPS", traits=_PILL), _WORDS),
         Example(card(name="Fetch orders"), _WORDS),
     ],
 )
@@ -123,7 +124,9 @@ def off_vocabulary(
 ) -> Iterator[Outcome]:
     """A pill says something that is not in the house's vocabulary.
 
-    A pill is a small box with round ends. Letter case and line breaks are ignored.
+    A pill is a small rounded tag. Letter case and line breaks are ignored.
+
+    Cannot see: a rounded box that lacks the trait `pill`.
 
     Options:
         terms: What a pill may say.
@@ -132,7 +135,7 @@ def off_vocabulary(
     """
     require(terms or discouraged, "vocabulary")
     known, unwanted = ({_folded(each) for each in words} for words in (terms, discouraged))
-    used = users_in(diagram, lambda i: [_folded(i.name)] if _is_pill(i, max_size) else [])
+    used = users_in(diagram, lambda i: [_folded(i.name)] if _is_tag(i, max_size) else [])
     strays = [
         phrase
         for phrase in used
@@ -147,7 +150,7 @@ def off_vocabulary(
 
 
 def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return plain(text).casefold()
 
 
 def _nearest(phrase: str, terms: tuple[str, ...]) -> str:
@@ -156,9 +159,6 @@ def _nearest(phrase: str, terms: tuple[str, ...]) -> str:
     return get_close_matches(phrase[:100], terms, n=1, cutoff=0)[0]
 
 
-def _is_pill(item: Item, max_size: tuple[float, float]) -> bool:
-    if not isinstance(item, Element) or not item.box or not item.name:
-        return False
-    width, height = item.box[2:]
-    rounded = "pill" in item.traits or item.corner_radius >= _ROUND_ENDED * min(width, height) > 0
-    return rounded and width <= max_size[0] and height <= max_size[1]
+def _is_tag(item: Item, max_size: tuple[float, float]) -> bool:
+    box = item.box if isinstance(item, Element) and item.name and "pill" in item.traits else None
+    return box is not None and box.width <= max_size[0] and box.height <= max_size[1]

@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator
 
-from ruleengine import Diagram, Example, Measured, Outcome, Paint, SetStyle, rule, stroke_widths_in
+from ruleengine import (
+    Diagram,
+    Example,
+    Finding,
+    Measured,
+    Outcome,
+    Paint,
+    SetStyle,
+    listed,
+    rule,
+    stroke_widths_in,
+)
 from ruleengine.testing import link, sketch
 
 from ._shared import FAMILY, card, require, shared_fault
@@ -67,16 +78,19 @@ def relative_corner(diagram: Diagram) -> Iterator[Outcome]:
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[sketch(link("a", "b"), **_ENDS)],
-    quiet=[sketch(link("a", "b", style={"end-arrow": "block"}), **_ENDS)],
+    fires=[sketch(link("a", "b", traits=frozenset({"default-head"})), **_ENDS)],
+    quiet=[sketch(link("a", "b"), **_ENDS)],
 )
 def arrowhead_unset(diagram: Diagram) -> Iterator[Outcome]:
     """An arrow states no head, so it has the editor's default and not the house's.
 
+    A head that a notation prescribes is no default.
+
     Cannot see: whether a stated head suits the link's meaning.
     """
     arrows = [each for each in diagram.links if each.drawn and each.directed]
-    unset = [each for each in arrows if not each.style.keys() & {"start-arrow", "end-arrow"}]
+    unset = [each for each in arrows if "default-head" in each.traits]
     yield Measured("arrowheads_unset", len(unset), of=len(arrows))
     if unset:
-        yield shared_fault("no arrowhead is stated", unset, "choose the house's head for each")
+        message = f"no arrowhead is stated: {listed(unset, diagram)}"
+        yield Finding(message, unset, "choose the house's head for each", grouped=True)

@@ -16,7 +16,6 @@ from ruleengine import (
     NotSupplied,
     Outcome,
     Point,
-    Severity,
     amount,
     called,
     deviation,
@@ -27,7 +26,6 @@ from ruleengine.testing import sketch
 from ._shared import FAMILY, card, require, shared_fault
 
 _NOISE = 1e-6
-_LOOSE = 1  # A house that lets a length double has hardly a convention.
 _SIZES = {"sizes": {"default": [90, 40]}}
 _GAPS = {"gaps": {"x": 40}}
 
@@ -39,10 +37,6 @@ def _layout(
         if diagram.properties.get(key, "") not in values:
             raise NotSupplied(f"the profile was measured on diagrams of another {key}")
     return Layout(diagram, concept, lambda e: (e.properties.get(concept) or e.kind) in content)
-
-
-def _severity(tolerance: float) -> Severity | None:
-    return "info" if tolerance > _LOOSE else None
 
 
 def _by(size: Point) -> str:
@@ -69,8 +63,7 @@ def element_size(
 ) -> Iterator[Outcome]:
     """An element is not of the usual size for its concept.
 
-    Containers, notes and texts are not judged, since they are as large as what they hold. Missing
-    a size whose tolerance is over 1 is only information.
+    Containers, notes and texts are not judged, since they are as large as what they hold.
 
     Cannot see: whether a box was enlarged to fit its text.
 
@@ -97,8 +90,7 @@ def element_size(
     for (key, size), shapes in strays.items():
         fault = f"{_by(size)} is far from the {key} size, {_by(sizes[key])}"
         correction = f"resize to {_by(sizes[key])}"
-        finding = shared_fault(fault, shapes, correction, size=list(size), usual=list(sizes[key]))
-        yield finding._replace(severity=_severity(tolerances.get(key, tolerance)))
+        yield shared_fault(fault, shapes, correction, size=list(size), usual=list(sizes[key]))
     if layout.caveat:
         yield NotJudged(layout.caveat)
 
@@ -127,8 +119,7 @@ def neighbour_gap(
     """Two neighbours are not the usual distance apart.
 
     An element's neighbour is the nearest box to its right, or below it, in the same containers.
-    Boxes that touch are taken to do so on purpose. Missing a gap whose tolerance is over 1 is only
-    information.
+    Boxes that touch are taken to do so on purpose.
 
     Options:
         gaps: The usual gap across, "x", and down, "y".
@@ -157,7 +148,6 @@ def neighbour_gap(
                     (first, second),
                     f"move {called(second)} {amount(abs(length - usual))} {way}",
                     {"axis": axis, "gap": length, "usual": usual},
-                    _severity(tolerances.get(axis, tolerance)),
                 )
     yield Measured("odd_gaps", strays, of=judged)
     if layout.caveat:

@@ -1,3 +1,0 @@
-"""Goes once likeness/ takes `plain` from `_wording`."""
-
-from ._wording import plain as plain
