@@ -102,7 +102,13 @@ class Source:
 
     def document(self) -> Any:
         """The data of a file that may be JSON or TOML. No TOML document opens with a brace."""
-        return self.json() if self.head.lstrip().startswith("{") else self.toml()
+        if not self.path.lower().endswith(".json") and not self.head.lstrip().startswith("{"):
+            return self.toml()
+        if not isinstance(data := self.json(), dict):
+            raise Refused.because(
+                "schema/type", "it must hold one object, in braces", path=self.path
+            )
+        return data
 
     def _unparsed(self, syntax: str, error: Exception) -> Refused:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error

@@ -44,7 +44,7 @@ def walk(folder: str) -> Iterator[str | Problem]:
 
 def may_be_diagram(path: str, registry: Registry) -> bool:
     """False if the start of the file shows that no format could read it."""
-    glances = {getattr(known, "glance", None) for known in registry.formats.values()}
+    glances = {known.glance for known in registry.formats.values()}
     if registry.promises_diagram(path):
         return True
     try:

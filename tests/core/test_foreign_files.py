@@ -19,6 +19,8 @@ SPOILED = SPOILED[SPOILED.index("<mxfile") :]
         ("package.json", '{"version": "1.0.0", "diagrams": [{"title": "x"}]}'),
         ("tool.json", '{"version": 1, "diagrams": ["a.puml"]}'),
         ("survey.json", '{"diagrams": [{"elements": [{"id": "a", "box": [0, 0, 9, 9]}]}]}'),
+        ("flow.json", '{"nodes": [{"id": 1}], "edges": []}'),
+        ("flows.jsonl", '{"nodes": []}\n{"nodes": []}'),
         ("log.jsonl", '{"objects": 1}\n{"objects": 2}'),
         ("page.j2", '{% if "objects" in "diagrams" and "version" %}'),
         ("Icon.svelte", "<svg {...props}></svg>"),

@@ -79,6 +79,11 @@ def test_a_profile_lets_a_pack_take_a_file_of_its_own(tmp_path):
     assert [finding.message for finding in result.findings] == ["words"]
 
 
+def test_a_json_file_that_holds_a_list_is_not_taken_for_toml(engine, tmp_path):
+    (file := tmp_path / "groups.json").write_text('[["a", "b"]]')
+    assert "one object" in engine.check(TIDY, groupings=file).failures[0].message
+
+
 def test_a_folder_does_not_stand_for_a_required_file(tmp_path):
     (problem,) = check(TIDY, profile="fidelity", reference=tmp_path).failures
     assert problem.code == "usage/folder"

@@ -46,6 +46,7 @@ def test_a_pack_adds_rules_that_only_a_profile_turns_on(command, install):
     install("first", PACK.format(outcome="Finding('found')"))
     assert "pack/always" in command("rules")[1]
     assert "first 1.0" in command("plugins")[1]
+    assert check(TIDY).reports[0].versions["first"] == "1.0"
     assert command("run")[0] == 0
     assert command("run", "--profile", "on.toml")[0] == 1
 
