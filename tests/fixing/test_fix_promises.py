@@ -140,8 +140,10 @@ def test_a_fix_may_not_break_the_expected_graph():
 
 
 def test_a_copy_of_a_reference_is_not_tidied(engine):
+    rects = {"a": [0, 0, 100, 40], "b": [80, 20, 180, 60]}
+    read = [{"id": name, "name": name, "rect": rect} for name, rect in rects.items()]
     copy = native(sketch(a=(0, 0, 100, 40), b=(80, 20, 100, 40)))
-    outcome = fix(copy, engine=engine, reference=copy)
+    outcome = fix(copy, engine=engine, reference={"precision": 2, "elements": read})
     assert not outcome.changed
     assert outcome.corrections[0].reasons == ("a copy of a reference is not tidied",)
 
