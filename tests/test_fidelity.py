@@ -237,3 +237,8 @@ def test_a_payload_whose_y_axis_points_down_is_refused_and_not_mirrored():
     assert ENGINE.check({"objects": [placed | {"top": -10, "bottom": -50}]}, reference=reference).ok
     result = ENGINE.check({"objects": [placed | {"top": 50, "bottom": 10}]}, reference=reference)
     assert [problem.code for problem in result.failures] == ["fidelity/coordinates"]
+
+
+def test_two_boxes_far_astray_are_the_only_ones_left_out():
+    report = judge(copy(n1=(5000, 900, 90, 40), n5=(-300, 7000, 90, 40)))
+    assert report.facts["fit"]["left_out"] == ["n1", "n5"]

@@ -8,6 +8,7 @@ from ruleengine import Floats, Indices
 
 # Once strays are many, each round drops one more for this many already gone, so rounds stay few.
 _SINGLY = 25
+_MOST_DRAGGING = 3  # Each costs a whole further fit.
 # A sum of squares this small, as a share of the whole, is only rounding.
 _NOISE = 1e-12
 
@@ -26,18 +27,22 @@ def robust_fit(drawn: Floats, read: Floats, precision: float) -> Fit | None:
     """Least squares, leaving out strays.
 
     A box that is far astray drags the fit to itself, so that the others look worse than it does.
-    A second try therefore starts without it. That wins if it blames fewer, and only a minority.
+    Further tries therefore start without it. One wins if it blames fewer, and only a minority.
     """
 
     def blamed(fit: Fit | None) -> int:
         return int((fit.residuals.round(6) > precision).sum()) if fit else len(drawn)
 
-    everyone = np.arange(len(drawn))
-    first = _trimmed(drawn, read, everyone, precision)
-    if len(drawn) < 3 or not blamed(first):
-        return first
-    second = _trimmed(drawn, read, np.delete(everyone, _most_dragging(drawn, read)), precision)
-    return second if blamed(second) < min(blamed(first), len(drawn) / 2) else first
+    start = np.arange(len(drawn))
+    best = _trimmed(drawn, read, start, precision)
+    for absent in range(1, _MOST_DRAGGING + 1):
+        to_beat = min(blamed(best), len(drawn) / 2)
+        if absent >= to_beat:
+            break
+        start = np.delete(start, _most_dragging(drawn[start], read[start]))
+        if blamed(other := _trimmed(drawn, read, start, precision)) < to_beat:
+            best = other
+    return best
 
 
 def _trimmed(drawn: Floats, read: Floats, kept: Indices, precision: float) -> Fit | None:
