@@ -6,7 +6,7 @@ from attrs import evolve
 from output_samples import crossed, hostile, save, tidy
 
 from ruleengine import Report, Result, Violation
-from ruleengine._baseline import Baseline
+from ruleengine.batch.baseline import Baseline
 
 
 @pytest.fixture

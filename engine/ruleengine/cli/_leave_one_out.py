@@ -41,7 +41,7 @@ def refuse_its_options(options: Namespace) -> None:
 
 def main(options: Namespace) -> int:
     from .. import LeaveOneOut, Library
-    from .._project import Project
+    from ..batch.project import Project
     from ..likeness.reports import trials_data
 
     if options.candidate or options.score:

@@ -46,7 +46,7 @@ def _is_json(options: Namespace) -> bool:
 
 def _compare(options: Namespace) -> int:
     from .. import Library
-    from .._project import Project, source_at
+    from ..batch.project import Project, source_at
     from ..likeness.reports import fingerprint_data, ranked_data
 
     project = Project(options.profile)

@@ -20,8 +20,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    from .._project import STANDARD_INPUT, Project
     from .._report import Result
+    from ..batch.project import STANDARD_INPUT, Project
     from ..output import corrections
 
     project = Project(
@@ -57,7 +57,7 @@ def _mend(
     """Fix one file. Standard input has no file to go back to, so its new bytes are returned."""
     from attrs import evolve
 
-    from .._project import STANDARD_INPUT
+    from ..batch.project import STANDARD_INPUT
     from ..fixing import loop, saving
     from ..output.corrections import Entry, diff
 

@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    from .._project import Project
+    from ..batch.project import Project
 
     project = Project("default", jobs=options.jobs, progress=common.progress)
     targets = project.targets(options.paths)

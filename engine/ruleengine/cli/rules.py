@@ -10,7 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    from .._project import Project
+    from ..batch.project import Project
 
     project = Project(options.profile)
     chosen, rows = project.engine("-").profile.rules, []

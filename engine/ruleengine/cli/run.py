@@ -16,7 +16,7 @@ from . import common, overwriting
 
 if TYPE_CHECKING:
     from .. import Result, Rule
-    from .._baseline import Baseline
+    from ..batch.baseline import Baseline
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,8 +32,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    from .._previous import Previous
-    from .._project import Project
+    from ..batch.previous import Previous
+    from ..batch.project import Project
 
     previous = None if options.previous is None else Previous.read(options.previous)
     baseline = _baseline(options)
@@ -59,7 +59,7 @@ def main(options: Namespace) -> int:
 def _baseline(options: Namespace) -> "Baseline | None":
     if (path := options.baseline or options.write_baseline) is None:
         return None
-    from .._baseline import Baseline
+    from ..batch.baseline import Baseline
 
     return Baseline.read(path) if options.baseline or os.path.lexists(path) else Baseline(path)
 
@@ -73,7 +73,7 @@ def _against(baseline: "Baseline", result: "Result", options: Namespace) -> "Res
 
 
 def _write_receipts(result: "Result") -> list[Problem]:
-    from ..output.receipts import receipts
+    from ..batch.receipts import receipts
 
     problems: list[Problem] = []
     for path, text in receipts(result):

@@ -11,7 +11,7 @@ from .._engine import NOT_A_DIAGRAM, Engine
 from .._loading import load
 from .._problems import Problem, Refused, unknown
 from .._source import TOO_LARGE, Source
-from .._walking import may_be_diagram, walk
+from ..batch.walking import may_be_diagram, walk
 from .fingerprint import Fingerprint
 
 BUNDLED = Path(__file__).with_name("bundled")

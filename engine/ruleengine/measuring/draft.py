@@ -12,8 +12,8 @@ from attrs import evolve
 from .._engine import Engine
 from .._model import Diagram
 from .._problems import Refused
-from .._project import Project
 from .._source import Source
+from ..batch.project import Project
 from .habits import learn_habit
 from .looks import colors_in, fonts_in, stroke_widths_in
 from .population import (

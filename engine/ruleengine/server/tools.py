@@ -10,10 +10,10 @@ from attrs import evolve
 from .._engine import Engine
 from .._fence import admit, fenced
 from .._problems import Refused, unknown
-from .._project import STANDARD_INPUT, Project
 from .._registry import Registry
 from .._report import Report, Result
 from .._source import Source
+from ..batch.project import STANDARD_INPUT, Project
 from ..fixing.loop import correct
 from ..fixing.outcome import Fixed
 from ..fixing.saving import replace

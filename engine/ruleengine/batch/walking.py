@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._fence import admit, within
-from ._problems import Problem, Refused
-from ._registry import Registry
-from ._settings import patterns
-from ._source import Source
+from .._fence import admit, within
+from .._problems import Problem, Refused
+from .._registry import Registry
+from .._settings import patterns
+from .._source import Source
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

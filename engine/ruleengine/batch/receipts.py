@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from .._problems import Problem
 from .._report import Report, Result
-from . import json
+from ..output import json
 
 SUFFIX = ".receipt.json"
 

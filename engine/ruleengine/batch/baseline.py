@@ -7,15 +7,15 @@ from typing import Literal, Self
 
 from attrs import evolve, frozen
 
-from ._loading import load
-from ._model import Severity
-from ._problems import Refused
-from ._report import Accepted, Report, Result, Violation
-from ._rule import Measured
-from ._source import Source
-from .output import GENERATOR
-from .output.places import relative
-from .output.terminal import printable
+from .._loading import load
+from .._model import Severity
+from .._problems import Refused
+from .._report import Accepted, Report, Result, Violation
+from .._rule import Measured
+from .._source import Source
+from ..output import GENERATOR
+from ..output.places import relative
+from ..output.terminal import printable
 
 _REASON = "in the baseline"
 _NAMED_AT_MOST = 8
@@ -63,7 +63,7 @@ class Baseline:
         return cls(path, tuple(entries))
 
     def save(self) -> None:
-        from .fixing.saving import replace
+        from ..fixing.saving import replace
 
         try:
             with open(self.path, "xb") as file:

@@ -5,9 +5,9 @@ from typing import Self
 
 from attrs import evolve, frozen
 
-from ._problems import Refused
-from ._report import Report, Result
-from ._source import Source
+from .._problems import Refused
+from .._report import Report, Result
+from .._source import Source
 
 
 @frozen

@@ -11,16 +11,16 @@ from typing import Any, NamedTuple, TypeVar
 
 from attrs import evolve, frozen
 
-from . import limits
-from ._choosing import NO_SUCH_DIAGRAM, choose
-from ._engine import NOT_A_DIAGRAM, Engine, is_folder
-from ._groupings import shared
-from ._problems import Problem, Refused
-from ._registry import Registry
-from ._report import Report, Result
-from ._settings import Settings
-from ._source import TOO_LARGE, Source
-from ._walking import may_be_diagram, walk
+from .. import limits
+from .._choosing import NO_SUCH_DIAGRAM, choose
+from .._engine import NOT_A_DIAGRAM, Engine, is_folder
+from .._groupings import shared
+from .._problems import Problem, Refused
+from .._registry import Registry
+from .._report import Report, Result
+from .._settings import Settings
+from .._source import TOO_LARGE, Source
+from .walking import may_be_diagram, walk
 
 T = TypeVar("T")
 Keep = Callable[[Report], Report]
@@ -125,7 +125,7 @@ class Project:
         if (count := min(self._jobs or _repaid(paths), len(paths))) < 2:
             yield from map(errand, paths)
             return
-        from ._workers import Died, mapped
+        from .workers import Died, mapped
 
         # A fork would hide work that cannot reach a worker on other systems.
         pickle.dumps(errand.work)
@@ -215,7 +215,7 @@ def _repaid(paths: Sequence[str]) -> int:
             seconds += _PER_BYTE * os.path.getsize(path)
     if len(paths) < 2 or seconds < 2 * _REPAYS_FORK:
         return 1
-    from ._workers import forks, processors
+    from .workers import forks, processors
 
     return min(processors(), int(seconds / (_REPAYS_FORK if forks() else _REPAYS_SPAWN)))
 

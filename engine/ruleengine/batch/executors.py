@@ -8,14 +8,14 @@ from typing import Any
 
 from attrs import evolve
 
-from ._engine import Engine, is_folder
-from ._groupings import beside
-from ._model import Diagram, Groupings
-from ._problems import Refused
-from ._report import Report, Result
-from ._rule import Given
-from ._settings import Waiver
-from ._source import File, Source
+from .._engine import Engine, is_folder
+from .._groupings import beside
+from .._model import Diagram, Groupings
+from .._problems import Refused
+from .._report import Report, Result
+from .._rule import Given
+from .._settings import Waiver
+from .._source import File, Source
 
 _Reports = tuple[Report, ...]
 
