@@ -242,3 +242,11 @@ def test_a_payload_whose_y_axis_points_down_is_refused_and_not_mirrored():
 def test_two_boxes_far_astray_are_the_only_ones_left_out():
     report = judge(copy(n1=(5000, 900, 90, 40), n5=(-300, 7000, 90, 40)))
     assert report.facts["fit"]["left_out"] == ["n1", "n5"]
+
+
+def test_a_copy_that_is_matched_by_name_may_give_its_links_by_the_readings_ids():
+    reference = reading(first={"id": "first"}, links=[{"from": "first", "to": "n1"}])
+    by_ref = {"drawn": False, "traits": frozenset({"ends-by-ref"})}
+    assert verdicts(judge(copy(link("first", "n1", **by_ref)), reference)) == []
+    result = ENGINE.check(copy(link("frist", "n1", **by_ref)), reference=reference)
+    assert [problem.code for problem in result.failures] == ["fidelity/link"]

@@ -10,6 +10,7 @@ from ruleengine import (
     NotJudged,
     NotSupplied,
     Outcome,
+    Refused,
     called,
     provider,
     rule,
@@ -30,15 +31,28 @@ class Joins:
         """A link with no one direction is listed both ways."""
         self.loose: list[Link] = []
         refs: dict[str | None, str] = {element.id: ref for ref, element in self.elements.items()}
+        known = {sighting.id for sighting in overlay.reading.elements}
         for each in overlay.diagram.links:
-            if not (each.drawn and each.placed):
-                continue
-            if None in (each.source, each.target):
+            if "ends-by-ref" in each.traits:
+                self._add(each, *(_stated(each, end, known) for end in (each.source, each.target)))
+            elif each.drawn and each.placed and None in (each.source, each.target):
                 self.loose.append(each)
-            elif each.source in refs and each.target in refs:
-                ends = refs[each.source], refs[each.target]
-                for pair in {ends} if each.directed else {ends, (ends[1], ends[0])}:
-                    self.drawn[pair].append(each)
+            elif each.drawn and each.placed:
+                self._add(each, refs.get(each.source, ""), refs.get(each.target, ""))
+
+    def _add(self, drawn: Link, source: str, target: str) -> None:
+        if source in self.elements and target in self.elements:
+            ends = source, target
+            for pair in {ends} if drawn.directed else {ends, (target, source)}:
+                self.drawn[pair].append(drawn)
+
+
+def _stated(drawn: Link, end: str | None, known: set[str]) -> str:
+    """An end that is given as an id of the reading."""
+    if end is None or end not in known:
+        message = f'{called(drawn)} ends on "{end}", which is no id of the reading'
+        raise Refused.because("fidelity/link", message, "give such an id", subject=drawn.id)
+    return end
 
 
 @provider
