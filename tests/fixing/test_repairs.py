@@ -178,6 +178,11 @@ def test_a_snap_that_would_bend_a_link_is_not_made(styled):
     assert now["free"].box == (0, 200, 100, 40)
 
 
+def test_a_snap_does_not_close_a_narrow_gap(styled):
+    now = after(fixed(styled, *(node(f"n{n}", 0, 25 * n, 100, 20) for n in range(4))))
+    assert all(now[f"n{n + 1}"].box.y - now[f"n{n}"].box.bottom >= 4 for n in range(3))
+
+
 def test_a_snap_keeps_a_circle_round(styled):
     assert after(fixed(styled, node("o", 3, 3, 45, 44.9, "ellipse;")))["o"].box[2:] == (45, 44.9)
 

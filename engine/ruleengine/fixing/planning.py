@@ -15,7 +15,7 @@ from .._registry import Registry
 from .._report import Report, Violation
 from .board import Board, extents
 from .draft import Change
-from .promises import Fault, is_bent, is_distorted, is_stranded
+from .promises import NARROW, Fault, is_bent, is_distorted, is_squeezed, is_stranded
 
 Judge = Callable[[Diagram], Sequence[Violation]]
 
@@ -166,7 +166,7 @@ class Planner:
             led = {edit.link for edit in edits if isinstance(edit, SetRoute)}
             bent = {change.new.id for change in changes if is_bent(*change)}
             tidying = is_tidying(finding, self._registry)
-            if bent and tidying:
+            if tidying and (bent or any(self._squeezes(change, touched) for change in changes)):
                 return None
             before, after = self._findings_around(changes)
         finally:
@@ -186,6 +186,17 @@ class Planner:
             riders = self._board.riders(new.id)
             return any(is_stranded(rider, new) > is_stranded(rider, old) for rider in riders)
         return is_distorted(old, new)
+
+    def _squeezes(self, change: Change, touched: frozenset[str]) -> bool:
+        old, new = change
+        if not (isinstance(old, Element) and isinstance(new, Element)) or old.box == new.box:
+            return False
+        box = self._board.box
+        return any(
+            is_squeezed(box(old), box(new), box(other))
+            for other in self._board.near(box(new).grown(NARROW))
+            if isinstance(other, Element) and other.role != "text" and other.id not in touched
+        )
 
     def _findings_around(self, changes: list[Change]) -> tuple[list[Violation], list[Violation]]:
         """Those about the items that are drawn differently: before, and now."""
@@ -248,7 +259,7 @@ def gist(edits: Sequence[Edit]) -> Hashable:
 
 
 def is_tidying(finding: Violation, registry: Registry) -> bool:
-    """Mending it is a matter of neatness, so it must not cost a straight link."""
+    """Mending it is a matter of neatness, so it must not cost a straight link or a gap."""
     return finding.severity != "error" or not registry.rules[finding.rule].structural
 
 

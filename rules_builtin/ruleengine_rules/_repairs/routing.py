@@ -53,17 +53,17 @@ def clear_the_way(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
 def reroute(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
     """Of several links, the later ones give way first. A wider search follows a narrow one."""
     for link in links_of(finding, board)[::-1][:2]:
-        yield from detours(link, board)
+        yield from ([route] for route in detours(link, board))
 
 
-def detours(link: Link, board: Board) -> Iterator[Sequence[Edit]]:
+def detours(link: Link, board: Board) -> Iterator[SetRoute]:
     if len(link.points) < 2 or link.source == link.target:
         return
     tried = {link.points}
     for reach in _REACHES:
         if (points := _route(link, board, reach)) and points not in tried:
             tried.add(points)
-            yield [SetRoute(link.id, points)]
+            yield SetRoute(link.id, points)
 
 
 class _End(NamedTuple):

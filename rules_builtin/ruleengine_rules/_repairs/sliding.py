@@ -16,6 +16,7 @@ _CLEAR = 5
 _BESIDE = 2, 16, 26, 36  # The last clears two boxes of the usual height that a short link joins.
 _FROM_THE_ENDS = 14  # Leaves the arrowhead in sight.
 _PLACES = 3
+_SWERVE = 60  # A struck label is not worth leading a link by a wholly different way.
 
 # In units moved.
 _OFF_THE_LINE, _ON_A_BORDER, _ADRIFT = 60, 80, 8
@@ -31,7 +32,10 @@ def slide_or_reroute(finding: Violation, board: Board) -> Iterator[Sequence[Edit
     """For a link, and the owner of the label that it strikes."""
     yield from _slides(board, finding.subjects[-1])
     if link := board.links.get(finding.subjects[0]):
-        yield from detours(link, board)
+        for route in detours(link, board):
+            old, new = shapely.LineString(link.points), shapely.LineString(route.points)
+            if old.hausdorff_distance(new) <= _SWERVE:
+                yield [route]
 
 
 def _slides(board: Board, id: str) -> Iterator[Sequence[Edit]]:
