@@ -49,7 +49,12 @@ def _kept(part: Box, old: Box, new: Box) -> Box:
     def shift(axis: int) -> float:
         before = part[axis] - old[axis]
         after = old[axis + 2] - part[axis + 2] - before
-        anchor = 0.5 if abs(before - after) < _CENTRED else float(abs(after) < abs(before))
+        if abs(before - after) < _CENTRED:
+            anchor = 0.5
+        elif min(before, after) < 0 <= max(before, after) < old[axis + 2] / 2:
+            anchor = float(before < 0)  # Text spills from the side that it does not hang on.
+        else:
+            anchor = float(abs(after) < abs(before))
         return new[axis] - old[axis] + anchor * (new[axis + 2] - old[axis + 2])
 
     return part.moved(shift(0), shift(1))

@@ -21,6 +21,8 @@ class Page(NamedTuple):
     diagram: Diagram
     given: Given
     report: Report
+    as_read: Diagram
+    """From the file alone, where `diagram` may have been corrected by a render."""
     unseen: tuple[Violation, ...] = ()
     """Findings that only a render showed. Reading the file back cannot tell that they are gone."""
 
@@ -42,7 +44,7 @@ class Workshop:
             for index, plain in self._judged(diagrams, source, self._unrendered, pages).items():
                 seen = {finding.identity for finding in plain.report.findings}
                 unseen = (f for f in pages[index].report.findings if f.identity not in seen)
-                pages[index] = pages[index]._replace(unseen=tuple(unseen))
+                pages[index] = pages[index]._replace(as_read=plain.diagram, unseen=tuple(unseen))
         return pages
 
     def read_back(
@@ -72,7 +74,7 @@ class Workshop:
         wanted: Collection[int],
     ) -> dict[int, Page]:
         return {
-            index: Page(diagram, given, self.engine.judge(diagram, given, index))
+            index: Page(diagram, given, self.engine.judge(diagram, given, index), diagram)
             for diagram, given, index in self.engine.prepare(diagrams, source, **inputs)
             if index in wanted
         }

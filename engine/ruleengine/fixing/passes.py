@@ -46,7 +46,7 @@ def _errors(start: Page, now: Page, steps: Sequence[Step]) -> list[Violation]:
 
 def _to_blame(start: Page, now: Page, steps: list[Step], registry: Registry) -> list[Step]:
     """Harm that cannot be traced to a step is blamed on the later half of them."""
-    if meaning(now.diagram) != meaning(start.diagram) or now.report.crashed > start.report.crashed:
+    if meaning(now.as_read) != meaning(start.as_read) or now.report.crashed > start.report.crashed:
         return steps[len(steps) // 2 :]
     by_id: dict[str, list[Step]] = {}
     for step in steps:
@@ -60,8 +60,8 @@ def _to_blame(start: Page, now: Page, steps: list[Step], registry: Registry) -> 
         is_optional = all(is_tidying(step.finding, registry) for step in own)
         if old != new and (is_distorted(old, new) or (is_optional and is_bent(old, new))):
             harmed.append((old.id,))
-    hosts = {element.id: element.host for element in now.diagram.elements}
-    harmed += ((e.id, e.host) for e in start.diagram.elements if e.host and not hosts[e.id])
+    hosts = {element.id: element.host for element in now.as_read.elements}
+    harmed += ((e.id, e.host) for e in start.as_read.elements if e.host and not hosts[e.id])
     suspects = [[step for id in ids for step in by_id.get(id, ())] for ids in harmed]
     blamed += (step for found in suspects for step in found)
     return blamed if blamed or all(suspects) else steps[len(steps) // 2 :]
@@ -69,8 +69,8 @@ def _to_blame(start: Page, now: Page, steps: list[Step], registry: Registry) -> 
 
 def _pairs(start: Page, now: Page) -> Iterator[tuple[Item, Item]]:
     for kind in ("elements", "links"):
-        later = {item.id: item for item in getattr(now.diagram, kind)}
-        for item in {item.id: item for item in getattr(start.diagram, kind)}.values():
+        later = {item.id: item for item in getattr(now.as_read, kind)}
+        for item in {item.id: item for item in getattr(start.as_read, kind)}.values():
             yield item, later[item.id]
 
 
