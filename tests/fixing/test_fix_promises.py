@@ -149,7 +149,7 @@ def test_a_copy_of_a_reference_is_not_tidied(engine):
 
 
 def test_what_only_a_render_shows_is_mended_with_a_note_to_render_again(engine):
-    names = {"Fine": 40, "Wide": 93, "Slim": 40}
+    names = {"Fine": 40, "Wide": 99, "Slim": 40}
     picture = "".join(
         f'<rect x="{200 * n}" y="0" width="100" height="40" fill="#FFF" stroke="#000"/>'
         f'<text x="{200 * n + 10}" y="24" font-size="12" textLength="{width}">{name}</text>'
@@ -159,7 +159,7 @@ def test_what_only_a_render_shows_is_mended_with_a_note_to_render_again(engine):
     file = native(sketch(**{name: (200 * n, 0, 100, 40) for n, name in enumerate(names)}))
     outcome = fix(file, engine=engine, svg=svg)
     assert mended(outcome) == ["label-clipped"]
-    assert after(outcome)["Wide"].box.width >= 105
+    assert after(outcome)["Wide"].box.width >= 111
     assert "render again" in outcome.result.reports[0].facts["render"]
 
 
