@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import cache, reduce
+from itertools import islice
 from numbers import Real
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
@@ -18,6 +19,7 @@ from ._problems import Problem, Refused, unknown
 
 T = TypeVar("T")
 Steps = tuple[str | int, ...]
+_PROBLEMS_AT_MOST = 1000
 _SCALARS = {bool: "true or false", int: "a whole number", str: "text"}
 
 
@@ -34,7 +36,7 @@ def load(data: object, kind: type[T], path: str = "") -> T:
         return _converter().structure(data, kind)
     except (cattrs.BaseValidationError, _Unfit) as error:
         found = (problem for leaf in _leaves(error, ()) for problem in _problems(*leaf, data))
-        raise Refused(*found).in_file(path) from None
+        raise Refused(*islice(found, _PROBLEMS_AT_MOST)).in_file(path) from None
 
 
 def _as_data(value: Any) -> Any:

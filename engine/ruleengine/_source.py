@@ -89,6 +89,7 @@ class Source:
             raise Refused.because("input/encoding", message, fix, path=self.path) from None
 
     def json(self) -> Any:
+        limits.enforce_parts(self.data, {b",": 1, b"[": 1, b"{": 1})
         try:
             return json.loads(self.text(), object_pairs_hook=_each_key_once)
         except (ValueError, RecursionError) as error:
