@@ -3,6 +3,7 @@
   name: ruleengine run
   description: Judge diagrams as they are drawn.
   entry: ruleengine run
+  args: ["--"]
   language: python
   files: (?i)\.((drawio|dio|excalidraw)(\.(svg|png|xml|md))?|bpmn|archimate|qeax?)$
   require_serial: true
@@ -11,6 +12,7 @@
   name: ruleengine fix
   description: Repair what can be repaired, in place.
   entry: ruleengine fix
+  args: ["--"]
   language: python
   files: (?i)\.(drawio|dio)(\.xml)?$
   require_serial: true

@@ -58,8 +58,12 @@ def test_threads_give_what_check_gives(estate):
         assert_same_as_at_home(executor, estate)
 
 
-def test_fresh_processes_give_what_check_gives(estate):
+def test_a_fresh_process_says_what_it_lacks_and_goes_on_to_give_what_check_gives(estate):
+    registry = Registry.installed()
+    registry.add_rules(anything)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        (result,) = check_many(["plain.json"], executor, Engine(registry=registry))
+        assert (result.reports, "lacks the rule test/any" in str(result.failures)) == ((), True)
         assert_same_as_at_home(executor, estate)
 
 
@@ -117,8 +121,9 @@ def test_every_profile_travels(profile):
     assert pickle.loads(pickle.dumps(engine)).profile == engine.profile
 
 
-def test_a_worker_that_lacks_a_rule_refuses_rather_than_passes():
-    registry = Registry.installed()
-    registry.add_rules(anything)
+def test_a_rule_that_cannot_be_imported_on_the_way_is_missed_at_the_end(monkeypatch):
+    sent = pickle.dumps(Engine(rules=[anything]))
+    monkeypatch.delitem(globals(), "anything")
+    passed_on = pickle.loads(pickle.dumps(pickle.loads(sent)))
     with pytest.raises(Refused, match="lacks the rule test/any"):
-        pickle.loads(pickle.dumps(Engine(registry=registry)))
+        passed_on.judge(sketch())

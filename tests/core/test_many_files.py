@@ -1,5 +1,6 @@
 """Many files on the command line: workers, their deaths, Ctrl-C, and what is passed over."""
 
+import io
 import json
 import multiprocessing
 import os
@@ -11,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from helpers import native
-from ruleengine import Source
+from helpers import EXAMPLES, native
+from ruleengine import Source, limits
 from ruleengine.testing import sketch
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
@@ -60,11 +61,11 @@ def launch(tmp_path, folder):
     (info / "METADATA").write_text("Name: trap\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[ruleengine]\ntrap = trap\n")
 
-    def start(*arguments, method=None, stderr=subprocess.PIPE):
+    def start(*arguments, method=None, stdout=subprocess.PIPE, stderr=subprocess.PIPE):
         method = method or multiprocessing.get_start_method()
         # pipx starts commands with -E, under which no variable can protect a worker.
         line = [sys.executable, "-E", tmp_path / "launch.py", method, "run", *arguments]
-        return subprocess.Popen(line, stdout=subprocess.PIPE, stderr=stderr, start_new_session=True)
+        return subprocess.Popen(line, stdout=stdout, stderr=stderr, start_new_session=True)
 
     return start
 
@@ -82,6 +83,11 @@ def test_the_output_is_the_same_whatever_the_number_of_workers(command, folder):
     outputs = {command("run", folder, "--format=json", f"--jobs={n}") for n in (1, 2, 5)}
     ((status, out, _),) = outputs
     assert (status, len(json.loads(out)["reports"])) == (2, 6)
+
+
+def test_measure_learns_the_same_whatever_the_number_of_workers(command):
+    ((status, out, _),) = {command("measure", EXAMPLES, f"--jobs={n}") for n in (1, 2)}
+    assert (status, "element-size" in out) == (0, True)
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
@@ -157,7 +163,41 @@ def test_files_that_hold_no_diagram_do_not_count_against_a_given_file(command, t
     assert (status, json.loads(out)["reports"][0]["reconciled"]) == (0, True)
 
 
-@pytest.mark.parametrize("count", ["0", "-1", "many"])
-def test_jobs_must_be_a_count(command, count):
+@pytest.mark.parametrize("flag", ["--jobs=0", "--jobs=-1", "--jobs=many", "--write=old.toml"])
+def test_jobs_must_be_a_count_and_flags_spelt_out(command, flag):
     with pytest.raises(SystemExit, match="2"):
-        command("run", f"--jobs={count}")
+        command("run", flag)
+
+
+def test_a_path_after_two_dashes_is_no_flag(command):
+    Path("--strict").write_bytes(OVERLAPPING)
+    assert command("run", "--", "--strict")[1].startswith("--strict: error[overlap]")
+
+
+def test_an_unknown_profile_is_told_once_and_blamed_on_no_file(command, folder):
+    data = json.loads(command("run", "--profile=nope", "--format=json")[1])
+    assert [(f["code"], f["path"]) for f in data["failures"]] == [("unknown/profile", "")]
+
+
+def test_a_folder_of_renders_is_listed_once(command, folder, tmp_path, monkeypatch):
+    (renders := tmp_path / "renders").mkdir()
+    (renders / "other.svg").write_text("<svg/>")
+    listed, original = [], os.listdir
+    monkeypatch.setattr(os, "listdir", lambda path: listed.append(Path(path)) or original(path))
+    assert command("run", "--jobs=1", "--svg", renders)[0] == 1
+    assert listed.count(renders) == 1
+
+
+def test_standard_input_past_the_limit_is_refused_rather_than_cut(command, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", len(OVERLAPPING))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(OVERLAPPING + b"more")))
+    status, _, errors = command("run", "-")
+    assert (status, "past the limit" in errors) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_crash_does_not_exit_as_a_finding_does(launch):
+    with open("/dev/full", "w") as full:
+        process = launch("--format=html", stdout=full)
+    assert b"No space left" in process.communicate()[1]
+    assert process.returncode == 2

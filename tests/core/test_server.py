@@ -113,6 +113,20 @@ def test_fix_writes_a_path_but_never_content(call, served):
     assert file.read_text("utf-8") == inline["content"] != SPOILED
 
 
+@pytest.mark.parametrize("encoding", ["UTF-8", "ISO-8859-1", "UTF-16"])
+def test_content_is_text_whatever_it_declares(call, encoding):
+    body = SPOILED[SPOILED.index("<mxfile") :].replace("Ledger", "Bücher")
+    answer = call("fix", content=f'<?xml version="1.0" encoding="{encoding}"?>{body}')
+    assert '"Bücher"' in answer["mended"][0]
+    assert '"Bücher"' in answer["content"]
+
+
+def test_json_content_may_come_unquoted_and_answers_spell_names_out(client):
+    portal, session = client
+    content = json.loads(OVERLAPPING.replace('"a"', '"受注"'))
+    assert "受注" in portal.call(session.call_tool, "check", {"content": content}).content[0].text
+
+
 def test_inspect_compare_and_explain_answer(call, served):
     (shown,) = call("inspect", content=OVERLAPPING, ids=["b"])["diagrams"]
     assert [(e["id"], e["box"]) for e in shown["elements"]] == [("b", [80, 10, 90, 40])]
@@ -136,6 +150,7 @@ def test_inspect_compare_and_explain_answer(call, served):
         ({"path": "."}, "no diagram was found"),
         ({"content": "<mxfile>"}, "XML"),
         ({"content": APART, "profile": "defualt"}, '"default"'),
+        ({"content": '<?xml version="1.0" encoding="zip"?><mxfile/>'}, "declare UTF-8"),
         ({"content": APART, "limit": 0}, "limit"),
         ({"content": APART, "path": None, "diagram": 3}, 'no diagram "3"'),
     ],

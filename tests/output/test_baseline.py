@@ -71,6 +71,16 @@ def test_a_grouped_finding_may_shrink_but_not_take_in_a_new_subject():
     assert grown.findings[0].message == "odd (not in the baseline: c)"
 
 
+def test_one_missing_node_does_not_excuse_another(check, record):
+    save("a.json", tidy())
+    Path("graph.toml").write_text('nodes = ["a", "b", "old"]\nedges = []')
+    record("--expect", "graph.toml")
+    status, before = check("--expect", "graph.toml")
+    assert (status, subjects(before, "waived")) == (0, [[]])
+    Path("graph.toml").write_text('nodes = ["a", "b", "new"]\nedges = []')
+    assert check("--expect", "graph.toml")[0] == 1
+
+
 def test_an_accepted_warning_does_not_excuse_an_error():
     assert not Baseline("old.toml").updated(found("a", severity="warning")).applied(found("a")).ok
 

@@ -39,8 +39,8 @@ def test_sarif_gives_places_help_waivers_and_failures(mixed):
     waived, found = run["results"]
     place = found["locations"][0]["physicalLocation"]
     assert place == {"artifactLocation": {"uri": "docs/a%20b.json"}, "region": {"startLine": 7}}
-    assert (found["ruleId"], found["level"], "suppressions" in found) == ("overlap", "error", False)
-    assert waived["suppressions"][0]["justification"] == "a stamp"
+    assert (found["ruleId"], found["level"], found["suppressions"]) == ("overlap", "error", [])
+    assert (waived["level"], waived["suppressions"][0]["justification"]) == ("note", "a stamp")
     assert "Cannot see" in run["tool"]["driver"]["rules"][0]["help"]["text"]
     (invocation,) = run["invocations"]
     assert not invocation["executionSuccessful"]
@@ -59,7 +59,7 @@ def test_fingerprints_outlive_moves_and_tell_findings_apart(command):
     before = [result["partialFingerprints"] for result in sarif_results(command)]
     save("a.json", crossed(x=300), crossed(x=9))
     assert [result["partialFingerprints"] for result in sarif_results(command)] == before
-    assert before[0] != before[1]
+    assert before[0]["primaryLocationLineHash"] != before[1]["primaryLocationLineHash"]
 
 
 def test_github_annotates_findings_and_failures_but_not_what_is_waived(mixed, monkeypatch):

@@ -82,6 +82,21 @@ def test_it_works_by_keyboard(report):
     page.locator(".card:nth-child(2):focus").wait_for()
 
 
+def test_paging_passes_over_the_diagrams_that_the_filters_hide(report):
+    save("a.json", crossed(), tidy(), crossed())
+    page = report()
+    page.get_by_label("Rule").select_option("overlap")
+    page.locator(".card").first.press("Enter")
+    page.locator("#canvas:focus").press("n")
+    assert page.evaluate("location.hash") == "#3"
+
+
+def test_one_good_diagram_beside_a_broken_file_does_not_open_as_a_pass(report):
+    save("a.json", tidy())
+    Path("broken.drawio").write_text("<mxfile>")
+    assert report().locator("h1 .badge").inner_text() == "FAIL"
+
+
 def test_filters_hide_findings_and_their_marks(report):
     save("a.json", crossed(link("a", "nowhere")))
     page = report()
@@ -98,6 +113,7 @@ def test_it_shows_what_was_waived_not_run_and_measured(report):
     page = report()
     for heading, words in {"Waived": "a stamp", "Not run": "pitch", "Metrics": "objects"}.items():
         assert words in page.locator("details", has_text=heading).text_content()
+    assert "overlap" in page.locator("#rule option").all_text_contents()
 
 
 def test_a_gallery_has_badges_and_draws_only_what_is_in_sight(report):

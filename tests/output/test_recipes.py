@@ -28,7 +28,7 @@ def test_the_hooks_stop_a_bad_diagram_mend_it_and_pass_over_other_files(tmp_path
     config = {"repos": [{"repo": "local", "hooks": hooks}]}
     (tmp_path / ".pre-commit-config.yaml").write_text(yaml.safe_dump(config))
     (tmp_path / "logo.svg").write_text("<svg/>")
-    shutil.copy(EXAMPLES / "capability-map-spoiled.drawio", tmp_path / "my map.DRAWIO")
+    shutil.copy(EXAMPLES / "capability-map-spoiled.drawio", tmp_path / "-my map.DRAWIO")
     run("git", "init")
     run("git", "add", ".")
 

@@ -15,10 +15,9 @@ from .._rule import Measured
 from .._source import Source
 from ..output import GENERATOR
 from ..output.places import relative
-from ..output.terminal import printable
+from ..output.terminal import printable, some
 
 _REASON = "in the baseline"
-_NAMED_AT_MOST = 8
 
 
 @frozen
@@ -145,13 +144,12 @@ class Baseline:
 
 def _entries(place: tuple[str, str], finding: Violation) -> list[Accepted]:
     """Where each subject is at fault on its own, each has an entry of its own."""
-    ids = tuple(sorted(set(map(printable, finding.subjects))))
+    ids = tuple(sorted(set(map(printable, finding.about))))
     groups = [(each,) for each in ids] if finding.grouped and ids else [ids]
     return [Accepted(*place, finding.rule, finding.severity, group) for group in groups]
 
 
 def _pointed_at(new: list[Accepted], finding: Violation) -> Violation:
     ids = [entry.subjects[0] for entry in new]
-    named = ", ".join(ids[:_NAMED_AT_MOST]) + ", ..." * (len(ids) > _NAMED_AT_MOST)
-    message = f"{finding.message} (not in the baseline: {named})"
+    message = f"{finding.message} (not in the baseline: {some(ids)})"
     return finding._replace(message=message, evidence={**finding.evidence, "new_subjects": ids})

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
+from .._choosing import Folder
 from .._engine import Engine, is_folder
 from .._groupings import beside
 from .._model import Diagram, Groupings
@@ -43,11 +44,13 @@ def check_many(
     """
     engine = engine or Engine()
     inputs: dict[str, Any] = {"diagram": diagram}
-    for name, file in {"groupings": groupings, **given}.items():
+    if groupings is not None:
+        inputs["groupings"] = (
+            groupings if isinstance(groupings, Groupings) else Source.of(groupings)
+        )
+    for name, file in given.items():
         if file is not None:
-            inputs[name] = (
-                file if isinstance(file, Groupings) or is_folder(file) else Source.of(file)
-            )
+            inputs[name] = Folder.of(file) if is_folder(file) else Source.of(file)
     pending = deque[tuple[str, Future[_Reports | Refused]]]()
     try:
         for file in files:
@@ -76,7 +79,7 @@ def _sent(
 
 def _task(engine: Engine, source: Source, inputs: Mapping[str, Any]) -> Callable[[], _Reports]:
     waivers = engine.settings.waivers_for(source.path)
-    if any(map(is_folder, inputs.values())):
+    if any(isinstance(each, Folder) for each in inputs.values()):
         # Only the diagrams' names can say which of a folder's files must travel.
         prepared = engine.prepare(engine.read(source), source, **inputs)
         return partial(_judge, engine, prepared, waivers)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from attrs import evolve, frozen
 
 from .. import limits
-from .._choosing import NO_SUCH_DIAGRAM, choose
+from .._choosing import NO_SUCH_DIAGRAM, Folder, choose
 from .._engine import NOT_A_DIAGRAM, Engine, is_folder
 from .._groupings import shared
 from .._problems import Problem, Refused
@@ -20,6 +20,7 @@ from .._registry import Registry
 from .._report import Report, Result
 from .._settings import Settings
 from .._source import TOO_LARGE, Source
+from ..output.terminal import some
 from .walking import may_be_diagram, walk
 
 T = TypeVar("T")
@@ -107,8 +108,7 @@ class Project:
         shown = self._progress(outcomes, len(targets)) if self._progress else outcomes
         for outcome, target in zip(shown, targets, strict=True):
             if isinstance(outcome, Refused):
-                problems = outcome.in_file(target.path).problems
-                self.failures += (p for p in problems if not self._passed_over(target, p))
+                self.failures += (p for p in outcome.problems if not self._passed_over(target, p))
             else:
                 yield outcome
 
@@ -129,10 +129,12 @@ class Project:
 
         # A fork would hide work that cannot reach a worker on other systems.
         pickle.dumps(errand.work)
-        for outcome in mapped(errand, paths, count):
+        for outcome, path in zip(mapped(errand, paths, count), paths, strict=True):
             if isinstance(outcome, Died):
                 message = f"the worker died on this file ({outcome.cause})"
-                outcome = Refused.because("internal/worker", message, "try the file alone")
+                outcome = Refused.because(
+                    "internal/worker", message, "try the file alone", path=path
+                )
             yield outcome
 
     def _passed_over(self, target: Target, problem: Problem) -> bool:
@@ -144,29 +146,38 @@ class Project:
 
     def problems(self, found_any: bool) -> tuple[Problem, ...]:
         """All that went wrong, each once. Finding no diagram is a failure too."""
-        problems = {str(problem): problem for problem in self.failures}.values()
-        nothing = Problem("input/none", "no diagram was found", fixes=("name a file or a folder",))
-        return tuple(problems or [nothing] * (not found_any))
+        if not (self.failures or found_any):
+            fix = "name a file or a folder"
+            return (Problem("input/none", "no diagram was found", fixes=(fix,)),)
+        return tuple({str(problem): problem for problem in self.failures}.values())
+
+    def result(self, reports: Iterable[Report]) -> Result:
+        """These reports, with all that went wrong while they were made."""
+        reports = tuple(reports)
+        profile = self._profile or next((report.profile for report in reports), "default")
+        return Result(profile, reports, self.problems(bool(reports)))
 
     def shared(self, targets: Sequence[Target], inputs: Mapping[str, Any]) -> dict[str, Any]:
         """The inputs of `Engine.check` as each of these files should get them, or `Refused`."""
         inputs = {name: value for name, value in inputs.items() if value is not None}
         if len(targets) < 2:
             return inputs
-        given = (name for name in inputs if name not in ("diagram", "groupings"))
-        if single := next((name for name in given if not is_folder(inputs[name])), None):
-            found = self.each(targets, partial(_choices, wanted=inputs.get("diagram")))
-            if len(choices := list(chain.from_iterable(found))) > 1:
-                message = f"--{single} needs exactly one diagram, and there are {len(choices)}"
-                shown = ", ".join(choices[:_CHOICES_SHOWN]) + ", …" * (
-                    len(choices) > _CHOICES_SHOWN
-                )
-                fix = f"name one file, and pick with --diagram: {shown}"
-                raise Refused.because("usage/diagram", message, fix)
+        for name in [name for name in inputs if name not in ("diagram", "groupings")]:
+            if is_folder(inputs[name]):
+                inputs[name] = Folder(inputs[name])
+            else:
+                self._require_one_diagram(targets, inputs.get("diagram"), name)
         if "groupings" in inputs:
             files = self.each(targets, Engine.read)
             inputs["groupings"] = shared(inputs["groupings"], chain.from_iterable(files))
         return inputs
+
+    def _require_one_diagram(self, targets: Sequence[Target], wanted: str | None, by: str) -> None:
+        found = self.each(targets, partial(_choices, wanted=wanted))
+        if len(choices := list(chain.from_iterable(found))) > 1:
+            message = f"--{by} needs exactly one diagram, and there are {len(choices)}"
+            fix = f"name one file, and pick with --diagram: {some(choices, at_most=_CHOICES_SHOWN)}"
+            raise Refused.because("usage/diagram", message, fix)
 
     def check(self, paths: Sequence[str], keep: Keep | None = None, **inputs: Any) -> Result:
         """Judge all the diagrams under these paths. `inputs` are those of `Engine.check`.
@@ -174,12 +185,8 @@ class Project:
         Reports let go of their diagrams; `keep` may first take from each what it needs.
         """
         targets = self.targets(paths)
-        found = self.each(
-            targets, partial(_reports, keep=keep, inputs=self.shared(targets, inputs))
-        )
-        reports = tuple(_compact(chain.from_iterable(found)))
-        profile = self._profile or next((report.profile for report in reports), "default")
-        return Result(profile, reports, self.problems(bool(reports)))
+        judge = partial(_reports, keep=keep, inputs=self.shared(targets, inputs))
+        return self.result(_compact(chain.from_iterable(self.each(targets, judge))))
 
 
 @frozen
@@ -196,15 +203,18 @@ class _Errand:
         try:
             return self.work(engine, self.piped.get(path) or Source.read(path))
         except Refused as refusal:
-            return Refused(*refusal.problems)
+            return refusal.in_file(path)
         except Exception as error:
-            return Refused.because("internal/crash", f"{type(error).__name__}: {error}")
+            return Refused.because("internal/crash", f"{type(error).__name__}: {error}", path=path)
 
 
 def source_at(path: str) -> Source:
-    if path == STANDARD_INPUT:
-        return Source(path, sys.stdin.buffer.read(limits.FILE_BYTES))
-    return Source.read(path)
+    if path != STANDARD_INPUT:
+        return Source.read(path)
+    if len(data := sys.stdin.buffer.read(limits.FILE_BYTES + 1)) > limits.FILE_BYTES:
+        message = f"the input is past the limit of {limits.FILE_BYTES >> 20} MiB"
+        raise Refused.because(TOO_LARGE, message, "split it", path=path)
+    return Source(path, data)
 
 
 def _repaid(paths: Sequence[str]) -> int:

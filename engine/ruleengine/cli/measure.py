@@ -34,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--no-auto-content", action="store_true", help="promote no furniture unasked")
     for flag, (name, explained) in _REPEATABLE.items():
         add(flag, metavar=name, action="append", default=[], help=f"{explained}; repeatable")
+    common.add_jobs(parser)
 
 
 def main(options: Namespace) -> int:
@@ -54,9 +55,10 @@ def main(options: Namespace) -> int:
     )
     try:
         if options.list:
-            common.emit(tomli_w.dumps(census(*_paths(options), sampling=sampling)))
+            counts = census(*_paths(options), sampling=sampling, jobs=options.jobs)
+            common.emit(tomli_w.dumps(counts))
             return 0
-        measurement = measure(*_paths(options), sampling=sampling)
+        measurement = measure(*_paths(options), sampling=sampling, jobs=options.jobs)
     except Refused as refusal:
         common.complain(refusal.problems)
         return 1 if refusal.problems[0].code.startswith(_REFUSALS) else 2

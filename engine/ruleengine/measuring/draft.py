@@ -46,13 +46,15 @@ class Measurement(NamedTuple):
         return tomli_w.dumps(profile, indent=2)
 
 
-def measure(*inputs: Input, sampling: Sampling = _DEFAULTS) -> Measurement:
+def measure(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1) -> Measurement:
     """Learn a house style from files, folders and diagrams. Nothing is written.
+
+    Files are read in `jobs` processes; None for as many as the work repays.
 
     Raises:
         Refused: A file cannot be read, a name in `sampling` is unknown, or no diagram is left.
     """
-    population = select(_pages(inputs), sampling)
+    population = select(_pages(inputs, jobs), sampling)
     members = population.members
     layouts, diagrams = [m.layout for m in members], [m.page.diagram for m in members]
     require("endpoint", sampling.endpoints, {c for each in layouts for c in each.concepts} - {""})
@@ -83,9 +85,9 @@ def measure(*inputs: Input, sampling: Sampling = _DEFAULTS) -> Measurement:
     )
 
 
-def census(*inputs: Input, sampling: Sampling = _DEFAULTS) -> Table:
+def census(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1) -> Table:
     """How many diagrams of each type each notation has, and what the base notation leaves out."""
-    pages = _pages(inputs)
+    pages = _pages(inputs, jobs)
     technologies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for page in sorted(pages, key=lambda page: (page.notation, page.notation_kind)):
         if page.notation:
@@ -101,11 +103,11 @@ def census(*inputs: Input, sampling: Sampling = _DEFAULTS) -> Table:
     }
 
 
-def _pages(inputs: Sequence[Input]) -> list[Page]:
+def _pages(inputs: Sequence[Input], jobs: int | None) -> list[Page]:
     """All or nothing: a style learnt from the files that happened to be readable would mislead."""
     pages = [Page(each.name, each) for each in inputs if isinstance(each, Diagram)]
     paths = [os.fspath(each) for each in inputs if not isinstance(each, Diagram)]
-    project = Project("default")
+    project = Project("default", jobs=jobs)
     targets = project.targets(paths) if paths else []
     pages += chain.from_iterable(project.each(targets, _read))
     if problems := project.problems(bool(pages)):

@@ -16,11 +16,14 @@ def render(result: Result) -> str:
     return dumps(result_data(result))
 
 
-def dumps(data: object) -> str:
+def dumps(data: object, only_ascii: bool = True) -> str:
     # Compact, since indenting takes four times as long. A pack may leave NumPy values in evidence.
-    text = json.dumps(data, separators=(",", ":"), default=_fit_for_json)
+    encoder = json.JSONEncoder(
+        separators=(",", ":"), ensure_ascii=only_ascii, default=_fit_for_json
+    )
+    text = encoder.encode(data)
     if "NaN" in text or "Infinity" in text:  # JSON has no such numbers.
-        text = json.dumps(json.loads(text, parse_constant=lambda _: None), separators=(",", ":"))
+        text = encoder.encode(json.loads(text, parse_constant=lambda _: None))
     return text + "\n"
 
 

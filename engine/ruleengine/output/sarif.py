@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 from urllib.parse import quote
 
@@ -21,6 +22,7 @@ _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+_LONGEST_DESCRIPTION = 1024  # The most that GitHub takes.
 
 
 def render(result: Result, rules: Mapping[str, Rule]) -> str:
@@ -51,7 +53,7 @@ def _rule(rule: Rule) -> Data:
     return {
         "id": rule.id,
         "shortDescription": {"text": rule.summary or rule.id},
-        "fullDescription": {"text": rule.doc.partition("\nOptions:\n")[0].strip() or rule.id},
+        "fullDescription": {"text": shorten(rule.doc or rule.id, _LONGEST_DESCRIPTION)},
         "help": {"text": rule.doc or rule.id},
         "defaultConfiguration": {"level": _LEVELS[rule.severity]},
         "properties": {"tags": [rule.family]},
@@ -62,25 +64,30 @@ def _results(report: Report, seen: Counter[str]) -> Iterator[Data]:
     uri = _uri(report.path)
     for finding, reason in (*((finding, "") for finding in report.findings), *report.waived):
         seen[fingerprint := _fingerprint(uri, report, finding)] += 1
-        data: Data = {
+        waivers = [{"kind": "external", "justification": printable(reason)}] if reason else []
+        yield {
             "ruleId": finding.rule,
-            "level": _LEVELS[finding.severity],
-            "message": _message(told(finding)),
+            # GitHub ignores suppressions, and would fail a pull request on a waived error.
+            "level": "note" if reason else _LEVELS[finding.severity],
+            "message": _message(
+                f"Waived ({reason}): {finding.message}" if reason else told(finding)
+            ),
+            "suppressions": waivers,  # SARIF 3.27.23: every result has the list, or none does.
             "locations": [_location(uri, finding.line)],
-            "partialFingerprints": {"subjects/v1": f"{fingerprint}:{seen[fingerprint]}"},
+            # GitHub reads only this key. Its own value would change whenever a box is moved.
+            "partialFingerprints": {
+                "primaryLocationLineHash": f"{fingerprint}:{seen[fingerprint]}"
+            },
             "properties": {
                 "diagram": printable(report.name),
                 "subjects": list(map(printable, finding.subjects)),
             },
         }
-        if reason:
-            data["suppressions"] = [{"kind": "external", "justification": printable(reason)}]
-        yield data
 
 
 def _fingerprint(uri: str, report: Report, finding: Violation) -> str:
     """It holds no line, place or measurement, so an alert outlives edits that do not mend it."""
-    identity = uri, report.name, finding.rule, sorted(finding.subjects)
+    identity = uri, report.name, finding.rule, finding.about
     return sha256(ascii(identity).encode()).hexdigest()[:32]
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from typing import TextIO
 
 _UNPRINTABLE = re.compile(
@@ -33,3 +34,9 @@ def painted(text: str, style: str, colour: bool) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def some(names: Sequence[str], between: str = ", ", at_most: int = 8) -> str:
+    """The first of a list, and how many more there are."""
+    rest = len(names) - at_most
+    return between.join(names[:at_most]) + (f" and {rest} more" if rest > 0 else "")

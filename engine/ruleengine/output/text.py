@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from .._report import Accepted, Report, Result
-from .terminal import counted, painted, printable
+from .terminal import counted, painted, printable, some
 
 Painter = Callable[[str, str], str]
-_NAMED_AT_MOST = 8
 
 
 def render(result: Result, colour: bool = False, *, receipts: bool = False) -> str:
@@ -22,7 +21,8 @@ def render(result: Result, colour: bool = False, *, receipts: bool = False) -> s
     ]
     lines += (_unneeded(entry, paint) for entry in result.unneeded)
     closing = [paint(f"Every diagram: {printable(note)}.", "dim") for note in shared]
-    return "\n".join((*lines, *[""] * bool(lines), *closing, *_summary(result, paint), ""))
+    gap = [""] if lines else []
+    return "\n".join((*lines, *gap, *closing, *_summary(result, paint))) + "\n"
 
 
 def _notes(report: Report) -> Iterator[str]:
@@ -67,7 +67,7 @@ def _report_lines(
 
 def _unneeded(entry: Accepted, paint: Painter) -> str:
     place, tag = _opening(f"{entry.path}:"), printable(f"unneeded[{entry.rule}]")
-    about = printable(_some(list(entry.subjects)) or entry.diagram or "the diagram")
+    about = printable(some(entry.subjects) or entry.diagram or "the diagram")
     return f"{paint(place, 'bold')} {paint(tag, 'dim')} the baseline's entry for {about} can go"
 
 
@@ -76,21 +76,16 @@ def _opening(place: str) -> str:
     return "./" * place.lstrip().startswith("::") + printable(place)
 
 
-def _some(names: list[str], between: str = ", ") -> str:
-    rest = len(names) - _NAMED_AT_MOST
-    return between.join(names[:_NAMED_AT_MOST]) + f" and {rest} more" * (rest > 0)
-
-
 def _summary(result: Result, paint: Painter) -> Iterator[str]:
     ran = {rule for report in result.reports for rule in report.ran}
     entries = (entry for report in result.reports for entry in report.not_run)
     if idle := {
         e.rule: e.reason for e in entries if e.kind == "not-supplied" and e.rule not in ran
     }:
-        reasons = printable(_some(list(dict.fromkeys(idle.values())), "; "))
+        reasons = printable(some(list(dict.fromkeys(idle.values())), "; "))
         yield paint(f"Not run, for want of input: {counted(len(idle), 'rule')} ({reasons}).", "dim")
     if suppressed := sorted({rule for report in result.reports for rule in report.suppressed}):
-        yield paint(f"Suppressed: {_some(suppressed)}.", "dim")
+        yield paint(f"Suppressed: {some(suppressed)}.", "dim")
     tally = Counter(finding.severity for finding in result.findings)
     verdict = paint("Passed", "good") if result.ok else paint("Failed", "error")
     counts = f"{counted(tally['error'], 'error')} and {counted(tally['warning'], 'warning')}"

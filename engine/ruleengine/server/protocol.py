@@ -1,6 +1,7 @@
 """The tools as an MCP server."""
 
 import inspect
+import json
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
@@ -33,10 +34,11 @@ class _Server(MCPServer):
             known = tool.input_schema["properties"]
             if tool.name == name and (strays := sorted(arguments.keys() - known)):
                 return _refused(unknown("argument", stray, known) for stray in strays)
-        # Agents often send null for what they leave out, and an index as a number.
+        # Agents often send null for what they leave out, an index as a number, and JSON as it is.
         given = {key: value for key, value in arguments.items() if value is not None}
-        if isinstance(given.get("diagram"), int):
-            given["diagram"] = str(given["diagram"])
+        for key, kind in {"diagram": int, "content": dict}.items():
+            if isinstance(given.get(key), kind):
+                given[key] = json.dumps(given[key], ensure_ascii=False)
         return await super().call_tool(name, given, context)
 
 
@@ -80,4 +82,6 @@ def _refused(problems: Iterable[Problem]) -> CallToolResult:
 
 
 def _said(answer: Answer, is_error: bool = False) -> CallToolResult:
-    return CallToolResult(content=[TextContent(text=dumps(answer).strip())], is_error=is_error)
+    # An agent reads letters, and pays for escapes. Only what UTF-8 cannot hold keeps its escape.
+    text = dumps(answer, only_ascii=False).strip().encode(errors="backslashreplace").decode()
+    return CallToolResult(content=[TextContent(text=text)], is_error=is_error)

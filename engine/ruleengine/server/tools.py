@@ -1,6 +1,7 @@
 """The tools. Their docstrings and parameters are what an agent is shown."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal, TypeVar
@@ -26,6 +27,7 @@ from .answers import Answer
 T = TypeVar("T")
 _REMEMBERED = 1000
 _SUGGESTED = 5
+_DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 
 
 class Tools:
@@ -104,7 +106,7 @@ class Tools:
         unfinished = any(each.stopped == "pass-limit" for each in corrections)
         answer["stalled"] = bool(answers.signature(result)) and not unfinished
         if content and changed:
-            return answer | {"content": changed[0].data.decode()}
+            return answer | {"content": changed[0].data.decode(_encoding(content))}
         paths = [file.result.reports[0].path for file in changed]
         return answer | answers.cut("written" if write else "would_write", paths, limit)
 
@@ -148,15 +150,10 @@ class Tools:
         source = _source(path, content)
         engine = self._project(profile).engine(source.path or STANDARD_INPUT)
         library = Library(*references, engine=engine) if references else _bundled(engine)
-        # A candidate that merely lies among the references would be its own best match.
-        own = {os.path.realpath(path)} - set(map(os.path.realpath, references))
         ranking = [
             {"reference": t.path if references else t.name, "score": got.score, "diffs": got.diffs}
             for t, got in library.rank(source)
-            if os.path.realpath(t.path) not in own
         ]
-        if not ranking:
-            raise Refused.because("input/none", "the candidate is the only reference")
         failures = [str(problem) for problem in library.failures]
         return answers.cut("ranking", ranking, limit) | answers.cut("failures", failures, limit)
 
@@ -196,7 +193,17 @@ def _given(diagram: str, **files: str) -> dict[str, str]:
 
 def _source(path: str, content: str) -> Source:
     _require_one(path, content)
-    return Source.read(path) if path else Source("", content.encode())
+    if path:
+        return Source.read(path)
+    try:
+        return Source("", content.encode(_encoding(content), "xmlcharrefreplace"))
+    except (LookupError, UnicodeError) as error:
+        raise Refused.because("input/encoding", str(error), "declare UTF-8") from None
+
+
+def _encoding(content: str) -> str:
+    """Readers take bytes, and believe what XML declares about them."""
+    return declared[1] if (declared := _DECLARED_ENCODING.match(content)) else "utf-8"
 
 
 def _require_one(path: str, content: str) -> None:
@@ -217,6 +224,6 @@ def _each(
 
 
 def _result(project: Project, reports: Sequence[Report]) -> Result:
-    if not reports:
-        raise Refused(*project.problems(found_any=False))
-    return Result(reports[0].profile, tuple(reports), project.problems(found_any=True))
+    if not (result := project.result(reports)).reports:
+        raise Refused(*result.failures)
+    return result

@@ -2,7 +2,8 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const $ = (selector) => document.querySelector(selector);
 const SEVERITIES = ["error", "warning", "info"];
-const many = data.reports.length !== 1;
+// One diagram that passes must not stand for a run in which other files could not be read.
+const many = data.reports.length !== 1 || data.failures.length > 0;
 const filter = { severities: new Set(SEVERITIES), rule: "", words: "" };
 
 /** The diagram on show, with its drawing and a row and a mark for each finding; or null. */
@@ -298,15 +299,18 @@ function route() {
   const report = data.reports[many ? location.hash.slice(1) - 1 : 0];
   $("#gallery").hidden = $("#search").hidden = Boolean(report);
   $("#detail").hidden = !report;
-  $("#back").hidden = !report || !many;
+  $("#back").hidden = $("#paging").hidden = !report || !many;
+  $("#notices").hidden = many && Boolean(report);
   if (report) showDiagram(report);
   else showGallery();
+  if (report && many) $("#canvas").focus();
   applyFilters();
 }
 
 function stepDiagram(by) {
-  const number = data.reports.indexOf(shown.report) + by + 1;
-  if (data.reports[number - 1]) location.hash = number;
+  let index = data.reports.indexOf(shown.report) + by;
+  while (cards[index]?.hidden) index += by;
+  if (cards[index]) location.hash = cards[index].hash;
 }
 
 const KEYS = {
