@@ -245,8 +245,14 @@ def test_two_boxes_far_astray_are_the_only_ones_left_out():
 
 
 def test_a_copy_that_is_matched_by_name_may_give_its_links_by_the_readings_ids():
-    reference = reading(first={"id": "first"}, links=[{"from": "first", "to": "n1"}])
-    by_ref = {"drawn": False, "traits": frozenset({"ends-by-ref"})}
-    assert verdicts(judge(copy(link("first", "n1", **by_ref)), reference)) == []
-    result = ENGINE.check(copy(link("frist", "n1", **by_ref)), reference=reference)
-    assert [problem.code for problem in result.failures] == ["fidelity/link"]
+    reference = reading({"n0": (0, 0), "n1": (200, 0)}, first={"id": "first"})
+    reference["links"] = [{"from": "first", "to": "n1"}]
+    objects = [
+        {"name": name, "left": x, "right": x + 90, "top": 0, "bottom": -40}
+        for name, x in (("n0", 0), ("n1", 200))
+    ]
+    assert ENGINE.check({"objects": objects, "links": reference["links"]}, reference=reference).ok
+    mistyped = {"objects": objects, "links": [{"from": "frist", "to": "n1"}]}
+    assert [p.code for p in ENGINE.check(mistyped, reference=reference).failures] == [
+        "fidelity/link"
+    ]
