@@ -211,9 +211,8 @@ class _Errand:
 def source_at(path: str) -> Source:
     if path != STANDARD_INPUT:
         return Source.read(path)
-    if len(data := sys.stdin.buffer.read(limits.FILE_BYTES + 1)) > limits.FILE_BYTES:
-        message = f"the input is past the limit of {limits.FILE_BYTES >> 20} MiB"
-        raise Refused.because(TOO_LARGE, message, "split it", path=path)
+    data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    limits.enforce(len(data), limits.FILE_BYTES, "the size of standard input in bytes")
     return Source(path, data)
 
 

@@ -66,8 +66,10 @@ def _inherited(folder: Path) -> Ignores:
 
 
 def _ignores_in(folder: Path) -> Ignores:
+    if not os.path.isfile(file := folder / ".gitignore"):  # Opening a pipe would wait for ever.
+        return []
     try:
-        lines = Source.read(folder / ".gitignore").lenient_text().splitlines()
+        lines = Source.read(file).lenient_text().splitlines()
     except Refused:
         return []
     return [(os.path.join(folder, ""), patterns(lines))]

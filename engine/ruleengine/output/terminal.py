@@ -24,6 +24,11 @@ def _shown(found: re.Match[str]) -> str:
     return r"\x5b" if found[0] == "[" else ascii(found[0])[1:-1]
 
 
+def opening(path: str) -> str:
+    """A path fit to start a line: GitHub Actions obeys a line that opens with two colons."""
+    return "./" * path.lstrip().startswith("::") + printable(path)
+
+
 def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from .._report import Accepted, Report, Result
-from .terminal import counted, painted, printable, some
+from .terminal import counted, opening, painted, printable, some
 
 Painter = Callable[[str, str], str]
 
@@ -42,7 +42,7 @@ def _report_lines(
     page = f" ({report.name or report.index})" if paged else ""
 
     def line(number: int | None, style: str, tag: str, message: str) -> str:
-        place = _opening(f"{report.path}{f':{number}' if number else ''}{page}:")
+        place = opening(f"{report.path}{f':{number}' if number else ''}{page}:")
         return f"{paint(place, 'bold')} {paint(printable(tag), style)} {printable(message)}"
 
     for f in report.findings:
@@ -66,14 +66,9 @@ def _report_lines(
 
 
 def _unneeded(entry: Accepted, paint: Painter) -> str:
-    place, tag = _opening(f"{entry.path}:"), printable(f"unneeded[{entry.rule}]")
+    place, tag = opening(f"{entry.path}:"), printable(f"unneeded[{entry.rule}]")
     about = printable(some(entry.subjects) or entry.diagram or "the diagram")
     return f"{paint(place, 'bold')} {paint(tag, 'dim')} the baseline's entry for {about} can go"
-
-
-def _opening(place: str) -> str:
-    """GitHub Actions obeys a line that opens with two colons."""
-    return "./" * place.lstrip().startswith("::") + printable(place)
 
 
 def _summary(result: Result, paint: Painter) -> Iterator[str]:
