@@ -116,6 +116,19 @@ def _guarded(hook: Callable[[Any, Any], Any], kind: Any, given: Any, wanted: str
     return guarded
 
 
+def _in_lots(each: Callable[[Any, Any], list[Any]], values: Sequence[Any], kind: Any) -> list[Any]:
+    """Errors are costly to gather, so a long list is given up after its first lot with any."""
+    if len(values) <= _PROBLEMS_AT_MOST:
+        return each(values, kind)
+    built: list[Any] = []
+    for end in range(_PROBLEMS_AT_MOST, len(values) + _PROBLEMS_AT_MOST, _PROBLEMS_AT_MOST):
+        try:
+            built += each(values[len(built) : end], kind)
+        except cattrs.BaseValidationError:
+            return each(values[:end], kind)  # It fails again, with places counted from the start.
+    return built
+
+
 def _is_choice(kind: Any) -> bool:
     return getattr(kind, "__origin__", None) is Literal
 
@@ -144,7 +157,9 @@ def _converter() -> cattrs.Converter:
             return _guarded(_fixed, kind, list | tuple, "a list")
         each = cols.list_structure_factory(list[parts[0]], converter)  # type: ignore[valid-type]
         collect = {Sequence: tuple, Set: frozenset}.get(origin, origin)
-        return _guarded(lambda *given: collect(each(*given)), kind, list | tuple, "a list")
+        return _guarded(
+            lambda *given: collect(_in_lots(each, *given)), kind, list | tuple, "a list"
+        )
 
     converter.register_structure_hook_factory(_is_list, list_hook)
     for applies in (attrs.has, cols.is_mapping, lambda kind: kind is Run):

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from ruleengine import Diagram, NotADiagram, Problem, Refused, Source, load
+from ruleengine import Diagram, NotADiagram, Problem, Refused, Source, limits, load
 
 from .colors import color
 
@@ -25,6 +25,8 @@ def read(source: Source) -> tuple[Diagram, ...]:
         raise NotADiagram('native JSON has a list of objects under "diagrams"')
     if "version" not in data:
         raise NotADiagram('native JSON needs "version": 1')
+    limits.enforce(len(diagrams), limits.DIAGRAMS, "the number of diagrams")
+    limits.enforce(sum(map(_size, diagrams)), limits.ITEMS, "the number of elements and links")
     problems: list[Problem] = []
     for pointer, diagram in _entries(data, "diagrams", ""):
         problems += _tidy_diagram(diagram, pointer)
@@ -40,6 +42,11 @@ def read(source: Source) -> tuple[Diagram, ...]:
 def _is_ours(diagrams: list[Any]) -> bool:
     """Other programs list the names of their files under the same key."""
     return not diagrams or not all(isinstance(each, str) for each in diagrams)
+
+
+def _size(diagram: Any) -> int:
+    lists = map(diagram.get, ("elements", "links")) if isinstance(diagram, dict) else ()
+    return sum(len(each) for each in lists if isinstance(each, list))
 
 
 def _entries(holder: Any, key: str, pointer: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from ruleengine import Box, Element, Floats, Geometry, Indices, Point, amount, bounds_of
 
-_CLEARANCE = 10
+CLEARANCE = 10
 _DETOUR = 100  # How much further it is worth going to land on one thing fewer.
 _PILE = 10  # With this many contacts for each element, no nearby place is free.
 
@@ -31,7 +31,7 @@ def move_clear(
     """
     box = geometry.box(mover)
     pixel = geometry.diagram.pixel
-    shifts = ways_clear(box, other, _CLEARANCE * pixel)
+    shifts = ways_clear(box, other, CLEARANCE * pixel)
     landings = bounds_of(box.moved(*shift) for shift in shifts)
     costs = np.abs(shifts).sum(1) / pixel
     if len(geometry.contacts[0]) <= _PILE * len(geometry.elements):
@@ -62,7 +62,7 @@ def into(box: Box, room: Box) -> Point | None:
 
 def _inwards(before: float, after: float) -> float:
     """From the margins on one axis, of which at most one is negative."""
-    margin = min(_CLEARANCE, (before + after) / 2)
+    margin = min(CLEARANCE, (before + after) / 2)
     if before < 0:
         return margin - before
     return after - margin if after < 0 else 0

@@ -112,6 +112,6 @@ def test_nesting_past_the_limits_is_refused(file):
 
 
 def test_placeholders_cannot_expand_without_limit(monkeypatch):
-    monkeypatch.setattr(limits, "EXPANDED_BYTES", 1000)
+    monkeypatch.setattr(limits, "CHARACTERS", 1000)
     wrapper = f'<object id="a" placeholders="1" label="{"%x%" * 40}" x="{"y" * 40}">'
     assert problems(model(f"{wrapper}{vertex(None)}</object>"))[0].code == "input/limit"

@@ -10,6 +10,7 @@ from attrs import Factory, define, evolve
 from ruleengine import Box, Point, Problem, Refused, limits
 
 from .. import xml
+from ..packed import length_without_files
 from .pages import Page
 from .styles import Style
 
@@ -70,13 +71,28 @@ class Cell:
     route_error: float = 0
 
 
-def read_cells(page: Page, problems: list[Problem]) -> list[Cell]:
+class Budget:
+    """What the pages of one file may hold between them."""
+
+    def __init__(self) -> None:
+        self.cells = limits.Tally(limits.ITEMS, "the number of cells")
+        self.text = limits.Tally(limits.CHARACTERS, "the length of the labels and styles")
+
+
+def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None) -> list[Cell]:
     """The cells in painting order, so parents first. What is unreadable goes to `problems`."""
     cells: list[Cell] = []
     if (stray := page.model.find("mxCell")) is not None:
         message, fix = "a cell stands outside <root>", "put all of the page's cells in one <root>"
         problems.append(Problem("schema/required", message, line=page.line_of(stray), fixes=(fix,)))
-    styles = cache(Style)
+    budget = budget or Budget()
+    budget.cells.add(sum(map(len, page.model.iterfind("root"))))
+
+    @cache
+    def styles(text: str, is_edge: bool) -> Style:
+        budget.text.add(length_without_files(text))
+        return Style(text, is_edge)
+
     for outer in page.model.iterfind("root/*"):
         node = outer if outer.tag == "mxCell" else outer.find("mxCell")
         if node is None:
@@ -107,9 +123,9 @@ def read_cells(page: Page, problems: list[Problem]) -> list[Cell]:
                 own.get("collapsed") not in _OFF,
             )
         )
-    limits.enforce(len(cells), limits.ITEMS, "the number of cells")
+    budget.text.add(length_without_files(" ".join([cell.value for cell in cells])))
     cells = _as_tree(cells)
-    _fill_placeholders(cells, page)
+    _fill_placeholders(cells, page, budget)
     return cells
 
 
@@ -200,15 +216,13 @@ def _cut_cycle_above(cell: Cell) -> Cell:
     return cell
 
 
-def _fill_placeholders(cells: list[Cell], page: Page) -> None:
+def _fill_placeholders(cells: list[Cell], page: Page, budget: Budget) -> None:
     of_page = {"page": page.name, "pagenumber": str(page.number), "pagecount": str(page.of)}
-    total = 0
     for cell in cells:
         if cell.properties.get("placeholders") == "1":
             parts = _PLACEHOLDER.split(cell.value)
             parts[1::2] = [_looked_up(name, cell, of_page) for name in parts[1::2]]
-            total += sum(map(len, parts))
-            limits.enforce(total, limits.EXPANDED_BYTES, "the length of the filled-in labels")
+            budget.text.add(sum(map(len, parts[1::2])))
             cell.value = "".join(parts)
 
 

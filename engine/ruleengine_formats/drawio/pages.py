@@ -1,6 +1,7 @@
 """Unpacking: from a file's bytes to the XML of each of its pages."""
 
 import binascii
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
@@ -13,6 +14,9 @@ from ruleengine import NotADiagram, Problem, Refused, limits
 from .. import PNG, xml
 from ..packed import inflate, png_texts
 from .styles import leading_number
+
+# Undoing percent-encoding takes 80 bytes for each escape, so it is done a stretch at a time.
+_STRETCH = re.compile(rb".{1,65536}[^%]*", re.S)
 
 
 class Page(NamedTuple):
@@ -44,19 +48,20 @@ def read_pages(data: bytes, problems: list[Problem]) -> Iterator[Page]:
     if not nodes:
         fix = "put each page's <mxGraphModel> in a <diagram>, inside <mxfile>"
         raise Refused.because("schema/required", "the file has no page", fix, line=carrier_line)
-    expanded = 0
+    limits.enforce(len(nodes), limits.DIAGRAMS, "the number of pages")
+    expanded = limits.Tally(limits.EXPANDED_BYTES, "the expanded size in bytes")
     for number, node in enumerate(nodes, 1):
         line = carrier_line or node.sourceline
         model = node if node.tag == "mxGraphModel" else node.find("mxGraphModel")
         packed = model is None or carrier_line is not None
         try:
             if model is None:
-                text = expanded_text(node)
-                expanded += len(text)
+                expanded.add(len(text := expanded_text(node)))
                 model = _model(text)
         except Refused as refusal:
             problems += (_on_page(problem, number, line) for problem in refusal.problems)
-        limits.enforce(expanded, limits.EXPANDED_BYTES, "the expanded size in bytes")
+            if refusal.problems[0].code == limits.PASSED:
+                return
         if model is not None:
             page = Page(node, model, node.get("name", ""), number, len(nodes), line, packed)
             yield page._replace(comments=_comment_lines(page, root))
@@ -100,7 +105,7 @@ def _unquoted(text: bytes) -> bytes:
     """Percent-encoding is undone if it is there. Some exports apply it twice."""
     for _ in range(2):
         if text.startswith(b"%"):
-            text = unquote_to_bytes(text)
+            text = b"".join(map(unquote_to_bytes, _STRETCH.findall(text)))
     return text
 
 

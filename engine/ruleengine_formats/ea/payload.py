@@ -56,6 +56,7 @@ class _Link:
     source_element_id: str | None = None
     target_element_id: str | None = None
     name: str = ""
+    by_ref: bool = False
 
 
 @frozen
@@ -135,9 +136,11 @@ def _with_ids(data: dict[str, Any]) -> dict[str, Any]:
         ids.setdefault(key, row.get("element_id"))
         if "text" in row and row["text"] is None:
             row["text"] = ""
+    by_name = not any(row.get("ref") for row in objects)
     for number, row in enumerate(links, 1):
         if {"from", "to"} <= row.keys():
             row.setdefault("connector_id", f"link {number}")
+            row["by_ref"] = by_name and any(str(row[k]).strip() not in ids for k in ("from", "to"))
             for end, key in (("source_element_id", "from"), ("target_element_id", "to")):
                 row.setdefault(end, ids.get(str(row[key]).strip(), row[key]))
     return data
@@ -211,6 +214,8 @@ def _link(link: _Link) -> Link:
         target=link.target_element_id,
         stored=link.stored,
         routing=link.route.strip() if link.stored else None,
+        drawn=not link.by_ref,
+        traits=frozenset({"ends-by-ref"} if link.by_ref else ()),
     )
 
 

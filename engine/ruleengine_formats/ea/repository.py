@@ -90,6 +90,9 @@ class _Tables:
         """Every value as text, with NULL as blank: SQLite lets any column hold any type."""
         if table not in self._tables:
             raise sqlite3.DatabaseError(f"it has no table {table}")
+        # A computed column is the file's own code too.
+        if any(column[-1] for column in self._database.execute(f"PRAGMA table_xinfo({table})")):
+            raise sqlite3.DatabaseError(f"its table {table} has a computed column")
         values = ", ".join(f"CAST(ifnull({column}, '') AS TEXT)" for column in columns.split())
         return self._database.execute(f"SELECT {values} FROM {table} {rest}")
 

@@ -2,9 +2,9 @@
 
 from lxml import etree
 
-from ruleengine import Source
+from ruleengine import Source, limits
 
-from ..xml import Node
+from ..xml import MARKS, Node
 
 # An HTML parser reads all names in lower case.
 _CASED = {name.lower(): name for name in ("viewBox", "textLength", "preserveAspectRatio")}
@@ -16,6 +16,7 @@ def drawings(source: Source) -> list[Node]:
     """The outermost `svg` elements that hold text. Icons hold none."""
     if not (source.mentions("<svg", "</text>") or source.mentions("<svg", "</foreignObject>")):
         return []
+    limits.enforce_parts(source.data, MARKS)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     page = etree.fromstring(source.text().encode(), parser)
     found: list[Node] = page.xpath("//svg[not(ancestor::svg)][.//text or .//foreignobject]")

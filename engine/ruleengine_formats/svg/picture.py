@@ -33,7 +33,6 @@ _GROUPS = frozenset({"svg", "g", "a", "switch"})
 _DRAWN = SHAPES | _GROUPS | {"use", "text", "foreignObject"}
 _NOT_A_NUMBER = re.compile(r"NaN|Infinity|undefined")
 _GEOMETRY = ("x", "y", "width", "height", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points", "d")
-_COPIED_AT_MOST = 2 * limits.ITEMS  # Points and letters that `use` may add. An element is five.
 
 
 class Picture:
@@ -85,7 +84,9 @@ class _Painter:
         self.fonts = EmbeddedFonts(self.cascade.font_faces)
         self.marks: list[Mark] = []
         self.problems: list[Problem] = []
-        self.copied = 0
+        self.copied = limits.Tally(limits.COPIED, "the drawing that <use> copies")
+        self.written = limits.Tally(limits.CHARACTERS, "the length of the text")
+        self.traced = limits.Tally(limits.PATH_CHARACTERS, "the length of the path data")
 
     def picture(self) -> Picture:
         root, style = self.root, self.cascade.style_in_place(self.root)
@@ -103,9 +104,10 @@ class _Painter:
     def visit(self, node: Node, around: _Place) -> list[tuple[Node, _Place]]:
         """Paints a node, or returns the nodes that it holds."""
         tag = local_name(node)
+        outline = node.get("d") or node.get("points") or ""
+        self.traced.add(len(outline))
         if around.uses:
-            self.copied += 5 + len(node.get("d") or node.get("points") or node.text or "") // 8
-            limits.enforce(self.copied, _COPIED_AT_MOST, "the drawing that <use> copies")
+            self.copied.add(5 + len(outline) // 8)
         is_used = bool(around.uses) and self.palette.linked(around.uses[-1]) is node
         if tag not in _DRAWN and not (tag == "symbol" and is_used):
             return []
@@ -165,7 +167,11 @@ class _Painter:
 
     def paint_text(self, node: Node, tag: str, place: _Place) -> None:
         parts = list(pieces(node, place.style, self.cascade))
-        self.copied += sum(5 + len(part.text) for part in parts) if place.uses else 0
+        letters = sum(len(part.text) for part in parts)
+        limits.enforce(letters, limits.LABEL_CHARACTERS, "the length of a label")
+        self.written.add(letters)
+        if place.uses:
+            self.copied.add(5 * len(parts) + letters)
         found: Iterable[Span]
         if tag == "text":
             found = svg_text.spans(parts, place.view, place.matrix, self.palette, self.fonts)

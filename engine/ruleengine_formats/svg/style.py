@@ -9,6 +9,9 @@ from typing import Any
 import cssselect2  # type: ignore[import-untyped]
 import tinycss2
 
+from ruleengine import limits
+
+from ..packed import length_without_files
 from ..xml import Node, local_name
 from .units import length
 
@@ -37,8 +40,11 @@ class Cascade:
         self._matched: dict[Node, list[_Declaration]] = {}
         sheets = [node.text or "" for node in document.iter("{*}style") if _is_for_screen(node)]
         if sheets:
-            matcher = self._matcher(sheets)
-            for element in cssselect2.ElementWrapper.from_xml_root(document).iter_subtree():
+            written = sum(map(length_without_files, sheets))
+            limits.enforce(written, limits.SHEET_CHARACTERS, "the length of the style sheets")
+            work = limits.Tally(limits.SELECTOR_TESTS, "the work of matching the style sheets")
+            matcher = self._matcher(sheets, work)
+            for element in _wrapped(document, work).iter_subtree():
                 if matches := matcher.match(element):
                     self._matched[element.etree_element] = [
                         declaration
@@ -47,8 +53,8 @@ class Cascade:
                         for declaration in declarations
                     ]
 
-    def _matcher(self, sheets: list[str]) -> Any:
-        matcher = cssselect2.Matcher()
+    def _matcher(self, sheets: list[str], work: limits.Tally) -> Any:
+        matcher = _Matcher(work)
         for rule in _rules(sheets):
             declarations = _declarations(rule.content)
             if rule.type == "at-rule":
@@ -80,6 +86,35 @@ class Cascade:
         for each in reversed([node, *node.iterancestors()]):
             style = self.style(each, style)
         return style
+
+
+class _Matcher(cssselect2.Matcher):  # type: ignore[misc]
+    """Counts its comparisons, since every rule may have to be tried on every element."""
+
+    def __init__(self, work: limits.Tally) -> None:
+        super().__init__()
+        self._work = work
+
+    def add_relevant_selectors(self, element: Any, selectors: list[Any], found: list[Any]) -> None:
+        self._work.add(len(selectors))
+        super().add_relevant_selectors(element, selectors, found)
+
+
+def _wrapped(document: Node, work: limits.Tally) -> Any:
+    """Elements that count the relatives looked at: `g g g g` tries every way up a deep tree."""
+
+    class Counted(cssselect2.ElementWrapper):  # type: ignore[misc]
+        @property
+        def ancestors(self) -> Any:
+            work.add(1 + len(found := super().ancestors))
+            return found
+
+        @property
+        def previous_siblings(self) -> Any:
+            work.add(1 + len(found := super().previous_siblings))
+            return found
+
+    return Counted.from_xml_root(document)
 
 
 def classes(node: Node) -> list[str]:

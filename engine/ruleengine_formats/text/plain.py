@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from ruleengine import Box, Run
+from ruleengine import Box, Run, limits
 
 from .blocks import SHARE, Align, Block
 from .breaks import BLANKS, CLOSE_CALL, cut, widest, words_of, wrap
@@ -29,6 +29,7 @@ def lay_out(
     too long for the width widens the block, unless `break_words` lets it be cut between letters.
     `snap` rounds heights to pixels, as a browser does.
     """
+    limits.enforce(len(text), limits.LABEL_CHARACTERS, "the length of a label")
     lines = [(line, font.width(line)) for line in map(_collapsed, text.split("\n"))]
     wide, doubt = _widest(lines, font)
     width_doubt, row_doubt = 0.0, 0

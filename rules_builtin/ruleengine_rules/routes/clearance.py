@@ -19,6 +19,7 @@ from ruleengine import (
     Labels,
     Link,
     Measured,
+    NotJudged,
     Outcome,
     Point,
     Routes,
@@ -36,6 +37,7 @@ from ..text.common import is_exposed, runs_where
 from .common import EPSILON, Stretch, link_called, route_errors
 
 _GAP = 2
+_PAIRS_AT_LEAST = 20_000  # Each link of a hub may strike the label of every other.
 
 
 Contacts = tuple[Indices, Indices, Floats]
@@ -71,8 +73,12 @@ def label_route_clearance(
     found = _too_near(labels, routes, clearance) if clearance > 0 else _strikes(labels, routes)
     rows, segments, gaps = found
     links = routes.owners[segments]
+    pairs = first_of_each(rows, links, gaps)
+    most = _PAIRS_AT_LEAST + len(labels.owners) + len(routes.links)
+    if len(pairs) > most:
+        yield NotJudged(f"{len(pairs) - most} pairs of a link and a label were not compared")
     faults: dict[object, list[int]] = defaultdict(list)
-    for at in first_of_each(rows, links, gaps).tolist():
+    for at in pairs[:most].tolist():
         if not _is_own(labels.owners[rows[at]], routes.links[links[at]]):
             # Links that share a trunk strike a label as one line.
             trunk = None if clearance else Stretch.of(routes.segments[segments[at]]).level
@@ -125,7 +131,7 @@ def _too_near(labels: Labels, routes: Routes, clearance: float) -> Contacts:
     bounds = bounds_of(labels.boxes)
     asked, segments = routes.near(bounds[exposed], clearance)
     rows = exposed[asked]
-    gaps = shapely.distance(shapely.box(*bounds[rows].T), _lines(routes, segments))
+    gaps = shapely.distance(np.asarray(shapely.box(*bounds.T))[rows], _lines(routes, segments))
     errors = np.array([owner.lettering.error for owner in labels.owners], float)[rows]
     near = gaps + errors + route_errors(routes)[routes.owners[segments]] + EPSILON < clearance
     return rows[near], segments[near], gaps[near]

@@ -23,11 +23,12 @@ from ruleengine import (
 )
 from ruleengine.testing import element, link, sketch
 
-from ..moves import move_clear, worded
+from ..moves import CLEARANCE, move_clear, ways_clear, worded
 from .common import link_called, relationships, route_errors
 
 # Cutting a route with an outline takes about 0.05 ms, and a pile has quadratically many pairs.
 _CUTS_AT_LEAST = 20_000
+_TANGLE = 2000  # With more findings than this, a free place is not sought for each.
 _SHOP, _BANK = (0, 0, 80, 60), (320, 0, 80, 60)
 _PAYS = link("shop", "bank", (80, 30), (320, 30))
 
@@ -67,7 +68,7 @@ def link_through_element(routes: Routes) -> Iterator[Outcome]:
     yield Measured("links_through_elements", len(set(links.tolist())), of=len(routes.links))
     cuts = shapely.intersection(routes.lines[links], geometry.outlines_of(rows))
     for owner, row, cut in zip(links, rows, cuts, strict=True):
-        yield _finding(routes, owner, geometry.elements[row], cut)
+        yield _finding(routes, owner, geometry.elements[row], cut, len(links) > _TANGLE)
 
 
 def _suspects(routes: Routes) -> tuple[Indices, Indices]:
@@ -126,11 +127,16 @@ def _end_rows(routes: Routes) -> Indices:
     return np.array(ends, np.intp).reshape(-1, 2)
 
 
-def _finding(routes: Routes, owner: int, obstacle: Element, cut: BaseGeometry) -> Finding:
+def _finding(
+    routes: Routes, owner: int, obstacle: Element, cut: BaseGeometry, is_tangle: bool
+) -> Finding:
     link = routes.links[owner]
     left, top, right, bottom = cut.bounds
     inside = Box(left, top, right - left, bottom - top)
-    shift = move_clear(routes.geometry, obstacle, inside, routes.lines[owner])
+    if is_tangle:
+        shift = ways_clear(routes.geometry.box(obstacle), inside, CLEARANCE * routes.pixel)[0]
+    else:
+        shift = move_clear(routes.geometry, obstacle, inside, routes.lines[owner])
     return Finding(
         f"{link_called(link, routes)} runs through {called(obstacle)} for {amount(cut.length)}",
         (link, obstacle),

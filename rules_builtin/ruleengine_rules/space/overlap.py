@@ -105,7 +105,8 @@ def _follow_from_others(geometry: Geometry, first: Indices, second: Indices) -> 
     parents = np.array([position.get(e.parent or "", -1) for e in geometry.elements], np.intp)
     one, other = np.append(first, second), np.append(second, first)
     follows = zone[one] & (parents[other] >= 0)
-    follows &= np.isin(one * count + parents[other], one * count + other)
+    if follows.any():
+        follows &= np.isin(one * count + parents[other], (one * count + other)[zone[one]])
     return np.asarray(follows.reshape(2, -1).any(0))
 
 

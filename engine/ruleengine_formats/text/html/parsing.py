@@ -10,6 +10,7 @@ from lxml import etree
 from ruleengine import limits
 
 from ...colors import color
+from ...packed import length_without_files
 from ..breaks import BLANKS
 from .css import pixels
 from .flow import Column, Flow
@@ -39,6 +40,7 @@ class Markup(NamedTuple):
 
 @lru_cache(maxsize=512)
 def parse(html: str, look: Look) -> Markup:
+    limits.enforce(length_without_files(html), limits.LABEL_CHARACTERS, "the length of a label")
     html = _ENDED_EARLY.sub(lambda found: found[1] + _SYNONYMS[found[2].lower()], html)
     builder = _Builder(look)
     parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]

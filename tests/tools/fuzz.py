@@ -1,0 +1,231 @@
+"""Fuzz the readers, and the rules behind them, with atheris (`pip install atheris`).
+
+    python tests/tools/fuzz.py seed FOLDER            keep the files that our own tests read
+    python tests/tools/fuzz.py run FOLDER SECONDS     mutate them
+    python tests/tools/fuzz.py replay FILE...         say what is wrong with each
+
+A run goes on past a find, and keeps one input for each kind in FOLDER/finds. A find is an
+exception, an internal failure, a crashed rule, a warning, a hang or runaway memory.
+"""
+
+import copy
+import json
+import random
+import re
+import resource
+import signal
+import sys
+import traceback
+import warnings
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from lxml import etree
+
+ROOT = Path(__file__).parents[2]
+READER_TESTS = ["drawio", "ea", "formats", "svg", "robustness/test_inventory.py"]
+LARGEST = 16_000
+SECONDS_FOR_ONE = 4
+MEMORY = 2 * 2**30
+
+NUMBERS = [*map(str, (0, -0.0, 1, -1, 0.5, 1e-9, 1e-320, 90, 1e5, 10**9, -(10**9), 1e308)), "1e999"]
+NUMBERS += ["NaN", "inf", "", "²", "٣", "1_0", "0x10", "50%", "9" * 400, "9" * 5000]
+VALUES = [None, True, 0, -1, 0.5, 1e-320, 1e9, 1e308, 10**400, float("nan"), "", "\ud800", "\0"]
+VALUES += [[], {}, [[]], [None], [0, 0], [[0, 0], [0, 0]], [0, 0, 0, 0], [0, 0, -5, 1e9], {"": 0}]
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+PIECE = re.compile(r"[^; ]*[; ]?")
+
+
+class Mutator:
+    """Raw bytes rarely get past a parser, so this edits trees, with parts of other seeds."""
+
+    def __init__(self, seeds):
+        self.random = random.Random()
+        self.attributes, self.nodes, self.members = {}, {}, {}
+        for tree in map(_parsed, seeds):
+            if isinstance(tree, etree._Element):
+                for node in tree.iter("*"):
+                    self.attributes.setdefault(node.tag, {}).update(dict.fromkeys(node.items()))
+                    self.nodes.setdefault(tree.tag, []).append(node)
+            for holder, key in _places(tree):
+                self.members.setdefault(key, []).append(holder[key])
+
+    def __call__(self, data, most, seed):
+        import atheris
+
+        self.random.seed(seed)
+        if (tree := _parsed(data)) is None or self.random.random() < 0.05:
+            return atheris.Mutate(data, most)
+        is_xml = isinstance(tree, etree._Element)
+        for _ in range(self.random.choice([1, 1, 2, 4, 8])):
+            with suppress(ValueError):  # The edit cannot be spelled in XML.
+                self._edit_xml(tree) if is_xml else self._edit_json(tree)
+        mutant = etree.tostring(tree) if is_xml else json.dumps(tree).encode()
+        return mutant if len(mutant) <= most else data
+
+    def _edit_xml(self, root):
+        pick = self.random.choice
+        nodes = list(root.iter("*"))
+        node = pick(nodes)
+        key, value = pick(list(self.attributes.get(node.tag) or [("id", "1")]))
+        match pick(["alter"] * 5 + ["set", "append", "refer", "unset", "text", "graft", "cut"]):
+            case "alter" if node.attrib:
+                key, value = pick(node.items())
+                node.set(key, self._altered(value))
+            case "set":
+                node.set(key, value)
+            case "append":
+                node.set(key, node.get(key, "") + self._altered(value))
+            case "refer" if node.attrib:
+                node.set(pick(node.keys()), pick(["", "#"]) + pick(nodes).get("id", ""))
+            case "unset":
+                node.attrib.pop(key, None)
+            case "text":
+                node.text = self._altered(node.text or value)
+            case "graft":
+                donor = pick(pick([nodes, self.nodes.get(root.tag, nodes)]))
+                alike = [each for each in nodes[1:] if each.tag == donor.tag]
+                (pick(alike).addnext if alike else node.append)(copy.deepcopy(donor))
+            case "cut" if node is not root:
+                node.getparent().remove(node)
+
+    def _edit_json(self, tree):
+        pick = self.random.choice
+        if not (places := list(_places(tree))):
+            return
+        holder, key = pick(places)
+        match pick(["alter"] * 3 + ["odd", "borrow", "add", "cut"]):
+            case "alter" if isinstance(holder[key], str):
+                holder[key] = self._altered(holder[key])
+            case "alter" if isinstance(holder[key], int | float):
+                holder[key] = pick([0, -1, 1e-9, 1e5, 1e9, -1e9, self.random.randint(0, 400)])
+            case "odd":
+                holder[key] = copy.deepcopy(pick(VALUES))
+            case "add" if isinstance(holder, list):
+                holder.append(copy.deepcopy(holder[key]))
+            case "add":
+                key = pick([name for name in self.members if isinstance(name, str)])
+                holder[key] = copy.deepcopy(pick(self.members[key]))
+            case "cut":
+                del holder[key]
+            case _:
+                holder[key] = copy.deepcopy(pick(self.members.get(key, VALUES)))
+
+    def _altered(self, text):
+        """A style, a path or a label, with one number or one piece changed."""
+        pick = self.random.choice
+        if (numbers := list(NUMBER.finditer(text))) and self.random.random() < 0.7:
+            found, new = pick(numbers), pick([pick(NUMBERS), str(self.random.randint(-50, 400))])
+        else:
+            found = pick(list(PIECE.finditer(text)))
+            piece, cut = found[0], self.random.randint(0, len(found[0]))
+            new = pick(["", piece * 2, piece * 200, piece[:cut], piece[:cut] + pick(NUMBERS) + ";"])
+        return text[: found.start()] + new + text[found.end() :]
+
+
+def _parsed(data):
+    with suppress(etree.XMLSyntaxError):
+        return etree.fromstring(data, etree.XMLParser(resolve_entities=False))
+    with suppress(ValueError, RecursionError):
+        return json.loads(data)
+
+
+def _places(tree):
+    """Each list or object of a JSON tree, with each of its keys."""
+    waiting = [tree]
+    while waiting:
+        if isinstance(holder := waiting.pop(), dict | list):
+            for key in holder if isinstance(holder, dict) else range(len(holder)):
+                yield holder, key
+                waiting.append(holder[key])
+
+
+class Hang(BaseException):
+    """Not an `Exception`, which the engine would catch."""
+
+
+def _hang(*_):
+    raise Hang
+
+
+def checker():
+    """A function from a file's bytes to what went wrong, if anything did. Every rule is on."""
+    from ruleengine import Engine, Registry, RuleSettings, Settings
+
+    rules = dict.fromkeys(Registry.installed().rules, RuleSettings(enabled=True))
+    engine = Engine(settings=Settings(rules=rules))
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    signal.signal(signal.SIGVTALRM, _hang)
+    warnings.simplefilter("error")
+
+    def fault(data):
+        signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_FOR_ONE)
+        try:
+            result = engine.check(data)
+        except (Exception, Hang) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            last = [frame for frame in frames if "ruleengine" in frame.filename][-1]
+            return f"{type(error).__name__} in {Path(last.filename).name} {last.name}"
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        faults = [each.message for each in result.failures if each.code.startswith("internal/")]
+        skipped = (entry for report in result.reports for entry in report.not_run)
+        faults += (f"{each.rule}: {each.reason}" for each in skipped if each.kind == "crashed")
+        return next(iter(faults), None)
+
+    return fault
+
+
+def _keep(folder, name, data):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / sha256(name).hexdigest()[:12]).write_bytes(data)
+
+
+def seed(folder):
+    import pytest
+
+    from ruleengine import Source
+
+    made = Source.__init__
+
+    def keeping(self, path, data):
+        made(self, path, data)
+        if 0 < len(data) <= LARGEST:
+            _keep(Path(folder, "corpus"), data, data)
+
+    Source.__init__ = keeping
+    for example in (ROOT / "docs" / "examples").glob("*.*"):
+        Source.read(example)
+    pytest.main(["-q", *(str(ROOT / "tests" / name) for name in READER_TESTS)])
+
+
+def run(folder, seconds):
+    import atheris
+
+    corpus, finds, kinds = Path(folder, "corpus"), Path(folder, "finds"), set()
+    seeds = [path.read_bytes() for path in sorted(corpus.iterdir())]
+
+    def one(data):
+        if (found := fault(data)) and (kind := re.sub(r"'.*|\d+", "", found)) not in kinds:
+            kinds.add(kind)
+            _keep(finds, kind.encode(errors="replace"), data)
+            print(f"FIND {found!a:.200}", flush=True)
+
+    # Readers are imported on first use, so the whole run stays inside this block.
+    with atheris.instrument_imports(include=["ruleengine_formats"]):
+        fault = checker()
+        flags = [f"-max_total_time={seconds}", f"-max_len={LARGEST}", f"-artifact_prefix={finds}-"]
+        flags += ["-timeout=120", "-len_control=0", "-print_final_stats=1"]
+        atheris.Setup([sys.argv[0], str(corpus), *flags], one, custom_mutator=Mutator(seeds))
+        atheris.Fuzz()
+
+
+def replay(*files):
+    fault = checker()
+    for file in files:
+        print(f"{file}: {fault(Path(file).read_bytes()) or 'nothing'!a:.200}")
+
+
+if __name__ == "__main__":
+    {"seed": seed, "run": run, "replay": replay}[sys.argv[1]](*sys.argv[2:])
