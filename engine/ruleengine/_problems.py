@@ -24,7 +24,7 @@ class Problem:
     fixes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        place = f"{self.path}:{self.line}" if self.line else self.path
+        place = f"{self.path or 'line'}:{self.line}" if self.line else self.path
         message = "; ".join((self.message, *self.fixes))
         return f"{place}: {message}" if place else message
 
