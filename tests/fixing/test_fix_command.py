@@ -150,3 +150,23 @@ def test_a_run_loads_no_repair(file):
     )
     done = subprocess.run([sys.executable, "-c", script, Path(file)], capture_output=True)
     assert done.stdout.strip() == b"[]"
+
+
+def test_a_patch_marks_the_end_of_a_name_with_a_space(command, file):
+    _, out, _ = command("fix", "--diff", file.rename(file.with_name("a b.drawio")).name)
+    assert out.startswith("--- a b.drawio\t\n+++ a b.drawio\t\n")
+
+
+def test_a_file_that_was_just_mended_under_another_name_is_no_failure(file):
+    source = Source.of(file)
+    for _ in range(2):
+        saving.replace(source, b"mended")
+    assert file.read_bytes() == b"mended"
+
+
+@posix
+def test_a_files_name_is_no_command_to_a_build_log(command, file):
+    file.rename(file.with_name("::error::a.drawio"))
+    _, out, _ = command("fix")
+    assert "mended[overlap]" in out
+    assert not any(line.startswith("::") for line in out.splitlines())

@@ -30,7 +30,7 @@ def check_promises(engine, data):
     assert [report.sha256 for report in outcome.result.reports] == [r.sha256 for r in again.reports]
     assert all(each.passes <= 3 for each in outcome.corrections)
     assert outcome.changed == any(each.passes for each in outcome.corrections)
-    if all(each.stopped != "pass-limit" for each in outcome.corrections):
+    if all("limit" not in each.stopped for each in outcome.corrections):
         assert not fix(outcome.data, engine=engine).changed
 
 

@@ -1,11 +1,12 @@
 from itertools import pairwise
+from math import dist
 
 import pytest
 from spoiled import BLOCKED, SQUARE, after, errors, fixed, mended, node
 
 from drawio.drawio_files import edge, items, model, vertex
 from helpers import EXAMPLES
-from ruleengine import Engine, fix
+from ruleengine import Box, Engine, fix
 
 
 def is_square(link):
@@ -200,3 +201,82 @@ def test_house_style_changes_styles_and_never_a_label(styled):
     assert after(outcome)["a"].name == label
     assert b'style="fillColor=#EBF8FF;strokeWidth=4;"' in outcome.data
     assert b"draft" not in outcome.data
+
+
+@pytest.mark.parametrize("shape", ["", "ellipse;", "rhombus;"])
+def test_a_slanting_link_is_bent_and_gets_no_right_angles(engine, shape):
+    boxes = node("a", 0, 0), node("wall", 230, 120, 60, 60, shape), node("b", 400, 260)
+    outcome = fixed(engine, *boxes, edge("e", "a", "b"))
+    route = after(outcome)["e"].points
+    assert mended(outcome) == ["link-through-element"]
+    assert len(route) == 3
+    assert not any(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(route))
+
+
+@pytest.mark.parametrize("style", ["", SQUARE, "startArrow=block;endArrow=none;"])
+def test_a_link_stops_short_of_the_caption_of_its_end(engine, style):
+    below = "shape=image;verticalLabelPosition=bottom;verticalAlign=top;"
+    icon = node("icon", 100, 0, 50, 50, below, value="Gateway service")
+    outcome = fixed(engine, icon, node("b", 75, 200), edge("e", "icon", "b", style))
+    assert mended(outcome) == ["label-route-clearance"]
+    now = after(outcome)
+    route = Box.around(*now["e"].points)
+    assert (route.width, route.bottom) == (0, 200)
+    assert 0 < route.y - now["icon"].label_box.bottom <= 4
+
+
+def test_a_warning_is_not_worth_a_new_crossing(engine):
+    boxes = node("a", 0, 0), node("b", 0, 100), node("c", 200, 0), node("d", 200, 100)
+    sides = SQUARE + "exitX=1;exitY=0.5;entryX=0;entryY=0.5;"
+    outcome = fixed(engine, *boxes, edge("e", "a", "d", sides), edge("f", "b", "c", sides))
+    assert "ambiguous-corridor" in {finding.rule for finding in outcome.result.findings}
+    assert not outcome.changed
+
+
+def test_a_box_does_not_land_on_text(engine):
+    zone = node("zone", 0, 0, 140, 130, "verticalAlign=top;", value="")
+    note = vertex("note", 10, 10, 120, 50, "text;", value="A note&#10;of three&#10;lines")
+    now = after(fixed(engine, zone, note, node("a", 20, 75), node("b", 20, 70)))
+    assert min(now[name].box.y for name in "ab") >= now["note"].label_box.bottom
+
+
+def test_a_container_does_not_grow_away_from_its_title(engine):
+    zone = node("zone", 0, 200, 300, 200, "container=1;", value="")
+    title = vertex("title", 5, 205, 60, 20, "text;", value="Zone")
+    members = (node(f"n{n}", 0, 30 + 45 * n, 300, parent="zone") for n in range(3))
+    stray, floor = node("stray", 150, -25, parent="zone"), node("floor", 0, 405, 300)
+    now = after(fixed(engine, zone, title, *members, stray, floor))
+    assert now["zone"].box[:2] == (0, 200)
+
+
+def test_a_level_link_to_a_circle_stays_level_when_its_container_grows(engine):
+    members = node("a", 10, 35, parent="zone"), node("b", 10, 55, parent="zone")
+    zone, disc = node("zone", 0, 0, 120, 100, "swimlane;"), node("o", 400, 30, 40, 40, "ellipse;")
+    now = after(fixed(engine, zone, *members, disc, edge("e", "zone", "o")))
+    assert now["zone"].box.height > 100
+    assert is_level(now["e"])
+
+
+def test_the_labels_of_a_link_stay_on_it_when_a_pile_is_spread(engine):
+    label = (
+        '<mxCell id="port" value="Gi1" vertex="1" parent="e">'
+        '<mxGeometry x="-0.5" relative="1" as="geometry"/></mxCell>'
+    )
+    now = after(
+        fixed(engine, *(node(name, 200, 200) for name in "abc"), edge("e", "a", "b"), label)
+    )
+    assert Box.around(*now["e"].points).grown(1).holds(now["port"].box)
+
+
+def test_nothing_is_pushed_out_of_sight(engine):
+    tall = node("tall", 0, 60, style="verticalAlign=top;", value="&#10;".join("x" * 40))
+    cells = node("above", 0, 0), tall, node("below", 0, 120)
+    was, now = items(*cells), after(fixed(engine, *cells))
+    assert all(dist(was[name].box[:2], now[name].box[:2]) <= 300 for name in was)
+
+
+def test_a_bent_link_still_meets_the_near_side_of_a_flipped_shape(engine):
+    boxes = node("a", 0, 0, style="flipH=1;flipV=1;"), node("wall", 230, 120, 60, 60)
+    outcome = fixed(engine, *boxes, node("b", 400, 260), edge("e", "a", "b"))
+    assert outcome.result.ok
+    assert after(outcome)["e"].points[0][1] >= 20

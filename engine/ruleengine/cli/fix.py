@@ -20,7 +20,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    from .._report import Result
     from ..batch.project import STANDARD_INPUT, Project
     from ..output import corrections
 
@@ -40,9 +39,7 @@ def main(options: Namespace) -> int:
             piped = corrections.shown(own[0].diff or "", sys.stdout.isatty())
         if piped:
             sys.stdout.buffer.write(piped)
-    reports = tuple(entry.report for entry in entries)
-    profile = options.profile or next((report.profile for report in reports), "default")
-    result = Result(profile, reports, project.problems(bool(reports)))
+    result = project.result(entry.report for entry in entries)
     if options.format == "json":
         stream.write(corrections.as_json(result, entries))
     else:

@@ -8,16 +8,22 @@ from rtree.index import Index
 
 from .._edits import Edit
 from .._model import Box, Diagram, Element, Item, Link
+from .budget import Budget
 from .draft import Change, Draft
 
 _Bounds = tuple[float, float, float, float]
+
+_FOR_A_SEARCH, _FOR_A_HIT, _FOR_A_CHANGE = 1, 0.3, 2  # In units of the budget.
 
 
 class Board(Draft):
     """A diagram as it stands after the edits so far. A repair must leave it as it found it."""
 
-    def __init__(self, diagram: Diagram, rules: Collection[str] = ()) -> None:
+    def __init__(
+        self, diagram: Diagram, rules: Collection[str] = (), budget: Budget | None = None
+    ) -> None:
         super().__init__(diagram)
+        self._budget = budget or Budget(math.inf)
         self.rules = rules
         """The ids of the rules that it is being judged by."""
         self._items: list[Item] = [*self.elements.values(), *self.links.values()][::-1]
@@ -39,12 +45,11 @@ class Board(Draft):
 
     def near(self, *boxes: Box) -> list[Item]:
         """The drawn items whose box, route or label meets any of these."""
-        rows = {
-            row
-            for box in boxes
-            for row in self._index.intersection(_bounds([box]))
-            if any(_meet(box, extent) for extent in self._extents[row])
-        }
+        rows: set[int] = set()
+        for box in boxes:
+            found = list(self._index.intersection(_bounds([box])))
+            self._budget.spend(_FOR_A_SEARCH + _FOR_A_HIT * len(found))
+            rows.update(r for r in found if any(_meet(box, part) for part in self._extents[r]))
         return [self._items[row] for row in sorted(rows)]
 
     def row(self, item: Item) -> int:
@@ -57,6 +62,7 @@ class Board(Draft):
         return changes
 
     def _put(self, item: Item) -> None:
+        self._budget.spend(_FOR_A_CHANGE)
         super()._put(item)
         row = self.row(item)
         old, new = self._extents[row], extents(item)

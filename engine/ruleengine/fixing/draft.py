@@ -8,7 +8,7 @@ from attrs import evolve
 
 from .._edits import DropComments, Edit, Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
 from .._model import Diagram, Element, Item, Link, Point
-from .following import Reshaping, drift, label_shifted, resized, shifted, stretched
+from .following import Reshaping, drift, is_square, label_shifted, resized, shifted, stretched
 
 
 class Change(NamedTuple):
@@ -49,8 +49,17 @@ class Draft:
         return [self.links[link] for link in self._links_at.get(element, ())]
 
     def riders(self, link: str) -> list[Element]:
-        """What sits on a link. Bare text goes along with it; a pill or a badge stays put."""
+        """What sits on a link: its labels and its pills."""
         return [self.elements[rider] for rider in self._riders.get(link, ())]
+
+    def is_link_label(self, element: Element) -> bool:
+        """It is text on a link, with no shape to it, and goes wherever the link does."""
+        is_bare = element.role == "text" or not (element.box and element.box.area)
+        return is_bare and element.host in self.links
+
+    def pills(self, link: str) -> list[Element]:
+        """The shapes that sit on a link. They stay put when it is led another way."""
+        return [rider for rider in self.riders(link) if not self.is_link_label(rider)]
 
     def apply(self, edits: Iterable[Edit]) -> list[Change]:
         """Make edits, and say what they changed. One that names nothing here changes nothing."""
@@ -109,12 +118,14 @@ class Draft:
         return box and (box, box)
 
     def _set_route(self, link: Link, points: tuple[Point, ...]) -> None:
-        traits = link.traits - {"automatic"} | {"right-angled"} if points else link.traits
+        traits = link.traits - {"automatic", "right-angled"} if points else link.traits
+        if points and is_square(points):
+            traits |= {"right-angled"}
         self._lead(evolve(link, placed=True, curved=False, traits=traits), points)
 
     def _lead(self, link: Link, points: tuple[Point, ...]) -> None:
         for caption in self.riders(link.id):
-            if caption.role == "text" and (box := caption.label_box or caption.box):
+            if self.is_link_label(caption) and (box := caption.label_box or caption.box):
                 self._put(shifted(caption, *drift(box.centre, link.points, points)))
         if link.label_box:
             link = label_shifted(link, *drift(link.label_box.centre, link.points, points))

@@ -1,6 +1,7 @@
 """Where labels and links go when the things that they hang on are changed."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 import shapely
@@ -113,6 +114,10 @@ def _facing(box: Box, point: Point) -> Point:
     dx, dy = point[0] - x, point[1] - y
     times = max(1, 2 * abs(dx) / (box.width or 1), 2 * abs(dy) / (box.height or 1))
     return round(x + dx / times, 6), round(y + dy / times, 6)
+
+
+def is_square(route: Sequence[Point]) -> bool:
+    return all(_is_level(a, b, 0) or _is_level(a, b, 1) for a, b in pairwise(route))
 
 
 def _is_level(a: Point, b: Point, axis: int) -> bool:

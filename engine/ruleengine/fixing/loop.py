@@ -13,6 +13,7 @@ from .._problems import NotADiagram, Refused
 from .._registry import Format
 from .._report import Result, Violation
 from .._source import File, Source
+from .budget import Budget, is_tangled
 from .outcome import Correction, Fixed, Stop
 from .pages import Page, Workshop, may_mend
 from .passes import one_pass
@@ -20,6 +21,12 @@ from .planning import Step
 from .promises import badness, faults
 
 PASSES = 3
+
+_EXCUSES: Mapping[Stop, str] = {
+    "pass-limit": f"the limit of {PASSES} passes was reached; fix again",
+    "work-limit": "the limit on work was reached",
+}
+_TANGLED = "the diagram is too tangled to repair; lay it out anew"
 
 
 def fix(
@@ -64,18 +71,20 @@ class _Progress:
     stopped: Stop = "pass-limit"
     excuse: str = ""
 
-    def take(self, steps: list[Step], page: Page) -> bool:
+    def take(self, steps: list[Step], page: Page, is_cut_short: bool) -> bool:
         """Keep a pass if it is a gain, and else stop.
 
-        That turns on the bytes alone, so a second fix stops where the first did.
+        Short of a limit that turns on the bytes alone, so a second fix stops where the first did.
         """
-        if badness(page.report.findings) < badness(self.pages[-1].report.findings):
+        if is_gain := badness(page.report.findings) < badness(self.pages[-1].report.findings):
             self.pages.append(page)
             self.edits += _edits(steps)
-            return True
-        earlier = {each.report.signature for each in self.pages[:-1]}
-        self.stopped = "cycle" if page.report.signature in earlier else "stall"
-        return False
+        if is_cut_short:
+            self.stopped = "work-limit"
+        elif not is_gain:
+            earlier = {each.report.signature for each in self.pages[:-1]}
+            self.stopped = "cycle" if page.report.signature in earlier else "stall"
+        return is_gain
 
     def correction(self) -> Correction:
         first, last = self.pages[0], self.pages[-1]
@@ -99,9 +108,7 @@ class _Progress:
             return "it has no automatic repair"
         if not may_mend(finding, self.pages[-1]):
             return "a copy of a reference is not tidied"
-        if self.stopped == "pass-limit":
-            return f"the limit of {PASSES} passes was reached; fix again"
-        return self.excuse or "no repair was found that does no harm"
+        return self.excuse or _EXCUSES.get(self.stopped, "no repair was found that does no harm")
 
 
 class _CannotWrite(Exception):
@@ -116,20 +123,17 @@ class _Loop:
         self._format, diagrams = _read(engine, source)
         pages = self._workshop.open(diagrams, source)
         self._progress = {index: _Progress([page]) for index, page in pages.items()}
+        for index, page in pages.items():
+            if is_tangled(page.diagram, page.report):
+                self._progress[index] = _Progress([page], [], "left-alone", _TANGLED)
 
     def run(self) -> Fixed:
-        source, going = self._source, self._progress
+        chosen = {index: each for index, each in self._progress.items() if not each.excuse}
         try:
-            for _ in range(PASSES):
-                ended = self._pass(source, {i: each.pages[-1] for i, each in going.items()})
-                going = {i: each for i, each in going.items() if each.take(*ended[i])}
-                if going:
-                    source = self._written(source, {i: ended[i][0] for i in going})
-            if source is not self._source and len(self._progress) > 1:
-                self._read_all_back(source)
+            source = self._passes(chosen)
         except _CannotWrite as reason:
             source = self._source
-            self._leave_alone(str(reason))
+            self._leave_alone(chosen, str(reason))
         corrections = tuple(each.correction() for each in self._progress.values())
         reports = tuple(
             evolve(each.pages[-1].report, stalled=correction.stopped in ("stall", "cycle"))
@@ -138,6 +142,20 @@ class _Loop:
         engine = self._workshop.engine
         result = Result(engine.profile.name, reports, tuple(engine.registry.problems))
         return Fixed(source.data, source.data != self._source.data, result, corrections)
+
+    def _passes(self, going: Mapping[int, _Progress]) -> Source:
+        source = self._source
+        for _ in range(PASSES):
+            ended = self._pass(source, {i: each.pages[-1] for i, each in going.items()})
+            is_spent = self._workshop.budget.is_spent
+            going = {i: each for i, each in going.items() if each.take(*ended[i], is_spent)}
+            if going:
+                source = self._written(source, {i: ended[i][0] for i in going})
+        if source is not self._source and len(self._progress) > 1:
+            last = {index: each.pages[-1] for index, each in self._progress.items()}
+            for index, page in self._workshop.in_file(source, last).items():
+                self._progress[index].pages[-1] = page
+        return source
 
     def _pass(self, source: Source, pages: dict[int, Page]) -> dict[int, tuple[list[Step], Page]]:
         passes = {index: one_pass(self._workshop, page) for index, page in pages.items()}
@@ -163,12 +181,6 @@ class _Loop:
                 f"the edited file is refused: {refusal.problems[0].message}"
             ) from None
 
-    def _read_all_back(self, source: Source) -> None:
-        """Edits to one diagram shift the lines of the next, so each gets its verdict afresh."""
-        pages = {index: each.pages[-1] for index, each in self._progress.items()}
-        for index, page in self._read_back(source, pages, dict.fromkeys(pages, ())).items():
-            self._progress[index].pages[-1] = page
-
     def _written(self, source: Source, steps: Mapping[int, Sequence[Step]]) -> Source:
         if self._format.write is None:
             raise _CannotWrite(f"{self._format.name} files are not written")
@@ -179,9 +191,10 @@ class _Loop:
             problem = refusal.problems[0]
             raise _CannotWrite("; ".join((problem.message, *problem.fixes))) from None
 
-    def _leave_alone(self, excuse: str) -> None:
+    def _leave_alone(self, chosen: Mapping[int, _Progress], excuse: str) -> None:
         """Only say what the edits would be."""
-        for index, progress in self._progress.items():
+        self._workshop.budget = Budget()
+        for index, progress in chosen.items():
             page = progress.pages[0]
             edits = _edits(self._workshop.plan(page, page.report.findings))
             self._progress[index] = _Progress([page], edits, "left-alone", excuse)

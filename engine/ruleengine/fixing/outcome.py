@@ -7,7 +7,7 @@ from attrs import field, frozen
 from .._edits import Edit
 from .._report import Result, Violation
 
-Stop = Literal["done", "stall", "cycle", "pass-limit", "left-alone"]
+Stop = Literal["done", "stall", "cycle", "pass-limit", "work-limit", "left-alone"]
 
 
 @frozen(kw_only=True)

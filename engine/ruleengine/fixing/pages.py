@@ -12,7 +12,10 @@ from .._report import Report, Violation
 from .._rule import Given
 from .._scheduler import Scheduler
 from .._source import Source
+from .budget import Budget, size_of
 from .planning import Planner, Step
+
+_FOR_A_PAGE, _FOR_EACH_ITEM = 200, 2  # What writing and reading back take from the budget.
 
 RENDER_NOTE = "it is older than the edits; render again, and run, to have all of it judged"
 
@@ -31,7 +34,7 @@ class Workshop:
     """Plans, writes and judges for one engine and one set of inputs."""
 
     def __init__(self, engine: Engine, inputs: Mapping[str, Any]) -> None:
-        self.engine, self._inputs = engine, inputs
+        self.engine, self._inputs, self.budget = engine, inputs, Budget()
         self._unrendered = {k: v for k, v in inputs.items() if k not in engine.registry.refiners}
         self._is_rendered = any(inputs.get(name) for name in engine.registry.refiners)
         repairable = engine.profile.rules.keys() & engine.registry.repairs.keys()
@@ -40,12 +43,26 @@ class Workshop:
 
     def open(self, diagrams: Sequence[Diagram], source: Source) -> dict[int, Page]:
         pages = self._judged(diagrams, source, self._inputs, range(len(diagrams)))
+        for page in pages.values():
+            self.budget.allow_for(page.diagram)
         if self._is_rendered:
             for index, plain in self._judged(diagrams, source, self._unrendered, pages).items():
                 seen = {finding.identity for finding in plain.report.findings}
                 unseen = (f for f in pages[index].report.findings if f.identity not in seen)
                 pages[index] = pages[index]._replace(as_read=plain.diagram, unseen=tuple(unseen))
         return pages
+
+    def in_file(self, source: Source, pages: Mapping[int, Page]) -> dict[int, Page]:
+        """Pages as the final bytes hold them. Edits to one may shift the lines of the next."""
+        diagrams = self.engine.read(source)
+        shifted = {
+            i: () for i, page in pages.items() if self._is_rendered or diagrams[i] != page.as_read
+        }
+        pages = {**pages, **(self.read_back(source, pages, shifted) if shifted else {})}
+        return {
+            index: page._replace(report=evolve(page.report, sha256=source.sha256))
+            for index, page in pages.items()
+        }
 
     def read_back(
         self, source: Source, before: Mapping[int, Page], steps: Mapping[int, Sequence[Step]]
@@ -82,7 +99,8 @@ class Workshop:
     def plan(
         self, page: Page, findings: Iterable[Violation], banned: Collection[Hashable] = ()
     ) -> list[Step]:
-        if not (wanted := [finding for finding in findings if may_mend(finding, page)]):
+        wanted = [finding for finding in findings if may_mend(finding, page)]
+        if not wanted or self.budget.is_spent:
             return []
         registry, waivers = self.engine.registry, self.engine.settings.waivers_for(page.report.path)
 
@@ -91,8 +109,10 @@ class Workshop:
                 Scheduler(part, self._local_profile, registry, Given(), waivers).report().findings
             )
 
-        planner = Planner(page.diagram, page.report, registry, judge, banned)
-        return list(planner.plan(wanted))
+        planner = Planner(page.diagram, page.report, registry, judge, self.budget, banned)
+        steps = list(planner.plan(wanted))
+        self.budget.left -= _FOR_A_PAGE + _FOR_EACH_ITEM * size_of(page.diagram)
+        return steps
 
 
 def may_mend(finding: Violation, page: Page) -> bool:

@@ -13,7 +13,7 @@ Pass = Generator[list[Step], Page, tuple[list[Step], Page]]
 """It yields the steps to write, is sent the page as read back, and returns the two that stand."""
 
 _FOLLOW_UPS = 2
-_TRIES = 8
+_TRIES, _TRIES_IN_DEBT = 8, 3
 
 
 def one_pass(workshop: Workshop, start: Page) -> Pass:
@@ -24,7 +24,7 @@ def one_pass(workshop: Workshop, start: Page) -> Pass:
     steps = workshop.plan(start, start.report.findings)
     banned: set[Hashable] = set()
     for tries in range(_TRIES):
-        if not steps:
+        if not steps or (workshop.budget.is_spent and tries >= _TRIES_IN_DEBT):
             break
         now = yield steps
         if tries < _FOLLOW_UPS and (more := workshop.plan(now, _errors(start, now, steps), banned)):

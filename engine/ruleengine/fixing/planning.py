@@ -14,8 +14,10 @@ from .._problems import Refused
 from .._registry import Registry
 from .._report import Report, Violation
 from .board import Board, extents
+from .budget import Budget, OutOfWork, size_of
 from .draft import Change
-from .promises import NARROW, Fault, is_bent, is_distorted, is_squeezed, is_stranded
+from .harm import spoils, squeezes
+from .promises import Fault, is_bent
 
 Judge = Callable[[Diagram], Sequence[Violation]]
 
@@ -24,11 +26,7 @@ _PROPOSALS_TRIED = 10
 _KNOCK_ONS_TRIED = 3
 _KNOCK_ON_DEPTH = 2
 _KNOCK_ON_ERRORS = 4
-
-# Work is counted in items looked at, so that a pile, where all meets all, ends in good time.
-_WORK_FOR_A_TRIAL, _WORK_FOR_A_FINDING = 30, 3
-_WORK_AT_LEAST = 25_000
-_WORK_FOR_EACH_ITEM = 15
+_FOR_A_TRIAL, _FOR_A_FINDING = 30, 3  # In units of the budget.
 
 
 class Step(NamedTuple):
@@ -49,13 +47,13 @@ class _Trial(NamedTuple):
 
     @property
     def new_errors(self) -> list[Violation]:
-        known = {finding.identity for finding in self.before}
+        known = _identities(self.before)
         return [f for f in self.after if f.severity == "error" and f.identity not in known]
 
     @property
     def cost(self) -> int:
         """New findings, and straight links that it bends in passing."""
-        return len({f.identity for f in self.after} - {f.identity for f in self.before}) + self.bent
+        return len(_identities(self.after) - _identities(self.before)) + self.bent
 
 
 class Planner:
@@ -72,10 +70,11 @@ class Planner:
         report: Report,
         registry: Registry,
         judge: Judge,
+        budget: Budget,
         banned: Collection[Hashable] = (),
     ) -> None:
-        self._board, self._registry = Board(diagram, report.ran), registry
-        self._judge, self._banned = judge, banned
+        self._board, self._registry = Board(diagram, report.ran, budget), registry
+        self._judge, self._budget, self._banned = judge, budget, banned
         self._about: dict[str, dict[Fault, Violation]] = defaultdict(dict)
         """The findings of rules with a repair, by subject, kept up to date as edits are made."""
         self._record((), [f for f in report.findings if f.rule in registry.repairs])
@@ -84,15 +83,18 @@ class Planner:
         kinds = kinds if diagram.separate_link_ids else [(*diagram.elements, *diagram.links)]
         uses = (Counter(item.id for item in items) for items in kinds)
         self._ambiguous = {id for tally in uses for id, count in tally.items() if count > 1}
-        size = len(diagram.elements) + len(diagram.links)
-        self._work_left = _WORK_AT_LEAST + _WORK_FOR_EACH_ITEM * size
 
     def plan(self, findings: Iterable[Violation]) -> Iterator[Step]:
-        """Direct edits come first, then repairs in the order in which they were registered."""
+        """Direct edits come first, then repairs in the order in which they were registered.
+
+        The steps end early if the budget does.
+        """
         ranks = {rule: rank for rank, rule in enumerate(self._registry.repairs)}
         for finding in sorted(findings, key=lambda f: ranks.get(f.rule, -1)):
             try:
                 yield from filter(None, map(self._step, _parts(finding)))
+            except OutOfWork:
+                return
             except Exception as error:
                 message = f"mending {finding.rule} crashed: {type(error).__name__}: {error}"
                 raise Refused.because("internal/repair", message, "turn that rule off") from error
@@ -129,14 +131,10 @@ class Planner:
                 return whole
         return best
 
-    def _proposals(self, finding: Violation) -> Iterator[Sequence[Edit]]:
-        repair = self._registry.repairs.get(finding.rule)
-        if repair is None:
-            yield finding.edits
-        elif self._work_left > 0:
-            self._work_left -= len(self._board.near(finding.box)) if finding.box else 0
-            proposals = islice(repair(finding, self._board), _PROPOSALS_TRIED)
-            yield from takewhile(lambda _: self._work_left > 0, proposals)
+    def _proposals(self, finding: Violation) -> Iterable[Sequence[Edit]]:
+        if repair := self._registry.repairs.get(finding.rule):
+            return islice(repair(finding, self._board), _PROPOSALS_TRIED)
+        return [finding.edits]
 
     def _with_knock_ons(self, first: _Trial, depth: int) -> _Trial | None:
         """A proposal together with the repairs of the errors that it brings."""
@@ -161,42 +159,23 @@ class Planner:
         changes = self._board.apply(edits)
         try:
             touched = frozenset(change.new.id for change in changes)
-            if touched & self._ambiguous or any(map(self._spoils, changes)):
+            if touched & self._ambiguous or spoils(self._board, changes):
                 return None
             led = {edit.link for edit in edits if isinstance(edit, SetRoute)}
             bent = {change.new.id for change in changes if is_bent(*change)}
             tidying = is_tidying(finding, self._registry)
-            if tidying and (bent or any(self._squeezes(change, touched) for change in changes)):
+            if tidying and (bent or squeezes(self._board, changes)):
                 return None
             before, after = self._findings_around(changes)
         finally:
             self._board.undo(changes)
         trial = _Trial(Step(finding, tuple(edits), touched), before, after, len(bent - led))
-        local = finding.rule in self._registry.repairs
-        if local and finding.identity not in {f.identity for f in before} - {
-            f.identity for f in after
-        }:
+        # A rule without a repair is not run on the neighbourhood, so its edits are taken on trust.
+        is_trusted = finding.rule not in self._registry.repairs
+        if not (is_trusted or finding.identity in _identities(before) - _identities(after)):
             return None
-        gains = not trial.new_errors and len(after) < len(before) + (not local)
+        gains = not trial.new_errors and len(after) < len(before) + is_trusted
         return trial if gains or finding.severity == "error" else None
-
-    def _spoils(self, change: Change) -> bool:
-        old, new = change
-        if isinstance(old, Link) and isinstance(new, Link):
-            riders = self._board.riders(new.id)
-            return any(is_stranded(rider, new) > is_stranded(rider, old) for rider in riders)
-        return is_distorted(old, new)
-
-    def _squeezes(self, change: Change, touched: frozenset[str]) -> bool:
-        old, new = change
-        if not (isinstance(old, Element) and isinstance(new, Element)) or old.box == new.box:
-            return False
-        box = self._board.box
-        return any(
-            is_squeezed(box(old), box(new), box(other))
-            for other in self._board.near(box(new).grown(NARROW))
-            if isinstance(other, Element) and other.role != "text" and other.id not in touched
-        )
 
     def _findings_around(self, changes: list[Change]) -> tuple[list[Violation], list[Violation]]:
         """Those about the items that are drawn differently: before, and now."""
@@ -207,8 +186,7 @@ class Planner:
         before = {key: finding for id in ids for key, finding in self._about[id].items()}
         part = self._neighbourhood(moved, [id for f in before.values() for id in f.subjects])
         found = self._judge(part)
-        self._work_left -= _WORK_FOR_A_TRIAL + len(part.elements) + len(part.links)
-        self._work_left -= _WORK_FOR_A_FINDING * len(found)
+        self._budget.spend(_FOR_A_TRIAL + size_of(part) + _FOR_A_FINDING * len(found))
         # A finding may also live on without the subject that was moved.
         rest = [(f.rule, set(f.subjects)) for f in before.values() if len(f.subjects) > 2]
         after = [
@@ -245,12 +223,16 @@ class Planner:
         return self._board.apply(trial.step.edits)
 
     def _record(self, gone: Iterable[Violation], found: Iterable[Violation]) -> None:
-        for finding in gone:
+        for identity in _identities(gone):
+            for subject in identity[2]:
+                self._about[subject].pop(identity, None)
+        for identity, finding in ((each.identity, each) for each in found):
             for subject in finding.subjects:
-                self._about[subject].pop(finding.identity, None)
-        for finding in found:
-            for subject in finding.subjects:
-                self._about[subject][finding.identity] = finding
+                self._about[subject][identity] = finding
+
+
+def _identities(findings: Iterable[Violation]) -> set[Fault]:
+    return {finding.identity for finding in findings}
 
 
 def gist(edits: Sequence[Edit]) -> Hashable:

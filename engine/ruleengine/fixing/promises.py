@@ -4,15 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from math import dist, isclose
 
-import shapely
-
 from .._model import Box, Diagram, Element, Item, Link
 from .._report import Violation
 
 Fault = tuple[str, str, tuple[str, ...]]
 
-NARROW = 10
-_SQUEEZE = 0.8
 _ROUNDING = 0.5
 _LOOKS_STRAIGHT = 2
 _PROPORTION = 0.01
@@ -65,23 +61,6 @@ def _bow(link: Link) -> float:
     (x0, y0), (x1, y1) = ends = link.points[0], link.points[-1]
     areas = (abs((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)) for x, y in link.points)
     return max(areas) / (dist(*ends) or 1)
-
-
-def is_squeezed(old: Box, new: Box, neighbour: Box) -> bool:
-    """A box has closed in on a neighbour, so that a narrow gap is markedly narrower."""
-    before, now = _gap(old, neighbour), _gap(new, neighbour)
-    return before > 0 and now < _SQUEEZE * min(before, NARROW)
-
-
-def _gap(a: Box, b: Box) -> float:
-    return max(a.x - b.right, b.x - a.right, a.y - b.bottom, b.y - a.bottom)
-
-
-def is_stranded(rider: Element, link: Link) -> bool:
-    """A pill or a badge no longer lies on its link."""
-    if rider.role == "text" or not rider.box or len(link.points) < 2:
-        return False
-    return not shapely.LineString(link.points).intersects(shapely.Polygon(rider.box.corners))
 
 
 def is_distorted(old: Item, new: Item) -> bool:

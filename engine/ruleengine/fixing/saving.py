@@ -38,7 +38,8 @@ def _replace(file: Path, source: Source, data: bytes) -> None:
         with suppress(AttributeError, PermissionError):  # Not everyone may give a file away.
             os.chown(temporary, status.st_uid, status.st_gid)
         shutil.copymode(file, temporary)
-        if file.read_bytes() != source.data:
+        # Under another of its names, it may just have been given these very bytes.
+        if file.read_bytes() not in (source.data, data):
             message = "not written: it changed while it was being fixed"
             raise Refused.because("output/changed", message, "fix it again", path=source.path)
         os.replace(temporary, file)

@@ -15,7 +15,7 @@ from .._wording import amount
 from ..fixing.outcome import Correction
 from . import text
 from .json import dumps, finding_data, result_data
-from .terminal import counted, painted, printable
+from .terminal import counted, opening, painted, printable
 
 
 class Entry(NamedTuple):
@@ -34,7 +34,8 @@ def diff(source: Source, data: bytes) -> str:
         re.findall(r".*\n|.+", each.decode(codec, "surrogateescape"))
         for each in (source.data, data)
     )
-    lines = difflib.unified_diff(old, new, printable(source.path), printable(source.path))
+    name = printable(source.path) + "\t" * (" " in source.path)  # A patch ends a name at a tab.
+    lines = difflib.unified_diff(old, new, name, name)
     unended = "\n\\ No newline at end of file\n"
     return "".join(line if line.endswith("\n") else line + unended for line in lines)
 
@@ -71,19 +72,24 @@ def as_text(result: Result, entries: Sequence[Entry], is_trial: bool, colour: bo
     files = {entry.report.path for entry in entries if entry.correction.passes}
     verb = "Would mend" if is_trial else "Mended"
     lines.append(f"{verb} {counted(mended, 'finding')} in {counted(len(files), 'file')}.")
-    if any(entry.correction.stopped == "pass-limit" for entry in entries):
-        lines.append("Stopped at the pass limit: another fix may mend more.")
+    stops = {entry.correction.stopped for entry in entries if entry.report.path in files}
+    for limit in ("pass", "work"):
+        if f"{limit}-limit" in stops:
+            lines.append(f"Stopped at the {limit} limit: another fix may mend more.")
     remaining = evolve(result, reports=tuple(map(_with_reasons, entries)))
     return "\n".join((*lines, "", text.render(remaining, colour)))
 
 
 def _lines(entry: Entry, colour: bool) -> Iterator[str]:
     def line(tag: str, style: str, message: str) -> str:
-        place = painted(printable(f"{entry.report.path}:"), "bold", colour)
+        place = painted(opening(f"{entry.report.path}:"), "bold", colour)
         return f"{place} {painted(printable(tag), style, colour)} {printable(message)}"
 
     for finding in entry.correction.mended:
         yield line(f"mended[{finding.rule}]", "good", finding.message)
+    if entry.correction.passes and not entry.correction.mended:
+        edits = counted(len(entry.correction.edits), "edit")
+        yield line("eased", "good", f"{edits} mended a part of what remains")
     for edit in entry.correction.edits if entry.correction.stopped == "left-alone" else ():
         yield line("suggested", "info", _worded(edit))
 

@@ -16,6 +16,7 @@ from .storing import geometry_of, part, restyle, set_waypoints, shift, spelled, 
 _PORTS = {"source": "exit", "target": "entry"}
 _PORT_PARTS = ("X", "Y", "Dx", "Dy", "Perimeter")
 _SAME = 0.51
+_OFF_A_SHAPE = 10  # Less than a line of text.
 
 
 def give_default_route(edge: Cell) -> None:
@@ -41,12 +42,24 @@ def lead(edge: Cell, points: Sequence[Point], source: Cell | None, target: Cell 
                 part(geometry_of(edge), "mxPoint", f"{role}Point"), x=point[0] - x, y=point[1] - y
             )
         elif end.is_vertex and end.box:
-            port = End.attached(role, end.box, end.style, edge.style, False).fixed
-            if not (port and dist(port, point) <= _SAME):
-                _set_port(edge, _PORTS[role], None if is_square else _shares(point, end.box))
+            _attach(edge, role, end, end.box, point, is_square)
     # After a single waypoint, a level link would turn to the middle of its target's side.
     bends = points[1:-1] or [Box.around(*points).centre] * 2 * is_square
     set_waypoints(edge, [(bend[0] - x, bend[1] - y) for bend in bends])
+
+
+def _attach(edge: Cell, role: str, end: Cell, box: Box, point: Point, is_square: bool) -> None:
+    """A port is kept or made only if it lies at the point. On a turned shape it may not."""
+
+    def has_port() -> bool:
+        port = End.attached(role, box, end.style, edge.style, False).fixed
+        return bool(port and dist(port, point) <= _SAME)
+
+    may_float = is_square and box.holds(Box(*point, 0, 0), _OFF_A_SHAPE)
+    if not (may_float or has_port()):
+        _set_port(edge, _PORTS[role], _shares(point, box))
+    if not has_port():
+        _set_port(edge, _PORTS[role], None)
 
 
 def _is_backwards(points: Sequence[Point], source: Cell | None, target: Cell | None) -> bool:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from math import ceil
+from math import ceil, dist
 
 from ruleengine import Board, Box, Edit, Element, Resize, Violation
 
 from .scene import (
     MARGIN,
+    REACH,
     body_of,
     company_of,
     elements_near,
@@ -61,7 +62,8 @@ def _ways(board: Board, element: Element, box: Box, dw: float, dh: float) -> Ite
         yield _pushing(board, element, box._replace(width=box.width + dw, height=box.height + dh))
     for new in boxes[:_WAYS]:
         swallows = any(new.holds(board.box(other)) for other in _newly_met(board, box, new))
-        if not swallows and (growth := room_for(board, new, holder)) is not None:
+        is_near = dist(new[:2], box[:2]) <= REACH
+        if is_near and not swallows and (growth := room_for(board, new, holder)) is not None:
             yield [Resize(element.id, new), *growth]
 
 
@@ -78,7 +80,7 @@ def _newly_met(board: Board, old: Box, new: Box) -> list[Element]:
 
 def _pushing(board: Board, element: Element, new: Box) -> list[Edit]:
     """Growth to the right and down, with all that is then in the way moved on."""
-    old = board.box(element)
+    old, holder = board.box(element), holder_of(board, element)
     edits: list[Edit] = [Resize(element.id, new)]
     fronts, pushed = [(old, new)], {element.id}
     for was, now in fronts:
@@ -90,14 +92,13 @@ def _pushing(board: Board, element: Element, new: Box) -> list[Edit]:
                 shift = now.right + min(box.x - was.right, _GAP) - box.x, 0.0
             else:
                 shift = 0.0, now.bottom + min(box.y - was.bottom, _GAP) - box.y
-            if len(fronts) > _PUSHED_AT_MOST or holder_of(board, other) != holder_of(
-                board, element
-            ):
+            is_too_much = len(fronts) > _PUSHED_AT_MOST or max(shift) > REACH
+            if is_too_much or holder_of(board, other) != holder:
                 return []
             edits += moves([member for member in company if member.id not in pushed], *shift)
             pushed |= {member.id for member in company}
             fronts.append((box, box.moved(*shift)))
-    growth = room_for(board, union(*(now for _, now in fronts)), holder_of(board, element))
+    growth = room_for(board, union(*(now for _, now in fronts)), holder)
     return [] if growth is None else [*edits, *growth]
 
 

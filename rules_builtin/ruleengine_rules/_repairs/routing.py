@@ -10,20 +10,17 @@ import numpy as np
 from ruleengine import (
     Board,
     Box,
-    Edit,
     Element,
     Floats,
     Item,
     Link,
     Point,
     SetRoute,
-    Violation,
     bounds_of,
 )
 
 from .maze import WALL, Gate, Maze
-from .placing import step_aside
-from .scene import links_of, overlaps, union
+from .scene import overlaps, union
 
 _REACHES = 100, 400
 _LINES_AT_MOST = 120
@@ -45,18 +42,8 @@ class _Toll(NamedTuple):
     vertical: float
 
 
-def clear_the_way(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
-    yield from reroute(finding, board)
-    yield from step_aside(finding, board)
-
-
-def reroute(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
-    """Of several links, the later ones give way first. A wider search follows a narrow one."""
-    for link in links_of(finding, board)[::-1][:2]:
-        yield from ([route] for route in detours(link, board))
-
-
 def detours(link: Link, board: Board) -> Iterator[SetRoute]:
+    """A wider search follows a narrow one."""
     if len(link.points) < 2 or link.source == link.target:
         return
     tried = {link.points}
@@ -123,9 +110,8 @@ def _route(link: Link, board: Board, reach: float) -> tuple[Point, ...] | None:
     target = _End.of(board, link.target, link.points[-1], link.points[-2])
     window = union(source.box, target.box).grown(reach)
     tolls = [*source.tolls(target), *target.tolls(source)]
-    riders = board.riders(link.id)
-    tolls += _rebates(link, [board.box(rider) for rider in riders if rider.role != "text"])
-    own = {id(link), *map(id, riders)}
+    tolls += _rebates(link, [board.box(pill) for pill in board.pills(link.id)])
+    own = {id(link), *map(id, board.riders(link.id))}
     for item in board.near(window):
         if id(item) not in own:
             tolls += _tolls(board, item, source, target)

@@ -1,12 +1,33 @@
 """What the repairs agree on: what is solid, what holds what, and how things move together."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from ruleengine import Board, Box, Edit, Element, Link, Move, Resize, SetRoute, Violation, is_bent
+import numpy as np
+import shapely
+
+from ruleengine import (
+    Board,
+    Box,
+    Edit,
+    Element,
+    Floats,
+    Link,
+    Move,
+    Resize,
+    SetRoute,
+    Shapes,
+    Violation,
+    is_bent,
+)
 
 MARGIN = 10
 """Between a container's border and what it holds."""
+REACH = 300
+"""Moved further than this, a thing would have to be looked for."""
 _WALL_GAP = 4
+_TITLE_STRIP = 40
+_SLANT = 3
 _CORNER = 8  # A link keeps this far from the corners of its ends.
 
 
@@ -28,6 +49,22 @@ def overlaps(a: Box, b: Box) -> bool:
 
 def union(*boxes: Box | None) -> Box:
     return Box.around(*(corner for box in boxes if box for corner in box.corners))
+
+
+def is_slanting(link: Link) -> bool:
+    return any(min(Box.around(*segment)[2:]) > _SLANT for segment in pairwise(link.points))
+
+
+def tolls_on(
+    shapes: Shapes, things: Sequence[tuple[shapely.Geometry, float]], gap: float
+) -> Floats:
+    """What each shape pays for the things that it comes within a gap of."""
+    paid = np.zeros(len(shapes))
+    if things and len(shapes):
+        outlines, tolls = zip(*things, strict=True)
+        hit, by = shapely.STRtree(outlines).query(shapes, "dwithin", gap)
+        np.add.at(paid, hit, np.array(tolls)[by])
+    return paid
 
 
 def holder_of(board: Board, element: Element) -> Element | None:
@@ -59,6 +96,7 @@ def company_of(board: Board, element: Element, but: Sequence[Element] = ()) -> l
     box, found = board.box(element), {member.id: member for member in board.family(element.id)}
     strangers = {member.id for other in but for member in board.family(other.id)}
     near = [e for e in elements_near(board, box) if e.id not in strangers and e.id not in found]
+    near = [e for e in near if not board.is_link_label(e)]
     for other in near:
         inner = board.box(other)
         lies_behind = (other.order or 0) < (element.order or 0)
@@ -74,7 +112,7 @@ def moves(company: Sequence[Element], dx: float, dy: float) -> list[Edit]:
 
 
 def room_for(board: Board, box: Box, holder: Element | None) -> list[Edit] | None:
-    """The growth of containers that lets them hold a box. None if one would take in a stranger."""
+    """The growth of containers that lets them hold a box. None if that would do harm."""
     edits: list[Edit] = []
     seen = set()
     while holder and holder.id not in seen and not (old := board.box(holder)).holds(box):
@@ -85,16 +123,28 @@ def room_for(board: Board, box: Box, holder: Element | None) -> list[Edit] | Non
         box = Box.around((left, top), (grown.right, grown.bottom))
         if holder.rotation or _crowds_a_stranger(board, holder, box):
             return None
+        if _leaves_its_title(board, old, box):
+            return None
         edits.append(Resize(holder.id, box))
         box = _stretched_round(old, box, margin=_WALL_GAP)
         holder = holder_of(board, holder)
     return edits
 
 
+def _leaves_its_title(board: Board, old: Box, grown: Box) -> bool:
+    """Bare text along the top of a container would stay behind as the corner moved away."""
+    strip = old._replace(height=min(old.height, _TITLE_STRIP))
+    return grown[:2] != old[:2] and any(
+        other.role == "text" and other.label_box and overlaps(other.label_box, strip)
+        for other in elements_near(board, strip)
+        if other.host not in board.links
+    )
+
+
 def _crowds_a_stranger(board: Board, container: Element, grown: Box) -> bool:
     old, family = board.box(container), {member.id for member in board.family(container.id)}
     for other in elements_near(board, grown.grown(_WALL_GAP)):
-        if other.role in ("node", "container") and other.id not in family:
+        if other.id not in family and not board.is_link_label(other):
             box = board.box(other)
             if any(
                 overlaps(box, grown.grown(g)) > overlaps(box, old.grown(g)) for g in (0, _WALL_GAP)
@@ -121,18 +171,26 @@ def with_links_straight(board: Board, edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _level_route(board: Board, link: Link, boxes: dict[str, Box]) -> Iterator[SetRoute]:
-    ends = [board.elements.get(end or "") for end in (link.source, link.target)]
-    plain = [e for e in ends if e and e.shape == "rectangle" and not e.rotation]
-    span = Box.around(*link.points)
-    if len(plain) < 2 or min(span.width, span.height) > 1:
+    """An end may slide along the side of a plain rectangle. On any other it must stay put."""
+    span, sides = Box.around(*link.points), []
+    if min(span.width, span.height) > 1:
         return
-    a, b = (boxes.get(end.id) or board.box(end) for end in plain)
     along, across = (0, 1) if span.width > span.height else (1, 0)
+    for id, (x, y) in ((link.source, link.points[0]), (link.target, link.points[-1])):
+        element = board.elements.get(id or "")
+        if element and element.shape == "rectangle" and not element.rotation:
+            sides.append(boxes.get(element.id) or board.box(element))
+        elif id in boxes:
+            return
+        else:
+            dx, dy = (_CORNER, 0) if along else (0, _CORNER)
+            sides.append(Box(x - dx, y - dy, 2 * dx, 2 * dy))
+    a, b = sides
     low = max(a[across], b[across]) + _CORNER
     high = min(box[across] + box[across + 2] for box in (a, b)) - _CORNER
     forward = a[along] < b[along]
     start, end = a[along] + a[along + 2] * forward, b[along] + b[along + 2] * (not forward)
     if low <= high and (start < end) == forward:
-        level = span[across] if low <= span[across] <= high else round((low + high) / 2)
+        level = span[across] if low <= span[across] <= high else round((low + high) / 2, 2)
         points = [(at, level) if along == 0 else (level, at) for at in (start, end)]
         yield SetRoute(link.id, tuple(points))

@@ -8,18 +8,17 @@ from numpy.typing import ArrayLike
 
 from ruleengine import Board, Box, Element, Floats, Link, bounds_of
 
-from .scene import MARGIN, overlaps
+from .scene import MARGIN, REACH, overlaps
 
 _GAP, _TIGHT_GAP, _LEAST_GAP = 20, 10, 4
 _LINK_GAP = 40  # Between two linked elements: room for a bend and an arrowhead.
-_REACH = 300  # Further than this, the author would have to look for it.
 _LEVELS = 150  # The nearest so many shifts on each axis are tried with each other.
 _PLACES_TRIED = 40
 _DISTINCT = 15
 
 # What a place's drawbacks are worth, in units moved.
 GROWS_HOLDER = 90
-_CRAMPED, _ON_A_LINK, _BENDS_A_LINK, _SQUEEZED, _ON_TEXT = 25, 55, 60, 110, 300
+_CRAMPED, _ON_A_LINK, _BENDS_A_LINK, _SQUEEZED = 25, 55, 60, 110
 _BARRED = 1e6
 
 
@@ -45,7 +44,7 @@ class Site:
     ) -> None:
         own, home = {member.id for member in company}, self._box.moved(*self._inward)
         barred = {item.id for item in (*shunned, *lines)}
-        for item in board.near(home.grown(_REACH + _GAP)):
+        for item in board.near(home.grown(REACH + _GAP)):
             if item.id in own:
                 continue
             if isinstance(item, Link) and own & (ends := {item.source, item.target}):
@@ -53,8 +52,8 @@ class Site:
                     self._add_partner(board.box(partner), item)
                 continue
             if item.label_box:
-                can_slide = isinstance(item, Link)
-                self._things.append((item.label_box.grown(2), _CRAMPED if can_slide else _ON_TEXT))
+                can_slide = not isinstance(item, Element) or item.host in board.links
+                self._things.append((item.label_box.grown(2), _CRAMPED if can_slide else _BARRED))
             if isinstance(item, Link):
                 cost = _BARRED if item.id in barred else _ON_A_LINK
                 segments = (Box.around(*pair) for pair in pairwise(item.points))
@@ -93,6 +92,7 @@ class Site:
         (dxs, across), (dys, down) = self._axis(0, things), self._axis(1, things)
         costs = (across * [cost for _, cost in self._things]) @ down.T
         costs += np.add.outer(self._effort(0, dxs), self._effort(1, dys))
+        costs[np.hypot.outer(dxs - self._inward[0], dys - self._inward[1]) > REACH] = np.inf
         for _ in range(_PLACES_TRIED):
             i, j = np.unravel_index(costs.argmin(), costs.shape)
             if costs[i, j] >= _BARRED:
@@ -111,7 +111,7 @@ class Site:
             stops.append([first + MARGIN, last - MARGIN, first + _GAP, last - _GAP])
         shifts = np.unique(np.hstack(stops).round(2))
         shifts = shifts[np.argsort(np.abs(shifts - inward), kind="stable")[:_LEVELS]]
-        shifts = shifts[np.abs(shifts - inward) <= _REACH]
+        shifts = shifts[np.abs(shifts - inward) <= REACH]
         across = (low + shifts[:, None] < ends - 1e-6) & (starts + 1e-6 < high + shifts[:, None])
         return shifts, across.astype(float)
 

@@ -7,8 +7,7 @@ import shapely
 
 from ruleengine import Board, Box, Edit, Element, Floats, Item, Link, Move, MoveLabel, Violation
 
-from .routing import detours
-from .scene import union
+from .scene import tolls_on, union
 
 _STEP = 6
 _STEPS_AT_MOST = 80
@@ -16,7 +15,6 @@ _CLEAR = 5
 _BESIDE = 2, 16, 26, 36  # The last clears two boxes of the usual height that a short link joins.
 _FROM_THE_ENDS = 14  # Leaves the arrowhead in sight.
 _PLACES = 3
-_SWERVE = 60  # A struck label is not worth leading a link by a wholly different way.
 
 # In units moved.
 _OFF_THE_LINE, _ON_A_BORDER, _ADRIFT = 60, 80, 8
@@ -25,35 +23,23 @@ _OFF_THE_LINE, _ON_A_BORDER, _ADRIFT = 60, 80, 8
 def slide(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
     """Any of the labels may move that belongs to a link."""
     for id in finding.subjects[:2]:
-        yield from _slides(board, id)
+        yield from slides(board, id)
 
 
-def slide_or_reroute(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
-    """For a link, and the owner of the label that it strikes."""
-    yield from _slides(board, finding.subjects[-1])
-    if link := board.links.get(finding.subjects[0]):
-        for route in detours(link, board):
-            old, new = shapely.LineString(link.points), shapely.LineString(route.points)
-            if old.hausdorff_distance(new) <= _SWERVE:
-                yield [route]
-
-
-def _slides(board: Board, id: str) -> Iterator[Sequence[Edit]]:
+def slides(board: Board, id: str, reach: float = np.inf) -> Iterator[Sequence[Edit]]:
     owner: Item | None = board.links.get(id)
     link = board.links.get(id)
-    if (caption := board.elements.get(id)) and caption.role == "text":
+    if (caption := board.elements.get(id)) and board.is_link_label(caption):
         owner, link = caption, board.links.get(caption.host or "")
     if not (owner and owner.label_box and link and len(link.points) > 1):
         return
     box = owner.label_box
     centres, costs = _spots(link, box)
-    costs += np.hypot(*(centres - box.centre).T)
+    distances = np.hypot(*(centres - box.centre).T)
+    costs += np.where(distances <= reach, distances, np.inf)
     labels = shapely.box(*(centres - np.divide(box[2:], 2)).T, *(centres + np.divide(box[2:], 2)).T)
     window = union(Box.around(*link.points), box).grown(max(box[2:]) + _CLEAR + _BESIDE[-1])
-    if things := list(_things(board, window, owner, link)):
-        shapes, tolls = zip(*things, strict=True)
-        hit, by = shapely.STRtree(shapes).query(labels, "dwithin", _CLEAR)
-        np.add.at(costs, hit, np.array(tolls)[by])
+    costs += tolls_on(np.asarray(labels), list(_things(board, window, owner, link)), _CLEAR)
     for _ in range(_PLACES):
         if np.isinf(costs[best := costs.argmin()]):
             return
@@ -90,6 +76,6 @@ def _things(
             yield shapely.LineString(item.points), np.inf
         elif isinstance(item, Element) and item.box and item.role == "container":
             yield shapely.LinearRing(board.box(item).corners), _ON_A_BORDER
-        elif isinstance(item, Element) and item.box and item.role != "text":
+        elif isinstance(item, Element) and item.box and item.box.area and item.role != "text":
             toll = _ON_A_BORDER if item.role == "decoration" else np.inf
             yield shapely.Polygon(board.box(item).corners), toll

@@ -1,0 +1,67 @@
+"""Harm that edits can do to their surroundings, and that no rule need report as an error."""
+
+from collections.abc import Iterator, Sequence
+
+import shapely
+
+from .._model import Box, Element, Item, Link
+from .board import Board
+from .draft import Change
+from .promises import is_distorted
+
+_NARROW = 10
+_SQUEEZE = 0.8
+_FRINGE = 2
+
+
+def spoils(board: Board, changes: Sequence[Change]) -> bool:
+    """An icon is distorted, a pill has lost its link, or a box has come to lie on some text."""
+    return any(
+        is_distorted(*change) or _strands_a_pill(board, *change) for change in changes
+    ) or any(
+        _covers(new, other) > _covers(old, other)
+        for old, new, other in _meetings(board, changes)
+        if other.host not in board.links  # A link's label can slide away.
+    )
+
+
+def squeezes(board: Board, changes: Sequence[Change]) -> bool:
+    """A box has closed in on a neighbour, so that a narrow gap is markedly narrower."""
+    for old, new, other in _meetings(board, changes):
+        before, now = (_gap(board.box(each), board.box(other)) for each in (old, new))
+        if other.role != "text" and before > 0 and now < _SQUEEZE * min(before, _NARROW):
+            return True
+    return False
+
+
+def _meetings(
+    board: Board, changes: Sequence[Change]
+) -> Iterator[tuple[Element, Element, Element]]:
+    """Each element with a new box, before and after, with each unchanged one near it."""
+    changed = {change.new.id for change in changes}
+    for old, new in changes:
+        if isinstance(old, Element) and isinstance(new, Element) and old.box != new.box:
+            for other in board.near(board.box(new).grown(_NARROW)):
+                if isinstance(other, Element) and other.id not in changed:
+                    yield old, new, other
+
+
+def _covers(element: Element, other: Element) -> bool:
+    """A solid box lies on a title, a caption or a note. Text in a box is a matter of overlap."""
+    if other.role == "node" and not other.lettering.caption:
+        return False
+    box, label = element.box, other.label_box
+    return element.role == "node" and bool(box and label and _gap(box, label) < -_FRINGE)
+
+
+def _gap(a: Box, b: Box) -> float:
+    return max(a.x - b.right, b.x - a.right, a.y - b.bottom, b.y - a.bottom)
+
+
+def _strands_a_pill(board: Board, old: Item, new: Item) -> bool:
+    routes = [each.points for each in (old, new) if isinstance(each, Link) and len(each.points) > 1]
+    if len(routes) < 2:
+        return False
+    before, now = map(shapely.LineString, routes)
+    pills = (shapely.Polygon(board.box(pill).corners) for pill in board.pills(new.id))
+    return any(before.intersects(pill) > now.intersects(pill) for pill in pills)
