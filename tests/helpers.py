@@ -1,11 +1,13 @@
 """What many tests share."""
 
 import json
+import sys
 from pathlib import Path
 
 from ruleengine.output.native import plain
 
 ROOT = Path(__file__).parents[1]
+RULEENGINE = Path(sys.executable).with_name("ruleengine")
 EXAMPLES = ROOT / "docs" / "examples"
 
 

@@ -12,6 +12,8 @@ PARTS = 4_000_000
 """The tags and attributes of XML, or the values of JSON. Parsed, each takes over 100 bytes."""
 DIAGRAMS = 10_000
 ITEMS = 200_000
+MODEL_ITEMS = 1_000_000
+"""On all the views of a model, which show the same things again and again."""
 CHARACTERS = 20_000_000
 """Of one file's labels and styles, less the pictures and the fonts that they carry."""
 LABEL_CHARACTERS = 1_000_000

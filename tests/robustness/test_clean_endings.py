@@ -3,17 +3,15 @@
 import json
 import os
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from drawio.drawio_files import edge, model, vertex
 from ea.ea_models import placed, repository
+from helpers import RULEENGINE
 from ruleengine import Engine, Refused
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
-RULEENGINE = Path(sys.executable).with_name("ruleengine")
 SOUND = model(vertex("a", value="Billing"))
 
 

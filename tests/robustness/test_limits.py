@@ -3,12 +3,15 @@
 import gzip
 import json
 import struct
+import subprocess
+import sys
 import zlib
 
 import pytest
 
 from drawio.drawio_files import compressed, model, mxfile, vertex
-from helpers import ROOT
+from ea.ea_models import connector, placed, repository
+from helpers import ROOT, RULEENGINE
 from ruleengine import Source, limits
 from ruleengine_formats import PNG
 
@@ -56,6 +59,10 @@ PAST = {
     "diagrams": ("DIAGRAMS", native(*[{}] * 1001)),
     "cells on all pages": ("ITEMS", mxfile(*[boxes(400)] * 3)),
     "elements on all diagrams": ("ITEMS", native(*[{"elements": [{}] * 400}] * 3)),
+    "links that views imply": (
+        "MODEL_ITEMS",
+        repository(placed(1, "Ship", (0, 0, 9, 9)), *(connector(n, 1, 1) for n in range(1000))),
+    ),
     "shapes": ("ITEMS", svg(BOX * 600)),
     "labels on all pages": ("CHARACTERS", mxfile(*[boxes(1, value="word " * 80)] * 3)),
     "a style": ("CHARACTERS", boxes(1, style="rounded=1;" * 200)),
@@ -138,6 +145,16 @@ def test_the_manual_states_every_limit():
     for name, value in vars(limits).items():
         if name.isupper() and name != "PASSED":
             assert (f"{value >> 20} MiB" if name.endswith("BYTES") else f"{value:,.0f}") in page
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+def test_the_real_limits_hold_under_a_cap_on_memory_and_time(tmp_path):
+    tags = svg("<g/>" * (limits.PARTS + 1)).encode()
+    (tmp_path / "tags.svgz").write_bytes(gzip.compress(tags, 1))
+    (tmp_path / "blank.svgz").write_bytes(gzip.compress(tags[:200].ljust(2**27), 1))
+    capped = ["sh", "-c", 'ulimit -v 600000; ulimit -t 20; exec "$0" run --jobs 1', RULEENGINE]
+    ended = subprocess.run(capped, cwd=tmp_path, capture_output=True, text=True)
+    assert (ended.returncode, (ended.stdout + ended.stderr).count("is past the limit")) == (2, 2)
 
 
 def test_a_long_page_is_unpacked_whole(engine):

@@ -33,6 +33,7 @@ NUMBERS = [*map(str, (0, -0.0, 1, -1, 0.5, 1e-9, 1e-320, 90, 1e5, 10**9, -(10**9
 NUMBERS += ["NaN", "inf", "", "²", "٣", "1_0", "0x10", "50%", "9" * 400, "9" * 5000]
 VALUES = [None, True, 0, -1, 0.5, 1e-320, 1e9, 1e308, 10**400, float("nan"), "", "\ud800", "\0"]
 VALUES += [[], {}, [[]], [None], [0, 0], [[0, 0], [0, 0]], [0, 0, 0, 0], [0, 0, -5, 1e9], {"": 0}]
+XML_EDITS = ["alter", "style"] * 3 + ["set", "append", "refer", "unset", "text", "graft", "cut"]
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 PIECE = re.compile(r"[^; ]*[; ]?")
 
@@ -43,6 +44,7 @@ class Mutator:
     def __init__(self, seeds):
         self.random = random.Random()
         self.attributes, self.nodes, self.members = {}, {}, {}
+        self.words = _words_by_module()
         for tree in map(_parsed, seeds):
             if isinstance(tree, etree._Element):
                 for node in tree.iter("*"):
@@ -69,10 +71,13 @@ class Mutator:
         nodes = list(root.iter("*"))
         node = pick(nodes)
         key, value = pick(list(self.attributes.get(node.tag) or [("id", "1")]))
-        match pick(["alter"] * 5 + ["set", "append", "refer", "unset", "text", "graft", "cut"]):
+        match pick(XML_EDITS):
             case "alter" if node.attrib:
                 key, value = pick(node.items())
                 node.set(key, self._altered(value))
+            case "style":
+                added = self._style(root.tag.startswith("mx"))
+                node.set("style", f"{node.get('style', 'html=1')};{added}")
             case "set":
                 node.set(key, value)
             case "append":
@@ -112,6 +117,13 @@ class Mutator:
             case _:
                 holder[key] = copy.deepcopy(pick(self.members.get(key, VALUES)))
 
+    def _style(self, is_drawio):
+        """Declarations in the words that one module looks for."""
+        pick, words = self.random.choice, self.random.choice(self.words)
+        sign = "=" if is_drawio else ":"
+        keys = [pick([pick(words), pick(words), "shape", "edgeStyle"]) for _ in range(4)]
+        return "".join(f"{key}{sign}{pick(pick([words, NUMBERS[:12], ['1']]))};" for key in keys)
+
     def _altered(self, text):
         """A style, a path or a label, with one number or one piece changed."""
         pick = self.random.choice
@@ -122,6 +134,12 @@ class Mutator:
             piece, cut = found[0], self.random.randint(0, len(found[0]))
             new = pick(["", piece * 2, piece * 200, piece[:cut], piece[:cut] + pick(NUMBERS) + ";"])
         return text[: found.start()] + new + text[found.end() :]
+
+
+def _words_by_module():
+    modules = sorted((ROOT / "engine" / "ruleengine_formats").glob("*/**/*.py"))
+    found = (re.findall(r'"([\w.-]+)"', module.read_text()) for module in modules)
+    return [words for words in found if len(words) > 5]
 
 
 def _parsed(data):

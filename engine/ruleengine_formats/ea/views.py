@@ -37,20 +37,28 @@ def diagrams_of(model: Model) -> list[Diagram]:
     leaving = defaultdict(list)
     for connector in model.connectors:
         leaving[connector.source].append(connector)
-    return [infer_roles(_diagram(view, model.subjects, leaving)) for view in model.views]
+    # A connector is drawn on every view that shows its ends, so a small file can imply millions.
+    items = limits.Tally(limits.MODEL_ITEMS, "the number of elements and links on all diagrams")
+    shown = []
+    for view in model.views:
+        shown.append((view, connectors := _connectors(view, leaving)))
+        items.add(len(view.placements) + len(connectors))
+    return [infer_roles(_diagram(view, model.subjects, links)) for view, links in shown]
 
 
-def _diagram(
-    view: View, subjects: Mapping[str, Subject], leaving: Mapping[str, Sequence[Connector]]
-) -> Diagram:
-    boxes = {placed.subject: placed.box for placed in reversed(view.placements)}
-    connectors = [
+def _connectors(view: View, leaving: Mapping[str, Sequence[Connector]]) -> list[Connector]:
+    placed = dict.fromkeys(each.subject for each in reversed(view.placements))
+    return [
         connector
-        for subject in reversed(boxes)
+        for subject in reversed(placed)
         for connector in leaving.get(subject, ())
-        if connector.target in boxes and _belongs(connector, view)
+        if connector.target in placed and _belongs(connector, view)
     ]
+
+
+def _diagram(view: View, subjects: Mapping[str, Subject], connectors: list[Connector]) -> Diagram:
     limits.enforce(len(view.placements) + len(connectors), limits.ITEMS, "the number of items")
+    boxes = {placed.subject: placed.box for placed in reversed(view.placements)}
     elements = list(_elements(view, subjects, boxes))
     return evolve(
         BLANK,

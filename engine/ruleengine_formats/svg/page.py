@@ -25,5 +25,6 @@ def drawings(source: Source) -> list[Node]:
             node.tag = _TAGS[str(node.tag)]
         for name, value in node.items():
             if name in _ATTRIBUTES:
-                node.set(_ATTRIBUTES[name], value)
+                # HTML allows control characters, which cannot be set.
+                node.set(_ATTRIBUTES[name], "".join(c if c.isprintable() else " " for c in value))
     return found

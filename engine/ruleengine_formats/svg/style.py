@@ -28,6 +28,7 @@ _PRESENTED = _INHERITED | {"display", "opacity", "stop-color", "stop-opacity", "
 _SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
 _RELATIVE_SIZES = {"smaller": "0.833em", "larger": "1.2em"}
 _FONT = re.compile(r"(.*?)(?<![\w.])([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\s+(.+)", re.S)
+_ENDLESS_NUMBER = re.compile(r"(?<![0-9])([0-9]{400})[0-9]+")
 _SUBSTITUTIONS = 64  # Ends a cycle of variables.
 _LONGEST_VALUE = 4096
 
@@ -132,7 +133,8 @@ def _holds(query: str) -> bool:
 
 def _rules(sheets: list[str]) -> Iterator[Any]:
     """The style rules and font faces that apply, in order."""
-    waiting: list[Any] = [r for sheet in sheets for r in tinycss2.parse_stylesheet(sheet)][::-1]
+    waiting: list[Any] = [r for sheet in sheets for r in tinycss2.parse_stylesheet(_sane(sheet))]
+    waiting.reverse()
     while waiting:
         rule = waiting.pop()
         keyword = rule.lower_at_keyword if rule.type == "at-rule" and rule.content else None
@@ -154,7 +156,15 @@ def _declarations(content: Any) -> tuple[_Declaration, ...]:
     )
 
 
-_inline = lru_cache(maxsize=4096)(_declarations)
+@lru_cache(maxsize=4096)
+def _inline(css: str) -> tuple[_Declaration, ...]:
+    limits.enforce(length_without_files(css), limits.SHEET_CHARACTERS, "the length of a style")
+    return _declarations(_sane(css))
+
+
+def _sane(css: str) -> str:
+    """The parser fails on a number of thousands of digits. Cut short, it is as infinite."""
+    return _ENDLESS_NUMBER.sub(r"\1", css)
 
 
 def _substituted(value: str, style: Style) -> str:
