@@ -217,11 +217,11 @@ def test_a_slanting_link_is_bent_and_gets_no_right_angles(engine, shape):
 def test_a_link_stops_short_of_the_caption_of_its_end(engine, style):
     below = "shape=image;verticalLabelPosition=bottom;verticalAlign=top;"
     icon = node("icon", 100, 0, 50, 50, below, value="Gateway service")
-    outcome = fixed(engine, icon, node("b", 75, 200), edge("e", "icon", "b", style))
+    outcome = fixed(engine, icon, node("b", 75, 110), edge("e", "icon", "b", style))
     assert mended(outcome) == ["label-route-clearance"]
     now = after(outcome)
     route = Box.around(*now["e"].points)
-    assert (route.width, route.bottom) == (0, 200)
+    assert (route.width, route.bottom) == (0, 110)
     assert 0 < route.y - now["icon"].label_box.bottom <= 4
 
 
@@ -280,3 +280,9 @@ def test_a_bent_link_still_meets_the_near_side_of_a_flipped_shape(engine):
     outcome = fixed(engine, *boxes, node("b", 400, 260), edge("e", "a", "b"))
     assert outcome.result.ok
     assert after(outcome)["e"].points[0][1] >= 20
+
+
+def test_a_pile_of_linked_boxes_is_spread_and_its_links_led_round(engine):
+    pile = (node(name, 350, 50, 140, 60) for name in "bcdef")
+    links = (edge(ends, *ends, SQUARE) for ends in ("ab", "bc", "bd", "ce", "de", "ef"))
+    assert fixed(engine, node("a", 100, 50, 140, 60), *pile, *links).result.ok

@@ -13,7 +13,7 @@ from .draft import Change, Draft
 
 _Bounds = tuple[float, float, float, float]
 
-_FOR_A_SEARCH, _FOR_A_HIT, _FOR_A_CHANGE = 1, 0.3, 2  # In units of the budget.
+_FOR_A_SEARCH, _FOR_A_HIT, _FOR_A_CHANGE = 1, 0.6, 2  # In units of the budget.
 
 
 class Board(Draft):

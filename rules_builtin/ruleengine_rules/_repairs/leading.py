@@ -56,7 +56,7 @@ def _short_of_a_caption(link: Link, owner: str, board: Board) -> Iterator[SetRou
     if owner not in (link.source, link.target) or link.curved or is_slanting(link):
         return
     way = 1 if owner == link.source else -1
-    first, *rest = link.points[::way]
+    first, *rest = ((x, y) for x, y in shapely.LineString(link.points[::way]).simplify(0).coords)
     caption = shapely.Polygon(end.label_box.grown(_BELOW_A_CAPTION).corners)
     struck = shapely.get_coordinates(shapely.LineString([first, rest[0]]).intersection(caption))
     if len(struck):

@@ -50,6 +50,8 @@ def uncover(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
     yield finding.edits
     if not finding.edits and 1 < len(lost) <= _PILE:
         yield _spread(board, [*lost, cover])
+    if len(lost) > 1 and board.box(lost[-1]).holds(board.box(lost[0])):
+        return  # Without its top, a pile is still a pile.
     places = [_places(board, cover, lost)]
     if len(lost) == 1 and lost[0].role == "node":
         places.append(_places(board, lost[0], [cover]))

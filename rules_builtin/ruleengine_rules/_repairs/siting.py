@@ -12,6 +12,7 @@ from .scene import MARGIN, REACH, overlaps
 
 _GAP, _TIGHT_GAP, _LEAST_GAP = 20, 10, 4
 _LINK_GAP = 40  # Between two linked elements: room for a bend and an arrowhead.
+_INSIDE = 100  # A stray from afar may go this much further than to the edge of its container.
 _LEVELS = 150  # The nearest so many shifts on each axis are tried with each other.
 _PLACES_TRIED = 40
 _DISTINCT = 15
@@ -92,7 +93,7 @@ class Site:
         (dxs, across), (dys, down) = self._axis(0, things), self._axis(1, things)
         costs = (across * [cost for _, cost in self._things]) @ down.T
         costs += np.add.outer(self._effort(0, dxs), self._effort(1, dys))
-        costs[np.hypot.outer(dxs - self._inward[0], dys - self._inward[1]) > REACH] = np.inf
+        costs[np.hypot.outer(dxs, dys) > max(REACH, np.hypot(*self._inward) + _INSIDE)] = np.inf
         for _ in range(_PLACES_TRIED):
             i, j = np.unravel_index(costs.argmin(), costs.shape)
             if costs[i, j] >= _BARRED:

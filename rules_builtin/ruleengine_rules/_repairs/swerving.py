@@ -14,6 +14,7 @@ from .scene import is_slanting, tolls_on
 _CLEAR, _CLOSE = 14, 3
 _REACH = 100
 _CORNERS = 16
+_CROWD = 400  # Among more things than this, two bends will hardly do.
 _BOWS = 20, -20, 40, -40  # A single bend this far from the middle parts two links.
 _TURN = cos(radians(50))  # The ends stay, so a sharper turn would graze their outlines.
 _WAYS = 2
@@ -31,7 +32,8 @@ def swerves(link: Link, board: Board) -> Iterator[SetRoute]:
     if len(link.points) < 2 or link.source == link.target or not _is_free_to_slant(link, board):
         return
     start, end = link.points[0], link.points[-1]
-    things = list(_things(board, link))
+    if len(things := list(_things(board, link))) > _CROWD:
+        return
     corners = _corners(link, [shape for shape, toll in things if toll >= _ON_TEXT])
     bends = [*((bend,) for bend in (*corners, *_bows(start, end))), *permutations(corners, 2)]
     routes = [route for via in bends if _is_gentle(route := (start, *via, end))]
