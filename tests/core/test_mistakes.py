@@ -194,3 +194,9 @@ def test_an_option_of_any_plain_type_is_loaded_strictly(name, good, loaded, bad)
     assert run_rule(echo, TIDY, {name: good}).findings[0].evidence[name] == loaded
     with pytest.raises(Refused, match=f"options/{name}"):
         run_rule(echo, TIDY, {name: bad})
+
+
+def test_a_diagram_cannot_pass_on_a_search_that_was_cut_short(engine):
+    pile = {f"n{n}": element(0, 0, 90, 40, role="decoration") for n in range(3000)}
+    result = engine.check(sketch(**pile, a=(500, 0, 90, 40), b=(550, 20, 90, 40)))
+    assert [problem.code for problem in result.failures] == ["input/limit"]
