@@ -172,8 +172,7 @@ def test_a_files_name_is_no_command_to_a_build_log(command, file):
     assert not any(line.startswith("::") for line in out.splitlines())
 
 
-def test_a_change_is_reported_though_no_finding_is_wholly_gone(command, file):
+def test_a_finding_that_is_mended_in_part_is_reported(command, file):
     file.write_text(model(node("a", 3, 3), node("o", 303, 3, 45, 44.9, "ellipse;")))
-    (file.parent / "grid.toml").write_text("[rules.off-grid]\nenabled = true\n")
-    _, out, _ = command("fix", "--profile", "grid.toml", file.name)
-    assert "a.drawio: eased" in out
+    _, out, _ = command("fix", "--profile", "sap-btp", file.name)
+    assert "a.drawio: eased[off-grid] mended in 1 place" in out

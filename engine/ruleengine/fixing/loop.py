@@ -1,6 +1,7 @@
 """Check, correct and check again. Nothing here touches the disk."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -95,8 +96,11 @@ class _Progress:
         }
         gone = (f for f in first.report.findings if f.fixable and faults([f]).isdisjoint(left))
         is_done = not any(may_mend(finding, last) for finding in last.report.findings)
+        mended = tuple(f for f in gone if (f.rule, *f.subjects[:1]) not in altered)
+        eased = faults(f for f in first.report.findings if f.fixable) - left - faults(mended)
         return Correction(
-            mended=tuple(f for f in gone if (f.rule, *f.subjects[:1]) not in altered),
+            mended=mended,
+            eased=Counter(sorted(rule for rule, _, _ in eased)),
             edits=tuple(self.edits),
             passes=len(self.pages) - 1,
             stopped="done" if is_done else self.stopped,

@@ -1,8 +1,9 @@
 """What a fix gives back."""
 
+from collections.abc import Mapping
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
 from .._edits import Edit
 from .._report import Result, Violation
@@ -15,6 +16,8 @@ class Correction:
     """What was done to one diagram."""
 
     mended: tuple[Violation, ...] = ()
+    eased: Mapping[str, int] = Factory(dict)
+    """By rule, how many faults are gone from findings that remain in part."""
     edits: tuple[Edit, ...] = ()
     """In the order in which they were made, or in which they would be if it was left alone."""
     passes: int = 0

@@ -62,6 +62,7 @@ def correction_data(correction: Correction) -> dict[str, Any]:
         "passes": correction.passes,
         "stopped": correction.stopped,
         "mended": [finding_data(finding) for finding in correction.mended],
+        "eased": dict(correction.eased),
         "edits": [{"edit": type(edit).__name__, **edit._asdict()} for edit in correction.edits],
     }
 
@@ -87,9 +88,8 @@ def _lines(entry: Entry, colour: bool) -> Iterator[str]:
 
     for finding in entry.correction.mended:
         yield line(f"mended[{finding.rule}]", "good", finding.message)
-    if entry.correction.passes and not entry.correction.mended:
-        edits = counted(len(entry.correction.edits), "edit")
-        yield line("eased", "good", f"{edits} mended a part of what remains")
+    for rule, count in entry.correction.eased.items():
+        yield line(f"eased[{rule}]", "good", f"mended in {counted(count, 'place')}, but not in all")
     for edit in entry.correction.edits if entry.correction.stopped == "left-alone" else ():
         yield line("suggested", "info", _worded(edit))
 
