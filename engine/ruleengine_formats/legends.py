@@ -23,7 +23,7 @@ def with_legends(diagram: Diagram) -> Diagram:
     drawing[outer[geometry.linked[inner]]] = True
     rows = rows[~drawing[rows]]
     holders = geometry.holders[rows[~np.isin(rows, outer)]]
-    frames = np.union1d(rows, holders[(holders >= 0) & ~drawing[holders]])
+    frames = np.append(rows, holders[(holders >= 0) & ~drawing[holders]])
     parts = {geometry.elements[row].id for row in (*frames, *inner[np.isin(outer, frames)])}
     return evolve(
         diagram,

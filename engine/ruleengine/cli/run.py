@@ -17,6 +17,7 @@ from . import common, overwriting
 if TYPE_CHECKING:
     from .. import Result, Rule
     from ..batch.baseline import Baseline
+    from ..batch.previous import Previous
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,11 +33,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    from ..batch.previous import Previous
     from ..batch.project import Project
 
-    previous = None if options.previous is None else Previous.read(options.previous)
-    baseline = _baseline(options)
+    previous, baseline = _previous(options), _baseline(options)
     project = Project(
         options.profile, strict=options.strict, jobs=options.jobs, progress=common.progress
     )
@@ -54,6 +53,14 @@ def main(options: Namespace) -> int:
         common.complain(result.failures)
     common.emit(_render(result, options, project.registry.rules), options.output)
     return result.status
+
+
+def _previous(options: Namespace) -> "Previous | None":
+    if options.previous is None:
+        return None
+    from ..batch.previous import Previous
+
+    return Previous.read(options.previous)
 
 
 def _baseline(options: Namespace) -> "Baseline | None":

@@ -22,6 +22,7 @@ from ruleengine import (
 from ruleengine.testing import element, link, sketch
 
 from ..moves import worded
+from ..pairs import first_of_each
 from .common import (
     Stretch,
     approximate,
@@ -146,7 +147,8 @@ def _trespasses(routes: Routes) -> dict[int, list[Element]]:
     geometry = routes.geometry
     painted = [_is_outlined(e) or e.paint.fill != "none" for e in geometry.elements]
     segments, rows = _container_contacts(routes, painted)
-    links, rows = np.unique((routes.owners[segments], rows), axis=1)
+    once = first_of_each(routes.owners[segments], rows)
+    links, rows = routes.owners[segments[once]], rows[once]
     lines, outlines = routes.lines[links], geometry.outlines[rows]
     doubt = route_errors(routes)[links] + geometry.diagram.tolerance
     foreign = ~shapely.dwithin(shapely.get_point(lines, 0), outlines, doubt)

@@ -24,6 +24,7 @@ from ruleengine import (
 from ruleengine.testing import element, link, sketch
 
 from ..moves import CLEARANCE, move_clear, ways_clear, worded
+from ..pairs import first_of_each
 from .common import link_called, relationships, route_errors
 
 # Cutting a route with an outline takes about 0.05 ms, and a pile has quadratically many pairs.
@@ -73,9 +74,9 @@ def link_through_element(routes: Routes) -> Iterator[Outcome]:
 
 def _suspects(routes: Routes) -> tuple[Indices, Indices]:
     """Each link with each solid stranger whose bounds it comes near."""
-    geometry, count = routes.geometry, max(1, len(routes.geometry.elements))
-    segments, rows = routes.contacts
-    links, rows = np.divmod(np.unique(routes.owners[segments] * count + rows), count)
+    geometry, (segments, rows) = routes.geometry, routes.contacts
+    once = first_of_each(routes.owners[segments], rows)
+    links, rows = routes.owners[segments[once]], rows[once]
     suspect = relationships(routes)[links] & _obstacles(geometry)[rows]
     for end in _end_rows(routes)[links].T:
         suspect &= (end < 0) | ~(geometry.descends(end, rows) | geometry.descends(rows, end))
