@@ -6,7 +6,6 @@ Run it in an environment where the package is really installed, so that it has i
 import argparse
 import random
 import shlex
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -53,7 +52,7 @@ def against_peer(peer, files, times, folder):
 
 def two_at_a_time(peer, files):
     with ThreadPoolExecutor(2) as threads:
-        list(threads.map(partial(subprocess.run, capture_output=True), ([*peer, f] for f in files)))
+        list(threads.map(partial(run, *peer), files))
 
 
 def main():

@@ -1,6 +1,7 @@
 """What the benchmarks share: timing a command or a call, and printing a table."""
 
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -21,12 +22,17 @@ def best(work, most=15):
 
 
 def run(*line):
-    """Run a command to its end, and give its peak memory in MB. Status 1 is a verdict."""
-    process = subprocess.Popen(list(map(str, line)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        raise subprocess.CalledProcessError(process.returncode, line)
+    """Run a command to its end, and give its peak memory in MB.
+
+    Status 1 is a verdict, unless it comes with a traceback.
+    """
+    words = list(map(str, line))
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        said = process.stderr.read().decode(errors="replace")
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1) or "Traceback (most recent call last)" in said:
+        raise RuntimeError(f"{shlex.join(words):.200} ended with {process.returncode}:\n{said}")
     return usage.ru_maxrss / 1024
 
 
