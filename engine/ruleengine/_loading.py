@@ -41,7 +41,7 @@ def load(data: object, kind: type[T], path: str = "") -> T:
 
 def _as_data(value: Any) -> Any:
     """An object as the fields that it states, and a set as a list."""
-    if isinstance(value, dict | list):
+    if type(value) in (dict, list, tuple):
         return value
     if fields := getattr(value, "__attrs_attrs__", None):
         return {f.name: part for f in fields if (part := getattr(value, f.name)) is not f.default}
@@ -56,6 +56,8 @@ def _require(fits: bool, wanted: str, keyword: str = "type") -> None:
 
 
 def _exactly(value: Any, kind: type) -> Any:
+    if type(value) is kind:
+        return value
     if kind is int and isinstance(value, float) and value.is_integer():
         return int(value)  # JSON makes no difference between 49 and 49.0.
     _require(isinstance(value, kind) and (type(value) is bool) == (kind is bool), _SCALARS[kind])
@@ -66,8 +68,9 @@ def _number(value: Any, _: object = None) -> Any:
     if type(value) not in (int, float):
         _require(not isinstance(value, bool) and isinstance(value, Real), "a number")
         value = float(value)
-    _require(abs(value) <= limits.COORDINATE, "a number within ±1e9", "maximum")
-    return value
+    if abs(value) <= limits.COORDINATE:
+        return value
+    raise _Unfit("maximum", "a number within ±1e9")
 
 
 def _box(value: Any, _: object) -> Box:
@@ -161,6 +164,11 @@ def _converter() -> cattrs.Converter:
             lambda *given: collect(_in_lots(each, *given)), kind, list | tuple, "a list"
         )
 
+    def optional_hook(kind: Any) -> Any:
+        """cattrs would look for the inner hook again at each value."""
+        hook = converter.get_structure_hook(inner := _alternatives(kind)[0])
+        return lambda value, _: None if value is None else hook(value, inner)
+
     converter.register_structure_hook_factory(_is_list, list_hook)
     for applies in (attrs.has, cols.is_mapping, lambda kind: kind is Run):
         converter.register_structure_hook_factory(applies, object_hook)
@@ -171,6 +179,7 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_func(lambda kind: kind == Point, _pair)
     converter.register_structure_hook_func(_is_choice, _choice)
     converter.register_structure_hook_func(lambda kind: len(_alternatives(kind)) > 1, _either)
+    converter.register_structure_hook_factory(lambda k: len(_alternatives(k)) == 1, optional_hook)
     return converter
 
 
