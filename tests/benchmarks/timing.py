@@ -1,7 +1,6 @@
 """What the benchmarks share: timing a command or a call, and printing a table."""
 
 import os
-import shlex
 import subprocess
 import sys
 import time
@@ -32,7 +31,8 @@ def run(*line):
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1) or "Traceback (most recent call last)" in said:
-        raise RuntimeError(f"{shlex.join(words):.200} ended with {process.returncode}:\n{said}")
+        print(said[-2000:], end="", file=sys.stderr)
+        raise subprocess.CalledProcessError(process.returncode, words)
     return usage.ru_maxrss / 1024
 
 
