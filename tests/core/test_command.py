@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from helpers import EXAMPLES, native
+from ruleengine import Engine
 from ruleengine.testing import element, sketch
 
 TIDY = native(sketch(a=(0, 0, 90, 40)))
@@ -140,6 +141,21 @@ def test_help_does_not_import_numpy(arguments):
     done = subprocess.run(line, capture_output=True, text=True, check=True)
     assert "ruleengine" in done.stdout
     assert "numpy" not in done.stderr
+
+
+def test_a_plain_run_does_without_the_slow_imports():
+    code = "from ruleengine.cli import main; main()"
+    file = EXAMPLES / "capability-map-spoiled.drawio"
+    line = [sys.executable, "-X", "importtime", "-c", code, "run", file]
+    done = subprocess.run(line, capture_output=True, text=True, check=True)
+    imported = {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
+    assert "shapely" in imported
+    assert not imported & {"cattrs", "numpy.ma", "multiprocessing", "pathspec", "rtree", "tqdm"}
+
+
+def test_the_default_profile_passes_the_checks_that_a_run_spares_it(engine, tmp_path):
+    (copy := tmp_path / "copy.toml").write_bytes(engine.registry.profiles["default"].read_bytes())
+    assert Engine(copy).profile.rules == engine.profile.rules
 
 
 def test_a_colour_in_native_json_may_be_any_css_colour(engine):
