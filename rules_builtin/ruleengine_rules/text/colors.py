@@ -1,6 +1,7 @@
 """Colour arithmetic on `#RRGGBB`, as WCAG 2 defines it."""
 
 import re
+from bisect import bisect_left
 from functools import lru_cache
 
 _STEPS = 50
@@ -25,10 +26,13 @@ def contrast(one: str, other: str) -> float:
 
 
 def nearest_legible(color: str, backdrop: str, ratio: float) -> str:
-    """The colour, moved towards black or white only as far as the ratio needs."""
+    """A colour that fails the ratio, moved towards black or white only as far as it needs."""
     extreme = max("#000000", "#FFFFFF", key=lambda end: contrast(end, backdrop))
-    shades = (mixed(color, extreme, step / _STEPS) for step in range(_STEPS))
-    return next((shade for shade in shades if contrast(shade, backdrop) >= ratio), extreme)
+
+    def shade(step: int) -> str:
+        return mixed(color, extreme, step / _STEPS)
+
+    return shade(bisect_left(range(_STEPS), ratio, key=lambda s: contrast(shade(s), backdrop)))
 
 
 def _luminance(color: str) -> float:
