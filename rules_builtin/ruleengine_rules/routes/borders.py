@@ -78,6 +78,8 @@ def _runs(routes: Routes) -> dict[tuple[int, int, str], list[Stretch]]:
     elements = routes.geometry.elements
     framed = [e.shape == "rectangle" and not e.rotation % 90 and _is_outlined(e) for e in elements]
     segments, rows = _container_contacts(routes, framed)
+    if not len(rows):
+        return {}
     owners = routes.owners[segments]
     radii = np.array([elements[row].corner_radius for row in rows], float)
     errors = route_errors(routes)[owners]
