@@ -12,7 +12,7 @@ from .cells import Cell
 from .labels import label_of
 from .pages import Page
 from .paint import corner_radius, has_relative_corners, paint_of, stated_style
-from .purpose import purpose_of
+from .purpose import purpose_of, shared
 from .routing import RIGHT_ANGLED, router_of
 from .routing.ends import has_port
 from .styles import Style
@@ -120,7 +120,7 @@ class _Items:
             routing=routing,
             drawn=cell.drawn,
             placed=cell.geometry is not None and _is_on_a_layer(cell),
-            traits=frozenset(trait for trait, holds in traits.items() if holds),
+            traits=shared(frozenset(trait for trait, holds in traits.items() if holds)),
             **self.common(cell),
         )
 

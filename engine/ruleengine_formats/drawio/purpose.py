@@ -1,6 +1,7 @@
 """What a vertex's style and place in the tree say that it is for."""
 
 import re
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ruleengine import Paint, Point, Role, Shape
@@ -31,9 +32,7 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
     """What a vertex says of itself. "node" leaves it to the picture to tell."""
     form = cell.style.get("shape", "label")
     shape, polygon = silhouette(cell.style, *(cell.box[2:] if cell.box else (0, 0)))
-    traits = set() if form == "label" else {t for t, s in _TRAITS.items() if re.match(s, form)}
-    if form in _FRAMES:
-        traits.discard("icon")
+    traits = set(_traits_of(form))
     if form == "label" and "image" in cell.style:
         traits.add("icon")
     host = cell.up.id if cell.up and _is_part(cell, cell.up) else None
@@ -53,7 +52,19 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
     if form == "partialRectangle" and paint.fill == "none" and _has_no_sides(cell):
         traits.add("open-sided")
     group = cell.up.id if cell.up and "group" in cell.up.style.names else None
-    return Purpose(role, shape, polygon, host, group, frozenset(traits))
+    return Purpose(role, shape, polygon, host, group, shared(frozenset(traits)))
+
+
+@cache
+def shared(traits: frozenset[str]) -> frozenset[str]:
+    """One set for all items with the same traits, since each is as large as the item."""
+    return traits
+
+
+@lru_cache(maxsize=1024)
+def _traits_of(form: str) -> set[str]:
+    traits = {trait for trait, forms in _TRAITS.items() if re.match(forms, form)}
+    return traits - {"icon"} if form in _FRAMES else traits
 
 
 def _has_no_sides(cell: Cell) -> bool:
