@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import shapely
@@ -152,7 +153,8 @@ def _trespasses(routes: Routes) -> dict[int, list[Element]]:
     once = first_of_each(routes.owners[segments], rows)
     links, rows = routes.owners[segments[once]], rows[once]
     lines, outlines = routes.lines[links], geometry.outlines[rows]
-    doubt = route_errors(routes)[links] + geometry.diagram.tolerance
+    # The stubs of `dwithin` know only a single distance.
+    doubt: Any = route_errors(routes)[links] + geometry.diagram.tolerance
     foreign = ~shapely.dwithin(shapely.get_point(lines, 0), outlines, doubt)
     foreign &= ~shapely.dwithin(shapely.get_point(lines, -1), outlines, doubt)
     insides = shapely.buffer(outlines[foreign], -doubt[foreign])
