@@ -157,3 +157,13 @@ def test_native_json_is_relabelled_and_forgets_the_old_extent(engine):
     data = native(sketch(a=element(0, 0, 90, 40, label_box=(40, 10, 10, 14))))
     (changed,) = engine.read(relabel(data, {"a": "Billing"}, engine=engine))[0].elements
     assert (changed.name, changed.label_box) == ("Billing", None)
+
+
+def test_references_are_found_as_run_finds_files(tmp_path):
+    (tmp_path / "ruleengine.toml").write_text('exclude = ["draft.*"]')
+    library = library_of(tmp_path, {}, draft="Shop", final="Shop")
+    assert [template.name for template in library.templates] == ["final"]
+
+
+def test_workers_give_the_same_ranking(command):
+    assert command("compare", SHOP, BUNDLED, "--jobs", 2) == command("compare", SHOP, BUNDLED)

@@ -47,7 +47,7 @@ def main(options: Namespace) -> int:
     if options.candidate or options.score:
         raise Refused.because("usage/conflict", "--leave-one-out takes no candidate and no --score")
     engine = Project(options.profile).engine(os.path.join(options.leave_one_out, "*"))
-    library = Library(options.leave_one_out, engine=engine)
+    library = Library(options.leave_one_out, engine=engine, jobs=options.jobs)
     evaluation = LeaveOneOut(library, **_given(options, "min_score", *_SETTINGS))
     trials = list(evaluation.run(_targets(library.templates, options)))
     data, passed = trials_data(trials), all(trial.verdict == "passed" for trial in trials)

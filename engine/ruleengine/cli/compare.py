@@ -22,6 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--min-score", type=_likeness.points, metavar="S", help="fail if the best is lower")
     add("--score", action="store_true", help="print only the best score")
     common.add_profile(parser)
+    common.add_jobs(parser)
     common.add_format(parser, "text", "json")
     _leave_one_out.configure(parser)
 
@@ -49,8 +50,8 @@ def _compare(options: Namespace) -> int:
     from ..batch.project import Project, source_at
     from ..likeness.reports import fingerprint_data, ranked_data
 
-    project = Project(options.profile)
-    library = Library(*options.references, engine=project.engine(options.candidate))
+    engine = Project(options.profile).engine(options.candidate)
+    library = Library(*options.references, engine=engine, jobs=options.jobs)
     candidate = library.fingerprint(source_at(options.candidate))
     ranking = library.rank(candidate, options.candidate)
     if len(ranking) < len(library.templates):
@@ -65,14 +66,19 @@ def _compare(options: Namespace) -> int:
         ]
         data = {"ranking": entries, "candidate": fingerprint_data(candidate)}
         return _likeness.finish(data, passed, library.failures)
-    text = f"{best:.1f}\n" if options.score else _text(ranking) + _verdict(best, options.min_score)
+    if options.score:
+        return _likeness.finish(f"{best:.1f}\n", passed, library.failures)
+    text = _text(ranking, bundled=not options.references) + _verdict(best, options.min_score)
     return _likeness.finish(text, passed, library.failures)
 
 
-def _text(ranking: Sequence["Ranked"]) -> str:
+def _text(ranking: Sequence["Ranked"], *, bundled: bool) -> str:
     from ..likeness.score import WEIGHTS
 
-    rows = [(f"{got.score:5.1f}", t.path, next(iter(got.diffs), "")) for t, got in ranking]
+    rows = [
+        (f"{got.score:5.1f}", t.name if bundled else t.path, next(iter(got.diffs), ""))
+        for t, got in ranking
+    ]
     template, best = ranking[0]
     parts = [(f"  {k}", f"{v:4.0%}", f"weight {WEIGHTS[k]:g}") for k, v in best.breakdown.items()]
     diffs = "".join(f"  {printable(diff)}\n" for diff in best.diffs)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from .._engine import Engine
 from .._problems import Problem, Refused, unknown
 from .._source import File, Source
+from ..batch.project import Project
 from .fingerprint import Fingerprint
 from .score import Conventions, Likeness, compare
 from .templates import BUNDLED, METADATA, Template, read_templates
@@ -25,20 +26,24 @@ class Library:
     """The diagram files under some paths, read once. With no path, the bundled templates.
 
     Args:
-        engine: It reads the files, and its profile supplies the house style.
+        engine: Its formats read the files, and its profile supplies the house style.
+        jobs: The number of processes to read in; None for as many as the work repays.
 
     Raises:
         Refused: No diagram was found, or a metadata file is malformed.
     """
 
-    def __init__(self, *paths: str | os.PathLike[str], engine: Engine | None = None) -> None:
+    def __init__(
+        self, *paths: str | os.PathLike[str], engine: Engine | None = None, jobs: int | None = 1
+    ) -> None:
         self.engine = engine or Engine()
         self.house = Conventions.of(self.engine.profile, self.engine.registry)
-        self.failures: list[Problem] = list(self.engine.registry.problems)
-        """Why a file that should have been a reference is none."""
+        project = Project("default", jobs=jobs, registry=self.engine.registry)
         places = [os.fspath(path) for path in paths or _bundled()]
         self._named = set(map(os.path.realpath, places))
-        self.templates = list(read_templates(places, self.engine, self.failures))
+        self.templates = list(read_templates(places, project))
+        self.failures = list(project.problems(found_any=True))
+        """Why a file that should have been a reference is none."""
         if not self.templates:
             nothing = Problem("input/none", f"no diagram was found in {', '.join(places)}")
             raise Refused(*self.failures or [nothing])

@@ -7,16 +7,15 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from .._engine import NOT_A_DIAGRAM, Engine
+from .._engine import Engine
 from .._loading import load
 from .._problems import Problem, Refused, unknown
-from .._source import TOO_LARGE, Source
-from ..batch.walking import may_be_diagram, walk
+from .._source import Source
+from ..batch.project import STANDARD_INPUT, Project, Target
 from .fingerprint import Fingerprint
 
 BUNDLED = Path(__file__).with_name("bundled")
 METADATA = "template-metadata.json"
-_FOREIGN = (NOT_A_DIAGRAM, TOO_LARGE)
 
 
 @frozen
@@ -68,10 +67,8 @@ class Template:
         return known.family, known.domain, *known.tags, *known.products
 
 
-def read_templates(
-    paths: Iterable[str], engine: Engine, problems: list[Problem]
-) -> Iterator[Template]:
-    """Each diagram file under these paths, once. What cannot be read goes to `problems`.
+def read_templates(paths: Iterable[str], project: Project) -> Iterator[Template]:
+    """Each diagram file under these paths, once. What cannot be read is among `project.failures`.
 
     A blank one is left out, since any other blank would score 100 against it.
 
@@ -79,34 +76,32 @@ def read_templates(
         Refused: A metadata file is malformed.
     """
     metadata_in = cache(_metadata_in)
-    for path, named in _files(paths, engine, problems):
-        folder, name = os.path.split(path)
-        try:
-            source = Source.read(path)
-            fingerprint = Fingerprint.of(engine.read(source))
-        except Refused as refusal:
-            expected = named or engine.registry.promises_diagram(path)
-            problems += (p for p in refusal.problems if expected or p.code not in _FOREIGN)
-            continue
+    targets = _targets(paths, project)
+    named = {target.path for target in targets if target.named}
+    for source, fingerprint in project.each(targets, _fingerprinted):
+        folder, name = os.path.split(source.path)
         if fingerprint.vertices or fingerprint.edges:
             yield Template(source, fingerprint, metadata_in(folder).get(name, Metadata()))
-        elif named:
-            problems.append(Problem("input/blank", "it draws nothing, so it is no reference", path))
+        elif source.path in named:
+            message = "it draws nothing, so it is no reference"
+            project.failures.append(Problem("input/blank", message, source.path))
 
 
-def _files(paths: Iterable[str], engine: Engine, problems: list[Problem]) -> list[tuple[str, bool]]:
-    """Each file, and whether it was named outright."""
-    found: dict[str, tuple[str, bool]] = {}
-    for path in paths:
-        if not os.path.isdir(path):
-            found[os.path.realpath(path)] = path, True
-            continue
-        for entry in walk(path):
-            if isinstance(entry, Problem):
-                problems.append(entry)
-            elif os.path.basename(entry) != METADATA and may_be_diagram(entry, engine.registry):
-                found.setdefault(os.path.realpath(entry), (entry, False))
+def _targets(paths: Iterable[str], project: Project) -> list[Target]:
+    """A file and a link to it are one reference, and standard input is none."""
+    found: dict[str, Target] = {}
+    for target in project.targets(
+        [os.path.abspath(p) if p == STANDARD_INPUT else p for p in paths]
+    ):
+        if target.named:
+            found[os.path.realpath(target.path)] = target
+        elif os.path.basename(target.path) != METADATA:
+            found.setdefault(os.path.realpath(target.path), target)
     return list(found.values())
+
+
+def _fingerprinted(engine: Engine, source: Source) -> tuple[Source, Fingerprint]:
+    return source, Fingerprint.of(engine.read(source))
 
 
 def _metadata_in(folder: str) -> Mapping[str, Metadata]:
