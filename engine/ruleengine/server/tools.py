@@ -27,6 +27,7 @@ from .answers import Answer
 T = TypeVar("T")
 _REMEMBERED = 1000
 _SUGGESTED = 5
+_AT_A_LIMIT = ("pass-limit", "work-limit")
 _DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 
 
@@ -103,7 +104,7 @@ class Tools:
         changed = [file for file in files if file.changed]
         mended = [f"{f.rule}: {f.message}" for each in corrections for f in each.mended]
         answer = answers.verdict(result, limit, corrections) | answers.cut("mended", mended, limit)
-        unfinished = any(each.stopped == "pass-limit" for each in corrections)
+        unfinished = bool(changed) and any(each.stopped in _AT_A_LIMIT for each in corrections)
         answer["stalled"] = bool(answers.signature(result)) and not unfinished
         if content and changed:
             return answer | {"content": changed[0].data.decode(_encoding(content))}
