@@ -1,7 +1,9 @@
 """What many tests share."""
 
 import json
+import struct
 import sys
+import zlib
 from pathlib import Path
 
 from ruleengine.output.native import plain
@@ -14,6 +16,18 @@ EXAMPLES = ROOT / "docs" / "examples"
 def native(*diagrams):
     """Diagrams as the bytes of a native JSON file."""
     return json.dumps({"version": 1, "diagrams": [plain(each) for each in diagrams]}).encode()
+
+
+def png(kind, body):
+    """A PNG file of one chunk."""
+    chunk = struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+    return b"\x89PNG\r\n\x1a\n" + chunk
+
+
+def by_id(diagrams):
+    """The elements and links of the only diagram."""
+    (diagram,) = diagrams
+    return {item.id: item for item in (*diagram.elements, *diagram.links)}
 
 
 def fired(report, rule=None):

@@ -4,6 +4,7 @@ import base64
 import zlib
 from urllib.parse import quote
 
+from helpers import by_id
 from ruleengine import Source
 from ruleengine_formats.drawio import read
 
@@ -51,6 +52,4 @@ def diagrams(file):
 
 
 def items(*cells, **options):
-    """The elements and links of one page, by id."""
-    (diagram,) = diagrams(model(*cells, **options))
-    return {item.id: item for item in (*diagram.elements, *diagram.links)}
+    return by_id(diagrams(model(*cells, **options)))

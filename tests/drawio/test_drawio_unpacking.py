@@ -1,5 +1,4 @@
 import base64
-import struct
 import zlib
 from urllib.parse import quote, quote_plus
 from xml.sax.saxutils import quoteattr
@@ -7,15 +6,11 @@ from xml.sax.saxutils import quoteattr
 import pytest
 from drawio_files import compressed, diagrams, edge, model, mxfile, point, vertex
 
+from helpers import png
 from ruleengine import NotADiagram, Refused, limits
 
 PAGE = model(vertex("a", 10, 20, value="Café au lait"))
 FILE = mxfile(PAGE)
-
-
-def png(kind, body):
-    chunk = struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-    return b"\x89PNG\r\n\x1a\n" + chunk
 
 
 def svg(content):

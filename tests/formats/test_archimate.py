@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from helpers import by_id
 from ruleengine import Refused, Source, limits
 from ruleengine_formats.archimate import read
 
@@ -62,8 +63,7 @@ def zipped(data):
 
 
 def items(data):
-    (diagram,) = read(Source("", data))
-    return {item.id: item for item in diagram.elements + diagram.links}
+    return by_id(read(Source("", data)))
 
 
 @pytest.mark.parametrize("saved", [in_archi, in_exchange, lambda x, y: zipped(in_archi(x, y))])

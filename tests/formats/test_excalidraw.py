@@ -5,6 +5,7 @@ import zlib
 
 import pytest
 
+from helpers import by_id
 from ruleengine import Refused, Source, limits
 from ruleengine_formats import PNG
 from ruleengine_formats.excalidraw import read
@@ -61,8 +62,7 @@ def in_note(data, fence=b"json"):
 
 
 def items(data):
-    (diagram,) = read(Source("", data))
-    return {item.id: item for item in diagram.elements + diagram.links}
+    return by_id(read(Source("", data)))
 
 
 ROW = *box("web", 0, 0), *box("api", 600, 0), arrow((168, 40), (592, 40))

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import struct
 import subprocess
 import sys
 import zlib
@@ -11,9 +10,8 @@ import pytest
 
 from drawio.drawio_files import compressed, model, mxfile, vertex
 from ea.ea_models import connector, placed, repository
-from helpers import ROOT, RULEENGINE
+from helpers import ROOT, RULEENGINE, png
 from ruleengine import Source, limits
-from ruleengine_formats import PNG
 
 BOX = '<rect width="90" height="40" fill="#FFF" stroke="#000"/><text y="20">Billing</text>'
 BLANK = " " * 2000
@@ -23,18 +21,13 @@ def svg(*parts):
     return f'<svg xmlns="http://www.w3.org/2000/svg">{BOX}{"".join(parts)}</svg>'
 
 
-def png(kind, keyword, text):
-    chunk = keyword + b"\0" + text
-    return PNG + struct.pack(">I4s", len(chunk), kind) + chunk + b"\0" * 4
-
-
 def native(*diagrams):
     return json.dumps({"version": 1, "diagrams": diagrams})
 
 
 def scene_in_png(scene):
     packed = {"encoded": zlib.compress(scene.encode()).decode("latin-1"), "compressed": True}
-    return png(b"tEXt", b"application/vnd.excalidraw+json", json.dumps(packed).encode())
+    return png(b"tEXt", b"application/vnd.excalidraw+json\0" + json.dumps(packed).encode())
 
 
 def boxes(count, **more):
@@ -48,7 +41,7 @@ PAST = {
     "pages together": ("EXPANDED_BYTES", mxfile(*[compressed(model(BLANK[:150]))] * 5)),
     "a PNG chunk": (
         "EXPANDED_BYTES",
-        png(b"zTXt", b"mxfile", b"\0" + zlib.compress(model(BLANK).encode())),
+        png(b"zTXt", b"mxfile\0\0" + zlib.compress(model(BLANK).encode())),
     ),
     "a scene in a PNG": ("EXPANDED_BYTES", scene_in_png(f'{{"elements": []{BLANK}}}')),
     "gzip": ("EXPANDED_BYTES", gzip.compress(svg(BLANK).encode())),

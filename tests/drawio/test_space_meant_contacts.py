@@ -1,5 +1,6 @@
 """Contacts that authors mean pass in draw.io, and the defect nearest to each is still an error."""
 
+import drawio_files
 import pytest
 
 RULES = {"overlap", "hidden-element", "outside-container", "link-through-element"}
@@ -7,29 +8,17 @@ PILL, ICON = "rounded=1;arcSize=50", "shape=mxgraph.aws4.lambda;verticalLabelPos
 
 
 def box(name, x, y, width=120, height=60, style="", label=None, parent="1"):
-    return (
-        f'<mxCell id="{name}" value="{name if label is None else label}" style="{style}" '
-        f'vertex="1" parent="{parent}"><mxGeometry x="{x}" y="{y}" width="{width}" '
-        f'height="{height}" as="geometry"/></mxCell>'
-    )
+    value = name if label is None else label
+    return drawio_files.vertex(name, x, y, width, height, style, value=value, parent=parent)
 
 
 def edge(source, target):
-    return (
-        f'<mxCell id="{source}-{target}" edge="1" parent="1" source="{source}" target="{target}">'
-        '<mxGeometry relative="1" as="geometry"/></mxCell>'
-    )
+    return drawio_files.edge(f"{source}-{target}", source, target)
 
 
 @pytest.fixture
-def judge(engine, tmp_path):
-    def report(cells):
-        path = tmp_path / "page.drawio"
-        layers = '<mxCell id="0"/><mxCell id="1" parent="0"/>'
-        path.write_text(f"<mxGraphModel><root>{layers}{''.join(cells)}</root></mxGraphModel>")
-        return engine.reports(path)[0]
-
-    return report
+def judge(engine):
+    return lambda cells: engine.reports(drawio_files.model(*cells).encode())[0]
 
 
 A, LINK = box("a", 0, 0), edge("a", "b")
