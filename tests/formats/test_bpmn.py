@@ -1,5 +1,6 @@
 import pytest
 
+from helpers import by_id, fired
 from ruleengine import NotADiagram, Refused, Source
 from ruleengine_formats.bpmn import read
 
@@ -30,8 +31,7 @@ def file(process, *drawings, pools=""):
 
 
 def items(data):
-    (diagram,) = read(Source("", data))
-    return {item.id: item for item in diagram.elements + diagram.links}
+    return by_id(read(Source("", data)))
 
 
 ROW = shape("take", 100, 100), shape("ship", 600, 100), edge("flow", (200, 140), (600, 140))
@@ -123,6 +123,54 @@ def test_a_second_shape_for_one_element_is_no_duplicate_id():
         "bill",
         "bill-300",
     }
+
+
+def test_an_edge_meets_the_shape_that_it_names_of_several(errors):
+    route = edge("flow", (200, 140), (600, 140)).replace(">", ' targetElement="ship-600">', 1)
+    data = file(ORDER + FLOW, ROW[0], shape("ship", 100, 400), ROW[1], route)
+    assert items(data)["flow"].target == "ship-600"
+
+
+def test_an_error_may_be_defined_once_and_referred_to():
+    event = """<boundaryEvent id="fail" attachedToRef="take">
+      <eventDefinitionRef>x:lost</eventDefinitionRef></boundaryEvent>
+      <sequenceFlow id="out" sourceRef="fail" targetRef="ship"/>"""
+    data = file(ORDER + event, *ROW[:2], shape("fail", 142, 162, 36, 36), edge("out"))
+    data = data.replace(b"<process", b'<errorEventDefinition id="lost"/><process')
+    assert items(data)["out"].properties["exception"] == "true"
+
+
+def test_a_label_style_may_be_named_with_a_prefix():
+    labelled = ROW[0].replace("</di:", '<di:BPMNLabel labelStyle="x:big"/></di:')
+    style = b'<di:BPMNLabelStyle id="big"><dc:Font size="18"/></di:BPMNLabelStyle>'
+    data = file(ORDER, labelled).replace(b"</di:BPMNPlane>", b"</di:BPMNPlane>" + style)
+    assert items(data)["take"].lettering.runs[0].size == 18
+
+
+def test_the_name_of_an_upright_black_box_pool_runs_along_it():
+    pool = '<participant id="bank" name="The customer\'s bank"/>'
+    data = file("", shape("bank", 10, 10, 60, 400, 'isHorizontal="false"'), pools=pool)
+    lettering = items(data)["bank"].lettering
+    assert (lettering.rotation, len(lettering.runs)) == (-90, 1)
+
+
+def test_a_dark_lane_is_a_pale_tint_that_its_name_stands_out_from(engine):
+    lanes = '<laneSet><lane id="sales" name="Sales"/></laneSet>'
+    dark = 'xmlns:c="http://bpmn.io/schema/bpmn/biocolor/1.0" c:fill="#0D4372"'
+    (report,) = engine.reports(file(lanes, shape("sales", 50, 50, 770, 200, dark)))
+    assert "low-contrast" in report.ran
+    assert fired(report) == []
+
+
+def test_lanes_that_cross_are_found(errors):
+    lanes = '<laneSet><lane id="a" name="A"/><lane id="b" name="B"/></laneSet>'
+    data = file(lanes, shape("a", 50, 50, 700, 200), shape("b", 50, 150, 700, 200))
+    assert errors(data) == [("overlap", {"a", "b"})]
+
+
+def test_an_event_sub_process_is_dashed():
+    data = file('<subProcess id="sub" triggeredByEvent=" true "/>', shape("sub", 0, 0))
+    assert items(data)["sub"].paint.dashed
 
 
 def test_a_long_word_is_broken_to_fit_its_task(errors):

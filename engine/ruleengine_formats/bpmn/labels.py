@@ -35,10 +35,11 @@ def of_shape(text: Text, figure: Figure, box: Box, *, horizontal: bool) -> Label
         case "top":
             return _caption(text, (x, box.y + _CAPTION_HEIGHT / 2))
         case "strip" if horizontal:
-            turned = Box(box.x + _STRIP / 2, box.centre[1], 0, 0)
-            return _set(text, turned, box.height, rotation=-90)
+            return _upward(text, box._replace(width=_STRIP))
         case "strip":
             return _set(text, box._replace(height=_STRIP), box.width)
+        case "along":
+            return _set(text, box, box.width) if horizontal else _upward(text, box)
     inner = box.grown(-PADDING)
     align: Align = "left" if figure.label == "note" else "center"
     return _set(text, inner, inner.width, align, "middle" if figure.label == "inside" else "top")
@@ -48,6 +49,10 @@ def of_flow(text: Text, route: Sequence[Point]) -> Label:
     (x1, y1), (x2, y2) = route[len(route) // 2 - 1], route[len(route) // 2]
     dx, dy = (_FLOW_INDENT, 0) if x1 == x2 else (0, -_FLOW_INDENT)
     return _caption(text, ((x1 + x2) / 2 + dx, (y1 + y2) / 2 + dy))
+
+
+def _upward(text: Text, area: Box) -> Label:
+    return _set(text, Box(*area.centre, 0, 0), area.height, rotation=-90)
 
 
 def _caption(text: Text, default_centre: Point) -> Label:

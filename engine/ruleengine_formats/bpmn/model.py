@@ -1,12 +1,14 @@
 """The semantic half of a BPMN file: what the shapes and edges of its diagrams stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
 
 from lxml import etree
 
 from ..xml import Node, local_name
 
+T = TypeVar("T")
 _NOT_PROPERTIES = frozenset({"id", "name", "textFormat"})
 
 
@@ -28,14 +30,12 @@ class Model:
             self.find(member.text): member.getparent() for member in root.iter("{*}flowNodeRef")
         }
         self.fonts = {
-            style.get("id"): style.find("{*}Font") for style in root.iter("{*}BPMNLabelStyle")
+            style.get("id", " "): style.find("{*}Font") for style in root.iter("{*}BPMNLabelStyle")
         }
         self.comments = tuple(node.sourceline or 0 for node in root.iter(etree.Comment))
 
     def find(self, reference: str | None) -> Node | None:
-        """References are QNames, though some modellers put a colon in the id itself."""
-        name = (reference or "").strip()
-        return self._by_id.get(name, self._by_id.get(name.partition(":")[2]))
+        return resolve(reference, self._by_id)
 
     def owners(self, node: Node) -> Iterator[Node]:
         """The sub-processes, lanes and pools that a node belongs to, from the inside out."""
@@ -62,7 +62,9 @@ class Model:
         source = self.find(flow.get("sourceRef"))
         if source is None or local_name(source) != "boundaryEvent":
             return False
-        return source.find("{*}errorEventDefinition") is not None
+        shared = (self.find(each.text) for each in source.iterfind("{*}eventDefinitionRef"))
+        definitions = (*source, *(each for each in shared if each is not None))
+        return "errorEventDefinition" in map(local_name, definitions)
 
     def name(self, node: Node) -> str:
         match local_name(node):
@@ -74,6 +76,12 @@ class Model:
             case _:
                 text = node.get("name")
         return "\n".join((text or "").strip().splitlines())
+
+
+def resolve(reference: str | None, by_id: Mapping[str, T]) -> T | None:
+    """References are QNames, though some modellers put a colon in the id itself."""
+    name = (reference or "").strip()
+    return by_id.get(name, by_id.get(name.partition(":")[2]))
 
 
 def properties(node: Node) -> dict[str, str]:

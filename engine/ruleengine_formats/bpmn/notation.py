@@ -2,13 +2,16 @@
 
 from typing import Literal, NamedTuple
 
+from attrs import evolve
+
 from ruleengine import Paint, Role, Shape
 
 from ..colors import color
 from ..reading import stated
 from ..xml import Node
 
-INK = "#22242A"
+INK, PAPER = "#22242A", "#FFFFFF"
+_LANE_TINT = 0.25
 _COLOR = "{http://www.omg.org/spec/BPMN/non-normative/color/1.0}"
 _BPMN_IO = "{http://bpmn.io/schema/bpmn/biocolor/1.0}"
 
@@ -16,7 +19,7 @@ _BPMN_IO = "{http://bpmn.io/schema/bpmn/biocolor/1.0}"
 class Figure(NamedTuple):
     role: Role = "node"
     shape: Shape = "rectangle"
-    label: Literal["inside", "below", "header", "top", "strip", "note"] = "inside"
+    label: Literal["inside", "below", "header", "top", "strip", "along", "note"] = "inside"
     layer: int = 3
     """DI's own order is not kept by modellers, which all paint containers first."""
     corner_radius: float = 0
@@ -76,5 +79,15 @@ def style(drawing: Node, label: Node | None, font: Node | None) -> dict[str, str
 
 
 def paint(style: dict[str, str], *, filled: bool, dashed: bool) -> Paint:
-    fill = color(style.get("fill", "#FFFFFF")) if filled else "none"
+    fill = color(style.get("fill", PAPER)) if filled else "none"
     return Paint(fill, color(style.get("stroke", INK)), stroke_width=2, dashed=dashed)
+
+
+def lane_paint(own: Paint, pool: Node | None) -> Paint:
+    """A lane only tints its pool. The mix is given as solid, since a lane does claim its space."""
+    under = PAPER if pool is None else color(style(pool, None, None).get("fill", PAPER))
+    if own.fill in (None, "none") or under in (None, "none"):
+        return own
+    pairs = zip(*(bytes.fromhex(str(each)[1:]) for each in (under, own.fill)), strict=True)
+    mix = bytes(round(below + (above - below) * _LANE_TINT) for below, above in pairs)
+    return evolve(own, fill=f"#{mix.hex().upper()}")

@@ -13,7 +13,7 @@ from ..reading import each
 from ..text import Font
 from ..xml import Node, local_name, number
 from . import labels, notation
-from .model import Model, properties
+from .model import Model, properties, resolve
 from .notation import Figure
 
 _TOLERANCE = 2  # Lanes stick out of their pools by this much through rounding.
@@ -46,7 +46,7 @@ class Plane:
         nodes = list(node.iter("{*}BPMNShape", "{*}BPMNEdge"))
         limits.enforce(len(nodes), limits.ITEMS, "the number of shapes and edges")
         self._drawings = each(lambda numbered: self._drawing(*numbered), enumerate(nodes))
-        self._by_own_id = {drawing.node.get("id", ""): drawing for drawing in self._drawings}
+        self._by_own_id = {drawing.node.get("id", " "): drawing for drawing in self._drawings}
         self._members: dict[Node | None, list[Box]] = defaultdict(list)
         for _, _, subject, box, _ in self._drawings:
             if subject is not None and box and not notation.figure(local_name(subject)).roams:
@@ -65,7 +65,7 @@ class Plane:
             id=self._node.get("id", ""),
             elements=tuple(item for item in items if isinstance(item, Element)),
             links=tuple(item for item in items if isinstance(item, Link)),
-            background="#FFFFFF",
+            background=notation.PAPER,
             tolerance=_TOLERANCE,
             settings=_SETTINGS,
             comments=self._model.comments,
@@ -114,7 +114,12 @@ class Plane:
             label = labels.of_shape(text, figure, drawing.box, horizontal=horizontal)
             fields["label_box"], fields["lettering"] = label
         owners = [] if figure.roams else self._model.owners(subject)
-        drawn_owners = (self._drawn[owner] for owner in owners if owner in self._drawn)
+        drawn_owners = [self._drawn[owner] for owner in owners if owner in self._drawn]
+        dashed = drawing.kind == "group" or _flag(subject, "triggeredByEvent")
+        paint = notation.paint(fields["style"], filled=figure.filled, dashed=dashed)
+        if drawing.kind == "lane":
+            pools = (owner.node for owner in drawn_owners if owner.kind == "participant")
+            paint = notation.lane_paint(paint, next(pools, None))
         return Element(
             **fields,
             box=drawing.box,
@@ -124,9 +129,7 @@ class Plane:
             role=figure.role,
             parent=next((owner.id for owner in drawn_owners if owner.box), None),
             host=host.id if host else None,
-            paint=notation.paint(
-                fields["style"], filled=figure.filled, dashed=drawing.kind == "group"
-            ),
+            paint=paint,
             order=self._order(figure.layer, drawing),
             traits=notation.traits(drawing.kind, figure),
         )
@@ -134,18 +137,19 @@ class Plane:
     def _figure(self, drawing: Drawing, subject: Node) -> tuple[Figure, Drawing | None]:
         """How a shape is drawn, and what it sits on."""
         if activity := drawing.node.get("choreographyActivityShape"):
-            return notation.BAND, self._by_own_id.get(activity)
+            return notation.BAND, resolve(activity, self._by_own_id)
         figure = notation.figure(drawing.kind)
         if figure is notation.ACTIVITY and self._is_expanded(drawing):
             can_expand = drawing.kind in (*notation.SUB_PROCESSES, "callActivity")
             return notation.EXPANDED if can_expand else figure, None
         if drawing.kind == "participant" and subject.get("processRef") is None:
-            return figure._replace(label="inside"), None
+            return figure._replace(label="along"), None
         return figure, self._drawn.get(self._model.find(subject.get("attachedToRef")))
 
     def _link(self, drawing: Drawing, subject: Node) -> Link:
         fields, text = self._common(drawing, subject, caption=True)
-        source, target = map(self._end, self._model.ends(subject))
+        shapes = drawing.node.get("sourceElement"), drawing.node.get("targetElement")
+        source, target = map(self._end, self._model.ends(subject), shapes)
         route = _route(drawing.node)
         if route and text.words and drawing.kind.endswith("Flow"):
             fields["label_box"], fields["lettering"] = labels.of_flow(text, route)
@@ -164,10 +168,13 @@ class Plane:
             order=self._order(notation.FLOW_LAYER, drawing),
         )
 
-    def _end(self, reference: str | None) -> str | None:
+    def _end(self, reference: str | None, shape: str | None) -> str | None:
         """An end that is in the model but not on this diagram is loose, and not dangling."""
         if (subject := self._model.find(reference)) is None:
             return (reference or "").strip() or None
+        # Of several shapes for one element, the edge may say which it meets.
+        if (named := resolve(shape, self._by_own_id)) and named.subject is subject:
+            return named.id
         return self._drawn[subject].id if subject in self._drawn else None
 
     def _common(
@@ -175,7 +182,7 @@ class Plane:
     ) -> tuple[dict[str, Any], labels.Text]:
         """The fields that elements and links share, and the text to set."""
         label = drawing.node.find("{*}BPMNLabel")
-        font = None if label is None else self._model.fonts.get(label.get("labelStyle", ""))
+        font = None if label is None else resolve(label.get("labelStyle"), self._model.fonts)
         style = notation.style(drawing.node, label, font)
         text = labels.Text(
             self._model.name(subject),
@@ -201,7 +208,8 @@ class Plane:
 
 
 def _flag(node: Node, attribute: str, *, default: bool = False) -> bool:
-    return default if (value := node.get(attribute)) is None else value.lower() in ("true", "1")
+    value = node.get(attribute)
+    return default if value is None else value.strip().lower() in ("true", "1")
 
 
 def _bounds(node: Node) -> Box | None:
