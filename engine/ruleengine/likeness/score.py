@@ -11,6 +11,7 @@ import numpy as np
 from .._profile import Profile
 from .._registry import Registry
 from ..measuring.looks import hex_color
+from ..output.terminal import some
 from .fingerprint import Fingerprint
 from .layout import agreement
 
@@ -184,5 +185,4 @@ def _size(canvas: tuple[float, float] | None) -> str:
 
 
 def _some(values: Set[str]) -> str:
-    more = len(values) - _LONGEST_LIST
-    return ", ".join(sorted(values)[:_LONGEST_LIST]) + f" and {more} more" * (more > 0)
+    return some(sorted(values), at_most=_LONGEST_LIST)
