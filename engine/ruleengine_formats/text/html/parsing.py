@@ -1,9 +1,10 @@
 """Markup to a flow, in one pass over the parser's events."""
 
 import re
+import threading
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -25,6 +26,8 @@ _CASES = {"uppercase": str.upper, "lowercase": str.lower, "capitalize": str.titl
 # libxml2 ends these at a <p>, where a browser carries them on. It leaves their synonyms open.
 _SYNONYMS = {"b": "strong", "i": "em", "u": "ins"}
 _ENDED_EARLY = re.compile(r"(</?)([biu])(?=[\s>])", re.I)
+# Making a parser takes ten times as long as using it, so each thread keeps one.
+_spare = threading.local()
 
 
 class Markup(NamedTuple):
@@ -42,11 +45,16 @@ class Markup(NamedTuple):
 def parse(html: str, look: Look) -> Markup:
     limits.enforce(length_without_files(html), limits.LABEL_CHARACTERS, "the length of a label")
     html = _ENDED_EARLY.sub(lambda found: found[1] + _SYNONYMS[found[2].lower()], html)
-    builder = _Builder(look)
-    parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
+    parser = vars(_spare).pop("parser", None) or _new_parser()
+    parser.target.begin(look)
     parser.feed(f"<body>{html}".encode(errors="replace"))
     markup: Markup = parser.close()
+    _spare.parser = parser  # Only one that has come to its end is used again.
     return markup
+
+
+def _new_parser() -> Any:
+    return etree.HTMLParser(target=_Builder(), encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
 
 
 class _Grid(NamedTuple):
@@ -69,7 +77,7 @@ class _Open(NamedTuple):
 
 
 class _Builder:
-    def __init__(self, look: Look) -> None:
+    def begin(self, look: Look) -> None:
         self._open = [_Open(look, Frame("block"), look, Column(), Flow())]
         self._pieces: list[Piece] = []
         self._has_content = self._after_block = self._unsure = False
