@@ -4,6 +4,7 @@
 Here each worker has a queue of its own, so a death costs one item and nothing is done twice.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -125,6 +126,7 @@ def _serve(work: Callable[[Any], Any], inbox: Connection, outbox: Connection, fo
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.chdir(folder)
+    gc.freeze()  # Looking through what it shares with its parent would copy all of that.
     with suppress(EOFError, BrokenPipeError):
         while True:
             outbox.send(work(inbox.recv()))
