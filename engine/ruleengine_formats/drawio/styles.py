@@ -1,6 +1,7 @@
 """Style strings, resolved against draw.io's defaults and named styles."""
 
 import re
+from functools import lru_cache
 
 from ruleengine import limits
 
@@ -45,6 +46,7 @@ HEADED = ("swimlane", "table", "tableRow", "mxgraph.bpmn.swimlane", "umlFrame")
 _LEADING_NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
+@lru_cache(maxsize=4096, typed=True)
 def leading_number(text: str, default: float) -> float:
     """Like draw.io, this takes "12px" for 12. What is no usable number gives the default."""
     found = _LEADING_NUMBER.match(text)

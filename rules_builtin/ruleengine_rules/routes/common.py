@@ -79,10 +79,10 @@ def common_stretches(
     these: Floats, those: Floats, errors: Floats, pixel: float
 ) -> tuple[Indices, Floats]:
     """The rows on which two segments surely run along one axis together, and where they do."""
-    ends = np.hstack((these, those)).reshape(-1, 4, 2)
-    level = np.ptp(ends, axis=1) + errors[:, None] < MERGED * pixel
-    low = np.maximum(ends[:, :2].min(1), ends[:, 2:].min(1))
-    high = np.minimum(ends[:, :2].max(1), ends[:, 2:].max(1))
+    lows = [np.minimum(each[:, :2], each[:, 2:]) for each in (these, those)]
+    highs = [np.maximum(each[:, :2], each[:, 2:]) for each in (these, those)]
+    level = np.maximum(*highs) - np.minimum(*lows) + errors[:, None] < MERGED * pixel
+    low, high = np.maximum(*lows), np.minimum(*highs)
     rows = np.flatnonzero((level[:, ::-1] & (high - low > EPSILON)).any(1))
     starts, stops = (np.where(level, these[:, :2], end)[rows] for end in (low, high))
     return rows, np.hstack((starts, stops))

@@ -190,7 +190,10 @@ def _frame(css: _Css, em: float) -> Frame:
 
 
 def _sides(css: _Css, em: float, *names: str) -> Sides:
-    top, right, bottom, left = (
-        sum(pixels(css.get(f"{name}-{side}"), em) for name in names) for side in SIDES
-    )
+    widths = dict.fromkeys(SIDES, 0.0)
+    for key, value in css.items():
+        name, _, side = key.partition("-")
+        if name in names and side in widths:
+            widths[side] += pixels(value, em)
+    top, right, bottom, left = widths.values()
     return top, right, bottom, left
