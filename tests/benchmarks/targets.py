@@ -4,6 +4,7 @@ Run it in an environment where the package is really installed, so that it has i
 """
 
 import argparse
+import gc
 import random
 import shlex
 import sys
@@ -18,21 +19,34 @@ from timing import RULEENGINE, best, command, heading, row, run
 from ruleengine import Engine
 
 SIZES = (50, 600, 2_000, 20_000)
+WAYS = ("command", "library", "library, collecting seldom")
 IMPORTS = "import shapely, lxml.etree, attrs, cattrs, pluggy"
 
 
 def growth(files):
+    # A child's peak starts at the size of this process, so it is taken while that is small.
+    peaks = {size: round(run(RULEENGINE, "run", file)) for size, file in files.items()}
     engine, times = Engine(), {}
-    heading("Boxes", "Command (s)", "Library (s)", "Peak memory (MB)")
+    heading("Boxes", *(f"{way.capitalize()} (s)" for way in WAYS), "Peak memory (MB)")
     for size, file in files.items():
-        times[size] = command(RULEENGINE, "run", file), best(partial(engine.check, file))
-        row(size, *times[size], round(run(RULEENGINE, "run", file)))
+        check = partial(engine.check, file)
+        times[size] = command(RULEENGINE, "run", file), best(check), collecting_seldom(check)
+        row(size, *times[size], peaks[size])
     return times
+
+
+def collecting_seldom(work):
+    """As a program that embeds the library may arrange, and as the command does."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    seconds = best(work)
+    gc.set_threshold(*usual)
+    return seconds
 
 
 def against_itself(times):
     heading("Ratio", "Measured", "At most")
-    for name, column in (("command", 0), ("library", 1)):
+    for column, name in enumerate(WAYS):
         row(f"20,000 boxes to 2,000, {name}", times[20_000][column] / times[2_000][column], 12)
     imports = command(sys.executable, "-c", IMPORTS)
     row(f"50 boxes, cold, to the imports alone ({imports:.3f} s)", times[50][0] / imports, 1.35)
@@ -42,7 +56,7 @@ def against_peer(peer, files, times, folder):
     heading("Work", "Peer (s)", "ruleengine (s)", "Times as fast", "Target")
     for size, column, target in ((2_000, 0, 25), (600, 0, 4), (50, 1, 3)):
         theirs, ours = command(*peer, files[size]), times[size][column]
-        row(f"{size} boxes, {('command', 'library')[column]}", theirs, ours, theirs / ours, target)
+        row(f"{size} boxes, {WAYS[column]}", theirs, ours, theirs / ours, target)
     if folder:
         found = sorted(file for file in folder.rglob("*") if file.suffix in (".drawio", ".xml"))
         plain = [file for file in found if b"<mxGraphModel" in file.read_bytes()]
