@@ -145,3 +145,17 @@ def test_a_render_is_stale_once_a_link_is_added_or_removed(engine, route, line, 
     picture = render(INTAKE, BILLING, AUDIT, f'<path d="{line}" fill="none" stroke="black"/>')
     messages = [failure.message for failure in engine.check(file, svg=picture).failures]
     assert [complaint in message for message in messages] == [True] * bool(complaint)
+
+
+def test_a_route_of_one_point_is_not_compared_with_the_render(engine):
+    data = diagram()
+    link = {"id": "k", "source": "Intake", "target": "Audit", "points": [[150, 170]]}
+    data["diagrams"][0]["links"] = [link]
+    assert engine.check(data, svg=render(INTAKE, BILLING, AUDIT)).failures == ()
+
+
+def test_in_a_render_of_no_stated_size_a_box_at_the_origin_is_no_background(engine):
+    marks = rect(0, 0, 100, 70, "#FFCC00") + text(30, 20, 40, "Intake")
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg">{marks}</svg>'.encode()
+    (report,) = engine.check(diagram(Billing=None, Audit=None), svg=svg).reports
+    assert report.diagram.elements[0].paint.fill == "#FFCC00"

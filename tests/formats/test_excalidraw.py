@@ -167,3 +167,9 @@ def test_old_text_states_its_font_in_one_string_and_its_line_height_by_its_heigh
     old = entry("text", "old", 0, 0, 100, 160, text="one\ntwo", font="40px Virgil")
     first, second = read(Source("", scene(old)))[0].elements[0].lettering.runs
     assert (first.size, second.box.y - first.box.y) == (40, pytest.approx(80))
+
+
+def test_a_null_in_a_skeleton_label_counts_as_unset(engine):
+    shape = {"type": "rectangle", "id": "a", "label": {"text": "Shop", "fontSize": None}}
+    (diagram,) = engine.read({"type": "excalidraw", "elements": [shape]})
+    assert (diagram.elements[0].name, diagram.elements[0].style["font-size"]) == ("Shop", "20")

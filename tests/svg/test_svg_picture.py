@@ -140,3 +140,37 @@ def test_a_measure_that_overflows_is_a_problem_and_no_figure(figure):
 def test_a_curve_of_no_length_is_harmless():
     dot = b'<path d="M9 9c0 0 0 0 0 0" fill="none" stroke="red"/></svg>'
     assert len(diagram_of(freehand(APART).replace(b"</svg>", dot)).links) == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "shown"),
+    [
+        ('<circle r="5"/>', "circle"),
+        ('<circle r="5" requiredExtensions="http://www.w3.org/1999/xhtml"/>', "circle"),
+        ('<circle r="5" systemLanguage="de, en-GB"/>', "circle"),
+        ('<circle r="5" systemLanguage="de"/>', "rect"),
+        (
+            '<foreignObject requiredExtensions="http://ns.adobe.com/AdobeIllustrator/10.0/"/>',
+            "rect",
+        ),
+        ("<title>Either</title>", "rect"),
+    ],
+)
+def test_a_switch_shows_the_first_choice_that_a_browser_can(first, shown):
+    assert [figure.tag for figure in painted(f"<switch>{first}{SQUARE}</switch>").figures] == [
+        shown
+    ]
+
+
+def test_a_style_sheet_goes_on_after_an_xml_comment():
+    sheet = "<style><!-- rect{stroke:blue} -->rect{fill:red}</style>"
+    (figure,) = painted(sheet + SQUARE).figures
+    assert (figure.paint.fill, figure.paint.stroke) == ("#FF0000", "none")
+
+
+def test_an_entity_is_shown_only_if_the_file_spells_it_out(tmp_path):
+    (other := tmp_path / "other.txt").write_text("Outside")
+    declared = f'<!ENTITY own "Acme"><!ENTITY other SYSTEM "{other.as_uri()}">'
+    data = f"<!DOCTYPE svg [{declared}]><svg><text>The &own; &other;shop</text></svg>"
+    (text,) = flatten(xml.parse(data.encode())).texts
+    assert text.content == "The Acme shop"

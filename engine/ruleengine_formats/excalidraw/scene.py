@@ -14,6 +14,8 @@ from .embedded import unpacked
 
 _ELEMENTS = re.compile(r'"elements"\s*:\s*\[')
 _OLD_FONT = re.compile(r"(\d{1,4}(?:\.\d+)?)px (.+)")
+_VIRGIL, _CASCADIA = 1, 3
+_OF_A_LABEL = ("text", "fontSize", "fontFamily", "strokeColor")
 _NEXT = re.compile(r"[\s,]*")
 
 
@@ -98,24 +100,17 @@ def _tidied(given: Any, index: int, line: int | None) -> Any:
         key: entry.get(key) or None for key in ("strokeColor", "backgroundColor", "fillStyle")
     }
     if old_font := _OLD_FONT.fullmatch(str(given.get("font"))):
-        entry["fontSize"], entry["fontFamily"] = (
-            float(old_font[1]),
-            3 if "Casc" in old_font[2] else 1,
-        )
+        entry["fontSize"] = float(old_font[1])
+        entry["fontFamily"] = _CASCADIA if "Casc" in old_font[2] else _VIRGIL
     entry["id"], entry["line"] = str(given.get("id", f"#{index}")), line
     entry["rounded"] = bool(given.get("roundness")) or given.get("strokeSharpness") == "round"
     for end in ("start", "end"):
-        entry[end] = _inside(given.get(f"{end}Binding"), "elementId") or _inside(
-            given.get(end), "id"
-        )
+        bound = _inside(given.get(f"{end}Binding"), "elementId")
+        entry[end] = bound or _inside(given.get(end), "id")
     if isinstance(points := given.get("points"), list):  # Old strokes add the pen's pressure.
         entry["points"] = [point[:2] if isinstance(point, list) else point for point in points]
     if isinstance(label := entry.pop("label", None), Mapping):
-        own = {
-            key: label[key]
-            for key in ("text", "fontSize", "fontFamily", "strokeColor")
-            if key in label
-        }
+        own = {key: label[key] for key in _OF_A_LABEL if label.get(key) is not None}
         entry["label"] = {"type": "text", "id": entry["id"], "textAlign": "center"} | own
     return {key: value for key, value in sorted(entry.items()) if value is not None}
 

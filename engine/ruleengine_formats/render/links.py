@@ -47,7 +47,7 @@ def _added(
     unjoined = [
         link
         for link in links
-        if link.points and link.paint.stroke != "none" and _pair(link) not in joined
+        if len(link.points) > 1 and link.paint.stroke != "none" and _pair(link) not in joined
         if link.source in boxes and link.target in boxes
     ]
     passing = nearby([_middle(LineString(link.points)) for link in unjoined], lines, _REACH)
@@ -58,7 +58,7 @@ def _removed(
     links: Sequence[Link], lines: Sequence[LineString], boxes: Mapping[str, Polygon]
 ) -> Iterator[tuple[str, str]]:
     stated = set(map(_pair, links))
-    routes = [LineString(link.points) for link in links if link.points]
+    routes = [LineString(link.points) for link in links if len(link.points) > 1]
     passing = nearby(list(map(_middle, lines)), routes, _REACH)
     for (starts, stops), near in zip(_ends(lines, boxes), passing, strict=True):
         if len(starts) == len(stops) == 1 and not near:

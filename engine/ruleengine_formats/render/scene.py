@@ -54,7 +54,7 @@ class Scene:
         for mark in picture.marks:
             if isinstance(mark, Text):
                 self._add_text(mark)
-            elif mark.order or not mark.box.holds(picture.view):  # Else it is the background.
+            elif not _is_background(mark, picture.view):
                 self._add_figure(mark)
 
     def _add_text(self, text: Text) -> None:
@@ -80,6 +80,11 @@ class Scene:
         self.outlines.append(Outline(figure.box, figure.paint, figure.order, figure.tag))
         if min(figure.box[2:]) >= _LEAST_BOX:
             self._open = self.outlines[-1]
+
+
+def _is_background(figure: Figure, view: Box) -> bool:
+    """It is painted first, and fills the page. A picture may state no size."""
+    return figure.order == 0 and view.area > 0 and figure.box.holds(view)
 
 
 def _joined(outline: Outline, figure: Figure) -> bool:

@@ -7,8 +7,8 @@ from ruleengine import Source, limits
 from ..xml import MARKS, Node
 
 # An HTML parser reads all names in lower case.
-_CASED = {name.lower(): name for name in ("viewBox", "textLength", "preserveAspectRatio")}
-_ATTRIBUTES = _CASED | {"xlink:href": "href"}
+_CASED = ("viewBox", "textLength", "preserveAspectRatio", "requiredExtensions", "systemLanguage")
+_ATTRIBUTES = {name.lower(): name for name in _CASED} | {"xlink:href": "href"}
 _TAGS = {name.lower(): name for name in ("foreignObject", "textPath")}
 
 

@@ -31,6 +31,7 @@ from .units import Matrix, fitted, length, shift, transform, view_box
 
 _GROUPS = frozenset({"svg", "g", "a", "switch"})
 _DRAWN = SHAPES | _GROUPS | {"use", "text", "foreignObject"}
+_XHTML = "http://www.w3.org/1999/xhtml"
 _NOT_A_NUMBER = re.compile(r"NaN|Infinity|undefined")
 _GEOMETRY = ("x", "y", "width", "height", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points", "d")
 
@@ -123,8 +124,8 @@ class _Painter:
         else:
             if tag in ("svg", "symbol"):
                 place = _in_viewport(node, around.uses[-1] if is_used else node, place)
-            children = [child for child in node if local_name(child)]
-            return [(child, place) for child in children[: 1 if tag == "switch" else None]]
+            children = _chosen(node) if tag == "switch" else filter(local_name, node)
+            return [(child, place) for child in children]
         return []
 
     def enter(self, node: Node, around: _Place) -> _Place:
@@ -197,6 +198,17 @@ class _Painter:
         message = f"the geometry of this <{local_name(node)}> cannot be drawn"
         fixes = ("give it well-formed coordinates within ±1e9",)
         self.problems.append(Problem("schema/type", message, line=node.sourceline, fixes=fixes))
+
+
+def _chosen(switch: Node) -> list[Node]:
+    """The child that a `switch` shows in a browser set to English, if any."""
+    for choice in filter(local_name, switch):
+        extensions = choice.get("requiredExtensions", _XHTML).split()
+        languages = choice.get("systemLanguage", "en").lower().split(",")
+        in_english = any(language.strip().partition("-")[0] == "en" for language in languages)
+        if local_name(choice) in _DRAWN and extensions == [_XHTML] and in_english:
+            return [choice]
+    return []
 
 
 def _background(style: Style) -> str | None:

@@ -12,7 +12,7 @@ import tinycss2
 from ruleengine import limits
 
 from ..packed import length_without_files
-from ..xml import Node, local_name
+from ..xml import Node, local_name, text_of
 from .units import length
 
 Style = Mapping[str, str]
@@ -39,7 +39,7 @@ class Cascade:
     def __init__(self, document: Node) -> None:
         self.font_faces: list[Style] = []
         self._matched: dict[Node, list[_Declaration]] = {}
-        sheets = [node.text or "" for node in document.iter("{*}style") if _is_for_screen(node)]
+        sheets = [text_of(node) for node in document.iter("{*}style") if _is_for_screen(node)]
         if sheets:
             written = sum(map(length_without_files, sheets))
             limits.enforce(written, limits.SHEET_CHARACTERS, "the length of the style sheets")

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lxml import etree
+
 from ruleengine import Box
 
 from .. import colors
 from ..text import Font
-from ..xml import Node, local_name
+from ..xml import Node, local_name, text_of
 from .embedded import EmbeddedFont, EmbeddedFonts
 from .marks import Span
 from .style import Cascade, Style
@@ -32,6 +34,8 @@ def pieces(root: Node, style: Style, cascade: Cascade) -> Iterator[Piece]:
         node, around, opens = waiting.pop()
         if not opens:
             yield Piece(node, False, node.tail or "", around)
+        elif isinstance(node, etree._Entity):
+            yield Piece(node, False, text_of(node), around)
         elif (tag := local_name(node)) not in _UNSEEN:
             own = around if node is root else cascade.style(node, _as_tag(tag, around))
             if own.get("display") != "none":
