@@ -12,7 +12,10 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from drawio.drawio_files import model, mxfile, vertex
 from helpers import EXAMPLES, native
+from ruleengine.fixing import budget, pages
+from ruleengine.server.tools import Tools
 from ruleengine.testing import sketch
 
 OVERLAPPING = native(sketch(a=(0, 0, 90, 40), b=(80, 10, 90, 40))).decode()
@@ -111,6 +114,24 @@ def test_fix_writes_a_path_but_never_content(call, served):
     assert file.read_text("utf-8") == SPOILED
     assert call("fix", path="map.drawio", profile="capability-map")["written"] == ["map.drawio"]
     assert file.read_text("utf-8") == inline["content"] != SPOILED
+
+
+def test_a_fix_that_hit_the_work_limit_is_not_stalled(monkeypatch):
+    monkeypatch.setattr(pages, "Budget", lambda: budget.Budget(1000))
+    page = model(vertex("a", 0, 0, 100, 40, value="a"), vertex("b", 80, 20, 100, 40, value="b"))
+    tools = Tools()
+    first = tools.fix(content=mxfile(*[page] * 12), limit=100)
+    assert "the limit on work was reached" in {each["remains"] for each in first["findings"]}
+    assert first["stalled"] is False
+    assert tools.fix(content=first["content"])["errors"] < first["errors"]
+
+
+def test_a_fix_that_can_do_no_more_is_stalled(call):
+    link = {"id": "k", "source": "a", "target": "absent"}
+    content = json.loads(APART)
+    content["diagrams"][0]["links"] = [link]
+    answer = call("fix", content=content)
+    assert (answer["ok"], answer["stalled"]) == (False, True)
 
 
 @pytest.mark.parametrize("encoding", ["UTF-8", "ISO-8859-1", "UTF-16"])
