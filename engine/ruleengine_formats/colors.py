@@ -28,6 +28,12 @@ def opacity(css: str | None) -> float:
     return channels[3] if channels else 1
 
 
+def blended(over: str, under: str, share: float) -> str:
+    """One `#RRGGBB` colour laid on another, with `share` for its opacity."""
+    channels = zip(bytes.fromhex(over[1:]), bytes.fromhex(under[1:]), strict=True)
+    return "#" + bytes(round(a * share + b * (1 - share)) for a, b in channels).hex().upper()
+
+
 @lru_cache(maxsize=4096)
 def _channels(css: str) -> tuple[float, ...] | None:
     if css.strip().lower() == "none":

@@ -34,11 +34,7 @@ def _replacements(text: str, start: int, old: Any, new: Any) -> Iterator[tuple[i
         return
     if isinstance(old, dict) and isinstance(new, dict) and old:
         spans = list(_members(text, start))
-        # Of a key that is given twice, the last counts.
-        places = {
-            json.loads(text[slice(*k)]): v for k, v in zip(spans[::2], spans[1::2], strict=True)
-        }
-        for key, (at, _) in sorted(places.items(), key=lambda place: place[1]):
+        for key, (at, _) in zip(old, spans[1::2], strict=True):
             yield from _replacements(text, at, old[key], new[key])
         if added := {key: value for key, value in new.items() if key not in old}:
             yield spans[-1][1], spans[-1][1], f", {json.dumps(added)[1:-1]}"

@@ -55,7 +55,7 @@ def replaceable(diagrams: Sequence[Diagram]) -> set[str]:
 
 def _unmatched(wanted: Mapping[str, str], diagrams: Sequence[Diagram]) -> Iterator[Problem]:
     known = replaceable(diagrams)
-    return (unknown("label", old, sorted(known)) for old in wanted if old not in known)
+    return (unknown("label", old, known) for old in wanted if old not in known)
 
 
 def _unwritable(*texts: str) -> Iterator[Problem]:

@@ -35,6 +35,7 @@ class Index:
 
     def __init__(self, templates: Sequence[Template]) -> None:
         self._templates = templates
+        # A stemmer holds its word while it works, so threads could not share one.
         self._stem = cache(lambda word: stemmer("english").stemWord(word))
         self._uses: dict[str, dict[int, dict[str, float]]] = {}
         """By term, template and field."""

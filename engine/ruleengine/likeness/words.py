@@ -21,4 +21,5 @@ _STOP_WORDS = frozenset(f"{_GRAMMAR} {_OF_ANY_DIAGRAM}".split())
 def words(text: str) -> list[str]:
     """In lower case and in order, without those that say nothing. `HTTPServer` is two words."""
     found = _WORD.findall(_CAMEL_JOINT.sub(" ", normalize("NFKC", text)).casefold())
+    # A lone ASCII letter says nothing, but a lone ideograph does.
     return [word for word in found if word not in _STOP_WORDS and len(word.encode()) > 1]

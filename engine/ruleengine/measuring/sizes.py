@@ -26,7 +26,7 @@ def learn_sizes(layouts: Sequence[Layout], sampling: Sampling) -> Learnt:
             summary["fixed"] = True
     pool = {name: samples[name] for name in concepts if "fixed" not in concepts[name]} or samples
     default = _default(pool, sampling)
-    for name in pool.keys() & concepts.keys():
+    for name in pool:
         if "mode" in default and concepts[name].get("mode") == default["mode"]:
             concepts[name]["agrees_with_default"] = True
     evidence = {_DEFAULT: default, **concepts}

@@ -8,7 +8,7 @@ from .population import Member
 from .sampling import Learnt, Sampling, Table, modes, tidy, tolerance_for, too_few
 
 _AXES: tuple[Axis, Axis] = ("x", "y")
-_STEADY_MEDIAN = 38
+_STEADY_MEDIAN = 38  # With fewer gaps than this, the median is marked as thin.
 
 
 def learn_gaps(members: Sequence[Member], sampling: Sampling) -> Learnt:

@@ -48,7 +48,8 @@ def _cases(report: Report) -> Iterator[_Case]:
 
 
 def _line(finding: Violation) -> str:
-    return f"{finding.severity}{f' at line {finding.line}' * bool(finding.line)}: {told(finding)}"
+    place = f" at line {finding.line}" if finding.line else ""
+    return f"{finding.severity}{place}: {told(finding)}"
 
 
 def _refusal(problem: Problem) -> _Case:

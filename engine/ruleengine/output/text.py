@@ -74,9 +74,8 @@ def _unneeded(entry: Accepted, paint: Painter) -> str:
 def _summary(result: Result, paint: Painter) -> Iterator[str]:
     ran = {rule for report in result.reports for rule in report.ran}
     entries = (entry for report in result.reports for entry in report.not_run)
-    if idle := {
-        e.rule: e.reason for e in entries if e.kind == "not-supplied" and e.rule not in ran
-    }:
+    idle = {e.rule: e.reason for e in entries if e.kind == "not-supplied" and e.rule not in ran}
+    if idle:
         reasons = printable(some(list(dict.fromkeys(idle.values())), "; "))
         yield paint(f"Not run, for want of input: {counted(len(idle), 'rule')} ({reasons}).", "dim")
     if suppressed := sorted({rule for report in result.reports for rule in report.suppressed}):

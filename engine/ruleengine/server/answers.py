@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
-from .._model import Diagram
+from .._model import Diagram, Item
 from .._report import Report, Result, Violation
 from ..fixing.outcome import Correction
 from ..output.description import describe
@@ -33,7 +33,7 @@ def verdict(result: Result, limit: int, corrections: Sequence[Correction] = ()) 
     findings.sort(key=lambda finding: _SEVERITIES.index(finding["severity"]))
     tally = Counter(finding["severity"] for finding in findings)
     entries = (e for report in result.reports for e in report.not_run if e.kind != "not-supplied")
-    doubts = dict[str, dict[str, None]]()
+    doubts = dict[str, dict[str, None]]()  # For each reason, its rules in order and each once.
     for entry in entries:
         doubts.setdefault(f"{entry.kind}: {entry.reason}", {})[entry.rule] = None
     return {
@@ -89,11 +89,12 @@ def geometry(diagram: Diagram, ids: Collection[str], limit: int) -> Answer:
     for key, items in (("elements", diagram.elements), ("links", diagram.links)):
         answer |= cut(key, [item for item in items if not ids or item.id in ids], limit)
         if key in answer:
-            wanted = (
-                {name: getattr(item, name, None) for name in _GEOMETRY} for item in answer[key]
-            )
-            answer[key] = [_rounded(plain(_filled(fields))) for fields in wanted]
+            answer[key] = list(map(_geometry_of, answer[key]))
     return answer
+
+
+def _geometry_of(item: Item) -> Any:
+    return _rounded(plain(_filled({name: getattr(item, name, None) for name in _GEOMETRY})))
 
 
 def _rounded(value: Any) -> Any:

@@ -130,7 +130,7 @@ class Tools:
         chosen = engine.prepare(engine.read(source), source, diagram=diagram or None)
         known = {item.id for each, _, _ in chosen for item in (*each.elements, *each.links)}
         if strays := [name for name in ids if name not in known]:
-            raise Refused(*(unknown("id", name, sorted(known)) for name in strays[:_SUGGESTED]))
+            raise Refused(*(unknown("id", name, known) for name in strays[:_SUGGESTED]))
         show = answers.words if view == "words" and not ids else partial(answers.geometry, ids=ids)
         share = max(limit // len(chosen), 1)
         shown = [{"index": i, "name": each.name} | show(each, limit=share) for each, _, i in chosen]

@@ -31,18 +31,14 @@ def links(view: View) -> tuple[Link, ...]:
     for index, connection in _ends_first(view.connections):
         source, target = connection.source or "", connection.target or ""
         # Nesting stands for the relationship between a parent and its child.
-        if (
-            parents.get(source) == target
-            or parents.get(target) == source
-            or hidden & {source, target}
-        ):
+        is_nested = parents.get(source) == target or parents.get(target) == source
+        if is_nested or hidden & {source, target}:
             hidden.add(connection.part.id)
         elif view.routed:
             route = _route(connection, boxes.get(source), boxes.get(target), view.from_archi)
             if len(route[0]) == 2 and not connection.start:
-                route = _fanned(
-                    route, parallel[pair := frozenset((source, target))], source < target
-                )
+                pair = frozenset((source, target))
+                route = _fanned(route, parallel[pair], source < target)
                 parallel[pair] += 1
             routes[index] = route
             if route[0]:

@@ -65,17 +65,16 @@ class _ViewReader:
             font=None if font is None else font.get("name"),
             font_size=None if font is None else f"{set_in.size:.4g}",
         )
-        properties = {
-            _name(self._named(entry, "propertyDefinitionRef", "identifierref")): entry.findtext(
-                "{*}value", ""
-            )
-            for entry in concept.iterfind("{*}properties/{*}property")
-        }
+        properties = dict(map(self._property, concept.iterfind("{*}properties/{*}property")))
         name = _name(node) or _name(concept)
         own_id = node.get("identifier", "")
         return Part(
             own_id, _KINDS.get(kind, kind), name, set_in, style, properties, node.sourceline
         )
+
+    def _property(self, entry: Node) -> tuple[str, str]:
+        definition = self._named(entry, "propertyDefinitionRef", "identifierref")
+        return _name(definition), entry.findtext("{*}value", "")
 
     def _named(self, node: Node, key: str, old_key: str = "") -> Node:
         """What an attribute refers to, or else the node itself. Version 2.1 spells it otherwise."""

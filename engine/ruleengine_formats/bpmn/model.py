@@ -21,7 +21,7 @@ class Model:
             if (name := node.get("id")) and self._by_id.setdefault(name, node) is not node:
                 self.repeated.add(name)
         # Signavio gives a called process's id to a global task as well.
-        self._by_id |= {node.get("id", " "): node for node in root.iterchildren("{*}process")}
+        self._by_id |= {own: p for p in root.iterchildren("{*}process") if (own := p.get("id"))}
         self._pools: dict[Node | None, list[Node]] = defaultdict(list)
         for pool in root.iter("{*}participant"):
             self._pools[self.find(pool.get("processRef"))].append(pool)
@@ -30,7 +30,9 @@ class Model:
             self.find(member.text): member.getparent() for member in root.iter("{*}flowNodeRef")
         }
         self.fonts = {
-            style.get("id", " "): style.find("{*}Font") for style in root.iter("{*}BPMNLabelStyle")
+            name: style.find("{*}Font")
+            for style in root.iter("{*}BPMNLabelStyle")
+            if (name := style.get("id"))
         }
         self.comments = tuple(node.sourceline or 0 for node in root.iter(etree.Comment))
 

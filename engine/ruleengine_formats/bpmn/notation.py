@@ -6,7 +6,7 @@ from attrs import evolve
 
 from ruleengine import Paint, Role, Shape
 
-from ..colors import color
+from ..colors import blended, color
 from ..reading import stated
 from ..xml import Node
 
@@ -86,8 +86,6 @@ def paint(style: dict[str, str], *, filled: bool, dashed: bool) -> Paint:
 def lane_paint(own: Paint, pool: Node | None) -> Paint:
     """A lane only tints its pool. The mix is given as solid, since a lane does claim its space."""
     under = PAPER if pool is None else color(style(pool, None, None).get("fill", PAPER))
-    if own.fill in (None, "none") or under in (None, "none"):
+    if not (own.fill and under) or "none" in (own.fill, under):
         return own
-    pairs = zip(*(bytes.fromhex(str(each)[1:]) for each in (under, own.fill)), strict=True)
-    mix = bytes(round(below + (above - below) * _LANE_TINT) for below, above in pairs)
-    return evolve(own, fill=f"#{mix.hex().upper()}")
+    return evolve(own, fill=blended(own.fill, under, _LANE_TINT))

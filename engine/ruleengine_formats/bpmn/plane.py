@@ -46,7 +46,7 @@ class Plane:
         nodes = list(node.iter("{*}BPMNShape", "{*}BPMNEdge"))
         limits.enforce(len(nodes), limits.ITEMS, "the number of shapes and edges")
         self._drawings = each(lambda numbered: self._drawing(*numbered), enumerate(nodes))
-        self._by_own_id = {drawing.node.get("id", " "): drawing for drawing in self._drawings}
+        self._by_own_id = {own: d for d in self._drawings if (own := d.node.get("id"))}
         self._members: dict[Node | None, list[Box]] = defaultdict(list)
         for _, _, subject, box, _ in self._drawings:
             if subject is not None and box and not notation.figure(local_name(subject)).roams:
@@ -251,5 +251,6 @@ def _adopts(holder: Element, element: Element) -> bool:
         return False
     if notation.figure(element.kind).roams or holder.kind in notation.SUB_PROCESSES:
         return False
-    in_its_pool = holder.kind == "lane" != element.kind and holder.parent == element.parent
+    is_in_a_lane = holder.kind == "lane" and element.kind != "lane"
+    in_its_pool = is_in_a_lane and holder.parent == element.parent
     return in_its_pool or (element.parent is None and holder.parent != element.id)

@@ -39,7 +39,7 @@ _LIFELINE_HEAD = 50
 
 def box_of(left: float, top: float, right: float, bottom: float) -> Box:
     """The y axis points up, and the page hangs below zero."""
-    return Box.around((left, 0 - top), (right, 0 - bottom))
+    return Box.around((left, 0 - top), (right, 0 - bottom))  # Plain negation would give -0.0.
 
 
 def role_of(kind: str) -> Role:

@@ -150,10 +150,8 @@ class _Tables:
         columns = "Object_Type Name Note Stereotype NType ParentID Backcolor Alias"
         for number, guid, *values in self._rows("t_object", f"Object_ID ea_guid {columns}"):
             subject = Subject(*values)
-            yield (
-                number,
-                subject._replace(stereotype=subject.stereotype or stereotypes.get(guid, "")),
-            )
+            stereotype = subject.stereotype or stereotypes.get(guid, "")
+            yield number, subject._replace(stereotype=stereotype)
 
     def _connectors(self, ids: Mapping[str, str]) -> Iterator[Connector]:
         columns = (

@@ -47,6 +47,7 @@ def diagrams_of(model: Model) -> list[Diagram]:
 
 
 def _connectors(view: View, leaving: Mapping[str, Sequence[Connector]]) -> list[Connector]:
+    """In the order of their sources. One that is placed twice counts at its last place."""
     placed = dict.fromkeys(each.subject for each in reversed(view.placements))
     return [
         connector

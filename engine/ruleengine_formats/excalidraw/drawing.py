@@ -19,6 +19,7 @@ FRAMES = ("frame", "magicframe")
 _STROKES = ("line", "freedraw", "draw")
 _SHAPES: dict[str, Shape] = {"ellipse": "ellipse", "diamond": "diamond"}
 _DEFAULT_SIZE = 100
+_LARGEST_RADIUS = 32
 _LOOP_GAP = 8  # A line whose ends are this close is closed, and can be filled.
 _HATCH_COVER = 0.25
 _STEPS = 4  # For each span of a curve.
@@ -47,18 +48,16 @@ def _element(entry: Entry, order: int, bound: Entry | None, frame: str | None) -
     fields = _common(entry, order, text)
     fields["box"] = box = _box(entry)
     if text and text is entry.label:
-        fields["box"], (fields["label_box"], fields["lettering"]) = labels.wrapped_in(
-            text, entry, box
-        )
+        fields["box"], label = labels.wrapped_in(text, entry, box)
+        fields["label_box"], fields["lettering"] = label
     elif text:
         fields["label_box"], fields["lettering"] = labels.as_stored(text)
+    is_rounded = entry.rounded and entry.type == "rectangle"
     element = Element(
         **fields,
         rotation=math.degrees(entry.angle) % 360,
         shape=_SHAPES.get(entry.type, "rectangle"),
-        corner_radius=min(32, min(box[2:]) / 4)
-        if entry.rounded and entry.type == "rectangle"
-        else 0,
+        corner_radius=min(_LARGEST_RADIUS, min(box[2:]) / 4) if is_rounded else 0,
         parent=frame,
     )
     return _by_kind(element, entry, box)

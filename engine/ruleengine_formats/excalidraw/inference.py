@@ -55,9 +55,13 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
         if fits:
             found[row].append(text)
     return [
-        (geometry.elements[row], sorted(held, key=lambda text: geometry.box(text)[1::-1]))
+        (geometry.elements[row], sorted(held, key=lambda text: _top_left(geometry.box(text))))
         for row, held in found.items()
     ]
+
+
+def _top_left(box: Box) -> tuple[float, float]:
+    return box.y, box.x
 
 
 def _heads(text: Box, zone: Box) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ruleengine import Box, BoxIndex, Diagram, Element, Refused, bounds_of
+from ruleengine import Box, BoxIndex, Diagram, Refused, bounds_of
 
-from ..text.blocks import turned
+from ..svg.marks import upright
 from .names import spellings
 from .scene import Outline, Scene, TextLine, letters
 
@@ -39,7 +39,9 @@ class Matching:
     def __init__(self, diagram: Diagram, scene: Scene) -> None:
         self.diagram, self.scene = diagram, scene
         self.boxes = {
-            row: _upright(e, e.box) for row, e in enumerate(diagram.elements) if e.drawn and e.box
+            row: upright(e.box, e.rotation)
+            for row, e in enumerate(diagram.elements)
+            if e.drawn and e.box
         }
         self.names = {row: letters(diagram.elements[row].name) for row in self.boxes}
         self.name_counts = Counter(self.names.values())
@@ -175,9 +177,3 @@ class Matching:
 
 def same_size(a: Box, b: Box) -> bool:
     return abs(a.width - b.width) <= SLACK and abs(a.height - b.height) <= SLACK
-
-
-def _upright(element: Element, box: Box) -> Box:
-    if not element.rotation:
-        return box
-    return Box.around(*(turned(corner, element.rotation, box.centre) for corner in box.corners))

@@ -75,6 +75,7 @@ def _steps(segment: PathSegment) -> int:
     if isinstance(segment, Arc):
         return _CHORDS * max(1, math.ceil(abs(getattr(segment, "delta", 0)) / 90 - 0.01))
     chord = segment.end - segment.start
+    # Each is the curve's distance from the chord, times the chord's length.
     sags = (((segment.point(t) - segment.start) * chord.conjugate()).imag for t in (0.25, 0.75))
     return 1 if max(map(abs, sags)) < 0.05 * abs(chord) else _CHORDS
 

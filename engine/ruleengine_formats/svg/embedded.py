@@ -63,10 +63,8 @@ def _metrics(source: str) -> _Metrics | None:
         if data.startswith(b"wOF2"):  # It needs Brotli, and fontTools would log as much.
             return None
         font = TTFont(io.BytesIO(data))
-        if (
-            sum(getattr(t, "origLength", 0) for t in font.reader.tables.values())
-            > limits.FILE_BYTES
-        ):
+        expanded = sum(getattr(table, "origLength", 0) for table in font.reader.tables.values())
+        if expanded > limits.FILE_BYTES:
             return None
         # Naming glyphs by number saves reading the glyph list, most of the cost of opening a font.
         font.setGlyphOrder([str(number) for number in range(font["maxp"].numGlyphs)])

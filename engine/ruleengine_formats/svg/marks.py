@@ -47,9 +47,7 @@ class Span(NamedTuple):
 
     @property
     def bounds(self) -> Box:
-        if not self.rotation:
-            return self.box
-        return Box.around(*(turned(p, self.rotation, self.box.centre) for p in self.box.corners))
+        return upright(self.box, self.rotation)
 
 
 @frozen(eq=False)
@@ -70,6 +68,11 @@ class Text:
 
 
 Mark = Figure | Text
+
+
+def upright(box: Box, degrees: float) -> Box:
+    """The upright box round one that is turned about its centre."""
+    return Box.around(*(turned(p, degrees, box.centre) for p in box.corners)) if degrees else box
 
 
 def union(boxes: Iterable[Box]) -> Box:

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from ruleengine import Box, Paint
 
+from ..colors import blended
 from .marks import Figure, union
 from .nearness import rectangle
 
@@ -40,7 +41,7 @@ def shape_of(figures: Sequence[Figure], box: Box, polygon: shapely.Polygon) -> d
     if _is_upright_box(figures, box):
         return {"corner_radius": body(figures).corner_radius}
     filled = polygon.area / box.area
-    if filled > 0.97:
+    if filled > 0.97:  # A rectangle, whose corners of radius r take (4 - pi) r² off its box.
         return {"corner_radius": round(math.sqrt(max(0, box.area - polygon.area) / (4 - math.pi)))}
     if body(figures).tag in ("circle", "ellipse") and abs(filled - math.pi / 4) < 0.01:
         return {"shape": "ellipse"}
@@ -61,19 +62,14 @@ def paint_of(figures: Sequence[Figure]) -> Paint:
         under = paint
         if layer.stroke != "none":
             paint = evolve(layer, fill=under.fill, opacity=under.opacity, gradient=under.gradient)
-        if layer.fill not in (None, "none"):
-            opaque = under.opacity == 1 and under.fill not in (None, "none")
-            fill = _blend(layer.fill, under.fill, layer.opacity) if opaque else layer.fill
-            opacity = 1 if opaque else layer.opacity
+        if layer.fill and layer.fill != "none":
+            fill, opacity = layer.fill, layer.opacity
+            if under.opacity == 1 and under.fill and under.fill != "none":
+                fill, opacity = blended(fill, under.fill, opacity), 1
             paint = evolve(paint, fill=fill, opacity=opacity, gradient=layer.gradient)
     filled = sum(figure.box.area for figure in figures if figure.paint.fill != "none")
     is_patchy = filled < _MOST * union(figure.box for figure in figures).area
     return evolve(paint, fill="none", gradient=None) if is_patchy else paint
-
-
-def _blend(over: str | None, under: str | None, share: float) -> str:
-    channels = zip(*(bytes.fromhex(str(color)[1:]) for color in (over, under)), strict=True)
-    return "#" + bytes(round(a * share + b * (1 - share)) for a, b in channels).hex().upper()
 
 
 def _spans(figure: Figure, box: Box) -> bool:

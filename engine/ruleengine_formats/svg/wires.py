@@ -31,8 +31,10 @@ def wire(figure: Figure, contour: Contour, heads: tuple[bool, bool]) -> Wire:
 
 def marked_ends(figure: Figure) -> tuple[bool, bool]:
     """Which ends have a marker for a head. A dot opposite an arrow is no head."""
-    start, end = (0 if m is None else 1 if is_dot(m) else 2 for m in figure.markers)
-    return start > 0 and start >= end, end > 0 and end >= start
+    start, end = (marker is not None and not is_dot(marker) for marker in figure.markers)
+    if start or end:
+        return start, end
+    return figure.markers[0] is not None, figure.markers[1] is not None
 
 
 def is_dot(marker: Node) -> bool:
@@ -81,7 +83,9 @@ def _fit(head: Sequence[Point], drawn: Wire, index: int) -> float:
 def _chained(strokes: Sequence[Figure]) -> Contour:
     """Pieces that follow on are one line. Any that go over it again are left out."""
     first, *rest = (contour for figure in strokes for contour in figure.contours)
-    points, curves = list(first.points + first.points[: first.closed]), list(first.curves)
+    points, curves = list(first.points), list(first.curves)
+    if first.closed:
+        points.append(points[0])
     for piece in rest:
         gap = math.dist(points[-1], piece.points[0])
         if gap < min(_ROUNDING, math.dist(points[-1], piece.points[-1])):

@@ -27,13 +27,11 @@ def outline(element: Element, box: Box) -> str:
 def _header(element: Element, box: Box) -> str:
     """The model knows a container's header as a strip that is its title's room and background."""
     strip, runs = element.lettering.area, element.lettering.runs
-    if (
-        element.role != "container"
-        or element.rotation
-        or not (strip and runs and runs[0].background)
-    ):
+    is_upright_container = element.role == "container" and not element.rotation
+    if not (is_upright_container and strip and runs and runs[0].background):
         return ""
-    if not box.holds(strip, 1) or (strip.width < box.width) == (strip.height < box.height):
+    spans_one_way = (strip.width < box.width) != (strip.height < box.height)
+    if not (spans_one_way and box.holds(strip, 1)):
         return ""
     fill = colour(runs[0].background, "none")
     return f'<rect {placed(strip)} fill="{fill}" {stroke(element.paint, _UNKNOWN_STROKE)}/>'

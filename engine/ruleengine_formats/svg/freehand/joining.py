@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import shapely
 from attrs import evolve
@@ -105,9 +105,7 @@ def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[lis
 
 def _joined(group: list[Wire], px: float) -> list[Wire]:
     """A link for each way through the group, if the ways can be told; else its own lines."""
-    if not 1 < len(group) <= _TERMINALS or (
-        all(line.headed for line in group) and _is_fan(group, px)
-    ):
+    if not 1 < len(group) <= _TERMINALS or _is_fan(group, px):
         return group
     graph, at = _graph(group, px)
     stops = {at[end]: (end, w) for w in group for end in w.ends if len(graph[at[end]]) == 1}
@@ -143,7 +141,9 @@ def _hub(stops: dict[Point, End], graph: _Graph) -> Point | None:
 
 
 def _is_fan(group: list[Wire], px: float) -> bool:
-    """Whether the lines all set out from one point."""
+    """Whether the lines are all arrows, and set out from one point."""
+    if not all(line.headed for line in group):
+        return False
     tails = [end.point for line in group for end in line.ends if not end.headed]
     return all(math.dist(tail, tails[0]) <= 2 * _JOINT * px for tail in tails)
 
@@ -159,11 +159,7 @@ def _graph(group: list[Wire], px: float) -> tuple[_Graph, dict[End, Point]]:
     graph: _Graph = {point: [] for point in joints}
     for line in group:
         drawn = line.line
-        on_it = [
-            p
-            for p, near in zip(joints, shapely.dwithin(drawn, spots, _JOINT * px), strict=True)
-            if near
-        ]
+        on_it = compress(joints, shapely.dwithin(drawn, spots, _JOINT * px))
         stations = list(dict.fromkeys([*on_it, *line.points[1:-1]]))
         places = shapely.line_locate_point(drawn, shapely.points(stations)).tolist()
         for (_, a), (_, b) in pairwise(sorted(zip(places, stations, strict=True))):
