@@ -54,6 +54,9 @@ class Source:
             except (TypeError, ValueError, RecursionError) as error:
                 message, fix = f"not JSON data: {error}", "give only what `json.loads` would"
                 raise Refused.because("input/json-parse", message, fix) from None
+        if isinstance(file, str) and "\n" in file and not os.path.lexists(file):
+            message, fix = "a str is taken for a path", "give a diagram's text as bytes"
+            raise Refused.because("input/read", message, fix)
         return cls.read(file)
 
     @cached_property

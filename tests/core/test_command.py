@@ -161,3 +161,15 @@ def test_the_default_profile_passes_the_checks_that_a_run_spares_it(engine, tmp_
 def test_a_colour_in_native_json_may_be_any_css_colour(engine):
     (diagram,) = engine.read(TIDY.replace(b'"order"', b'"paint": {"fill": "red"}, "order"'))
     assert diagram.elements[0].paint.fill == "#FF0000"
+
+
+@pytest.mark.parametrize("ignored", ["*\n!*/\n!*.json", "docs/**\n!docs/a.json", "docs/**/"])
+def test_a_file_that_git_does_not_ignore_is_judged(command, tmp_path, ignored):
+    write(tmp_path, {".gitignore": ignored.encode(), "docs/a.json": CROSSED})
+    assert judged(command) == (1, ["docs/a.json"], [])
+
+
+def test_no_command_lists_the_commands(command, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        command()
+    assert "judge diagrams" in capsys.readouterr().err

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 import ruleengine_rules
 from ruleengine import Example, Registry
@@ -35,3 +36,18 @@ def test_no_rule_names_a_notation():
     assert {
         m.name: found for m in modules if (found := NOTATIONS.findall(m.read_text("utf-8")))
     } == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "pixel"),
+    [
+        ("micro-segment", 0.25),
+        ("short-segment", 0.25),
+        ("small-text", 0.25),
+        ("diagonal-segment", 10),
+        ("bent-link", 1000),
+    ],
+)
+def test_limits_are_in_pixels_whatever_the_units(name, pixel):
+    rule = REGISTRY.rules[name]
+    assert not run_rule(rule, evolve(rule.fires[0], pixel=pixel), registry=REGISTRY).findings

@@ -200,3 +200,8 @@ def test_a_diagram_cannot_pass_on_a_search_that_was_cut_short(engine):
     pile = {f"n{n}": element(0, 0, 90, 40, role="decoration") for n in range(3000)}
     result = engine.check(sketch(**pile, a=(500, 0, 90, 40), b=(550, 20, 90, 40)))
     assert [problem.code for problem in result.failures] == ["input/limit"]
+
+
+def test_a_diagram_s_text_is_not_taken_for_a_path(engine):
+    (problem,) = engine.check("<mxfile>\n</mxfile>").failures
+    assert str(problem) == "a str is taken for a path; give a diagram's text as bytes"

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._fence import admit, within
 from .._problems import Problem, Refused
@@ -14,7 +14,17 @@ from .._source import Source
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-Ignores = list[tuple[str, "GitIgnoreSpec"]]
+
+class _Ignore(NamedTuple):
+    """One `.gitignore`. Asked about "docs/", pathspec answers for what lies in it, so folders are
+    asked about as plain names, of patterns from which the closing slash is taken."""
+
+    base: str
+    files: "GitIgnoreSpec"
+    folders: "GitIgnoreSpec"
+
+
+Ignores = list[_Ignore]
 
 # Other people's code and tools' own state, whether or not git is told to ignore them.
 _FOREIGN = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", "site-packages"}
@@ -62,26 +72,29 @@ def _inherited(folder: Path) -> Ignores:
     root = next((depth for depth, place in enumerate(chain) if os.path.exists(place / ".git")), 0)
     ignores = [found for place in chain[root:0:-1] for found in _ignores_in(place)]
     # A folder that was asked for by name is walked even if git ignores it.
-    return [] if _matches(f"{folder}{os.sep}", ignores) else ignores
+    return [] if _matches(str(folder), ignores, is_folder=True) else ignores
 
 
 def _ignores_in(folder: Path) -> Ignores:
     if not os.path.isfile(file := folder / ".gitignore"):  # Opening a pipe would wait for ever.
         return []
     try:
-        lines = Source.read(file).lenient_text().splitlines()
+        lines = [line.rstrip() for line in Source.read(file).lenient_text().splitlines()]
     except Refused:
         return []
-    return [(os.path.join(folder, ""), patterns(lines))]
+    files = patterns([line for line in lines if not line.endswith("/")])
+    folders = patterns([line.removesuffix("/") for line in lines])
+    return [_Ignore(os.path.join(folder, ""), files, folders)]
 
 
 def _ignored(entry: os.DirEntry[str], ignores: Ignores) -> bool:
-    slash = os.sep * entry.is_dir(follow_symlinks=False)
-    return entry.name in _FOREIGN or _matches(os.path.abspath(entry.path) + slash, ignores)
+    is_folder = entry.is_dir(follow_symlinks=False)
+    return entry.name in _FOREIGN or _matches(os.path.abspath(entry.path), ignores, is_folder)
 
 
-def _matches(path: str, ignores: Ignores) -> bool:
-    verdicts = (
-        spec.check_file(path.removeprefix(base)).include for base, spec in reversed(ignores)
-    )
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+def _matches(path: str, ignores: Ignores, is_folder: bool) -> bool:
+    for base, files, folders in reversed(ignores):
+        verdict = (folders if is_folder else files).check_file(path.removeprefix(base)).include
+        if verdict is not None:
+            return verdict
+    return False

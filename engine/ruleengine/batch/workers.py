@@ -12,7 +12,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, contextmanager, suppress
+from contextlib import chdir, contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, TypeVar
 
@@ -82,7 +82,8 @@ class _Worker:
         arguments = (work, inbox, outbox, os.getcwd())
         self.process = multiprocessing.Process(target=_serve, args=arguments, daemon=True)
         # A fresh interpreter imports from its current folder, which here is other people's files.
-        with inbox, outbox, _uninterrupted(), chdir(os.path.dirname(os.__file__)):
+        elsewhere = nullcontext() if forks() else chdir(os.path.dirname(os.__file__))
+        with inbox, outbox, _uninterrupted(), elsewhere:
             self.process.start()
 
     def give(self, place: int, item: object) -> None:

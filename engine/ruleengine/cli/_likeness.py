@@ -11,13 +11,7 @@ from . import common
 
 def add_top(parser: ArgumentParser) -> None:
     explained = "show the best N (default: %(default)s)"
-    parser.add_argument("--top", type=positive, default=5, metavar="N", help=explained)
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
-    return int(text)
+    parser.add_argument("--top", type=common.count, default=5, metavar="N", help=explained)
 
 
 def points(text: str) -> float:

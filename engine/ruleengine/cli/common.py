@@ -47,10 +47,10 @@ def add_judging(parser: ArgumentParser) -> None:
 
 def add_jobs(parser: ArgumentParser) -> None:
     explained = "work in N processes (default: as many as the work repays)"
-    parser.add_argument("--jobs", "-j", type=_count, metavar="N", help=explained)
+    parser.add_argument("--jobs", "-j", type=count, metavar="N", help=explained)
 
 
-def _count(text: str) -> int:
+def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError("give a whole number, 1 or more")
     return int(text)

@@ -31,6 +31,7 @@ def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome
     Options:
         min_shared: How much the two boxes must share on one axis for a straight link to fit.
     """
+    pixel = geometry.diagram.pixel
     position = geometry.position
     judged = [
         (each, position[each.source], position[each.target])
@@ -45,7 +46,7 @@ def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome
         dx, dy = a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]
         across = min(a.right, b.right) - max(a.x, b.x)
         down = min(a.bottom, b.bottom) - max(a.y, b.y)
-        if max(across, down) < min_shared and min(abs(dx), abs(dy)) > _IN_LINE:
+        if max(across, down) < min_shared * pixel and min(abs(dx), abs(dy)) > _IN_LINE * pixel:
             shift = (dx, 0) if abs(dx) < abs(dy) else (0, dy)
             message = f"the link from {called(source)} to {called(target)} has to bend"
             correction = f"move {called(target)} {worded(shift)}"

@@ -70,6 +70,7 @@ def label_route_clearance(
     Options:
         clearance: If above 0, a label's box needs this much room, whether the link shows or not.
     """
+    clearance *= routes.pixel
     found = _too_near(labels, routes, clearance) if clearance > 0 else _strikes(labels, routes)
     rows, segments, gaps = found
     links = routes.owners[segments]

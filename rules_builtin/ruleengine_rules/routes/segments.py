@@ -80,6 +80,7 @@ def micro_segment(
     Options:
         min_length: The least length of any segment.
     """
+    min_length *= routes.pixel
     micro = [segment for segment in segments if segment.is_under(min_length)]
     yield Measured("micro_segments", len(micro), of=len(segments))
     yield Measured("micro_segment_limit", min_length)
@@ -107,6 +108,7 @@ def short_segment(
         min_length: The least length of a segment between two bends.
         micro_length: A segment shorter than this is left to `micro-segment`.
     """
+    min_length, micro_length = min_length * routes.pixel, micro_length * routes.pixel
     short = [segment for segment in segments if segment.is_under(min_length)]
     inner = [segment for segment in segments if segment.position == "interior"]
     short_inner = [segment for segment in short if segment.position == "interior"]
@@ -148,6 +150,7 @@ def diagonal_segment(
     Options:
         tolerance: How far a segment may stray from an axis.
     """
+    tolerance *= routes.pixel
     slanted = [s for s in segments if min(s.spans) - 2 * s.link.route_error > tolerance + EPSILON]
     yield Measured("diagonal_segments", len(slanted), of=len(segments))
     for segment in slanted:

@@ -38,8 +38,9 @@ def small_text(labels: Labels, *, min_size: float = 8) -> Iterator[Outcome]:
     Cannot see: the scale at which the diagram will be shown.
 
     Options:
-        min_size: The smallest font size, in diagram units.
+        min_size: The smallest font size, in pixels.
     """
+    min_size *= labels.geometry.diagram.pixel
     sizes = [
         (owner, min(run.size for run in owner.lettering.runs))
         for owner in labels.owners
