@@ -3,7 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ruleengine import Diagram, Element, Finding, Item, Link, Outcome, SetRoute, called, rule
+from ruleengine import (
+    Diagram,
+    Element,
+    Finding,
+    Item,
+    Link,
+    Outcome,
+    SetRoute,
+    called,
+    listed,
+    rule,
+)
 from ruleengine.testing import element, link, sketch
 
 _LEFT, _RIGHT = (0, 0, 90, 40), (200, 0, 90, 40)
@@ -48,15 +59,20 @@ def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
     """A link's end names something that is not there, or has neither an element nor a point.
 
     A free end with a point is a drawn line, and is no defect. A hidden link is not judged.
+    Unlabelled links that an editor left behind, attached to nothing, show nothing and lose
+    nothing: together they are one warning.
     """
     known = {item.id for item in (*diagram.elements, *diagram.links)}
+    leftovers = []
     for each in (each for each in diagram.links if each.drawn):
         broken = {
             side: end
             for side, end in (("source", each.source), ("target", each.target))
             if end not in known and (end is not None or (each.placed and not each.points))
         }
-        if broken:
+        if broken and "leftover" in each.traits and not each.name:
+            leftovers.append(each)
+        elif broken:
             faults = [
                 f"no {side}" if end is None else f'the {side} "{end}", which is not on the diagram'
                 for side, end in broken.items()
@@ -67,6 +83,14 @@ def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
                 f"attach its {' and '.join(broken)} to an element, or delete it",
                 broken,
             )
+    if leftovers:
+        yield Finding(
+            f"the file holds links that join nothing and are not drawn: {listed(leftovers)}",
+            leftovers,
+            "delete them from the file",
+            severity="warning",
+            grouped=True,
+        )
 
 
 @rule(

@@ -1,7 +1,7 @@
 """What a user is told about draw.io files with the usual faults."""
 
 import pytest
-from drawio_files import edge, items, model, vertex
+from drawio_files import edge, items, model, point, vertex
 
 A, B = vertex("a", value="Shop"), vertex("b", 400, value="Bank")
 
@@ -99,3 +99,27 @@ def test_pills_and_unchosen_heads_are_marked():
     pill, links = vertex("p", 0, 99, style="rounded=1;arcSize=50"), edge("e", "a", "b")
     read = items(A, B, pill, links, edge("f", "a", "b", "endArrow=none"))
     assert [id for id in read if read[id].traits & {"pill", "default-head"}] == ["p", "e"]
+
+
+LEFTOVERS = edge("e", inner=point(90, 20, "targetPoint")), edge("f", style="exitX=0;exitY=0.5")
+
+
+def test_links_left_behind_by_the_editor_are_one_warning(engine):
+    (report,) = engine.reports(model(A, *LEFTOVERS).encode())
+    (finding,) = report.findings
+    assert (finding.rule, finding.severity) == ("dangling-link", "warning")
+    assert list(finding.subjects) == ["e", "f"]
+    assert [each.rule for each in report.not_run if each.kind == "partial"] == []
+
+
+@pytest.mark.parametrize(
+    "lost",
+    [
+        edge("e"),
+        edge("e", "a", style="exitX=0;exitY=0.5"),
+        edge("e", style="exitX=0;exitY=0.5", value="pays"),
+        edge("e", style="exitX=0;exitY=0.5") + vertex("t", value="pays", parent="e", relative=1),
+    ],
+)
+def test_a_link_that_was_meant_to_be_seen_is_an_error(found, lost):
+    assert [finding.severity for finding in found("dangling-link", A, lost)] == ["error"]

@@ -108,6 +108,7 @@ class _Items:
             "automatic": not guided,
             "default-head": not {"startArrow", "endArrow"} & style.stated.keys(),
             "orphan": not _is_on_a_layer(cell),
+            "leftover": not (source or target) and _is_leftover(cell, guided),
             "line": not (source or target) or not ((source and target) or start or end),
         }
         return Link(
@@ -163,6 +164,13 @@ def _has_size(cell: Cell) -> bool:
 def _is_on_a_layer(edge: Cell) -> bool:
     """An edge whose parent is unknown, or is the root, is not drawn."""
     return edge.up is not None and edge.up.parent is not None
+
+
+def _is_leftover(edge: Cell, guided: bool) -> bool:
+    """An edge that has lost its shapes keeps a port or a point, but is no longer drawn."""
+    stored = edge.geometry
+    once_drawn = guided or bool(stored and (stored.source_point or stored.target_point))
+    return once_drawn and not edge.points and not edge.children
 
 
 def _kind(style: Style) -> str:
