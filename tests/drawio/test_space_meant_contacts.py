@@ -56,6 +56,13 @@ MEANT = {
     "a dashed zone across a solid one": [
         ZONE + A + box("phase", 300, 0, 300, 200, "dashed=1;verticalAlign=top") + box("c", 450, 90)
     ],
+    "a frame that a smaller zone has adopted": [
+        box("z", 0, 0, 200, 300, "swimlane") + box("y", 20, 60, 600, 200, "swimlane", parent="z"),
+        box("a", 20, 60, parent="y"),
+    ],
+    "a card that is the child of the one behind it": [
+        box("c", 0, 0, 160, 80, label="") + box("a", -8, 8, 160, 70, parent="c") + FAR
+    ],
     "a veil": [A, box("c", -10, -10, 200, 100, "opacity=70", "")],
     "a frame on top": [A, box("c", -10, -40, 200, 120, "swimlane")],
 }
@@ -109,6 +116,14 @@ DEFECTS = {
         "overlap",
         box("z", 0, 0, 200, 120, "swimlane") + box("y", 150, 0, 200, 120, "swimlane"),
         box("a", 10, 40, 60, parent="z") + box("c", 10, 40, parent="y"),
+    ),
+    "a lane that is too long for its pool": (
+        "outside-container",
+        box("z", 0, 0, 400, 300, "swimlane") + box("y", 0, 30, 460, 130, "swimlane", parent="z"),
+    ),
+    "a large zone far from its parent": (
+        "outside-container",
+        box("z", 0, 0, 200, 200, "swimlane") + box("y", 300, 0, 400, 300, "swimlane", parent="z"),
     ),
     "a zone on top": ("hidden-element", A, ZONE),
     "a node on a zone's title": ("hidden-element", box("zone", -90, -70, 300, 200), A),

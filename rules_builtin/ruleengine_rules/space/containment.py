@@ -27,6 +27,7 @@ from ..moves import into, worded
 _PLANT = (0, 0, 300, 200)
 _PAGE = {"canvas": (600, 400)}
 _OFF_HALF = 0.1  # Of its size: how far from centred an icon that was placed by eye may be.
+_PEER_SHARE = 0.75  # Of its parent's area: a card in a stack is a little smaller than the last.
 _SIDES = "left", "top", "right", "bottom"
 
 
@@ -47,7 +48,8 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
     A common cause is a child given page coordinates where they count from its parent's corner.
     Another is a list or a table that is too short for its rows. Ports, badges, bare text,
     decoration and an icon centred on the border may leave their parent, and a parent that paints
-    nothing has no border to leave.
+    nothing has no border to leave. A child of about its parent's size or more may lie across it,
+    as a card does on a blank one, or a see-through zone on a smaller.
 
     Cannot see: a child in the corner of a round container's box, but outside its outline.
 
@@ -63,7 +65,8 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
     children, parents = np.array(pairs, np.intp).reshape(-1, 2).T
     overhangs = geometry.overhangs(geometry.bounds[children], parents)
     outside = overhangs.max(1).round(6) > max(max_overhang * geometry.diagram.pixel, geometry.slack)
-    strays = np.flatnonzero(outside & ~_is_gate(geometry, children, overhangs))
+    suspects = np.flatnonzero(outside & ~_is_gate(geometry, children, overhangs))
+    strays = [at for at in suspects if not _is_peer(geometry, children[at], parents[at])]
     yield Measured("outside_container", len(strays), of=len(pairs))
     for stray in strays:
         child, parent = geometry.elements[children[stray]], geometry.elements[parents[stray]]
@@ -91,6 +94,16 @@ def _is_gate(geometry: Geometry, children: Indices, overhangs: Floats) -> Flags:
     halfway = np.abs(overhangs - sizes / 2) <= sizes * _OFF_HALF + geometry.slack
     icon = geometry.where(lambda e: "icon" in e.traits)[children]
     return np.asarray(icon & (halfway | (overhangs <= 0)).all(1))
+
+
+def _is_peer(geometry: Geometry, child: int, parent: int) -> bool:
+    """Editors adopt whatever is dropped on a shape, even what is too large to be its member."""
+    inner, outer = geometry.elements[child], geometry.elements[parent]
+    box, room = geometry.box(inner), geometry.box(outer)
+    if inner.role == "container" and inner.paint.fill == "none":
+        return box.area > room.area and box.holds(Box.around(room.centre))
+    is_card = not outer.name and box.area >= _PEER_SHARE * room.area
+    return is_card and room.holds(Box.around(box.centre))
 
 
 def _way_in(geometry: Geometry, child: Element, parent: Element) -> str:
