@@ -123,3 +123,11 @@ def test_links_left_behind_by_the_editor_are_one_warning(engine):
 )
 def test_a_link_that_was_meant_to_be_seen_is_an_error(found, lost):
     assert [finding.severity for finding in found("dangling-link", A, lost)] == ["error"]
+
+
+def test_a_drawing_pasted_on_itself_is_one_error(found):
+    copies = vertex("a2", value="Shop"), vertex("b2", 400, value="Bank")
+    other = vertex("c", 0, 200, value="Audit"), vertex("d", 0, 200, value="Tax")
+    findings = found("hidden-element", A, B, *copies, *other)
+    assert sorted(list(finding.subjects) for finding in findings) == [["a", "b"], ["c", "d"]]
+    assert {finding.severity for finding in findings} == {"error"}
