@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ruleengine import (
     Diagram,
     Element,
@@ -16,6 +18,8 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
+_KEY_GAP = 30  # The most pixels between a swatch and the words that explain it.
+_INK = "#000000"
 _BOX = (0, 100, 90, 40)
 _COLOURED = {
     "billing": element(20, 40, 90, 40, paint=Paint("#FFCC00")),
@@ -36,6 +40,22 @@ def _titles(geometry: Geometry) -> Iterator[Element]:
         in_zone = holder >= 0 and shapes[holder].role == "container"
         if shape.role == "container" or row in holding or (shape.role == "text" and in_zone):
             yield shape
+
+
+def _fill(shape: Element) -> str:
+    """The colour that it may be coded by. A blank black shape is a symbol drawn in ink."""
+    fill = (shape.paint.fill or "").strip().upper()
+    return "" if fill == "NONE" or (fill == _INK and not shape.name) else fill
+
+
+def _keyed_fills(geometry: Geometry) -> set[str]:
+    """The fills of a legend that has no heading: blank swatches with bare text to their right."""
+    swatches = np.flatnonzero(geometry.where(lambda e: e.role == "decoration"))
+    _, top, right, bottom = geometry.bounds[swatches].T
+    middle, reach = (top + bottom) / 2, right + _KEY_GAP * geometry.diagram.pixel
+    asked, beside = geometry.index.query(np.column_stack((right, middle, reach, middle)))
+    keyed = swatches[asked[geometry.where(lambda e: e.role == "text")[beside]]]
+    return {_fill(geometry.elements[row]) for row in keyed}
 
 
 @rule(
@@ -59,15 +79,19 @@ def _titles(geometry: Geometry) -> Iterator[Element]:
 def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
     """Boxes differ in colour, and neither a legend nor a named container says why.
 
+    A legend needs no heading if it has a swatch, with words beside it, for all fills but one.
+
     Cannot see: whether the legend is complete, or a fill that only a render shows.
     """
     shapes = geometry.elements
     coded = [s for s in shapes if s.role in ("node", "container") and "icon" not in s.traits]
-    fills = {shape.paint.fill.strip().upper() for shape in coded if shape.paint.fill} - {"NONE", ""}
+    fills = set(map(_fill, coded)) - {""}
     yield Measured("distinct_fills", len(fills), of=len(coded))
     if len(fills) < 2 or any(map(_is_legend, shapes)):
         return
-    if not any(shape.name.strip() for shape in _titles(geometry)):
+    if any(shape.name.strip() for shape in _titles(geometry)):
+        return
+    if len(fills - _keyed_fills(geometry)) > 1:
         yield Finding(
             f"{len(fills)} fill colours are used, and nothing says what they mean",
             correction="add a legend, group the boxes in named containers, or use one fill",

@@ -131,3 +131,18 @@ def test_a_drawing_pasted_on_itself_is_one_error(found):
     findings = found("hidden-element", A, B, *copies, *other)
     assert sorted(list(finding.subjects) for finding in findings) == [["a", "b"], ["c", "d"]]
     assert {finding.severity for finding in findings} == {"error"}
+
+
+def test_swatches_with_words_beside_them_explain_colours(found):
+    fills = "fillColor=#FFCC00", "fillColor=#99CCFF"
+    nodes = [vertex(f"n{n}", 200 * n, style=fill, value="Shop") for n, fill in enumerate(fills)]
+    swatches = [vertex(f"s{n}", 0, 100 + 40 * n, 30, 30, fill) for n, fill in enumerate(fills)]
+    words = [vertex(f"t{n}", 40, 100 + 40 * n, 80, 30, "text", value="Ours") for n in (0, 1)]
+    assert found("unexplained-color", *nodes, *swatches, *words) == []
+    assert len(found("unexplained-color", *nodes, *swatches)) == 1
+    assert len(found("unexplained-color", *nodes, *words)) == 1
+
+
+def test_a_black_end_symbol_is_no_colour_code(found):
+    end = vertex("b", 400, 0, 30, 30, "shape=endState;fillColor=#000000")
+    assert found("unexplained-color", A, end, edge("e", "a", "b")) == []
