@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT
+from tools import rule_pages
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WRITTEN = [page for page in PAGES if page.parent.name != "rules"]
@@ -45,3 +46,8 @@ def test_samples_run(page, command):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text("utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_rule_pages_are_those_of_the_rules():
+    written = {page.name: page.read_text("utf-8") for page in rule_pages.FOLDER.iterdir()}
+    assert written == rule_pages.pages(), "run python tests/tools/rule_pages.py"

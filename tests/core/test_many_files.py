@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -130,12 +131,17 @@ def test_workers_end_quietly_with_the_command(launch, folder, interrupted):
 def test_a_slow_run_shows_a_bar_on_a_terminal_only(launch, folder):
     import termios
 
-    (folder / "1.slow").write_text("nap 0.6")
+    (folder / "1.slow").write_text("nap 1")
     screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     shown, piped = launch(stderr=terminal), launch()
     assert piped.communicate() == (shown.communicate()[0], b"")
-    assert b"/7 [" in os.read(screen, 4096)
+    os.close(terminal)
+    seen = b""
+    with suppress(OSError):  # Linux says so when nobody is left to write.
+        while chunk := os.read(screen, 4096):
+            seen += chunk
+    assert b"/7 [" in seen
 
 
 def test_a_file_that_is_plainly_no_diagram_is_not_read(command, folder, monkeypatch):
