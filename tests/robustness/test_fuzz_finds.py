@@ -21,3 +21,12 @@ def test_it_is_judged(name, engine):
     result = engine.check(FINDS[name].encode())
     assert result.status != 2
     assert result.reports[0].metrics["objects"].value == 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_size_that_underflows_raises_no_warning(engine):
+    shape = '<mxGeometry width="4e-318" height="60" as="geometry"/>'
+    cell = f'<mxCell id="a" vertex="1" parent="1" style="shape=step" value="word">{shape}</mxCell>'
+    layers = '<mxCell id="0"/><mxCell id="1" parent="0"/>'
+    page = f"<mxGraphModel><root>{layers}{cell}</root></mxGraphModel>"
+    assert not engine.check(page.encode()).reports[0].crashed
