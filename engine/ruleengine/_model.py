@@ -1,5 +1,6 @@
 """The neutral model: what a diagram draws, whatever its format. Absolute units, y down."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -54,6 +55,25 @@ class Box(NamedTuple):
 
     def moved(self, dx: float, dy: float) -> "Box":
         return Box(self.x + dx, self.y + dy, self.width, self.height)
+
+    def upright(self, degrees: float) -> "Box":
+        """The upright box round this one, once it is turned about its centre."""
+        if not degrees:
+            return self
+        angle, (x, y) = math.radians(degrees), self.centre
+        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+        # Rounded, so that a quarter turn leaves things exactly in line.
+        across = round((self.width * cos + self.height * sin) / 2, 9)
+        down = round((self.width * sin + self.height * cos) / 2, 9)
+        return Box.around((x - across, y - down), (x + across, y + down))
+
+    def facing(self, point: Point) -> Point:
+        """Where the line from the centre to a point leaves the box; the point, if it is inside."""
+        x, y = self.centre
+        dx, dy = point[0] - x, point[1] - y
+        axes = (self.width, dx), (self.height, dy)
+        share = min([1, *(size / 2 / abs(step) for size, step in axes if step)])
+        return x + dx * share, y + dy * share
 
     def holds(self, other: "Box", slack: float = 0) -> bool:
         """Whether `other` lies inside this box. Shared edges count as inside."""

@@ -36,12 +36,7 @@ class Board(Draft):
     def box(element: Element) -> Box:
         """The upright box round an element as it is drawn."""
         box = element.drawn_box or element.box or Box(0, 0, 0, 0)
-        if not element.rotation:
-            return box
-        angle, (x, y) = math.radians(element.rotation), box.centre
-        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
-        width, height = box.width * cos + box.height * sin, box.width * sin + box.height * cos
-        return Box(x - width / 2, y - height / 2, width, height)
+        return box.upright(element.rotation)
 
     def near(self, *boxes: Box) -> list[Item]:
         """The drawn items whose box, route or label meets any of these."""

@@ -109,11 +109,9 @@ def _automatic(source: Box, target: Box, is_square: bool) -> tuple[Point, ...]:
 
 
 def _facing(box: Box, point: Point) -> Point:
-    """Where the line from a box's centre to a point leaves the box."""
-    x, y = box.centre
-    dx, dy = point[0] - x, point[1] - y
-    times = max(1, 2 * abs(dx) / (box.width or 1), 2 * abs(dy) / (box.height or 1))
-    return round(x + dx / times, 6), round(y + dy / times, 6)
+    """Rounded, since it is written to the file."""
+    x, y = box.facing(point)
+    return round(x, 6), round(y, 6)
 
 
 def is_square(route: Sequence[Point]) -> bool:

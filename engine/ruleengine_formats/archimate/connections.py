@@ -81,7 +81,7 @@ def _route(connection: Connection, source: Box | None, target: Box | None, exact
         return points, _ROUNDING
     # Other tools aim a line at the centres.
     before, after = (inner[0], inner[-1]) if inner else (target.centre, source.centre)
-    off = math.dist(first, _facing(source, before)), math.dist(last, _facing(target, after))
+    off = math.dist(first, source.facing(before)), math.dist(last, target.facing(after))
     return points, max(_ROUNDING, *off)
 
 
@@ -107,15 +107,6 @@ def _nearest(box: Box, point: Point) -> Point:
     if box.x < x < box.right and box.y < y < box.bottom:
         return box.centre
     return min(max(x, box.x), box.right), min(max(y, box.y), box.bottom)
-
-
-def _facing(box: Box, point: Point) -> Point:
-    """Where the line from a box's centre to a point leaves the box."""
-    x, y = box.centre
-    dx, dy = point[0] - x, point[1] - y
-    shares = (size / 2 / abs(step) for size, step in ((box.width, dx), (box.height, dy)) if step)
-    share = min([1, *shares])
-    return x + dx * share, y + dy * share
 
 
 def _fanned(route: Route, earlier: int, forward: bool) -> Route:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ruleengine import Box, BoxIndex, Diagram, Refused, bounds_of
 
-from ..svg.marks import upright
 from .names import spellings
 from .scene import Outline, Scene, TextLine, letters
 
@@ -39,7 +38,7 @@ class Matching:
     def __init__(self, diagram: Diagram, scene: Scene) -> None:
         self.diagram, self.scene = diagram, scene
         self.boxes = {
-            row: upright(e.box, e.rotation)
+            row: e.box.upright(e.rotation)
             for row, e in enumerate(diagram.elements)
             if e.drawn and e.box
         }

@@ -7,7 +7,6 @@ from attrs import frozen
 
 from ruleengine import Box, Paint
 
-from ..text.blocks import turned
 from ..xml import Node
 from .contours import Contour
 
@@ -47,7 +46,7 @@ class Span(NamedTuple):
 
     @property
     def bounds(self) -> Box:
-        return upright(self.box, self.rotation)
+        return self.box.upright(self.rotation)
 
 
 @frozen(eq=False)
@@ -68,11 +67,6 @@ class Text:
 
 
 Mark = Figure | Text
-
-
-def upright(box: Box, degrees: float) -> Box:
-    """The upright box round one that is turned about its centre."""
-    return Box.around(*(turned(p, degrees, box.centre) for p in box.corners)) if degrees else box
 
 
 def union(boxes: Iterable[Box]) -> Box:

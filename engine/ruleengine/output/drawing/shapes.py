@@ -60,7 +60,7 @@ def route(link: Link) -> str:
 
 def unknown_route(source: Box, target: Box) -> str:
     """A faint hint that two elements are linked, by a route that the file does not tell."""
-    start, end = _exit(source, target.centre), _exit(target, source.centre)
+    start, end = source.facing(target.centre), target.facing(source.centre)
     looks = f'fill="none" stroke="{_UNKNOWN_STROKE}" stroke-dasharray="1 3"'
     return f'<path d="M{at(start)} {at(end)}" {looks}/>'
 
@@ -88,13 +88,6 @@ def _head(link: Link, tip: Point, behind: Point) -> str:
     dx, dy = (tip[1] - y) * 0.45, (x - tip[0]) * 0.45
     corners = f"{at(tip)} {at((x + dx, y + dy))} {at((x - dx, y - dy))}"
     return f'<path d="M{corners}z" fill="{colour(link.paint.stroke, INK)}"/>'
-
-
-def _exit(box: Box, towards: Point) -> Point:
-    """Where the line from a box's centre to a point leaves the box."""
-    axes = zip(box.centre, towards, (box.width, box.height), strict=True)
-    share = min((size / 2 / abs(b - a) for a, b, size in axes if a != b), default=0)
-    return _between(box.centre, towards, min(share, 1))
 
 
 def _between(a: Point, b: Point, share: float) -> Point:

@@ -7,7 +7,7 @@ from ruleengine import Box, Point
 from ...text.blocks import turned
 from ..styles import Style
 from .perimeters import PERIMETERS
-from .plane import X, Y, upright
+from .plane import X, Y
 
 _NO_STYLE = Style(";")
 _PORT_KEYS = {"source": "exit", "target": "entry"}
@@ -86,7 +86,7 @@ def _port(box: Box, style: Style, link: Style, key: str) -> Point | None:
         return None
     outer, centre = box.grown(style.number("perimeterSpacing")), box.centre
     direction = 90 * style.turns if style.flag("anchorPointDirection", True) else 0
-    frame = upright(outer, direction % 180)
+    frame = outer.upright(direction % 180)
     point = (
         frame.x + link.number(f"{key}X") * frame.width + link.number(f"{key}Dx"),
         frame.y + link.number(f"{key}Y") * frame.height + link.number(f"{key}Dy"),

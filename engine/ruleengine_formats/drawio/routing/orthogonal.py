@@ -9,7 +9,7 @@ from ruleengine import Box, Point
 from ..styles import Style
 from .ends import End
 from .hinted import hinted
-from .plane import X, Y, gap, on, span, upright
+from .plane import X, Y, gap, on, span
 
 
 class Side(NamedTuple):
@@ -55,7 +55,7 @@ def orthogonal(source: End, target: End, waypoints: Sequence[Point], link: Style
 def _bounds(end: End) -> Box:
     if end.is_loose:
         return Box(end.box.x, end.box.y, 1, 1)
-    return upright(end.box, end.style.number("rotation"))
+    return end.box.upright(end.style.number("rotation"))
 
 
 def _jetty(link: Style, role: str, arrow: str) -> float:

@@ -2,8 +2,6 @@
 
 from ruleengine import Box, Point
 
-from ...text.blocks import turned
-
 X, Y = 0, 1
 
 
@@ -37,10 +35,3 @@ def between(a: Box, b: Box, axis: int) -> float:
 def gap(a: Box, b: Box, axis: int) -> float:
     """Negative where the boxes overlap on this axis."""
     return max(a[axis] - b[axis] - b[axis + 2], b[axis] - a[axis] - a[axis + 2])
-
-
-def upright(box: Box, degrees: float) -> Box:
-    """The upright box round a turned one."""
-    if not degrees:
-        return box
-    return Box.around(*(turned(corner, degrees, box.centre) for corner in box.corners))
