@@ -2,10 +2,10 @@
 
 import argparse
 import asyncio
-import json
 import os
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -13,8 +13,10 @@ from large import diagram
 from mcp import Client, StdioServerParameters
 from timing import RULEENGINE, heading, row, run
 
+from ruleengine import Engine
+
 BOXES_IN_EACH = 20
-SIZES = (20, 50, 600, 2_000)
+ROUNDS = {20: 100, 50: 100, 600: 10, 2_000: 5}  # By the number of boxes.
 
 
 def workers(folder, count):
@@ -30,28 +32,48 @@ def workers(folder, count):
 
 
 async def server(folder):
-    async def seconds(tool, **arguments):
-        start = time.perf_counter()
-        answer = await client.call_tool(tool, arguments)
-        assert not answer.is_error, json.loads(answer.content[0].text)
-        return time.perf_counter() - start
+    """The library and the server take turns, so that a busy spell falls on all alike."""
 
-    heading("Boxes", "Warm check of a path, ms", "Warm check of content, ms")
+    async def library(path):
+        assert engine.check(folder / path).reports
+
+    async def served(**arguments):
+        answer = await client.call_tool("check", arguments)
+        assert not answer.is_error, answer.content[0].text
+
+    heading("Boxes", "Way", "Least (ms)", "Median (ms)", "Median, less the library's (ms)")
+    engine, name = Engine(), "served.drawio"
     parameters = StdioServerParameters(command=RULEENGINE, args=["serve", str(folder)])
     async with Client(parameters) as client:
-        for size in SIZES:
-            (file := folder / "served.drawio").write_text(text := diagram(size, 0))
-            by_path = [await seconds("check", path=file.name) for _ in range(7)]
-            inline = [await seconds("check", content=text) for _ in range(7)]
-            row(size, median(by_path) * 1000, median(inline) * 1000)
+        for size, rounds in ROUNDS.items():
+            (folder / name).write_text(text := diagram(size, 0))
+            ways = {
+                "library": partial(library, name),
+                "server, path": partial(served, path=name),
+                "server, content": partial(served, content=text),
+            }
+            times = await in_turns(ways, rounds)
+            for way, own in times.items():
+                row(size, way, min(own), median(own), median(own) - median(times["library"]))
+
+
+async def in_turns(ways, rounds):
+    times = {way: [] for way in ways}
+    for _ in range(rounds):
+        for way, work in ways.items():
+            start = time.perf_counter()
+            await work()
+            times[way].append(1000 * (time.perf_counter() - start))
+    return times
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, default=5_000)
+    parser.add_argument("--files", type=int, default=5_000, help="0 times only the server")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        workers(Path(scratch), options.files)
+        if options.files:
+            workers(Path(scratch), options.files)
         asyncio.run(server(Path(scratch)))
 
 

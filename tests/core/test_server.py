@@ -1,11 +1,13 @@
 """`ruleengine serve`, driven over standard input and output by the SDK's own client."""
 
+import asyncio
 import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ from mcp import Client, StdioServerParameters
 from drawio.drawio_files import model, mxfile, vertex
 from helpers import EXAMPLES, native
 from ruleengine.fixing import budget, pages
+from ruleengine.server.protocol import Server
 from ruleengine.server.tools import Tools
 from ruleengine.testing import sketch
 
@@ -103,6 +106,36 @@ def test_edits_to_the_settings_count_at_once(call, served):
     assert call("check", content=APART)["profile"] == "executive"
 
 
+def test_edits_to_a_profile_count_at_once(call, served):
+    (served / "house.toml").write_text("")
+    assert call("check", content=APART, profile="house.toml")["ok"]
+    (served / "house.toml").write_text('requires = ["svg"]')
+    assert "needs --svg" in call("check", content=APART, profile="house.toml")["failures"][0]
+
+
+def test_calls_run_in_order_and_one_that_is_cancelled_while_it_waits_never_starts(
+    served, monkeypatch
+):
+    started, free = [], threading.Event()
+
+    def fix(self, path: str):
+        started.append(path)
+        return {"ok": free.wait(30)}
+
+    async def ask(server):
+        calls = [asyncio.create_task(server.call_tool("fix", {"path": name})) for name in "abcd"]
+        while not started:
+            await asyncio.sleep(0.001)
+        calls[1].cancel()
+        await asyncio.wait([calls[1]])
+        free.set()
+        await asyncio.wait(calls)
+
+    monkeypatch.setattr(Tools, "fix", fix)
+    asyncio.run(ask(Server([served])))
+    assert started == ["a", "c", "d"]
+
+
 def test_fix_writes_a_path_but_never_content(call, served):
     inline = call("fix", content=SPOILED, profile="capability-map")
     assert inline["mended"]
@@ -173,6 +206,7 @@ def test_inspect_compare_and_explain_answer(call, served):
         ({"content": APART, "profile": "defualt"}, '"default"'),
         ({"content": '<?xml version="1.0" encoding="zip"?><mxfile/>'}, "declare UTF-8"),
         ({"content": APART, "limit": 0}, "limit"),
+        ({"content": APART, "limit": "many"}, "limit: Input should be a valid integer"),
         ({"content": APART, "path": None, "diagram": 3}, 'no diagram "3"'),
     ],
 )

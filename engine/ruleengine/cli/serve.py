@@ -20,12 +20,12 @@ def main(options: Namespace) -> int:
         fix = "pip install 'diagram-ruleengine[mcp]'"
         raise Refused.because("usage/extra", "the server needs the MCP SDK", fix)
 
-    from ..server.protocol import server
+    from ..server.protocol import Server
 
     os.chdir(folders[0])
     # The SDK would go on waiting for input after a KeyboardInterrupt. Writes are atomic anyway.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    server(folders).run("stdio")
+    Server(folders).run("stdio")
     return 0
 
 

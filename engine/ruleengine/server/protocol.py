@@ -1,15 +1,18 @@
 """The tools as an MCP server."""
 
-import inspect
+import asyncio
 import json
-import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 from .. import __version__
 from .._fence import fenced
@@ -27,53 +30,65 @@ _INSTRUCTIONS = (
 )
 
 
-class _Server(MCPServer):
-    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        """The SDK drops unknown arguments, so a fix with `dry_run` would write."""
-        for tool in await self.list_tools():
-            known = tool.input_schema["properties"]
-            if tool.name == name and (strays := sorted(arguments.keys() - known)):
-                return _refused(unknown("argument", stray, known) for stray in strays)
-        # Agents often send null for what they leave out, an index as a number, and JSON as it is.
-        given = {key: value for key, value in arguments.items() if value is not None}
-        for key, kind in {"diagram": int, "content": dict}.items():
-            if isinstance(given.get(key), kind):
-                given[key] = json.dumps(given[key], ensure_ascii=False)
-        return await super().call_tool(name, given, context)
+class Server(MCPServer):
+    """It reads and writes only under these resolved folders."""
 
+    def __init__(self, folders: Sequence[Path]) -> None:
+        told = _INSTRUCTIONS.format(first=folders[0], folders=" or ".join(map(str, folders)))
+        super().__init__("ruleengine", instructions=told, version=__version__, log_level="WARNING")
+        self._folders = folders
+        self._parameters: dict[str, Collection[str]] = {}
+        # Calls run in the order of asking, so a check sees what an earlier fix wrote. One that is
+        # cancelled while it waits never starts.
+        self._worker = ThreadPoolExecutor(1)
+        tools = Tools()
+        for tool in (tools.check, tools.fix, tools.inspect, tools.compare, tools.explain):
+            self._offer(tool, read_only=tool != tools.fix)
 
-def server(folders: Sequence[Path]) -> MCPServer:
-    """A server that reads and writes only under these resolved folders."""
-    instructions = _INSTRUCTIONS.format(first=folders[0], folders=" or ".join(map(str, folders)))
-    made = _Server(
-        "ruleengine", instructions=instructions, version=__version__, log_level="WARNING"
-    )
-    tools, turn = Tools(), threading.Lock()
-    for tool in (tools.check, tools.fix, tools.inspect, tools.compare, tools.explain):
-        made.add_tool(
-            _guarded(tool, folders, turn),
-            description=" ".join(inspect.cleandoc(tool.__doc__ or "").split()),
-            annotations=ToolAnnotations(read_only_hint=tool != tools.fix, open_world_hint=False),
+    def _offer(self, tool: Callable[..., Answer], read_only: bool) -> None:
+        @wraps(tool)
+        async def queued(**arguments: Any) -> CallToolResult:
+            return await asyncio.wrap_future(self._worker.submit(self._answer, tool, arguments))
+
+        self._parameters[tool.__name__] = signature(tool).parameters.keys()
+        self.add_tool(
+            queued,
+            description=" ".join((tool.__doc__ or "").split()),
+            annotations=ToolAnnotations(read_only_hint=read_only, open_world_hint=False),
             structured_output=False,
         )
-    return made
 
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK drops unknown arguments, so that a fix with `dry_run` would write."""
+        if (known := self._parameters.get(name)) and (strays := sorted({*arguments} - {*known})):
+            return _refused(unknown("argument", stray, known) for stray in strays)
+        try:
+            return await super().call_tool(name, _as_meant(arguments), context)
+        except ToolError as error:
+            if not isinstance(cause := error.__cause__, ValidationError):
+                raise
+            return _refused(
+                Problem("usage/argument", f"{each['loc'][0]}: {each['msg']}")
+                for each in cause.errors()
+            )
 
-def _guarded(
-    tool: Callable[..., Answer], folders: Sequence[Path], turn: threading.Lock
-) -> Callable[..., CallToolResult]:
-    @wraps(tool)
-    def call(**arguments: Any) -> CallToolResult:
+    def _answer(self, tool: Callable[..., Answer], arguments: dict[str, Any]) -> CallToolResult:
         try:
             if arguments.get("limit", 1) < 1:
                 raise Refused.because("usage/limit", "limit must be 1 or more")
-            # One at a time, so that a check that follows a fix sees what it wrote.
-            with turn, fenced(folders):
+            with fenced(self._folders):
                 return _said(tool(**arguments))
         except Refused as refusal:
             return _refused(refusal.problems)
 
-    return call
+
+def _as_meant(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Agents often send null for what they leave out, an index as a number, and JSON as it is."""
+    given = {key: value for key, value in arguments.items() if value is not None}
+    for key, kind in {"diagram": int, "content": dict}.items():
+        if isinstance(given.get(key), kind):
+            given[key] = json.dumps(given[key], ensure_ascii=False)
+    return given
 
 
 def _refused(problems: Iterable[Problem]) -> CallToolResult:
