@@ -33,12 +33,14 @@ def _is_legend(shape: Element) -> bool:
 
 def _titles(geometry: Geometry) -> Iterator[Element]:
     """What can give a container its name: itself, or a bare text that lies in it."""
-    shapes, holders = geometry.elements, geometry.holders.tolist()
+    shapes = geometry.elements
+    yield from (shape for shape in shapes if shape.role == "container")
+    holders = geometry.holders.tolist()
     only_declared = geometry.diagram.properties.get("containers") == "declared"
     holding = set() if only_declared else set(holders)
     for row, (shape, holder) in enumerate(zip(shapes, holders, strict=True)):
         in_zone = holder >= 0 and shapes[holder].role == "container"
-        if shape.role == "container" or row in holding or (shape.role == "text" and in_zone):
+        if row in holding or (shape.role == "text" and in_zone):
             yield shape
 
 

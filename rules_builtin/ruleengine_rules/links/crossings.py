@@ -57,9 +57,9 @@ def crossings(geometry: Geometry, routes: Routes | None) -> Iterator[Outcome]:
 
 def _centre_to_centre(links: list[Link], geometry: Geometry) -> Iterator[Link]:
     position, boxes = geometry.position, geometry.boxes
-    for each in links:
+    for each in (each for each in links if each.placed and not each.points):
         ends = [
             boxes[position[end]].centre for end in (each.source, each.target) if end in position
         ]
-        if each.placed and not each.points and len(ends) == 2:
+        if len(ends) == 2:
             yield evolve(each, points=tuple(ends), route_error=0)

@@ -1,7 +1,7 @@
 """How links meet the borders of containers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -76,41 +76,45 @@ def border_run(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
 
 def _runs(routes: Routes) -> dict[tuple[int, int, str], list[Stretch]]:
     """By link, container and side, the stretches that they share."""
-    elements = routes.geometry.elements
-    framed = [e.shape == "rectangle" and not e.rotation % 90 and _is_outlined(e) for e in elements]
-    segments, rows = _container_contacts(routes, framed)
+    geometry, (segments, rows) = routes.geometry, _container_contacts(routes, _is_framed)
     if not len(rows):
         return {}
     owners = routes.owners[segments]
-    radii = np.array([elements[row].corner_radius for row in rows], float)
-    errors = route_errors(routes)[owners]
+    radii = np.array([each.corner_radius for each in geometry.elements], float)
+    borders = _borders(geometry.bounds, radii)[:, rows].reshape(-1, 4)
+    sides, contacts = np.divmod(np.arange(len(borders)), len(rows))
+    errors = route_errors(routes)[owners[contacts]]
+    shared = common_stretches(routes.segments[segments[contacts]], borders, errors, routes.pixel)
     runs = defaultdict(list)
-    for side, borders in zip(_SIDES, _borders(routes.geometry.bounds[rows], radii), strict=True):
-        shared = common_stretches(routes.segments[segments], borders, errors, routes.pixel)
-        for at, stretch in zip(*shared, strict=True):
-            runs[int(owners[at]), int(rows[at]), side].append(Stretch.of(stretch))
+    for at, stretch in zip(*shared, strict=True):
+        contact, side = contacts[at], list(_SIDES)[sides[at]]
+        runs[int(owners[contact]), int(rows[contact]), side].append(Stretch.of(stretch))
     return runs
 
 
-def _is_outlined(container: Element) -> bool:
-    return container.paint.stroke != "none"
+def _is_framed(zone: Element) -> bool:
+    return zone.shape == "rectangle" and not zone.rotation % 90 and zone.paint.stroke != "none"
 
 
-def _borders(bounds: Floats, radii: Floats) -> Iterator[Floats]:
-    """The straight part of each side, clockwise from the top."""
+def _borders(bounds: Floats, radii: Floats) -> Floats:
+    """For each side, clockwise from the top, a row with the straight part of it on each box."""
     left, top, right, bottom = bounds.T
     radii = np.minimum(radii, np.minimum(right - left, bottom - top) / 2)
-    yield np.column_stack((left + radii, top, right - radii, top))
-    yield np.column_stack((right, top + radii, right, bottom - radii))
-    yield np.column_stack((left + radii, bottom, right - radii, bottom))
-    yield np.column_stack((left, top + radii, left, bottom - radii))
+    sides = (
+        (left + radii, top, right - radii, top),
+        (right, top + radii, right, bottom - radii),
+        (left + radii, bottom, right - radii, bottom),
+        (left, top + radii, left, bottom - radii),
+    )
+    return np.array(sides).transpose(0, 2, 1)
 
 
-def _container_contacts(routes: Routes, wanted: list[bool]) -> tuple[Indices, Indices]:
+def _container_contacts(
+    routes: Routes, wanted: Callable[[Element], bool]
+) -> tuple[Indices, Indices]:
     """The segments of relationships, each with the wanted containers that it may meet."""
-    containers = np.array([e.role == "container" for e in routes.geometry.elements], bool)
     segments, rows = routes.contacts
-    kept = (containers & np.array(wanted, bool))[rows]
+    kept = routes.geometry.where(lambda e: e.role == "container" and wanted(e))[rows]
     kept &= relationships(routes)[routes.owners[segments]]
     return segments[kept], rows[kept]
 
@@ -148,11 +152,12 @@ def border_crossings(routes: Routes, *, limit: int = 1) -> Iterator[Outcome]:
 
 def _trespasses(routes: Routes) -> dict[int, list[Element]]:
     geometry = routes.geometry
-    painted = [_is_outlined(e) or e.paint.fill != "none" for e in geometry.elements]
-    segments, rows = _container_contacts(routes, painted)
+    segments, rows = _container_contacts(
+        routes, lambda e: not e.paint.fill == e.paint.stroke == "none"
+    )
     once = first_of_each(routes.owners[segments], rows)
     links, rows = routes.owners[segments[once]], rows[once]
-    lines, outlines = routes.lines[links], geometry.outlines[rows]
+    lines, outlines = routes.lines[links], geometry.outlines_of(rows)
     # The stubs of `dwithin` know only a single distance.
     doubt: Any = route_errors(routes)[links] + geometry.diagram.tolerance
     foreign = ~shapely.dwithin(shapely.get_point(lines, 0), outlines, doubt)

@@ -33,7 +33,7 @@ from ruleengine.testing import link, sketch
 
 from ..moves import worded
 from ..pairs import first_of_each
-from ..text.common import is_exposed, runs_where
+from ..text.common import Texts
 from .common import EPSILON, Stretch, link_called, route_errors
 
 _GAP = 2
@@ -57,7 +57,7 @@ def _passing_at(y: float) -> Diagram:
     quiet=[_passing_at(16), Example(_passing_at(18), {"clearance": 4})],
 )
 def label_route_clearance(
-    labels: Labels, routes: Routes, *, clearance: float = 0
+    labels: Labels, texts: Texts, routes: Routes, *, clearance: float = 0
 ) -> Iterator[Outcome]:
     """A link strikes through a label.
 
@@ -71,8 +71,11 @@ def label_route_clearance(
         clearance: If above 0, a label's box needs this much room, whether the link shows or not.
     """
     clearance *= routes.pixel
-    found = _too_near(labels, routes, clearance) if clearance > 0 else _strikes(labels, routes)
-    rows, segments, gaps = found
+    exposed = np.flatnonzero(np.bincount(labels.run_owners[texts.exposed]))
+    if clearance > 0:
+        rows, segments, gaps = _too_near(labels, exposed, routes, clearance)
+    else:
+        rows, segments, gaps = _strikes(labels, texts, routes)
     links = routes.owners[segments]
     pairs = first_of_each(rows, links, gaps)
     most = _PAIRS_AT_LEAST + len(labels.owners) + len(routes.links)
@@ -84,7 +87,7 @@ def label_route_clearance(
             # Links that share a trunk strike a label as one line.
             trunk = None if clearance else Stretch.of(routes.segments[segments[at]]).level
             faults[rows[at], trunk or at].append(at)
-    yield Measured("labels_near_routes", len(faults), of=sum(map(is_exposed, labels.owners)))
+    yield Measured("labels_near_routes", len(faults), of=len(exposed))
     for places in faults.values():
         at, lines = places[0], [routes.links[row] for row in links[places]]
         owner, box = labels.owners[rows[at]], labels.boxes[rows[at]]
@@ -127,8 +130,7 @@ def _is_own(owner: Item, line: Link) -> bool:
     )
 
 
-def _too_near(labels: Labels, routes: Routes, clearance: float) -> Contacts:
-    exposed = np.flatnonzero([is_exposed(owner) for owner in labels.owners])
+def _too_near(labels: Labels, exposed: Indices, routes: Routes, clearance: float) -> Contacts:
     bounds = bounds_of(labels.boxes)
     asked, segments = routes.near(bounds[exposed], clearance)
     rows = exposed[asked]
@@ -138,27 +140,31 @@ def _too_near(labels: Labels, routes: Routes, clearance: float) -> Contacts:
     return rows[near], segments[near], gaps[near]
 
 
-def _strikes(labels: Labels, routes: Routes) -> Contacts:
-    exposed = np.flatnonzero(runs_where(labels, is_exposed))
+def _strikes(labels: Labels, texts: Texts, routes: Routes) -> Contacts:
+    exposed = np.flatnonzero(texts.exposed & labels.visible)
     asked, segments = routes.near(labels.index.bounds[exposed])
     runs, links = exposed[asked], routes.owners[segments]
-    orders = np.array([each.order for each in routes.links], float)[links]
-    shows = _cover_orders(labels)[runs] < np.nan_to_num(orders)
-    runs, segments, errors = runs[shows], segments[shows], route_errors(routes)[links[shows]]
-    ink, rough = labels.ink[runs], errors > 0
-    ink[rough] = shapely.buffer(ink[rough], -errors[rough])
-    struck = shapely.intersects(ink, _lines(routes, segments))
+    if not len(runs):
+        return runs, segments, np.zeros(0)
+    orders = np.array([each.order or 0 for each in routes.links], float)
+    struck = _cover_orders(labels)[runs] < orders[links]
+    if struck.any():
+        ink, errors = labels.ink[runs[struck]], route_errors(routes)[links[struck]]
+        rough = errors > 0
+        ink[rough] = shapely.buffer(ink[rough], -errors[rough])
+        struck[struck] = shapely.intersects(ink, _lines(routes, segments[struck]))
     return labels.run_owners[runs[struck]], segments[struck], np.zeros(struck.sum())
 
 
 def _cover_orders(labels: Labels) -> Floats:
     """For each run, the paint order up to which a link is hidden there."""
     masked = np.array([run.background not in (None, "none") for run in labels.runs], bool)
-    covers = np.where(masked, np.nan_to_num(labels.orders), -np.inf)
+    covers = np.where(masked, np.where(np.isnan(labels.orders), 0, labels.orders), -np.inf)
     runs, others = labels.meetings
-    bounds, middles = labels.index.bounds[others], labels.corners.mean(1)[runs]
-    behind = ((bounds[:, :2] <= middles) & (middles <= bounds[:, 2:])).all(1)
-    np.fmax.at(covers, runs[behind], covers[others[behind]])
+    if len(runs):
+        bounds, middles = labels.index.bounds[others], labels.corners[runs].mean(1)
+        behind = ((bounds[:, :2] <= middles) & (middles <= bounds[:, 2:])).all(1)
+        np.fmax.at(covers, runs[behind], covers[others[behind]])
     runs, rows = labels.layers
     opaque = labels.geometry.opaque[rows]
     np.fmax.at(covers, runs[opaque], labels.geometry.orders[rows[opaque]])

@@ -14,11 +14,11 @@ MERGED = 1
 
 def is_relationship(link: Link) -> bool:
     """It stands for something, unlike a divider or a legend's sample."""
-    return not link.traits & {"line", "legend"}
+    return "line" not in link.traits and "legend" not in link.traits
 
 
 def relationships(routes: Routes) -> Flags:
-    return np.array([is_relationship(link) for link in routes.links], bool)
+    return np.fromiter(map(is_relationship, routes.links), bool, len(routes.links))
 
 
 def route_errors(routes: Routes) -> Floats:
@@ -28,7 +28,7 @@ def route_errors(routes: Routes) -> Floats:
 def approximate(routes: Routes) -> Iterator[NotJudged]:
     """For the rules that turn on a route's exact place."""
     least = MERGED * routes.pixel
-    if count := sum(link.route_error >= least for link in routes.links if is_relationship(link)):
+    if count := sum(is_relationship(link) for link in routes.links if link.route_error >= least):
         yield NotJudged(f"{count} of {len(routes.links)} routes are only approximate")
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from ruleengine import Finding, Floats, Indices, Link, Measured, Outcome, Routes, amount, rule
+from ruleengine import Finding, Floats, Link, Measured, Outcome, Routes, amount, rule
 from ruleengine.testing import link, sketch
 
 from ..pairs import first_of_each
@@ -46,17 +46,11 @@ def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Out
     Options:
         min_length: The shortest shared stretch that is reported.
     """
-    joined = {frozenset((link.source, link.target)) for link in routes.links}
-    ones, others, stretches = _corridors(routes, min_length * routes.pixel)
-    ambiguous = [
-        (routes.links[a], routes.links[b], row)
-        for row, (a, b) in enumerate(zip(ones.tolist(), others.tolist(), strict=True))
-        if not _every_reading_holds(routes.links[a], routes.links[b], joined)
-    ]
+    ambiguous = list(_ambiguous(routes, min_length * routes.pixel))
     yield Measured("ambiguous_corridors", len(ambiguous), of=int(relationships(routes).sum()))
     yield from approximate(routes)
-    for one, other, row in ambiguous:
-        stretch = Stretch.of(stretches[row])
+    for one, other, shared in ambiguous:
+        stretch = Stretch.of(shared)
         names = link_called(one, routes), link_called(other, routes)
         yield Finding(
             f"{names[0]} and {names[1]} share {amount(stretch.length)} of line at {stretch.level}",
@@ -71,25 +65,30 @@ def _aside(routes: Routes) -> str:
     return f"{amount(_CHANNEL * routes.pixel)} to one side"
 
 
-def _corridors(routes: Routes, min_length: float) -> tuple[Indices, Indices, Floats]:
-    """Pairs of links, neither of which ends on the other, and the longest stretch of each pair."""
+def _ambiguous(routes: Routes, min_length: float) -> Iterator[tuple[Link, Link, Floats]]:
+    """Pairs of links that cannot be told apart, each with the longest stretch that it shares."""
     first, second = routes.neighbours
+    if not len(first):
+        return
     one, other = routes.owners[first], routes.owners[second]
     errors = np.where(relationships(routes), route_errors(routes), np.inf)
     doubt = errors[one] + errors[other]
     rows, stretches = common_stretches(
         routes.segments[first], routes.segments[second], doubt, routes.pixel
     )
+    if not len(rows):
+        return
     one, other, lengths = one[rows], other[rows], lengths_of(stretches)
     kept = first_of_each(one, other, -lengths)
     kept = kept[lengths[kept] >= min_length - EPSILON]
-    if len(kept):
-        ends = shapely.boundary(routes.lines)
-        for a, b in ((one, other), (other, one)):
-            kept = kept[
-                ~shapely.dwithin(ends[a[kept]], routes.lines[b[kept]], MERGED * routes.pixel)
-            ]
-    return one[kept], other[kept], stretches[kept]
+    ends = shapely.boundary(routes.lines)
+    for a, b in ((one, other), (other, one)):
+        kept = kept[~shapely.dwithin(ends[a[kept]], routes.lines[b[kept]], MERGED * routes.pixel)]
+    joined = {frozenset((link.source, link.target)) for link in routes.links}
+    for at in kept.tolist():
+        pair = routes.links[one[at]], routes.links[other[at]]
+        if not _every_reading_holds(*pair, joined):
+            yield *pair, stretches[at]
 
 
 def _every_reading_holds(one: Link, other: Link, joined: set[frozenset[str | None]]) -> bool:

@@ -17,6 +17,8 @@ _OFF_THE_LINE = 1e-6
 def crossings_of(routes: Routes) -> list[tuple[Link, Link, Point]]:
     """Each two links that cross and share no end, with the first place where they do."""
     first, second = routes.neighbours
+    if not len(first):
+        return []
     one, other = routes.owners[first], routes.owners[second]
     these, those = routes.segments[first], routes.segments[second]
     offsets = np.stack((_offsets(these, those), _offsets(those, these)))
@@ -27,8 +29,9 @@ def crossings_of(routes: Routes) -> list[tuple[Link, Link, Point]]:
     # Where two chords of a curve meet is no corner, so a line through that spot crosses the curve.
     curved = np.array([link.curved for link in routes.links], bool)
     on_joint = (curved[one] | curved[other]) & (np.abs(nearest) + doubt <= _OFF_THE_LINE)
-    on_joint &= np.ptp(offsets[0], axis=1) > _OFF_THE_LINE
-    cross[on_joint] = shapely.crosses(routes.lines[one[on_joint]], routes.lines[other[on_joint]])
+    if on_joint.any():
+        on_joint &= np.ptp(offsets[0], axis=1) > _OFF_THE_LINE
+        cross[on_joint] = shapely.crosses(*routes.lines[np.stack((one, other))[:, on_joint]])
     rows = np.flatnonzero(cross & judged[one] & judged[other])
     rows = rows[first_of_each(one[rows], other[rows])]
     before, after = offsets[0, rows, :1], offsets[0, rows, 1:]

@@ -58,52 +58,60 @@ def link_through_element(routes: Routes) -> Iterator[Outcome]:
     Cannot see: a route that is not known; an approximate route within its error of a border; a
     link near the edge of a symbol whose outline is not known.
     """
-    geometry = routes.geometry
-    links, rows = _suspects(routes)
+    geometry, ends = routes.geometry, _end_rows(routes)
+    links, rows = _suspects(routes, ends)
     most = _CUTS_AT_LEAST + 10 * len(routes.links)
     if len(links) > most:
         yield NotJudged(f"{len(links) - most} pairs of a link and an element were not compared")
-    links, rows = links[:most], rows[:most]
-    through = _passes_through(routes, links, rows)
-    links, rows = links[through], rows[through]
+    links, rows = _piercings(routes, ends, links[:most], rows[:most])
     yield Measured("links_through_elements", len(set(links.tolist())), of=len(routes.links))
-    cuts = shapely.intersection(routes.lines[links], geometry.outlines_of(rows))
-    for owner, row, cut in zip(links, rows, cuts, strict=True):
-        yield _finding(routes, owner, geometry.elements[row], cut, len(links) > _TANGLE)
+    if len(links):
+        cuts = shapely.intersection(routes.lines[links], geometry.outlines_of(rows))
+        for owner, row, cut in zip(links, rows, cuts, strict=True):
+            yield _finding(routes, owner, geometry.elements[row], cut, len(links) > _TANGLE)
 
 
-def _suspects(routes: Routes) -> tuple[Indices, Indices]:
+def _suspects(routes: Routes, ends: Indices) -> tuple[Indices, Indices]:
     """Each link with each solid stranger whose bounds it comes near."""
     geometry, (segments, rows) = routes.geometry, routes.contacts
-    once = first_of_each(routes.owners[segments], rows)
-    links, rows = routes.owners[segments[once]], rows[once]
-    suspect = relationships(routes)[links] & _obstacles(geometry)[rows]
-    for end in _end_rows(routes)[links].T:
+    links = routes.owners[segments]
+    solid = geometry.where(lambda e: e.role == "node" and "note" not in e.traits)
+    near = solid[rows] & (ends[links] != rows[:, None]).all(1)
+    links, rows = links[near], rows[near]
+    if not len(links):
+        return links, rows
+    once = first_of_each(links, rows)
+    links, rows = links[once], rows[once]
+    suspect = relationships(routes)[links] & ~_backdrops(geometry)[rows]
+    for end in ends[links].T:
         suspect &= (end < 0) | ~(geometry.descends(end, rows) | geometry.descends(rows, end))
     return links[suspect], rows[suspect]
 
 
-def _obstacles(geometry: Geometry) -> Flags:
-    """Solid elements. One that lies behind others is a container, whatever it is called."""
-    solid = geometry.where(lambda e: e.role == "node" and "note" not in e.traits)
+def _backdrops(geometry: Geometry) -> Flags:
+    """An element that lies behind others is a container, whatever it is called."""
     member = geometry.where(lambda e: e.role in ("node", "container"))
     outer, inner = geometry.nests
-    solid[outer[member[inner] & ~geometry.covers(outer, inner)]] = False
-    return solid
+    holding = outer[member[inner] & ~geometry.covers(outer, inner)]
+    return np.asarray(np.bincount(holding, minlength=len(member)) > 0)
 
 
-def _passes_through(routes: Routes, links: Indices, rows: Indices) -> Flags:
-    geometry, lines = routes.geometry, routes.lines[links]
-    bodies = geometry.bodies_of(rows)
+def _piercings(
+    routes: Routes, ends: Indices, links: Indices, rows: Indices
+) -> tuple[Indices, Indices]:
+    """Those of the pairs in which the link surely goes into the element and out again."""
+    if not len(links):
+        return links, rows
+    lines, bodies = routes.lines[links], routes.geometry.bodies_of(rows)
     through = np.asarray(shapely.intersects(lines, bodies))
-    links, rows, lines, bodies = links[through], rows[through], lines[through], bodies[through]
-    doubt = geometry.slack + route_errors(routes)[links]
-    deep = shapely.intersects(lines, shapely.buffer(bodies, -doubt))
-    through[through] = deep & ~_ends_on(routes, links, rows)
-    return through
+    doubt = routes.geometry.slack + route_errors(routes)[links[through]]
+    through[through] = shapely.intersects(lines[through], shapely.buffer(bodies[through], -doubt))
+    if through.any():
+        through[through] = ~_ends_on(routes, ends, links[through], rows[through])
+    return links[through], rows[through]
 
 
-def _ends_on(routes: Routes, links: Indices, rows: Indices) -> Flags:
+def _ends_on(routes: Routes, ends: Indices, links: Indices, rows: Indices) -> Flags:
     """Whether each link ends in or on the element, rather than on its way to its true end.
 
     A true end that can lie beyond it is a zone's border, or a named neighbour that it overlaps.
@@ -112,12 +120,12 @@ def _ends_on(routes: Routes, links: Indices, rows: Indices) -> Flags:
     zone = np.append(geometry.where(lambda e: e.role == "container"), False)
     named = np.append(geometry.where(lambda e: e.name.strip()), False)
     outlines, ends_on = geometry.outlines_of(rows), np.zeros(len(rows), bool)
-    for point, ends in zip((0, -1), _end_rows(routes)[links].T, strict=True):
+    for point, end in zip((0, -1), ends[links].T, strict=True):
         tips = shapely.get_point(routes.lines[links], point)
-        buried = ~shapely.dwithin(tips, shapely.boundary(outlines), geometry.slack)
-        on_its_way = zone[ends] | buried & named[ends] & named[rows] & ~geometry.holds(rows, ends)
-        touches = shapely.dwithin(tips, outlines, geometry.slack)
-        ends_on |= touches & (~on_its_way | geometry.holds(ends, rows))
+        if (touches := shapely.dwithin(tips, outlines, geometry.slack)).any():
+            buried = ~shapely.dwithin(tips, shapely.boundary(outlines), geometry.slack)
+            on_its_way = zone[end] | buried & named[end] & named[rows] & ~geometry.holds(rows, end)
+            ends_on |= touches & (~on_its_way | geometry.holds(end, rows))
     return ends_on
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ruleengine import Floats, Geometry, Indices, Shapes, bounds_of, provider
+from ruleengine import Geometry, Indices, Shapes, bounds_of, provider
 
 _COVERS_TRIED = 4  # For each element, from the top down: a pile has thousands.
 
@@ -20,26 +20,39 @@ class Burials(NamedTuple):
 
 @provider
 def burials(geometry: Geometry) -> Burials:
-    elements = _covered_elements(geometry) | _twins(geometry)
+    upper, lower = _holdings(geometry)
+    elements = _covered_elements(geometry, upper, lower) | _twins(geometry, upper, lower)
     labels = _covered_labels(geometry)
     return Burials(elements, {row: by for row, by in labels.items() if row not in elements})
 
 
-def _covered_elements(geometry: Geometry) -> dict[int, int]:
-    upper, lower = _holdings(geometry)
+def _holdings(geometry: Geometry) -> tuple[Indices, Indices]:
+    """Each element with each whose bounds it holds. Equal bounds hold each other."""
+    first, second = geometry.contacts
+    outer, inner = np.concatenate((first, second)), np.concatenate((second, first))
+    held = geometry.holds(outer, inner)
+    return outer[held], inner[held]
+
+
+def _covered_elements(geometry: Geometry, upper: Indices, lower: Indices) -> dict[int, int]:
+    suspect = geometry.covers(upper, lower)
+    if not suspect.any():
+        return {}
     content = geometry.where(lambda e: e.role == "node" or (e.role == "container" and e.name))
     # An element's own parts may fill it, and nothing is lost but perhaps its label.
-    suspect = content[lower] & geometry.covers(upper, lower) & ~geometry.descends(upper, lower)
+    suspect &= content[lower] & ~geometry.descends(upper, lower)
     upper, lower = _topmost(geometry, upper[suspect], lower[suspect], _COVERS_TRIED)
     return _wholly_over(geometry, upper, lower, geometry.outlines_of(lower))
 
 
-def _twins(geometry: Geometry) -> dict[int, int]:
+def _twins(geometry: Geometry, upper: Indices, lower: Indices) -> dict[int, int]:
     """Two solid elements with one box read as one, whatever their paint."""
-    upper, lower = _holdings(geometry)
+    twins = geometry.holds(lower, upper)
+    if not twins.any():
+        return {}
     solid, heights = geometry.where(lambda e: e.role == "node"), _heights(geometry)
-    twins = solid[upper] & solid[lower] & (heights[upper] > heights[lower])
-    twins &= geometry.holds(lower, upper) & ~geometry.descends(upper, lower)
+    twins &= solid[upper] & solid[lower] & (heights[upper] > heights[lower])
+    twins &= ~geometry.descends(upper, lower)
     upper, lower = _topmost(geometry, upper[twins], lower[twins], 1)
     return dict(zip(lower.tolist(), upper.tolist(), strict=True))
 
@@ -52,23 +65,16 @@ def _covered_labels(geometry: Geometry) -> dict[int, int]:
     }
     rows, labels = np.array(list(boxes), np.intp), bounds_of(boxes.values())
     asked, upper = geometry.index.query(labels)
-    bounds: Floats = np.zeros_like(geometry.bounds)
-    bounds[rows], lower = labels, rows[asked]
-    overhang = geometry.overhangs(bounds[lower], upper)
-    suspect = geometry.covers(upper, lower) & (overhang.max(1) <= geometry.slack)
+    lower, overhangs = rows[asked], geometry.overhangs(labels[asked], upper)
+    suspect = geometry.covers(upper, lower) & (overhangs.max(1) <= geometry.slack)
+    if not suspect.any():
+        return {}
     # Panels are laid over a zone to redo its face; only a node lands on its title by mistake.
     node = geometry.where(lambda e: e.role == "node")
     suspect &= node[lower] | node[upper]
     upper, lower = _topmost(geometry, upper[suspect], lower[suspect], _COVERS_TRIED)
-    return _wholly_over(geometry, upper, lower, np.asarray(shapely.box(*bounds[lower].T)))
-
-
-def _holdings(geometry: Geometry) -> tuple[Indices, Indices]:
-    """Each element with each whose bounds it holds. Equal bounds hold each other."""
-    first, second = geometry.contacts
-    outer, inner = np.append(first, second), np.append(second, first)
-    held = geometry.holds(outer, inner)
-    return outer[held], inner[held]
+    texts = shapely.box(*labels[np.searchsorted(rows, lower)].T)
+    return _wholly_over(geometry, upper, lower, np.asarray(texts))
 
 
 def _heights(geometry: Geometry) -> Indices:

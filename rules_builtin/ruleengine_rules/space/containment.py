@@ -8,10 +8,8 @@ from ruleengine import (
     Box,
     Element,
     Finding,
-    Flags,
     Floats,
     Geometry,
-    Indices,
     Measured,
     NotSupplied,
     Outcome,
@@ -65,8 +63,12 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
     children, parents = np.array(pairs, np.intp).reshape(-1, 2).T
     overhangs = geometry.overhangs(geometry.bounds[children], parents)
     outside = overhangs.max(1).round(6) > max(max_overhang * geometry.diagram.pixel, geometry.slack)
-    suspects = np.flatnonzero(outside & ~_is_gate(geometry, children, overhangs))
-    strays = [at for at in suspects if not _is_peer(geometry, children[at], parents[at])]
+    strays = [
+        at
+        for at in np.flatnonzero(outside)
+        if not _is_gate(geometry, children[at], overhangs[at])
+        and not _is_peer(geometry, children[at], parents[at])
+    ]
     yield Measured("outside_container", len(strays), of=len(pairs))
     for stray in strays:
         child, parent = geometry.elements[children[stray]], geometry.elements[parents[stray]]
@@ -87,13 +89,13 @@ def _is_held_by(child: Element, parent: Element) -> bool:
     return solid and not child.host and painted and parent.role not in ("text", "decoration")
 
 
-def _is_gate(geometry: Geometry, children: Indices, overhangs: Floats) -> Flags:
+def _is_gate(geometry: Geometry, child: int, overhangs: Floats) -> bool:
     """An icon that is set on the border, about half in and half out, marks the way through it."""
-    bounds = geometry.bounds[children]
-    sizes = np.tile(bounds[:, 2:] - bounds[:, :2], 2)
+    if "icon" not in (icon := geometry.elements[child]).traits:
+        return False
+    sizes = np.tile(geometry.box(icon)[2:], 2)
     halfway = np.abs(overhangs - sizes / 2) <= sizes * _OFF_HALF + geometry.slack
-    icon = geometry.where(lambda e: "icon" in e.traits)[children]
-    return np.asarray(icon & (halfway | (overhangs <= 0)).all(1))
+    return bool((halfway | (overhangs <= 0)).all())
 
 
 def _is_peer(geometry: Geometry, child: int, parent: int) -> bool:

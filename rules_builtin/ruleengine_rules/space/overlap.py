@@ -28,6 +28,7 @@ from .titles import covered_titles
 
 # Comparing two outlines takes about 0.1 ms, and a pile of them has quadratically many pairs.
 _OUTLINES_AT_LEAST = 5000
+_ROUNDED_OFF = 0.3  # Of its radius: how far in a rounded corner lies, which is 1 - cos 45°.
 _TINT = 0.9
 _EQUAL_RATIO = 1.5  # A tag sits on larger things. With a node of its own size, it collides.
 _ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
@@ -62,20 +63,16 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """
     larger, smaller = _suspects(geometry, burials)
-    shared = _shared_bounds(geometry, larger, smaller)
-    real = (shared[:, 2:] - shared[:, :2]).min(1) > geometry.slack
-    plain = geometry.plain[larger] & geometry.plain[smaller]
-    may_nest = ~_exclude_each_other(geometry, larger, smaller)
-    real &= ~(may_nest & geometry.plain[larger] & geometry.holds(larger, smaller))
-    doubtful = np.flatnonzero(real & ~plain)
-    real &= plain
-    tried = doubtful[: _OUTLINES_AT_LEAST + 2 * len(geometry.elements)]
-    real[tried], shared[tried] = _outlines_overlap(
-        geometry, larger[tried], smaller[tried], may_nest[tried]
-    )
-    if len(tried) < len(doubtful):
-        yield NotJudged(f"{len(doubtful) - len(tried)} pairs in a pile were not compared")
-    real[real] = ~_follow_from_others(geometry, larger[real], smaller[real])
+    most = _OUTLINES_AT_LEAST + 2 * len(geometry.elements)
+    doubtful = np.flatnonzero(~(geometry.plain[larger] & geometry.plain[smaller]))
+    if len(doubtful) > most:
+        yield NotJudged(f"{len(doubtful) - most} pairs in a pile were not compared")
+    real, shared = np.ones(len(larger), bool), _shared_bounds(geometry, larger, smaller)
+    if len(tried := doubtful[:most]):
+        real[doubtful] = False
+        real[tried], shared[tried] = _outlines_overlap(geometry, larger[tried], smaller[tried])
+    if real.any():
+        real[real] = ~_follow_from_others(geometry, larger[real], smaller[real])
     on_titles = list(covered_titles(geometry, burials))
     yield Measured("overlaps", int(real.sum()) + len(on_titles), of=len(geometry.elements))
     yield from on_titles
@@ -87,7 +84,9 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
 
 def _suspects(geometry: Geometry, burials: Burials) -> tuple[Indices, Indices]:
     """The pairs in contact that are not meant to be, nor another rule's to report."""
-    larger, smaller = geometry.by_size
+    larger, smaller = _intrusions(geometry)
+    if not len(larger):
+        return larger, smaller
     covers = np.full(len(geometry.elements), -1)
     for hidden in burials:
         covers[list(hidden)] = list(hidden.values())
@@ -98,6 +97,27 @@ def _suspects(geometry: Geometry, burials: Burials) -> tuple[Indices, Indices]:
     return larger[suspect], smaller[suspect]
 
 
+def _intrusions(geometry: Geometry) -> tuple[Indices, Indices]:
+    """The pairs in contact, less those whose bounds show that they only touch or nest."""
+    larger, smaller = geometry.by_size
+    shared = _shared_bounds(geometry, larger, smaller)
+    deep = (shared[:, 2:] - shared[:, :2]).min(1) > geometry.slack
+    nested = geometry.plain[larger] & geometry.holds(larger, smaller)
+    nested |= _clear_of_corners(geometry, larger, smaller)
+    kept = deep & (~nested | _exclude_each_other(geometry, larger, smaller))
+    return larger[kept], smaller[kept]
+
+
+def _clear_of_corners(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
+    """Whether the larger is an upright rectangle, with the smaller inside all of its rounding."""
+    insets = [
+        _ROUNDED_OFF * e.corner_radius if e.shape == "rectangle" and not e.rotation % 90 else np.inf
+        for e in geometry.elements
+    ]
+    margins = -geometry.overhangs(geometry.bounds[smaller], larger).max(1)
+    return np.asarray(margins >= np.abs(insets)[larger])
+
+
 def _follow_from_others(geometry: Geometry, first: Indices, second: Indices) -> Flags:
     """Where two containers overlap, the members of one meet the other for that same cause."""
     count, position = len(geometry.elements), geometry.position
@@ -105,8 +125,7 @@ def _follow_from_others(geometry: Geometry, first: Indices, second: Indices) -> 
     parents = np.array([position.get(e.parent or "", -1) for e in geometry.elements], np.intp)
     one, other = np.append(first, second), np.append(second, first)
     follows = zone[one] & (parents[other] >= 0)
-    if follows.any():
-        follows &= np.isin(one * count + parents[other], (one * count + other)[zone[one]])
+    follows &= np.isin(one * count + parents[other], (one * count + other)[zone[one]])
     return np.asarray(follows.reshape(2, -1).any(0))
 
 
@@ -160,14 +179,15 @@ def _shared_bounds(geometry: Geometry, first: Indices, second: Indices) -> Float
 
 
 def _outlines_overlap(
-    geometry: Geometry, larger: Indices, smaller: Indices, may_nest: Flags
+    geometry: Geometry, larger: Indices, smaller: Indices
 ) -> tuple[Flags, Floats]:
     """Whether each pair overlaps by more than the tolerance, and the bounds of what it shares."""
     inner = geometry.bodies_of(smaller)
     shared = shapely.intersection(geometry.bodies_of(larger), inner)
     deep = ~shapely.is_empty(shapely.buffer(shared, -geometry.slack / 2))
     outer = shapely.buffer(geometry.outlines_of(larger), geometry.slack, join_style="mitre")
-    return deep & ~(shapely.covers(outer, inner) & may_nest), shapely.bounds(shared)
+    nested = shapely.covers(outer, inner) & ~_exclude_each_other(geometry, larger, smaller)
+    return deep & ~nested, shapely.bounds(shared)
 
 
 def _finding(geometry: Geometry, first: int, second: int, shared: Floats) -> Finding:

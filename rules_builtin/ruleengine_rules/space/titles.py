@@ -20,11 +20,15 @@ def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
         if element.role == "container" and row not in lost
         for line in _lines(element)
     ]
+    if not lines:
+        return
     bounds = bounds_of(line for _, line in lines)
     asked, nodes = geometry.index.query(bounds)
     zones = np.array([row for row, _ in lines], np.intp)[asked]
     over = geometry.covers(nodes, zones) & geometry.where(lambda e: e.role == "node")[nodes]
     over &= geometry.holds(zones, nodes)  # One that is across the border is judged for that.
+    if not over.any():
+        return
     asked, zones, nodes = asked[over], zones[over], nodes[over]
     insides = shapely.buffer(geometry.outlines_of(nodes), -geometry.slack)
     hits = np.flatnonzero(shapely.intersects(insides, shapely.box(*bounds[asked].T)))

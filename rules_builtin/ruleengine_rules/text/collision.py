@@ -14,7 +14,6 @@ from ruleengine import (
     Finding,
     Item,
     Labels,
-    Link,
     Measured,
     Outcome,
     called,
@@ -26,7 +25,7 @@ from ruleengine.testing import element, link, sketch
 from ..moves import ways_clear, worded
 from ..pairs import first_of_each
 from ..space.burials import Burials
-from .common import floats_free, owners_where, runs_where, watermarks
+from .common import Texts, runs_where
 
 _GAP = 2
 _REPRINT = 1
@@ -56,7 +55,7 @@ def _notes(apart: float) -> Diagram:
     ],
     quiet=[_notes(61)],
 )
-def label_collision(labels: Labels, burials: Burials) -> Iterator[Outcome]:
+def label_collision(labels: Labels, texts: Texts, burials: Burials) -> Iterator[Outcome]:
     """A label runs into another, or a link's label or a caption lies on a solid element.
 
     Bare text may lie on an element, but not under one. There is one finding for each label that
@@ -66,7 +65,7 @@ def label_collision(labels: Labels, burials: Burials) -> Iterator[Outcome]:
     Cannot see: a label on a picture, other than near its middle.
     """
     clashes: dict[int, dict[int, Clash]] = defaultdict(dict)
-    for clash in (*_on_elements(labels, burials), *_on_labels(labels)):
+    for clash in (*_on_elements(labels, texts, burials), *_on_labels(labels, texts)):
         clashes[clash.row].setdefault(id(clash.other), clash)
     yield Measured("labels_colliding", len(clashes), of=len(labels.owners))
     for row, found in clashes.items():
@@ -83,11 +82,13 @@ def label_collision(labels: Labels, burials: Burials) -> Iterator[Outcome]:
         )
 
 
-def _on_labels(labels: Labels) -> Iterator[Clash]:
+def _on_labels(labels: Labels, texts: Texts) -> Iterator[Clash]:
     """Of each two labels, it is the one that floats free, or else the later, that should move."""
     first, second = labels.meetings
+    if not len(first):
+        return
     one, other = labels.run_owners[first], labels.run_owners[second]
-    read, free = labels.visible & ~watermarks(labels), runs_where(labels, floats_free)
+    read, free = texts.read, texts.free
     in_a_node = runs_where(labels, _is_solid) & ~free
     meet = read[first] & read[second] & ~(in_a_node[first] & in_a_node[second])
     meet &= np.where(free[first] == free[second], one > other, free[first])
@@ -106,20 +107,22 @@ def _is_reprint(labels: Labels, a: int, b: int) -> bool:
     )
 
 
-def _on_elements(labels: Labels, burials: Burials) -> Iterator[Clash]:
-    geometry = labels.geometry
+def _on_elements(labels: Labels, texts: Texts, burials: Burials) -> Iterator[Clash]:
+    geometry, (runs, rows) = labels.geometry, labels.contacts
+    kept = texts.free[runs] & geometry.where(_is_solid)[rows]
+    if not kept.any():
+        return
     link_ids = {each.id for each in geometry.diagram.links}
+    buried = {id(geometry.elements[row]) for hidden in burials for row in hidden}
 
     def strays(owner: Item) -> bool:
-        on_link = isinstance(owner, Element) and owner.host in link_ids and floats_free(owner)
-        return on_link or isinstance(owner, Link) or owner.lettering.caption
+        return not isinstance(owner, Element) or owner.host in link_ids or owner.lettering.caption
 
-    buried = {id(geometry.elements[row]) for hidden in burials for row in hidden}
-    runs, rows = labels.contacts
     under = geometry.opaque[rows] & (geometry.orders[rows] > labels.orders[runs])
-    kept = owners_where(labels, strays)[runs] | under & owners_where(labels, _is_text)[runs]
-    kept &= owners_where(labels, lambda owner: id(owner) not in buried)[runs]
-    kept &= geometry.where(_is_solid)[rows]
+    kept &= runs_where(labels, strays)[runs] | under & runs_where(labels, _is_text)[runs]
+    if not kept.any():
+        return
+    kept &= runs_where(labels, lambda owner: id(owner) not in buried)[runs]
     solids, places = np.unique(rows[kept], return_inverse=True)
     insides = shapely.buffer(geometry.bodies_of(solids), -geometry.slack)
     kept[kept] = shapely.intersects(labels.ink[runs[kept]], insides[places])

@@ -25,6 +25,7 @@ def contrast(one: str, other: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+@lru_cache(maxsize=4096)
 def nearest_legible(color: str, backdrop: str, ratio: float) -> str:
     """A colour that fails the ratio, moved towards black or white only as far as it needs."""
     extreme = max("#000000", "#FFFFFF", key=lambda end: contrast(end, backdrop))

@@ -1,24 +1,56 @@
 """What the rules about labels agree on."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
-from ruleengine import Diagram, Element, Flags, Item, Labels
+from ruleengine import Diagram, Element, Flags, Item, Labels, provider
 
 _WATERMARK = 4  # Times the size of the text that is written over it.
 
 
-def floats_free(owner: Item) -> bool:
-    """Its label has no shape round it: it is a link's label, a caption or bare text."""
+class Texts:
+    """How labels stand towards what is round them. Arrays have a row for each of `labels.runs`."""
+
+    def __init__(self, labels: Labels) -> None:
+        self._labels = labels
+
+    @cached_property
+    def free(self) -> Flags:
+        """There is no shape round it: it is in a link's label, a caption or bare text."""
+        return runs_where(self._labels, _floats_free)
+
+    @cached_property
+    def exposed(self) -> Flags:
+        """Other things may come to lie on it without overlapping its owner."""
+        return self.free | runs_where(self._labels, _is_container)
+
+    @cached_property
+    def read(self) -> Flags:
+        """It shows, and is no ornament: huge letters with much smaller text written over them."""
+        labels = self._labels
+        read, (under, over) = labels.visible.copy(), labels.meetings
+        if len(under):
+            sizes = np.array([run.size for run in labels.runs], float)
+            dwarfs = (sizes[over] > 0) & (sizes[under] >= _WATERMARK * sizes[over])
+            read[under[dwarfs & (labels.orders[under] < labels.orders[over])]] = False
+        return read
+
+
+@provider
+def texts(labels: Labels) -> Texts:
+    return Texts(labels)
+
+
+def _floats_free(owner: Item) -> bool:
     if not isinstance(owner, Element) or owner.lettering.caption or owner.role == "text":
         return True
     return not is_painted(owner)
 
 
-def is_exposed(owner: Item) -> bool:
-    """Other things may come to lie on its label without overlapping it."""
-    return floats_free(owner) or (isinstance(owner, Element) and owner.role == "container")
+def _is_container(owner: Item) -> bool:
+    return isinstance(owner, Element) and owner.role == "container"
 
 
 def is_painted(element: Element) -> bool:
@@ -31,21 +63,6 @@ def paper_of(diagram: Diagram) -> str:
     return diagram.background if diagram.background and diagram.background != "none" else "#FFFFFF"
 
 
-def owners_where(labels: Labels, test: Callable[[Item], object]) -> Flags:
-    """Which runs have an owner that passes a test."""
-    return np.array([bool(test(owner)) for owner in labels.owners], bool)[labels.run_owners]
-
-
 def runs_where(labels: Labels, test: Callable[[Item], object]) -> Flags:
-    """Those of them that show."""
-    return np.asarray(labels.visible & owners_where(labels, test))
-
-
-def watermarks(labels: Labels) -> Flags:
-    """Which runs are ornament: huge letters with much smaller text written over them."""
-    under, over = labels.meetings
-    sizes = np.array([run.size for run in labels.runs], float)
-    dwarfs = (sizes[over] > 0) & (sizes[under] >= _WATERMARK * sizes[over])
-    marks = np.zeros(len(sizes), bool)
-    marks[under[dwarfs & (labels.orders[under] < labels.orders[over])]] = True
-    return marks
+    """Which runs have an owner that passes a test."""
+    return np.fromiter(map(test, labels.owners), bool, len(labels.owners))[labels.run_owners]

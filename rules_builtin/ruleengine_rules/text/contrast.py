@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from ruleengine import (
 from ruleengine.testing import element, sketch
 
 from .colors import contrast, known, mixed, nearest_legible
-from .common import paper_of, watermarks
+from .common import Texts, paper_of
 
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a pixel.
 _LARGE = 24
@@ -51,7 +52,7 @@ def _white_on(fill: str) -> Diagram:
     quiet=[_white_on("#666666")],
 )
 def low_contrast(
-    labels: Labels, *, ratio: float = 4.5, large_ratio: float = 3
+    labels: Labels, texts: Texts, *, ratio: float = 4.5, large_ratio: float = 3
 ) -> Iterator[Outcome]:
     """Text is too close in colour to what is behind it.
 
@@ -70,12 +71,12 @@ def low_contrast(
         raise NotSupplied("no label's colour is known")
     faint: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
     judged, unknown = set[int](), set[int]()
-    for row, run, shades in _backdrops(labels):
+    for row, run, shades in _backdrops(labels, texts):
         if not (run.color and known(run.color) and shades):
             unknown.add(row)
             continue
         judged.add(row)
-        reached, backdrop = max((contrast(run.color, shade), shade) for shade in shades)
+        reached, backdrop = _best_contrast(run.color, shades)
         large = (_LARGE_BOLD if run.bold else _LARGE) * labels.geometry.diagram.pixel
         needed = large_ratio if run.size >= large else ratio
         if reached < needed:
@@ -88,6 +89,11 @@ def low_contrast(
         )
     for (color, backdrop), rows in faint.items():
         yield _finding([labels.owners[row] for row in rows], color, backdrop, max(rows.values()))
+
+
+@lru_cache(maxsize=4096)
+def _best_contrast(color: str, shades: Shades) -> tuple[float, str]:
+    return max((contrast(color, shade), shade) for shade in shades)
 
 
 def _finding(owners: list[Item], color: str, backdrop: str, needed: float) -> Finding:
@@ -104,23 +110,32 @@ def _finding(owners: list[Item], color: str, backdrop: str, needed: float) -> Fi
     )
 
 
-def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
+def _backdrops(labels: Labels, texts: Texts) -> Iterator[tuple[int, Run, Shades]]:
     """Each run that shows, with its label's row and what is behind it."""
-    geometry, (runs, rows) = labels.geometry, labels.layers
-    paper = known(paper_of(geometry.diagram))
-    behind = ~(geometry.orders[rows] > labels.orders[runs])
-    runs, rows = runs[behind], rows[behind]
-    # Where paint order is not known, the smaller element must be on top for both to show.
-    lowest_first = np.lexsort((-geometry.areas[rows], geometry.orders[rows]))
+    geometry, paper = labels.geometry, known(paper_of(labels.geometry.diagram))
     middles, shades = labels.corners.mean(1).tolist(), [paper] * len(labels.runs)
     owners = labels.run_owners.tolist()
-    for run, row in zip(runs[lowest_first].tolist(), rows[lowest_first].tolist(), strict=True):
+    for run, row in _layers_in_sight(labels):
         layer = geometry.elements[row]
         shades[run] = _painted_over(shades[run], layer, middles[run], labels.owners[owners[run]])
-    for number in np.flatnonzero(labels.visible & ~watermarks(labels)).tolist():
+    for number in np.flatnonzero(texts.read).tolist():
         each = labels.runs[number]
         mask = each.background or "none"
         yield owners[number], each, shades[number] if mask == "none" else known(mask)
+
+
+def _layers_in_sight(labels: Labels) -> Iterator[tuple[int, int]]:
+    """Each run with the rows behind it, from the last that lets nothing through, upwards."""
+    geometry, (runs, rows) = labels.geometry, labels.layers
+    behind = np.flatnonzero(~(geometry.orders[rows] > labels.orders[runs]))
+    # Where paint order is not known, the smaller element must be on top for both to show.
+    upwards = behind[np.lexsort((-geometry.areas[rows[behind]], geometry.orders[rows[behind]]))]
+    runs, rows, heights = runs[upwards], rows[upwards], np.arange(len(upwards))
+    solid = geometry.where(lambda e: e.paint.fill != "none" and e.paint.opacity >= 1)[rows]
+    floors = np.zeros(len(labels.runs), np.intp)
+    np.maximum.at(floors, runs[solid], heights[solid])
+    seen = heights >= floors[runs]
+    return zip(runs[seen].tolist(), rows[seen].tolist(), strict=True)
 
 
 def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> Shades:

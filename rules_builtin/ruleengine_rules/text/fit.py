@@ -19,9 +19,7 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from .room import ACROSS, Fit, Fits, is_widened
-
-_ROUNDING = 0.5  # A format that rounds at all sets its text on whole units.
+from .room import ACROSS, ROUNDING, Fits, is_widened
 
 
 def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
@@ -81,9 +79,8 @@ def label_clipped(diagram: Diagram, labels: Labels | None, fits: Fits | None) ->
     yield Measured("labels_measured", len(labels.owners) if labels else 0)
     if fits is None:
         raise NotSupplied("no label's extent is known")
-    clipped = _clipped(diagram, fits)
-    yield Measured("labels_clipped", len(clipped), of=len(fits.limits))
-    for fit, sides in clipped:
+    yield Measured("labels_clipped", len(fits.clipped), of=len(fits.limits))
+    for fit, sides in fits.clipped:
         overhang = amount(-fit.margins[sides[0]] if sides else fit.spill)
         how = f"loses {overhang} at" if fit.element.lettering.clipped else f"runs {overhang} past"
         where = f"the {sides[0]} of its box" if sides else "its outline"
@@ -105,8 +102,8 @@ def label_cramped(
         margin: The least room beside a label. By default, what the diagram's format leaves.
     """
     wanted = diagram.label_padding if margin is None else margin
-    least = wanted - min(diagram.tolerance, _ROUNDING)
-    worse = {fit.element.id for fit, _ in _clipped(diagram, fits)}
+    least = wanted - min(diagram.tolerance, ROUNDING)
+    worse = {fit.element.id for fit, _ in fits.clipped}
     cramped = [
         (fit, sides)
         for fit in fits.frames
@@ -118,9 +115,3 @@ def label_cramped(
         room = f"a margin of {amount(fit.margins[sides[0]])} on the {sides[0]}"
         message = f"the label {called(fit.element)} has {room}, and needs {amount(wanted)}"
         yield fit.finding(message, sides, wanted)
-
-
-def _clipped(diagram: Diagram, fits: Fits) -> list[tuple[Fit, list[str]]]:
-    overhangs = ((fit, fit.sides_under(-diagram.tolerance)) for fit in fits.limits)
-    most = diagram.tolerance + _ROUNDING
-    return [(fit, sides) for fit, sides in overhangs if sides or fit.spill > most]

@@ -26,6 +26,7 @@ from .common import is_painted, paper_of
 
 ACROSS = ("left", "right")
 DOWN = ("top", "bottom")
+ROUNDING = 0.5  # A format that rounds at all sets its text on whole units.
 _WIDENING = 6  # A render can be this much wider than its stored box by borders and rounding alone.
 _NOISE = 1e-6
 _OUTLINED = ("diamond", "ellipse", "polygon")
@@ -114,11 +115,13 @@ class Fits(NamedTuple):
     """Each label in the room that it must not leave."""
     frames: list[Fit]
     """Each label in the box that is seen round it. A window that cuts text off is not seen."""
+    clipped: list[tuple[Fit, list[str]]]
+    """Those of `limits` that leave their room or their outline, with the sides that they pass."""
 
 
 @provider
 def fits(labels: Labels) -> Fits:
-    found = Fits([], [])
+    found, tolerance = Fits([], [], []), labels.geometry.diagram.tolerance
     for owner, text, spill in zip(labels.owners, labels.boxes, _spills(labels), strict=True):
         if not (isinstance(owner, Element) and owner.box) or is_widened(owner):
             continue
@@ -131,7 +134,9 @@ def fits(labels: Labels) -> Fits:
         if clipped or framed:
             # A header is a limit, but a shape's inner area only says where its text is centred.
             limit = room if clipped or owner.role == "container" else drawn
-            found.limits.append(Fit(owner, owner.box, limit, text, spill, scale))
+            found.limits.append(fit := Fit(owner, owner.box, limit, text, spill, scale))
+            if (sides := fit.sides_under(-tolerance)) or spill > tolerance + ROUNDING:
+                found.clipped.append((fit, sides))
         if framed:
             found.frames.append(
                 Fit(owner, owner.box, drawn if clipped else room, text, spill, scale)
@@ -146,9 +151,10 @@ def _spills(labels: Labels) -> list[float]:
         np.intp,
     )[labels.run_owners]
     spills, runs = np.zeros(len(labels.owners)), np.flatnonzero(rows >= 0)
-    outlines = labels.geometry.outlines_of(rows[runs])
-    reaches = shapely.distance(outlines[:, None], shapely.points(labels.corners[runs]))
-    np.fmax.at(spills, labels.run_owners[runs], reaches.max(1))
+    if len(runs):
+        outlines = labels.geometry.outlines_of(rows[runs])
+        reaches = shapely.distance(outlines[:, None], shapely.points(labels.corners[runs]))
+        np.fmax.at(spills, labels.run_owners[runs], reaches.max(1))
     return list(spills.tolist())
 
 
