@@ -7,6 +7,7 @@ from urllib.parse import unquote_to_bytes
 
 import jsonschema
 import pytest
+from attrs import evolve
 from lxml import etree
 from output_samples import HOSTILE, crossed, hostile, save, tidy
 
@@ -41,7 +42,8 @@ def test_sarif_gives_places_help_waivers_and_failures(mixed):
     assert place == {"artifactLocation": {"uri": "docs/a%20b.json"}, "region": {"startLine": 7}}
     assert (found["ruleId"], found["level"], found["suppressions"]) == ("overlap", "error", [])
     assert (waived["level"], waived["suppressions"][0]["justification"]) == ("note", "a stamp")
-    assert "Cannot see" in run["tool"]["driver"]["rules"][0]["help"]["text"]
+    helps = {rule["id"]: rule["help"]["text"] for rule in run["tool"]["driver"]["rules"]}
+    assert "Cannot see" in helps["overlap"]
     (invocation,) = run["invocations"]
     assert not invocation["executionSuccessful"]
     assert "broken.drawio" in invocation["toolExecutionNotifications"][0]["message"]["text"]
@@ -52,6 +54,21 @@ def test_sarif_fits_the_official_schema(mixed):
     save("h.json", hostile())
     schema = json.loads(Path(os.environ["SARIF_SCHEMA"]).read_bytes())
     jsonschema.validate(json.loads(mixed("sarif")), schema)
+
+
+def test_sarif_lists_the_same_rules_whatever_is_found(command):
+    tools = []
+    for diagram in (tidy(), crossed()):
+        save("a.json", diagram)
+        tools.append(json.loads(command("run", "--format", "sarif")[1])["runs"][0]["tool"])
+    assert tools[0] == tools[1]
+
+
+def test_sarif_tells_of_a_linked_file_once_and_by_its_own_path(command):
+    save("docs/a.json", crossed())
+    Path("link.json").symlink_to("docs/a.json")
+    (result,) = sarif_results(command)
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "docs/a.json"
 
 
 def test_fingerprints_outlive_moves_and_tell_findings_apart(command):
@@ -84,8 +101,20 @@ def test_junit_has_a_case_for_each_rule_and_totals_that_agree(mixed):
     assert root.xpath("//testcase[error]/@classname") == ["broken.drawio"]
     assert "a stamp" in root.xpath("string(//*[@classname='w.json'][@name='overlap'])")
     tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    assert root.keys() == ["name", "tests", "failures", "errors"]
     for suite in (root, *root):
-        assert all(int(suite.get(key)) == len(suite.findall(f".//{t}")) for key, t in tags.items())
+        totals = {key: int(suite.get(key)) for key in suite.keys()[1:]}
+        assert totals == {key: len(suite.findall(f".//{tags[key]}")) for key in totals}
+
+
+def test_no_two_junit_cases_share_a_class_and_a_name(command):
+    save("a.json", evolve(tidy(), name="Copy"), crossed({"name": "Copy"}))
+    Path("b.json").write_text('{"version": 1, "diagrams": [{"one": 1}, {"two": 2}]}')
+    root = etree.fromstring(command("run", "--format", "junit")[1].encode())
+    cases = [(case.get("classname"), case.get("name")) for case in root.iter("testcase")]
+    assert len(set(cases)) == len(cases)
+    assert root.xpath("//testcase[failure]/@classname") == ["a.json (Copy) #2"]
+    assert all(f'"{key}"' in "".join(root.xpath("//error/text()")) for key in ("one", "two"))
 
 
 @pytest.mark.parametrize("name", FORMATS)

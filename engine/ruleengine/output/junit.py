@@ -1,16 +1,18 @@
 """JUnit XML: a suite for each diagram, and a case for each rule."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from .._problems import Problem
 from .._report import Report, Result, Violation
 from . import GENERATOR
 from .markup import escaped
-from .places import title, told
+from .places import told
 
-_TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+# The schema by which Jenkins's xUnit plugin validates has no count of skipped cases at the root.
+_ROOT_TOTALS = {"failures": "failure", "errors": "error"}
+_SUITE_TOTALS = _ROOT_TOTALS | {"skipped": "skipped"}
 
 
 class _Case(NamedTuple):
@@ -21,15 +23,33 @@ class _Case(NamedTuple):
     remarks: Sequence[str] = ()
 
 
+_Suite = tuple[str, Sequence[_Case]]
+
+
 def render(result: Result) -> str:
-    suites = [(title(report), list(_cases(report))) for report in result.reports]
-    suites += [(problem.path or GENERATOR, [_refusal(problem)]) for problem in result.failures]
-    totals = _totals(case for _, cases in suites for case in cases)
+    suites = [*_diagram_suites(result.reports), *_refusal_suites(result.failures)]
+    totals = _totals((case for _, cases in suites for case in cases), _ROOT_TOTALS)
     return (
         f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- generator="{GENERATOR}" -->\n'
         f'<testsuites name="{GENERATOR}" {totals}>\n'
         f"{''.join(_suite(*suite) for suite in suites)}</testsuites>\n"
     )
+
+
+def _diagram_suites(reports: Iterable[Report]) -> Iterator[_Suite]:
+    """Of cases with one class and name, GitLab shows only the first. So namesakes are numbered."""
+    seen = Counter[str]()
+    for report in reports:
+        page = report.name or report.index
+        seen[name := f"{report.path} ({page})" if page else report.path] += 1
+        yield name if seen[name] == 1 else f"{name} #{seen[name]}", list(_cases(report))
+
+
+def _refusal_suites(problems: Iterable[Problem]) -> Iterator[_Suite]:
+    reasons = defaultdict[tuple[str, str], list[str]](list)
+    for problem in problems:
+        reasons[problem.path or GENERATOR, problem.code].append(str(problem))
+    return ((path, [_Case(code, "error", said)]) for (path, code), said in reasons.items())
 
 
 def _cases(report: Report) -> Iterator[_Case]:
@@ -52,13 +72,9 @@ def _line(finding: Violation) -> str:
     return f"{finding.severity}{place}: {told(finding)}"
 
 
-def _refusal(problem: Problem) -> _Case:
-    return _Case(problem.code, "error", [str(problem)])
-
-
-def _totals(cases: Iterable[_Case]) -> str:
+def _totals(cases: Iterable[_Case], outcomes: Mapping[str, str]) -> str:
     tally = Counter(case.outcome for case in cases)
-    counts = (f'{name}="{tally[outcome]}"' for name, outcome in _TOTALS.items())
+    counts = (f'{name}="{tally[outcome]}"' for name, outcome in outcomes.items())
     return " ".join((f'tests="{tally.total()}"', *counts))
 
 
@@ -68,7 +84,7 @@ def _suite(name: str, cases: Sequence[_Case]) -> str:
         f'<testcase classname="{name}" name="{escaped(case.name)}">{_detail(case)}</testcase>\n'
         for case in cases
     )
-    return f'<testsuite name="{name}" {_totals(cases)}>\n{body}</testsuite>\n'
+    return f'<testsuite name="{name}" {_totals(cases, _SUITE_TOTALS)}>\n{body}</testsuite>\n'
 
 
 def _detail(case: _Case) -> str:

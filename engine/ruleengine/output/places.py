@@ -1,9 +1,9 @@
-"""How the formats for other programs name a file, a diagram and a finding."""
+"""How the formats for other programs name a file and a finding."""
 
 import os
 from pathlib import PurePath
 
-from .._report import Report, Violation
+from .._report import Violation
 
 
 def relative(path: str, folder: str = os.curdir) -> str:
@@ -12,11 +12,6 @@ def relative(path: str, folder: str = os.curdir) -> str:
         return PurePath(os.path.relpath(path, folder)).as_posix()
     except ValueError:
         return PurePath(os.path.abspath(path)).as_posix()
-
-
-def title(report: Report) -> str:
-    page = report.name or report.index
-    return f"{report.path} ({page})" if page else report.path
 
 
 def told(finding: Violation) -> str:

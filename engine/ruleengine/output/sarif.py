@@ -27,16 +27,18 @@ _LONGEST_DESCRIPTION = 1024  # The most that GitHub takes.
 
 def render(result: Result, rules: Mapping[str, Rule]) -> str:
     seen = Counter[str]()
-    results = [each for report in result.reports for each in _results(report, seen)]
-    cited = [_rule(rules[name]) for name in sorted({each["ruleId"] for each in results})]
-    digests = {_uri(report.path): report.sha256 for report in result.reports if report.sha256}
+    # A file and a link to it give one set of alerts.
+    reports = {(_uri(r.path), r.index, r.signature): r for r in result.reports}
+    results = [each for (uri, _, _), r in reports.items() for each in _results(uri, r, seen)]
+    digests = {uri: report.sha256 for (uri, _, _), report in reports.items() if report.sha256}
+    described = [_rule(rules[name]) for name in _enabled(result)]
     invocation = {
         "executionSuccessful": result.status != 2,
         "exitCode": result.status,
         "toolExecutionNotifications": list(_notifications(result)),
     }
     run = {
-        "tool": {"driver": {"name": GENERATOR, "version": __version__, "rules": cited}},
+        "tool": {"driver": {"name": GENERATOR, "version": __version__, "rules": described}},
         "invocations": [invocation],
         "artifacts": [
             {"location": {"uri": uri}, "hashes": {"sha-256": digest}}
@@ -47,6 +49,12 @@ def render(result: Result, rules: Mapping[str, Rule]) -> str:
     }
     opening = {"properties": {"generator": GENERATOR}, "$schema": _SCHEMA, "version": "2.1.0"}
     return dumps({**opening, "runs": [run]})
+
+
+def _enabled(result: Result) -> list[str]:
+    """GitHub asks that the list of rules not change with the findings."""
+    ran = {name for report in result.reports for name in report.ran}
+    return sorted(ran.union(entry.rule for report in result.reports for entry in report.not_run))
 
 
 def _rule(rule: Rule) -> Data:
@@ -60,8 +68,7 @@ def _rule(rule: Rule) -> Data:
     }
 
 
-def _results(report: Report, seen: Counter[str]) -> Iterator[Data]:
-    uri = _uri(report.path)
+def _results(uri: str, report: Report, seen: Counter[str]) -> Iterator[Data]:
     for finding, reason in (*((finding, "") for finding in report.findings), *report.waived):
         seen[fingerprint := _fingerprint(uri, report, finding)] += 1
         waivers = [{"kind": "external", "justification": printable(reason)}] if reason else []
@@ -116,7 +123,9 @@ def _location(uri: str, line: int | None) -> Data:
 
 
 def _uri(path: str) -> str:
-    near = relative(path or "-")
+    """Links are resolved, since GitHub shows no result whose path is one."""
+    real = os.path.realpath(path or "-")
+    near = relative(real, os.path.realpath(os.curdir))
     if near.startswith("../") or os.path.isabs(near):
-        return Path(os.path.abspath(path)).as_uri()
+        return Path(real).as_uri()
     return quote(os.fsencode(near))
