@@ -38,9 +38,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    import tomli_w
-
     from .. import Sampling, census, measure
+    from ..output import toml
 
     if options.output:
         _require_free(options.output)
@@ -56,19 +55,26 @@ def main(options: Namespace) -> int:
     try:
         if options.list:
             counts = census(*_paths(options), sampling=sampling, jobs=options.jobs)
-            common.emit(tomli_w.dumps(counts))
+            _print_toml(toml.dumps(counts))
             return 0
         measurement = measure(*_paths(options), sampling=sampling, jobs=options.jobs)
     except Refused as refusal:
         common.complain(refusal.problems)
         return 1 if refusal.problems[0].code.startswith(_REFUSALS) else 2
-    common.emit(measurement.toml(), options.output)
     if not measurement.rules:
         print("warning: every figure was withheld, so no style is enforced", file=sys.stderr)
-    if options.output:
+    if options.output is None:
+        _print_toml(measurement.toml())
+    else:
+        common.emit(measurement.toml(), options.output)
         print(printable(measurement.description))
         common.emit(common.table(list(_summary(measurement.rules, measurement.evidence))))
     return 0
+
+
+def _print_toml(text: str) -> None:
+    """TOML is UTF-8, whatever the encoding of standard output."""
+    sys.stdout.buffer.write(text.encode())
 
 
 def _require_free(output: str) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-import tomli_w
 from attrs import evolve
 
 from .._engine import Engine
@@ -14,6 +13,8 @@ from .._model import Diagram
 from .._problems import Refused
 from .._source import Source
 from ..batch.project import Project
+from ..output import toml
+from ..output.terminal import counted
 from .habits import learn_habit
 from .looks import colors_in, fonts_in, stroke_widths_in
 from .population import (
@@ -43,7 +44,7 @@ class Measurement(NamedTuple):
         """A profile that `run` takes as it is."""
         rules = {name: {"options": options} for name, options in self.rules.items()}
         profile = {"description": self.description, "rules": rules, "evidence": self.evidence}
-        return tomli_w.dumps(profile, indent=2)
+        return toml.dumps(profile)
 
 
 def measure(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1) -> Measurement:
@@ -74,9 +75,9 @@ def measure(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1
     if crowded := next((member for member in members if member.layout.caveat), None):
         message = f"{crowded.page.title}: {crowded.layout.caveat}"
         raise Refused.because(NOTHING_TO_MEASURE, message, "leave that diagram out")
-    noun = f"{population.technology} diagram{'s' * (len(members) != 1)}".strip()
+    noun = f"{population.technology} diagram".strip()
     return Measurement(
-        f"The house style of {len(members)} {noun}, as measured.",
+        f"The house style of {counted(len(members), noun)}, as measured.",
         {name: each.options for name, each in learnt.items() if each.options},
         {
             "population": _account(population, sampling),
