@@ -1,4 +1,5 @@
 from attrs import evolve
+from output_samples import save, tidy
 
 from ruleengine import Paint
 from ruleengine.output.description import describe
@@ -58,6 +59,13 @@ def test_the_description_states_all_that_is_drawn():
 def test_the_order_in_the_file_does_not_change_the_description():
     shuffled = evolve(SHOP, elements=SHOP.elements[::-1], links=SHOP.links[::-1])
     assert describe(shuffled) == describe(SHOP)
+
+
+def test_descriptions_name_their_files_only_if_there_are_several(command):
+    save("a.json", tidy(), tidy())
+    assert command("inspect")[1].startswith("The diagram has")
+    save("b.json", tidy())
+    assert '\nIn the file "b.json":\nThe diagram has' in command("inspect")[1]
 
 
 def test_a_label_cannot_steer_the_terminal():

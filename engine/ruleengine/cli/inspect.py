@@ -37,9 +37,9 @@ def main(options: Namespace) -> int:
 
         common.emit(sheet([diagram for _, _, diagram in found]), options.output)
     elif found:
-        from ..output.description import describe
+        from ..output import description
 
-        common.emit("\n".join(describe(diagram) for _, _, diagram in found), options.output)
+        common.emit(description.render(found), options.output)
     if options.format != "json" or options.output:
         common.complain(failures)
     return 2 if failures else 0

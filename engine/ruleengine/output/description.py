@@ -1,7 +1,7 @@
 """The text equivalent of a diagram: whole sentences, no symbols, in an order that edits keep."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from .._model import Diagram, Element, Link
 from .._wording import plain
@@ -9,6 +9,15 @@ from ..graphs.drawn import Edge, Graph, reading_order
 from .terminal import counted, printable
 
 Names = Mapping[str, str]
+
+
+def render(found: Sequence[tuple[str, int, Diagram]]) -> str:
+    """Each diagram's description. Where there are several files, each says which it is in."""
+    several = len({path for path, _, _ in found}) > 1
+    return "\n".join(
+        f'In the file "{printable(path)}":\n' * several + describe(diagram)
+        for path, _, diagram in found
+    )
 
 
 def describe(diagram: Diagram) -> str:
