@@ -1,3 +1,4 @@
+import io
 import json
 from html import escape
 from pathlib import Path
@@ -106,6 +107,19 @@ def test_the_winner_is_copied_byte_for_byte_and_never_over_a_file_unasked(comman
 def test_what_cannot_be_done_writes_nothing(command, arguments, expected, said):
     status, out, errors = command("scaffold", *arguments, "--output", "a.drawio")
     assert (status, said in out + errors, list(Path().iterdir())) == (expected, True, [])
+
+
+@pytest.mark.parametrize("output", [".", "notes/a.drawio"])
+def test_a_dry_run_finds_that_the_output_can_be_no_file(command, output):
+    Path("notes").write_text("mine")
+    status, _, errors = command("scaffold", "website", "--output", output, "--force", "--dry-run")
+    assert (status, "folder" in errors) == (2, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_request_may_be_piped_as_it_was_saved(command, monkeypatch, encoding):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("website".encode(encoding))))
+    assert "to copy web-application" in command("scaffold")[1]
 
 
 def test_five_new_labels_score_95_against_the_original(bundled, engine):

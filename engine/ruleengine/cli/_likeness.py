@@ -1,8 +1,8 @@
 """What `compare` and `scaffold` share."""
 
-import math
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from .._problems import Problem
@@ -15,9 +15,10 @@ def add_top(parser: ArgumentParser) -> None:
 
 
 def points(text: str) -> float:
-    if math.isnan(number := float(text)) or not 0 <= number <= 100:
-        raise ArgumentTypeError(f"{text!r} is not from 0 to 100")
-    return number
+    with suppress(ValueError):
+        if 0 <= (number := float(text)) <= 100:
+            return number
+    raise ArgumentTypeError(f"{text!r} is not from 0 to 100")
 
 
 def finish(data: Mapping[str, Any] | str, passed: bool, failures: Iterable[Problem]) -> int:

@@ -1,5 +1,6 @@
 """Copy the template that best suits a request. Exit 1: nothing matches, or the output exists."""
 
+import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -52,7 +53,7 @@ def _scaffold(options: Namespace) -> int:
     from ..likeness.reports import hit_data
 
     request = _request(options)
-    library = Library(*options.references)
+    library = Library(*options.references, jobs=None)
     hits = library.search(request)[: options.top] if request else []
     best = hits[0].template if hits else None
     chosen = library.named(options.template) if options.template else best
@@ -71,9 +72,11 @@ def _scaffold(options: Namespace) -> int:
 
 
 def _request(options: Namespace) -> str:
+    from ..batch.project import STANDARD_INPUT, source_at
+
     request = " ".join(options.request)
-    if request == "-" or not (options.request or options.template or sys.stdin.isatty()):
-        request = sys.stdin.buffer.read().decode(errors="replace")
+    if request == STANDARD_INPUT or not (options.request or options.template or sys.stdin.isatty()):
+        request = source_at(STANDARD_INPUT).lenient_text()
     if not (request.strip() or options.template):
         raise Refused.because("usage/required", "the request is empty", "say what to show")
     return request.strip()
@@ -90,19 +93,28 @@ def _copy(template: "Template", library: "Library", options: Namespace) -> tuple
     if options.output is None:
         return True, f"Nothing was written: give --output FILE to copy {template.name}."
     output = Path(options.output)
-    if (output.exists() or output.is_symlink()) and not options.force:
+    if os.path.lexists(output) and not options.force:
         return False, f"Nothing was written: {output} exists. Give --force to overwrite it."
+    _require_room(output)
     if options.dry_run:
         return True, f"Would copy {template.name} to {output}."
     _save(output, data, options.force)
     return True, f"Copied {template.name} to {output}."
 
 
+def _require_room(output: Path) -> None:
+    blocks = [path for path in output.parents if os.path.lexists(path) and not os.path.isdir(path)]
+    if blocks or os.path.isdir(output):
+        message = f"{blocks[0]} is no folder" if blocks else "it is a folder"
+        fix = "give --output the path of a file"
+        raise Refused.because("output/write", f"not written: {message}", fix, path=str(output))
+
+
 def _save(output: Path, data: bytes, force: bool) -> None:
     from .. import Source
     from ..fixing.saving import replace
 
-    if force and output.exists():
+    if force and os.path.exists(output):
         replace(Source.read(output), data)
         return
     try:

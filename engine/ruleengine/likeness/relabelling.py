@@ -47,14 +47,14 @@ def _items(diagram: Diagram) -> tuple[Item, ...]:
     return *diagram.elements, *diagram.links
 
 
-def replaceable(diagrams: Sequence[Diagram]) -> set[str]:
+def _replaceable(diagrams: Sequence[Diagram]) -> set[str]:
     """Every label, and every line of one."""
     labels = {item.name for diagram in diagrams for item in _items(diagram)}
     return {plain(part) for label in labels for part in (label, *label.split("\n"))} - {""}
 
 
 def _unmatched(wanted: Mapping[str, str], diagrams: Sequence[Diagram]) -> Iterator[Problem]:
-    known = replaceable(diagrams)
+    known = _replaceable(diagrams)
     return (unknown("label", old, known) for old in wanted if old not in known)
 
 
