@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ruleengine import Rule, check
-from ruleengine.testing import run_rule, sketch, verify_examples
+from ruleengine.testing import element, run_rule, sketch, verify_examples
 from ruleengine_c4 import rules
 
 LIBRARY = Path(__file__).with_name("library.drawio")
@@ -25,6 +25,14 @@ def test_the_profile_finds_the_faults_of_a_real_file():
         ("c4/mixed-levels", ("loans",)),
         ("c4/unlabelled-relationship", ("asks",)),
     }
+
+
+@pytest.mark.parametrize("name", ["Loans", "Personal data"])
+def test_the_palettes_database_is_a_container_whatever_its_name(name):
+    properties = {"c4Type": name, "c4Container": "Container "}
+    diagram = sketch(store=element(0, 0, 90, 40, properties=properties))
+    assert not run_rule(rules.missing_type, diagram).findings
+    assert run_rule(rules.missing_technology, diagram).findings
 
 
 def test_installing_the_pack_turns_nothing_on():
