@@ -1,8 +1,12 @@
+from unittest.mock import Mock
+
 from spoiled import OVERLAP, errors, node
 
 from drawio.drawio_files import edge, model, mxfile
 from ruleengine import fix
 from ruleengine.fixing import budget, pages
+from ruleengine_formats import drawio
+from ruleengine_formats.drawio import editing
 
 
 def with_little_work(monkeypatch):
@@ -26,6 +30,13 @@ def test_the_pages_of_a_file_share_a_limit_and_another_fix_goes_on(engine, monke
     assert first.result.findings == engine.check(first.data).findings
     assert fix(data, engine=engine).data == first.data
     assert len(errors(fix(first.data, engine=engine).result)) < len(errors(first.result)) < 12
+
+
+def test_a_fix_that_holds_is_written_once_and_read_back_once(engine, monkeypatch):
+    monkeypatch.setattr(drawio, "read_pages", reading := Mock(wraps=drawio.read_pages))
+    monkeypatch.setattr(editing, "read_pages", writing := Mock(wraps=editing.read_pages))
+    assert fix(mxfile(OVERLAP, OVERLAP).encode(), engine=engine).result.ok
+    assert (reading.call_count, writing.call_count) == (2, 1)
 
 
 def test_the_command_says_that_it_stopped_at_the_work_limit(command, tmp_path, monkeypatch):

@@ -125,6 +125,7 @@ class _Loop:
     def __init__(self, engine: Engine, source: Source, inputs: Mapping[str, Any]) -> None:
         self._workshop, self._source = Workshop(engine, inputs), source
         self._format, diagrams = _read(engine, source)
+        self._last_written: tuple[object, Source] = None, source
         pages = self._workshop.open(diagrams, source)
         self._progress = {index: _Progress([page]) for index, page in pages.items()}
         for index, page in pages.items():
@@ -186,14 +187,11 @@ class _Loop:
             ) from None
 
     def _written(self, source: Source, steps: Mapping[int, Sequence[Step]]) -> Source:
-        if self._format.write is None:
-            raise _CannotWrite(f"{self._format.name} files are not written")
-        try:
+        """The steps that a pass keeps are mostly those that it tried last."""
+        if self._last_written[0] != (source, steps):
             edits = {index: _edits(own) for index, own in steps.items()}
-            return Source(source.path, self._format.write(source, edits))
-        except Refused as refusal:
-            problem = refusal.problems[0]
-            raise _CannotWrite("; ".join((problem.message, *problem.fixes))) from None
+            self._last_written = (source, steps), _write(self._format, source, edits)
+        return self._last_written[1]
 
     def _leave_alone(self, chosen: Mapping[int, _Progress], excuse: str) -> None:
         """Only say what the edits would be."""
@@ -206,6 +204,16 @@ class _Loop:
 
 def _edits(steps: Sequence[Step]) -> list[Edit]:
     return [edit for step in steps for edit in step.edits]
+
+
+def _write(format: Format, source: Source, edits: Mapping[int, Sequence[Edit]]) -> Source:
+    if format.write is None:
+        raise _CannotWrite(f"{format.name} files are not written")
+    try:
+        return Source(source.path, format.write(source, edits))
+    except Refused as refusal:
+        problem = refusal.problems[0]
+        raise _CannotWrite("; ".join((problem.message, *problem.fixes))) from None
 
 
 def _read(engine: Engine, source: Source) -> tuple[Format, Sequence[Diagram]]:

@@ -1,6 +1,7 @@
 """A file at one moment of a fix: its bytes, and the verdict on each chosen diagram."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -35,6 +36,8 @@ class Workshop:
 
     def __init__(self, engine: Engine, inputs: Mapping[str, Any]) -> None:
         self.engine, self._inputs, self.budget = engine, inputs, Budget()
+        # The final bytes have mostly just been read back.
+        self._read = lru_cache(maxsize=1)(engine.read)
         self._unrendered = {k: v for k, v in inputs.items() if k not in engine.registry.refiners}
         self._is_rendered = any(inputs.get(name) for name in engine.registry.refiners)
         repairable = engine.profile.rules.keys() & engine.registry.repairs.keys()
@@ -54,7 +57,7 @@ class Workshop:
 
     def in_file(self, source: Source, pages: Mapping[int, Page]) -> dict[int, Page]:
         """Pages as the final bytes hold them. Edits to one may shift the lines of the next."""
-        diagrams = self.engine.read(source)
+        diagrams = self._read(source)
         shifted = {
             i: () for i, page in pages.items() if self._is_rendered or diagrams[i] != page.as_read
         }
@@ -68,7 +71,7 @@ class Workshop:
         self, source: Source, before: Mapping[int, Page], steps: Mapping[int, Sequence[Step]]
     ) -> dict[int, Page]:
         """The verdict on the diagrams that these steps were made to."""
-        pages = self._judged(self.engine.read(source), source, self._unrendered, steps)
+        pages = self._judged(self._read(source), source, self._unrendered, steps)
         for index, page in pages.items() if self._is_rendered else ():
             known = {
                 f.identity for f in (*page.report.findings, *(s.finding for s in steps[index]))
