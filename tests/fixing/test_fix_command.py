@@ -2,16 +2,16 @@ import errno
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given, strategies as st
 from spoiled import OVERLAP, node
 
 from drawio.drawio_files import model
-from ruleengine import Refused, Source
+from ruleengine import Refused, Source, fix
 from ruleengine.fixing import loop, saving
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and resource limits")
@@ -89,6 +89,31 @@ def test_the_mode_and_a_symbolic_link_are_kept(command, file, tmp_path):
     assert file.stat().st_mode & 0o777 == 0o640
 
 
+def test_extended_attributes_are_kept_and_the_time_is_new(command, file):
+    try:
+        os.setxattr(file, "user.tag", b"reviewed")
+    except (AttributeError, OSError):
+        pytest.skip("needs extended attributes")
+    os.utime(file, (0, 0))
+    command("fix")
+    assert os.getxattr(file, "user.tag") == b"reviewed"
+    assert file.stat().st_mtime > 0
+
+
+@posix
+def test_the_group_is_kept_by_one_who_may_not_keep_the_owner(file, monkeypatch):
+    groups = []
+
+    def chown(path, user, group):
+        if user != -1:
+            raise PermissionError
+        groups.append(group)
+
+    monkeypatch.setattr(os, "chown", chown)
+    saving.replace(Source.of(file), b"mended")
+    assert (groups, file.read_bytes()) == ([file.stat().st_gid], b"mended")
+
+
 def test_a_read_only_file_is_not_replaced(command, file):
     file.chmod(0o444)
     status, _, err = command("fix")
@@ -148,13 +173,35 @@ def test_a_run_loads_no_repair(file):
         "import sys; from ruleengine import check; assert check(sys.argv[1]).findings[0].fixable;"
         "print([m for m in sys.modules if 'rtree' == m or '_repairs' in m or 'fixing' in m])"
     )
-    done = subprocess.run([sys.executable, "-c", script, Path(file)], capture_output=True)
+    done = subprocess.run([sys.executable, "-c", script, file], capture_output=True)
     assert done.stdout.strip() == b"[]"
 
 
-def test_a_patch_marks_the_end_of_a_name_with_a_space(command, file):
-    _, out, _ = command("fix", "--diff", file.rename(file.with_name("a b.drawio")).name)
-    assert out.startswith("--- a b.drawio\t\n+++ a b.drawio\t\n")
+@posix
+@pytest.mark.skipif(not shutil.which("git"), reason="git applies the patch")
+def test_a_patch_applies_whatever_the_encoding_and_the_name(engine, tmp_path):
+    text = OVERLAP.replace("><", ">\r\n<").replace('value="a"', 'value="上\u2028é"')
+    names = "a b", '"quoted"', "t\tab", " é", "##[x]"
+    codecs = "utf-16", "utf-8", "utf-8-sig", "utf-16-be", "utf-16"
+    files = {
+        tmp_path / f"{name}.drawio": ("\ufeff" * codec.endswith("be") + text).encode(codec)
+        for name, codec in zip(names, codecs, strict=True)
+    }
+    for path, data in files.items():
+        path.write_bytes(data)
+    script = "import sys; from ruleengine.cli import main; sys.exit(main(['fix', '--diff']))"
+    patch = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
+    subprocess.run(["git", "apply", "-p0"], input=patch, cwd=tmp_path, check=True)
+    for path, data in files.items():
+        assert data != path.read_bytes() == fix(data, engine=engine).data
+
+
+def test_a_report_and_a_terminal_get_the_diff_as_text(command, file, monkeypatch):
+    file.write_text(OVERLAP.replace('value="a"', 'value="é\x9b"'), "utf-16")
+    _, out, _ = command("fix", "--diff", "--format", "json")
+    assert 'value="é\x9b"' in json.loads(out)["reports"][0]["fix"]["diff"]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert r'value="é\x9b"' in command("fix", "--diff")[1]
 
 
 def test_a_file_that_was_just_mended_under_another_name_is_no_failure(file):

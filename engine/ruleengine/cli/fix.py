@@ -27,16 +27,16 @@ def main(options: Namespace) -> int:
         options.profile, strict=options.strict, jobs=options.jobs, progress=common.progress
     )
     targets = project.targets(options.paths)
-    mend = partial(_mend, project.shared(targets, common.inputs(options)), options.diff)
     shows_diff = options.diff and options.format == "text"
+    reader = "terminal" if sys.stdout.isatty() else "pipe"
+    diff_for = reader if shows_diff else "report" if options.diff else None
+    mend = partial(_mend, project.shared(targets, common.inputs(options)), diff_for)
     # Where standard output carries a patch or the diagram itself, the report goes beside it.
     is_piped = STANDARD_INPUT in options.paths and not options.diff
     stream = sys.stderr if shows_diff or is_piped else sys.stdout
     entries: list[Entry] = []
     for own, piped in project.each(targets, mend):
         entries += own
-        if shows_diff:
-            piped = corrections.shown(own[0].diff or "", sys.stdout.isatty())
         if piped:
             sys.stdout.buffer.write(piped)
     result = project.result(entry.report for entry in entries)
@@ -49,20 +49,24 @@ def main(options: Namespace) -> int:
 
 
 def _mend(
-    inputs: dict[str, Any], only_diff: bool, engine: "Engine", source: "Source"
+    inputs: dict[str, Any], diff_for: str | None, engine: "Engine", source: "Source"
 ) -> tuple[list["Entry"], bytes]:
-    """Fix one file. Standard input has no file to go back to, so its new bytes are returned."""
+    """Fix one file. The bytes are for standard output: a diff, or the mended standard input."""
     from attrs import evolve
 
     from ..batch.project import STANDARD_INPUT
-    from ..fixing import loop, saving
-    from ..output.corrections import Entry, diff
+    from ..fixing import loop, patches, saving
+    from ..output.corrections import Entry
 
     fixed = loop.correct(engine, source, **inputs)
     reports = (evolve(report, diagram=None) for report in fixed.result.reports)
     entries = list(map(Entry, reports, fixed.corrections))
-    if only_diff:
-        entries[0] = entries[0]._replace(diff=diff(source, fixed.data))
+    if diff_for == "report":
+        entries[0] = entries[0]._replace(diff=patches.readable(source, fixed.data))
+    elif diff_for == "terminal":
+        return entries, patches.for_a_terminal(source, fixed.data)
+    elif diff_for == "pipe":
+        return entries, patches.exact(source, fixed.data)
     elif source.path == STANDARD_INPUT:
         return entries, fixed.data
     elif fixed.changed:

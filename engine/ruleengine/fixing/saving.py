@@ -32,12 +32,10 @@ def _replace(file: Path, source: Source, data: bytes) -> None:
     handle, temporary = tempfile.mkstemp(".tmp", ".ruleengine-", file.parent)
     try:
         with open(handle, "wb") as new:
+            _inherit(temporary, file, status)
             new.write(data)
             new.flush()
             os.fsync(new.fileno())
-        with suppress(AttributeError, PermissionError):  # Not everyone may give a file away.
-            os.chown(temporary, status.st_uid, status.st_gid)
-        shutil.copymode(file, temporary)
         # Under another of its names, it may just have been given these very bytes.
         if file.read_bytes() not in (source.data, data):
             message = "not written: it changed while it was being fixed"
@@ -45,3 +43,11 @@ def _replace(file: Path, source: Source, data: bytes) -> None:
         os.replace(temporary, file)
     finally:
         Path(temporary).unlink(missing_ok=True)
+
+
+def _inherit(temporary: str, file: Path, status: os.stat_result) -> None:
+    """Take on the owner, mode and extended attributes. Access lists are among those, on Linux."""
+    with suppress(AttributeError, OSError):
+        os.chown(temporary, -1, status.st_gid)  # Any member may give a file to its group,
+        os.chown(temporary, status.st_uid, -1)  # but only root may give it to another user.
+    shutil.copystat(file, temporary)  # The times too, which the writing then brings up to date.
