@@ -51,6 +51,11 @@ def test_a_note_shows_its_text_and_an_alias_may_replace_a_name(engine):
             "OrthogonalSquare",
             ((60, 60), (60, 200), (440, 200), (440, 60)),
         ),
+        (
+            {"Style": "Mode=3;LSP=050B;LEP=050L;", "Path": "250:-200;"},
+            "Custom",
+            ((50, 60), (250, 200), (400, 30)),
+        ),
         ({"Style": "Mode=8;", "Path": "250:-300;"}, "Bezier", ()),
     ],
 )
@@ -67,6 +72,53 @@ def test_a_link_may_be_implied_hidden_or_reversed_and_stale_rows_are_skipped(eng
     assert (implied.stored, implied.routing, implied.directed) == (False, None, False)
     assert not hidden.drawn
     assert (turned.source, turned.directed, turned.points[0]) == ("2", True, (400, 30))
+
+
+@pytest.mark.parametrize(
+    ("kind", "columns", "name"),
+    [
+        ("ControlFlow", {"PDATA2": "paid"}, "[paid]"),
+        ("StateFlow", {"PDATA1": "pay", "PDATA2": "due", "PDATA3": "file"}, "pay [due] /file"),
+        ("StateFlow", {"Name": "settle", "PDATA2": "due"}, "settle"),
+        ("Association", {"PDATA1": "17"}, ""),
+    ],
+)
+def test_a_flow_with_no_name_is_labelled_by_its_guard(engine, kind, columns, name):
+    (link,) = only(engine, INTAKE, BILLING, connector(9, 1, 2, kind, **columns)).links
+    assert link.name == name
+
+
+@pytest.mark.parametrize(("kind", "warns"), [("Logical", True), ("Activity", False)])
+def test_an_activity_need_not_label_every_flow(engine, kind, warns):
+    guarded = connector(8, 2, 1, "ControlFlow", PDATA2="paid")
+    result = engine.check(repository(*LINKED, guarded, line(8), line(9), Diagram_Type=kind))
+    assert ("missing-connector-labels" in {finding.rule for finding in result.findings}) == warns
+
+
+def test_links_between_attributes_are_not_taken_to_lie_on_each_other(engine):
+    mappings = (connector(n, 1, 2, StyleEx=f"LFSP={{{n}}}R;LFEP={{{n}0}}L;") for n in (8, 9))
+    assert engine.check(repository(INTAKE, BILLING, *mappings)).findings == []
+
+
+def test_instances_with_no_name_go_by_their_type_and_are_solid(engine):
+    parts = (
+        placed(1, "Pump", (0, 0, 100, 60), ea_guid="{1}"),
+        placed(2, None, (300, 0, 100, 60), "Object", Classifier_guid="{1}"),
+        placed(3, None, (350, 30, 100, 60), "Part", PDATA1="{1}"),
+    )
+    assert [element.name for element in only(engine, *parts).elements] == ["Pump", ":Pump", ":Pump"]
+    assert errors(engine.check(repository(*parts))) == [("overlap", "2", "3")]
+
+
+@pytest.mark.parametrize(("style", "expected"), [("", []), ("UCRect=1;", [("overlap", "1", "2")])])
+def test_a_use_case_in_rectangle_notation_has_corners(engine, style, expected):
+    order = placed(1, "Order", (0, 0, 200, 100), "UseCase", style)
+    assert errors(engine.check(repository(order, placed(2, "Pay", (185, 88, 100, 60))))) == expected
+
+
+def test_the_stand_in_for_a_connector_is_no_obstacle(engine):
+    proxy = placed(3, "ProxyConnector", (230, 5, 40, 40), "ProxyConnector")
+    assert errors(engine.check(repository(*LINKED, proxy))) == []
 
 
 def test_a_port_may_cross_its_owner_and_its_owners_owner(engine):
@@ -93,13 +145,14 @@ def test_an_owned_class_may_stand_beside_its_owner(engine):
     assert errors(engine.check(repository(INTAKE, nested))) == []
 
 
-def test_messages_and_fragments_cross_lifelines_but_heads_may_not_overlap(engine):
+@pytest.mark.parametrize("margin", [50, 80])
+def test_messages_and_fragments_cross_lifelines_but_heads_may_not_overlap(engine, margin):
     def sequence(middle):
         ends = {"PtStartX": 45, "PtStartY": -200, "PtEndX": 445, "PtEndY": -200}
         return repository(
-            placed(1, "Clerk", (0, 50, 90, 400), "Actor"),
-            placed(2, "Desk", (middle, 50, 90, 400), "Sequence"),
-            placed(3, "Ledger", (400, 50, 90, 400), "Sequence"),
+            placed(1, "Clerk", (0, margin, 90, 400), "Actor"),
+            placed(2, "Desk", (middle, margin, 90, 400), "Sequence"),
+            placed(3, "Ledger", (400, margin, 90, 400), "Sequence"),
             placed(4, "retry", (20, 150, 440, 100), "InteractionFragment"),
             placed(5, "Pay", (20, 300, 440, 60), "InteractionOccurrence"),
             connector(8, 1, 3, "Sequence", DiagramID=1, **ends),

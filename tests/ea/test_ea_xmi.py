@@ -50,6 +50,15 @@ def test_a_link_that_is_only_implied_has_no_routing_to_set(engine):
     assert (link.stored, link.routing) == (False, None)
 
 
+def test_guards_types_and_ends_at_attributes_are_read(engine):
+    flow = b'"StateFlow"/><extendedProperties privatedata2="due"/><style value="LFSP={1}R;"/>'
+    instance = b'><properties sType="Object" classname="Fees"'
+    data = export().replace(b'"Dependency"/>', flow)
+    (diagram,) = engine.read(data.replace(b'name="Fees"><properties sType="Package"', instance))
+    assert diagram.elements[1].name == ":Fees"
+    assert (diagram.links[0].name, diagram.links[0].points) == ("[due]", ())
+
+
 def test_a_bad_number_is_refused_with_its_line(engine):
     (problem,) = engine.check(export().replace(b"Left=400", b"Left=inf")).failures
     assert (problem.code, problem.line) == ("schema/type", 13)

@@ -1,6 +1,7 @@
 """What Enterprise Architect's coordinates and element types mean, wherever they are stored."""
 
 from collections.abc import Sequence
+from statistics import mode
 
 from attrs import evolve
 
@@ -33,7 +34,6 @@ _EMBEDDED = (
 )
 _ON_LIFELINES = ("interactionfragment", "interactionoccurrence", "interactionstate")
 _TITLES = ("text", "note", "boundary")
-_LIFELINE_TOP = 50
 _LIFELINE_HEAD = 50
 
 
@@ -72,12 +72,21 @@ def _wants_host(element: Element) -> bool:
     return element.host is None and element.kind.casefold() in (*_EMBEDDED, *_ON_LIFELINES)
 
 
-def as_lifeline(element: Element) -> Element:
-    """On a sequence diagram a lifeline's rectangle spans its whole line. Only its head is solid."""
-    box = element.box
-    if not box or box.y != _LIFELINE_TOP or box.height <= _LIFELINE_HEAD:
-        return element
-    if element.role != "node" or element.traits:
-        return element
-    head = Box(0, 0, 1, _LIFELINE_HEAD / box.height)
-    return evolve(element, shape="polygon", polygon=head.corners)
+def with_lifelines(elements: Sequence[Element]) -> list[Element]:
+    """On a sequence diagram a lifeline's rectangle spans its whole line. Only its head is solid.
+
+    Lifelines hang from the diagram's top margin, which its author may set.
+    """
+    nodes = {row: e.box for row, e in enumerate(elements) if e.box and _may_be_lifeline(e)}
+    tall = {row: box for row, box in nodes.items() if box.height > _LIFELINE_HEAD}
+    margin = mode(box.y for box in tall.values()) if tall else 0
+    result = list(elements)
+    for row, box in tall.items():
+        if box.y == margin:
+            head = Box(0, 0, 1, _LIFELINE_HEAD / box.height)
+            result[row] = evolve(elements[row], shape="polygon", polygon=head.corners)
+    return result
+
+
+def _may_be_lifeline(element: Element) -> bool:
+    return element.role == "node" and not element.traits

@@ -22,7 +22,7 @@ from ruleengine import (
     load_groupings,
 )
 
-from .conventions import BLANK, LABELS_HIDDEN, as_lifeline, box_of, hosted, role_of, traits_of
+from .conventions import BLANK, LABELS_HIDDEN, box_of, hosted, role_of, traits_of, with_lifelines
 
 _IDS = ("element_id", "connector_id", "source_element_id", "target_element_id", "ref")
 
@@ -90,7 +90,7 @@ def read(source: Source) -> list[Diagram]:
     payload = _loaded(_with_ids(data))
     canvas, elements = payload.canvas, list(map(_element, payload.objects))
     if any(element.kind.casefold() == "sequence" for element in elements):
-        elements = list(map(as_lifeline, elements))
+        elements = with_lifelines(elements)
     diagram = evolve(
         BLANK,
         elements=hosted(elements),

@@ -20,6 +20,8 @@ class Subject(NamedTuple):
     owner: str = ""
     color: str = ""
     alias: str = ""
+    classifier: str = ""
+    """The name of the type that it is an instance of."""
 
 
 class Placement(NamedTuple):
@@ -43,6 +45,9 @@ class Connector(NamedTuple):
     """The one diagram that a message belongs to."""
     points: tuple[Point, ...]
     """The two ends of a message."""
+    style: Style
+    transition: tuple[str, ...]
+    """A flow's trigger, guard and effect. Other kinds keep other things in the same fields."""
 
 
 class Line(NamedTuple):

@@ -18,11 +18,10 @@ _EDGES = ("RectLeft", "RectTop", "RectRight", "RectBottom")
 
 
 def read(source: Source) -> list[Diagram]:
-    return diagrams_of(model_of(source))
+    return diagrams_of(_model(source))
 
 
-def model_of(source: Source) -> Model:
-    """The records of a repository, with its views in the order of their Diagram_ID."""
+def _model(source: Source) -> Model:
     _require_sqlite(source)
     _require_closed(source.path)
     # Bytes 18 and 19 choose write-ahead logging, which a database in memory cannot have.
@@ -67,7 +66,8 @@ def _require_closed(path: str) -> None:
 class _Tables:
     def __init__(self, database: sqlite3.Connection) -> None:
         database.text_factory = lambda raw: raw.decode(errors="replace")
-        database.execute("PRAGMA trusted_schema = OFF")
+        # As SQLite advises for a file that cannot be trusted.
+        database.executescript("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON")
         self._database = database
         self._numbers = Numbers()
         # A view under a table's name would be the file's own code, and might never end.
@@ -147,20 +147,35 @@ class _Tables:
                 "t_xref", "Client Description", "WHERE Name = 'Stereotypes'"
             )
         }
-        columns = "Object_Type Name Note Stereotype NType ParentID Backcolor Alias"
-        for number, guid, *values in self._rows("t_object", f"Object_ID ea_guid {columns}"):
+        names = dict(self._rows("t_object", "ea_guid Name", "WHERE ea_guid <> ''"))
+        columns = (
+            "Object_ID ea_guid Classifier_guid PDATA1 "
+            "Object_Type Name Note Stereotype NType ParentID Backcolor Alias"
+        )
+        for number, guid, of_object, of_part, *values in self._rows("t_object", columns):
             subject = Subject(*values)
             stereotype = subject.stereotype or stereotypes.get(guid, "")
-            yield number, subject._replace(stereotype=stereotype)
+            classifier = names.get(of_object or of_part, "")
+            yield number, subject._replace(stereotype=stereotype, classifier=classifier)
 
     def _connectors(self, ids: Mapping[str, str]) -> Iterator[Connector]:
         columns = (
             "Connector_ID Start_Object_ID End_Object_ID Connector_Type Name Stereotype Direction "
-            "DiagramID PtStartX PtStartY PtEndX PtEndY"
+            "DiagramID StyleEx PDATA1 PDATA2 PDATA3 PtStartX PtStartY PtEndX PtEndY"
         )
         for row in self._rows("t_connector", columns, "ORDER BY SeqNo, Connector_ID"):
-            number, source, target, kind, name, stereotype, direction, home, *ends = row
+            number, source, target, kind, name, stereotype, direction, home, style, *rest = row
             pointer = f"/t_connector (Connector_ID: {number})"
-            points = self._numbers.message(ends, pointer) if kind == "Sequence" else ()
-            home = ids.get(home, "")
-            yield Connector(number, source, target, kind, name, stereotype, direction, home, points)
+            yield Connector(
+                id=number,
+                source=source,
+                target=target,
+                kind=kind,
+                name=name,
+                stereotype=stereotype,
+                direction=direction,
+                home=ids.get(home, ""),
+                points=self._numbers.message(rest[3:], pointer) if kind == "Sequence" else (),
+                style=style_of(style),
+                transition=tuple(rest[:3]),
+            )

@@ -17,6 +17,8 @@ _RIGHT_ANGLED = {
     "OS": "OrthogonalSquare",
     "OR": "OrthogonalRounded",
 }
+# An end that is pinned to the middle of a side, as a share of its box from the centre.
+_PINS = {"050T": (0, -0.5), "050R": (0.5, 0), "050B": (0, 0.5), "050L": (-0.5, 0)}
 
 
 def routing_of(line: Line) -> str:
@@ -28,7 +30,8 @@ def route_of(line: Line, source: Box, target: Box) -> tuple[Point, ...]:
     """The line from outline to outline, or nothing where the stored values do not decide it."""
     routing = routing_of(line)
     bends = () if routing == "Direct" else line.bends
-    start, end = _anchor(source, line.shifts[0]), _anchor(target, line.shifts[1])
+    start = _anchor(source, line.shifts[0], line.style.get("LSP", ""))
+    end = _anchor(target, line.shifts[1], line.style.get("LEP", ""))
     if routing == "Bezier" or (not bends and (source.holds(target) or target.holds(source))):
         return ()
     if routing == "AutoRouting" or routing in _RIGHT_ANGLED.values():
@@ -41,8 +44,10 @@ def route_of(line: Line, source: Box, target: Box) -> tuple[Point, ...]:
     return route if len(route) > 1 else ()
 
 
-def _anchor(box: Box, shift: Point) -> Point:
+def _anchor(box: Box, shift: Point, pin: str) -> Point:
     """An anchor stays in its box, even if the box has shrunk since it was set."""
+    if share := _PINS.get(pin):
+        shift = share[0] * box.width, share[1] * box.height
     x, y = box.centre[0] + shift[0], box.centre[1] + shift[1]
     return min(max(x, box.x), box.right), min(max(y, box.y), box.bottom)
 

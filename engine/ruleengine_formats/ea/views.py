@@ -7,11 +7,22 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve
 
-from ruleengine import Box, Diagram, Element, Link, NotADiagram, Paint, Role, Shape, limits
+from ruleengine import (
+    Box,
+    Diagram,
+    Element,
+    Link,
+    NotADiagram,
+    Paint,
+    Role,
+    RuleSettings,
+    Shape,
+    limits,
+)
 
 from ..roles import infer_roles
 from . import routes
-from .conventions import BLANK, HOLLOW, LABELS_HIDDEN, as_lifeline, hosted, role_of, traits_of
+from .conventions import BLANK, HOLLOW, LABELS_HIDDEN, hosted, role_of, traits_of, with_lifelines
 from .records import Connector, Line, Model, Placement, Subject, View
 
 _SHAPES: dict[str, Shape] = {
@@ -23,11 +34,18 @@ _SHAPES: dict[str, Shape] = {
     "StateNode": "ellipse",
     "UseCase": "ellipse",
 }
-# A package is solid until it is seen to hold something.
-_ROLES: dict[str, Role] = {"Package": "node", "Text": "text"}
+_ROLES: dict[str, Role] = {
+    "Package": "node",  # It is solid until it is seen to hold something.
+    "ProxyConnector": "decoration",  # It stands in for a connector on which another one ends.
+    "Text": "text",
+}
+_INSTANCES = ("Object", "Part", "Sequence")
+_RECTANGLE_NOTATION = ("UCRect", "ActRect")
 _LEGEND = ("Text", "76")
 _NOTE_MARKUP = re.compile(r"</?(?:[abiu]|font|[ou]l|li|su[bp])\b[^<>]*>")
-_ALWAYS_DIRECTED = ("Dependency", "Generalization", "Realisation", "Sequence")
+_ALWAYS_DIRECTED = ("Dependency", "Generalization", "Realisation", "Realization", "Sequence")
+_FLOWS = ("ControlFlow", "InterruptFlow", "ObjectFlow", "StateFlow")
+_FEATURE_ENDS = ("LFSP", "LFEP")  # The end is at the row of an attribute or an operation.
 _UNSTORED = Line({}, ((0, 0), (0, 0)), (), hidden=False, stored=False)
 
 
@@ -65,12 +83,19 @@ def _diagram(view: View, subjects: Mapping[str, Subject], connectors: list[Conne
         BLANK,
         id=view.id,
         name=view.name,
-        elements=hosted(list(map(as_lifeline, elements)) if view.kind == "Sequence" else elements),
+        elements=hosted(with_lifelines(elements) if view.kind == "Sequence" else elements),
         links=tuple(_link(connector, view, boxes) for connector in connectors),
         canvas=view.canvas if all(view.canvas) else None,
-        settings=LABELS_HIDDEN if view.style.get("SuppConnectorLabels") == "1" else {},
+        settings=_settings(view),
         properties=_properties(view),
     )
+
+
+def _settings(view: View) -> Mapping[str, RuleSettings]:
+    if view.kind in ("Activity", "Statechart"):
+        reason = "A flow is labelled only if it has a trigger, a guard or an effect."
+        return {"missing-connector-labels": RuleSettings(enabled=False, reason=reason)}
+    return LABELS_HIDDEN if view.style.get("SuppConnectorLabels") == "1" else {}
 
 
 def _properties(view: View) -> dict[str, str]:
@@ -106,13 +131,15 @@ def _element(placed: Placement, subject: Subject) -> Element:
     if kind in ("Note", "Text"):
         stated["text"] = html.unescape(_NOTE_MARKUP.sub("", subject.note)).replace("\r\n", "\n")
     is_legend = (kind, subject.subtype) == _LEGEND
+    is_boxed = "1" in map(placed.style.get, _RECTANGLE_NOTATION)
+    anonymous = f":{subject.classifier}" if subject.classifier and kind in _INSTANCES else ""
     fill = _color(placed.style.get("BCol", "")) or _color(subject.color)
     return Element(
         id=placed.subject,
-        name=stated.get("text") or subject.name,
+        name=stated.get("text") or subject.name or anonymous,
         kind=kind,
         box=placed.box,
-        shape=_SHAPES.get(kind, "rectangle"),
+        shape="rectangle" if is_boxed else _SHAPES.get(kind, "rectangle"),
         role="node" if is_legend else _ROLES.get(kind) or role_of(kind),
         traits=frozenset({"legend"}) if is_legend else traits_of(kind),
         paint=Paint(
@@ -157,7 +184,8 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
     source, target = boxes[connector.source], boxes[connector.target]
     points, nested = connector.points if ends[0] != ends[1] else (), False
     if source and target and view.kind != "Sequence":
-        points = routes.route_of(line, source, target)
+        at_a_feature = any(map(connector.style.get, _FEATURE_ENDS))
+        points = () if at_a_feature else routes.route_of(line, source, target)
         nested = connector.kind == "Nesting" and target.holds(source)
     if connector.direction == "Destination -> Source" and connector.kind not in _ALWAYS_DIRECTED:
         ends, points = ends[::-1], points[::-1]
@@ -165,7 +193,7 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
     stored = line.stored and connector.kind != "Sequence"
     return Link(
         id=connector.id,
-        name=connector.name,
+        name=connector.name or _transition(connector),
         kind=connector.kind,
         source=ends[0],
         target=ends[1],
@@ -179,3 +207,9 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
         properties={"stereotype": connector.stereotype} if connector.stereotype else {},
         line=line.line,
     )
+
+
+def _transition(connector: Connector) -> str:
+    """What a flow shows in place of a name: `trigger [guard] /effect`."""
+    parts = zip(("{}", "[{}]", "/{}"), connector.transition, strict=True)
+    return " ".join(form.format(part) for form, part in parts if part and connector.kind in _FLOWS)

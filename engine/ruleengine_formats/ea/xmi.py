@@ -13,10 +13,6 @@ _MESSAGE_ENDS = ("PtStartX", "PtStartY", "PtEndX", "PtEndY")
 
 
 def read(source: Source) -> list[Diagram]:
-    return diagrams_of(model_of(source))
-
-
-def model_of(source: Source) -> Model:
     root, numbers = parse(source.data), Numbers()
     extension = root.find("{*}Extension[@extender='Enterprise Architect']")
     if extension is None:
@@ -30,7 +26,7 @@ def model_of(source: Source) -> Model:
         [_connector(node, numbers) for node in extension.iterfind("connectors/connector")],
     )
     numbers.require_all_usable()
-    return model
+    return diagrams_of(model)
 
 
 def _value(node: Node, child: str, attribute: str) -> str:
@@ -58,6 +54,7 @@ def _subjects(root: Node, extension: Node) -> Iterator[tuple[str, Subject]]:
             owner=_id(_value(node, "model", "owner")),
             color=style_of(_value(node, "style", "appearance")).get("BackColor", ""),
             alias=_value(node, "properties", "alias"),
+            classifier=_value(node, "properties", "classname"),
         )
         yield _id(_value(node, ".", "idref")), subject
 
@@ -76,6 +73,8 @@ def _connector(node: Node, numbers: Numbers) -> Connector:
         direction=_value(node, "properties", "direction"),
         home=_value(node, "extendedProperties", "diagram"),
         points=numbers.message(ends, f'/connector (idref: "{name}")', node.sourceline),
+        style=style_of(_value(node, "style", "value")),
+        transition=tuple(_value(node, "extendedProperties", f"privatedata{n}") for n in "123"),
     )
 
 
