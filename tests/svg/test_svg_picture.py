@@ -11,6 +11,7 @@ from ruleengine_formats.svg.picture import flatten
 
 SQUARE = '<rect width="10" height="10"/>'
 SYMBOL = f'<symbol id="s" viewBox="0 0 10 10">{SQUARE}</symbol>'
+ON_THE_SPOT = "transform:rotate(.25turn);transform-origin:center;transform-box:fill-box"
 
 
 def painted(body):
@@ -28,13 +29,20 @@ def painted(body):
             f'{SYMBOL}<use href="#s" y="1" width="30" height="30"/>',
             (0, 1, 30, 30),
         ),
+        (f'{SYMBOL}<use href="#s" height="40"/>', (280, 0, 40, 40)),
+        (f'<g transform="scale(2)" transform-origin="5 5">{SQUARE}</g>', (-5, -5, 20, 20)),
+        (f'<g style="transform:scaleX(-1);transform-origin:top">{SQUARE}</g>', (590, 0, 10, 10)),
+        (f'<rect x="9" width="20" height="10" style="{ON_THE_SPOT}"/>', (14, -5, 10, 20)),
+        (f'<g style="{ON_THE_SPOT}">{SQUARE}</g>', (0, 0, 10, 10)),
+        ('<ellipse rx="4"/><path d="none"/>', (-4, -4, 8, 8)),
         ('<rect width="50%" height="1in"/>', (0, 0, 300, 96)),
         ('<path d="M0 10a10 10 0 0 1 20 0z"/>', (0, 0, 20, 10)),
     ],
 )
 def test_figures_are_placed_in_the_units_of_the_root(body, box):
-    (figure,) = painted(body).figures
-    assert figure.box == pytest.approx(box, abs=0.01)
+    picture = painted(body)
+    assert [figure.box for figure in picture.figures] == [pytest.approx(box, abs=0.01)]
+    assert not picture.problems
 
 
 @pytest.mark.parametrize(
@@ -45,6 +53,9 @@ def test_figures_are_placed_in_the_units_of_the_root(body, box):
         ("rect{fill:red!important}", 'style="fill:blue"', "#FF0000"),
         (":root{--a:red} rect{fill:var(--b, var(--a))}", "", "#FF0000"),
         ("svg{color:red} @media print{svg{color:blue}}", 'fill="currentColor"', "#FF0000"),
+        ("rect{fill:/* brand */ red}", "", "#FF0000"),
+        ("", 'style="fill:red /* brand */"', "#FF0000"),
+        ("@supports (a:b){rect{fill:red}} @supports not (a:b){rect{fill:blue}}", "", "#FF0000"),
         ("a:bogus(){fill:blue}", 'style="stroke:0 opacity:0; fill:red"', "#FF0000"),
         (":root{--a:var(--a) var(--a)} rect{fill:var(--a)}", "", "#000000"),
     ],
@@ -65,6 +76,26 @@ def test_a_stated_text_length_is_exact_in_any_font():
     stated = '<text x="50" font-family="Unheard Of" text-anchor="end" textLength="40">Shop</text>'
     (text,) = painted(stated).texts
     assert (text.box.x, text.box.width, text.spans[0].error) == (10, 40, 0)
+
+
+@pytest.mark.parametrize(
+    ("setting", "box"),
+    [
+        ('direction="rtl"', (123, 86, 77, 17)),
+        ('writing-mode="tb"', (192, 100, 17, 77)),
+        ('style="writing-mode:vertical-rl" text-anchor="middle"', (192, 61, 17, 77)),
+        ('word-spacing="20"', (200, 86, 97, 17)),
+    ],
+)
+def test_text_runs_in_its_own_direction_and_spacing(setting, box):
+    (text,) = painted(f'<text x="200" y="100" {setting}>Hello there</text>').texts
+    assert text.box == pytest.approx(box, abs=1.5)
+
+
+def test_a_gradient_of_translucent_colours_is_translucent():
+    gradient = '<linearGradient id="g"><stop stop-color="rgba(0,0,0,.2)"/></linearGradient>'
+    (figure,) = painted(f'{gradient}<g fill="url(#g)">{SQUARE}</g>').figures
+    assert figure.paint.opacity == pytest.approx(0.2, abs=0.01)
 
 
 def test_an_unknown_font_has_an_error():

@@ -41,6 +41,7 @@ def contours(tag: str, node: Node, view: Box) -> list[Contour]:
         case "circle" | "ellipse":
             cx, cy = x("cx"), y("cy")
             rx, ry = (x("r"), x("r")) if tag == "circle" else (x("rx"), y("ry"))
+            rx, ry = rx if "rx" in node.attrib else ry, ry if "ry" in node.attrib else rx
             ring = tuple((cx + rx * cos, cy + ry * sin) for cos, sin in _CIRCLE)
             return [Contour(ring, True)] if rx > 0 and ry > 0 else []
         case "line":
@@ -49,7 +50,8 @@ def contours(tag: str, node: Node, view: Box) -> list[Contour]:
             values = numbers(node.get("points", ""))
             points = list(zip(values[::2], values[1::2], strict=False))
             return list(_contour(points, tag == "polygon", []))
-    return list(_path(node.get("d", "")))
+    data = node.get("d", "")
+    return [] if data.strip() == "none" else list(_path(data))
 
 
 def _path(data: str) -> Iterator[Contour]:

@@ -57,10 +57,8 @@ class Palette:
         if gradient is None:
             return []
         styles = map(self._cascade.style_in_place, gradient.iterchildren("{*}stop"))
-        return [
-            (colors.color(style.get("stop-color", "black")), share(style.get("stop-opacity")))
-            for style in styles
-        ]
+        stops = ((style.get("stop-color", "black"), style.get("stop-opacity")) for style in styles)
+        return [(colors.color(css), colors.opacity(css) * share(alpha)) for css, alpha in stops]
 
 
 def share(opacity: str | None) -> float:

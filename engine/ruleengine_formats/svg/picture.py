@@ -27,13 +27,14 @@ from .marks import Figure, Mark, Span, Text, union
 from .paints import Palette, share
 from .style import Cascade, Style
 from .typesetting import pieces
-from .units import Matrix, fitted, length, shift, transform, view_box
+from .units import Matrix, fitted, length, origin, shift, transform, view_box
 
 _GROUPS = frozenset({"svg", "g", "a", "switch"})
 _DRAWN = SHAPES | _GROUPS | {"use", "text", "foreignObject"}
 _XHTML = "http://www.w3.org/1999/xhtml"
 _NOT_A_NUMBER = re.compile(r"NaN|Infinity|undefined")
 _GEOMETRY = ("x", "y", "width", "height", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points", "d")
+_BAD_PATH = ValueError, ArithmeticError, AssertionError, IndexError
 
 
 class Picture:
@@ -132,7 +133,7 @@ class _Painter:
         limits.enforce(around.depth, limits.NESTING, "the nesting of elements")
         style, matrix = self.cascade.style(node, around.style), around.matrix
         if stated := style.get("transform") or node.get("transform"):
-            matrix @= transform(stated)
+            matrix @= _about_its_origin(transform(stated), node, style, around.view)
         opacity = around.opacity * share(style.get("opacity"))
         return _Place(style, matrix, around.view, opacity, around.depth + 1, around.uses)
 
@@ -153,7 +154,7 @@ class _Painter:
             return
         try:
             local = contours(tag, node, place.view)
-        except (ValueError, ArithmeticError, AssertionError, IndexError):
+        except _BAD_PATH:
             self.refuse(node)
             return
         drawn = tuple(contour._replace(points=matrix.map(contour.points)) for contour in local)
@@ -200,6 +201,20 @@ class _Painter:
         self.problems.append(Problem("schema/type", message, line=node.sourceline, fixes=fixes))
 
 
+def _about_its_origin(matrix: Matrix, node: Node, style: Style, view: Box) -> Matrix:
+    frame = Box(0, 0, view.width, view.height)
+    if style.get("transform-box") == "fill-box":
+        try:
+            drawn = contours(local_name(node), node, view)
+            frame = Box.around(*(point for contour in drawn for point in contour.points))
+        except _BAD_PATH:  # Or it is a group or a text, whose box is not yet known.
+            return shift(matrix.e, matrix.f)
+    elif "transform-origin" not in style:
+        return matrix
+    x, y = origin(style.get("transform-origin", ""), frame)
+    return shift(x, y) @ matrix @ shift(-x, -y)
+
+
 def _chosen(switch: Node) -> list[Node]:
     """The child that a `switch` shows in a browser set to English, if any."""
     for choice in filter(local_name, switch):
@@ -227,8 +242,10 @@ def _frame(node: Node, view: Box) -> Box:
 
 def _in_viewport(node: Node, sized_by: Node, place: _Place) -> _Place:
     port = _frame(node, place.view)
-    if sized_by.get("width"):
-        port = Box(port.x, port.y, *_frame(sized_by, place.view)[2:])
+    port = port._replace(
+        width=length(sized_by.get("width"), place.view.width, default=port.width),
+        height=length(sized_by.get("height"), place.view.height, default=port.height),
+    )
     if view := view_box(node):
         into = fitted(view, port, node.get("preserveAspectRatio", ""))
         return place._replace(matrix=place.matrix @ into, view=view)

@@ -23,8 +23,11 @@ _INHERITED = frozenset(
     | {"stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"}
     | {"font-family", "font-size", "font-weight", "font-style", "letter-spacing", "line-height"}
     | {"text-anchor", "text-align", "text-transform", "dominant-baseline", "white-space"}
+    | {"direction", "writing-mode", "word-spacing"}
 )
-_PRESENTED = _INHERITED | {"display", "opacity", "stop-color", "stop-opacity", "alignment-baseline"}
+_PRESENTED = _INHERITED.union(
+    {"display", "opacity", "stop-color", "stop-opacity", "alignment-baseline", "transform-origin"}
+)
 _SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
 _RELATIVE_SIZES = {"smaller": "0.833em", "larger": "1.2em"}
 _FONT = re.compile(r"(.*?)(?<![\w.])([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\s+(.+)", re.S)
@@ -133,15 +136,22 @@ def _holds(query: str) -> bool:
 
 def _rules(sheets: list[str]) -> Iterator[Any]:
     """The style rules and font faces that apply, in order."""
-    waiting: list[Any] = [r for sheet in sheets for r in tinycss2.parse_stylesheet(_sane(sheet))]
+    waiting: list[Any] = [r for sheet in sheets for r in tinycss2.parse_stylesheet(_tokens(sheet))]
     waiting.reverse()
     while waiting:
         rule = waiting.pop()
         keyword = rule.lower_at_keyword if rule.type == "at-rule" and rule.content else None
         if rule.type == "qualified-rule" or keyword == "font-face":
             yield rule
-        elif keyword == "media" and _holds(tinycss2.serialize(rule.prelude)):
+        elif keyword and _applies(keyword, tinycss2.serialize(rule.prelude)):
             waiting += tinycss2.parse_rule_list(rule.content)[::-1]
+
+
+def _applies(keyword: str, condition: str) -> bool:
+    """Whether the rules in a block do. A browser is taken to have each feature asked for."""
+    if keyword == "supports":
+        return condition.lstrip().startswith("(")
+    return keyword == "media" and _holds(condition)
 
 
 def _declarations(content: Any) -> tuple[_Declaration, ...]:
@@ -151,7 +161,7 @@ def _declarations(content: Any) -> tuple[_Declaration, ...]:
             tinycss2.serialize(each.value).strip(),
             each.important,
         )
-        for each in tinycss2.parse_blocks_contents(content, skip_comments=True)
+        for each in tinycss2.parse_blocks_contents(content)
         if each.type == "declaration"
     )
 
@@ -159,12 +169,12 @@ def _declarations(content: Any) -> tuple[_Declaration, ...]:
 @lru_cache(maxsize=4096)
 def _inline(css: str) -> tuple[_Declaration, ...]:
     limits.enforce(length_without_files(css), limits.SHEET_CHARACTERS, "the length of a style")
-    return _declarations(_sane(css))
+    return _declarations(_tokens(css))
 
 
-def _sane(css: str) -> str:
-    """The parser fails on a number of thousands of digits. Cut short, it is as infinite."""
-    return _ENDLESS_NUMBER.sub(r"\1", css)
+def _tokens(css: str) -> Any:
+    # The parser fails on a number of thousands of digits. Cut short, it is as infinite.
+    return tinycss2.parse_component_value_list(_ENDLESS_NUMBER.sub(r"\1", css), skip_comments=True)
 
 
 def _substituted(value: str, style: Style) -> str:

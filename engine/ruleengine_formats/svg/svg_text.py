@@ -11,7 +11,7 @@ from .embedded import EmbeddedFonts
 from .marks import Span
 from .paints import Palette
 from .typesetting import Pen, Piece
-from .units import Matrix, length, numbers
+from .units import Matrix, length, numbers, turn
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _ANCHORS = {"middle": 0.5, "end": 1.0}
@@ -32,8 +32,12 @@ def spans(
 ) -> Iterator[Span]:
     previous: _Placed | None = None
     for chunk in _chunks(_collapsed(pieces), view, fonts):
-        anchor = _ANCHORS.get(chunk[0].pen.style.get("text-anchor", ""), 0)
-        offset = anchor * (chunk[-1].x + chunk[-1].width - chunk[0].x)
+        first = chunk[0]
+        anchor = _ANCHORS.get(first.pen.style.get("text-anchor", ""), 0)
+        if first.pen.style.get("direction") == "rtl":
+            anchor = 1 - anchor
+        into = matrix @ turn(90, first.x, first.y) if first.pen.is_vertical else matrix
+        offset = anchor * (chunk[-1].x + chunk[-1].width - first.x)
         doubt = sum(each.width * each.pen.font.error for each in chunk if not each.exact)
         for placed in chunk:
             text, pen, x, y, width, _ = placed
@@ -44,7 +48,7 @@ def spans(
                 continue
             height = pen.font.ascent + pen.font.descent
             box = Box(x - offset, y - _above_baseline(pen), width, height)
-            span = pen.span(text, box, matrix, color, doubt * max(anchor, 1 - anchor))
+            span = pen.span(text, box, into, color, doubt * max(anchor, 1 - anchor))
             yield span._replace(opens_line=not previous or abs(y - previous.y) > pen.size / 2)
             previous = placed
 
@@ -103,7 +107,8 @@ def _stated_width(node: Node, text: str, pen: Pen) -> float:
 def _above_baseline(pen: Pen) -> float:
     """How far the top of the text is above its stated `y`."""
     ascent, descent = pen.font.ascent, pen.font.descent
-    match pen.style.get("alignment-baseline") or pen.style.get("dominant-baseline"):
+    stated = pen.style.get("alignment-baseline") or pen.style.get("dominant-baseline")
+    match "central" if pen.is_vertical else stated:
         case "middle":
             return ascent - _HALF_X_HEIGHT * pen.size
         case "central":

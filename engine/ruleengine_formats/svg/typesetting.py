@@ -63,6 +63,8 @@ class Pen:
         )
         self.font: Font | EmbeddedFont = embedded.find(self._asked) or self._asked
         self._spacing = length(style.get("letter-spacing"), em=self.size)
+        self._word_spacing = length(style.get("word-spacing"), em=self.size)
+        self.is_vertical = style.get("writing-mode", "").startswith(("tb", "vertical"))
 
     def shown(self, text: str) -> str:
         match self.style.get("text-transform"):
@@ -73,7 +75,8 @@ class Pen:
         return text
 
     def width(self, text: str) -> float:
-        return self.font.width(text) + self._spacing * len(text)
+        spacing = self._spacing * len(text) + self._word_spacing * text.count(" ")
+        return self.font.width(text) + spacing
 
     def span(self, text: str, box: Box, matrix: Matrix, color: str | None, error: float) -> Span:
         ((x, y),) = matrix.map([box.centre])

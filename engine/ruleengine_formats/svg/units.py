@@ -11,8 +11,10 @@ from ruleengine import Box, Point
 from ..xml import Node
 
 _NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d+)?"
-_LENGTH = re.compile(rf"\s*({_NUMBER})([a-z%]*)")
+_LENGTH = re.compile(rf"({_NUMBER})([a-z%]*)")
 _PIXELS = {"pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "rem": 16}
+_DEGREES = {"turn": 360, "grad": 0.9, "rad": 180 / math.pi}
+_SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
 
 
 def numbers(text: str) -> list[float]:
@@ -22,7 +24,7 @@ def numbers(text: str) -> list[float]:
 @lru_cache(maxsize=4096)
 def length(text: str | None, whole: float = 1, em: float = 16, default: float = 0) -> float:
     """The first length in `text`, in user units. A percentage is a share of `whole`."""
-    if not (found := _LENGTH.match(text or "")):
+    if not (found := _LENGTH.match((text or "").lstrip())):
         return default
     relative = {"%": whole / 100, "em": em, "ex": em / 2}
     return float(found[1]) * relative.get(found[2], _PIXELS.get(found[2], 1))
@@ -71,7 +73,7 @@ def transform(text: str) -> Matrix:
     """A list of transforms. One that cannot be read does nothing, as in a browser."""
     matrix = Matrix()
     for name, arguments in re.findall(r"\b(\w++)\s*\(([^()]*)\)", text):
-        values = numbers(arguments)
+        values = [float(n) * _DEGREES.get(unit, 1) for n, unit in _LENGTH.findall(arguments)]
         if not (all(map(math.isfinite, values)) and (step := _step(name.lower(), values))):
             return Matrix()
         matrix @= step
@@ -88,6 +90,10 @@ def _step(name: str, values: list[float]) -> Matrix | None:
             return shift(0, *values)
         case "scale", 1 | 2:
             return Matrix(a=values[0], d=values[-1])
+        case "scalex", 1:
+            return Matrix(a=values[0])
+        case "scaley", 1:
+            return Matrix(d=values[0])
         case "rotate", 1 | 3:
             return turn(*values)
         case "skewx", 1:
@@ -95,6 +101,15 @@ def _step(name: str, values: list[float]) -> Matrix | None:
         case "skewy", 1:
             return Matrix(b=math.tan(math.radians(values[0])))
     return None
+
+
+def origin(text: str, frame: Box) -> Point:
+    """The point of a frame that a `transform-origin` names."""
+    x, y, *_ = [*(text.split() or ["0", "0"]), "center"]
+    if x in ("top", "bottom") or y in ("left", "right"):
+        x, y = y, x
+    across, down = length(_SIDES.get(x, x), frame.width), length(_SIDES.get(y, y), frame.height)
+    return frame.x + across, frame.y + down
 
 
 def view_box(node: Node) -> Box | None:
