@@ -265,3 +265,27 @@ def test_a_frame_round_messages_is_no_obstacle_and_leaves_them_their_labels(engi
     diagram = diagram_of(drawing)
     assert (relations(diagram), diagram.links[0].name) == ([("Shop", "->", "Bank")], "pay")
     assert engine.check(drawing).ok
+
+
+@pytest.mark.parametrize("spread", [0, 0.05])
+def test_a_pile_is_judged_and_the_rest_of_its_drawing_is_read_as_usual(engine, spread):
+    pile = "".join(box(f"Box {n}", 20 + n * spread, 200) for n in range(900))
+    data = svg(TWO + arrow("M120 50L320 50") + pile)
+    result = engine.check(data)
+    (report,) = result.reports
+    assert len(report.diagram.elements) == 902
+    assert relations(report.diagram) == [("Shop", "->", "Bank")]
+    assert not result.ok
+    assert any(skipped.kind == "partial" for skipped in report.not_run)
+
+
+def test_a_pile_is_not_passed_over_for_want_of_links_or_centred_labels(engine):
+    pile = (box("Shop", 20, 20) * 900).replace('x="70"', 'x="45"')
+    assert {finding.severity for finding in engine.check(svg(pile)).findings} >= {"error"}
+
+
+def test_a_hub_with_many_long_links_is_read():
+    places = [(200 + n % 36 * 150, 100 + n // 36 * 100) for n in range(1296)]
+    spokes = (box(f"Box {x} {y}", x, y) + arrow(f"M100 30L{x} {y + 30}") for x, y in places)
+    links = diagram_of(svg(box("Hub", 0, 0) + "".join(spokes))).links
+    assert [link.source for link in links] == ["Hub"] * len(places)

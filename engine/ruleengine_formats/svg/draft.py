@@ -75,6 +75,11 @@ class Wire:
         return shapely.LineString(self.points)
 
     @property
+    def start(self) -> Box:
+        """A box that holds the line holds this point, which meets far fewer that do not."""
+        return Box(*self.points[0], 0, 0)
+
+    @property
     def headed(self) -> bool:
         return self.ends[0].headed or self.ends[1].headed
 

@@ -29,7 +29,7 @@ def connect(lines: list[Wire], parts: list[Part], words: list[Part], px: float) 
     """The links. Dividers, and lines that are details of a shape, are left out."""
     cards = [part for part in parts if part.texts and part.role == "node"]
     boxes = [card.box for card in cards]
-    around = meeting([line.figure.box for line in lines], boxes, cards)
+    around = meeting([line.start for line in lines], boxes, cards, 2 * px)
     lines = [w for w, near in zip(lines, around, strict=True) if not _is_detail(w, near, px)]
     around = meeting([part.box for part in parts], boxes, cards)
     targets = [p for p, near in zip(parts, around, strict=True) if not _is_on_a_card(p, near, px)]

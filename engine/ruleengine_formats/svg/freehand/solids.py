@@ -139,11 +139,12 @@ def find_containers(parts: list[Part], px: float) -> None:
 
 def find_frames(parts: list[Part], lines: Sequence[Wire]) -> None:
     """A box that has an arrow in it and a lifeline through it frames messages, text and all."""
-    met = meeting([part.box for part in parts], [line.figure.box for line in lines], lines)
-    for part, near in zip(parts, met, strict=True):
-        upright = (w.figure.box for w in near if not w.headed and not w.figure.box.width)
-        is_crossed = any(box.y < part.box.y and part.box.bottom < box.bottom for box in upright)
-        if is_crossed and any(w.headed and part.box.holds(w.figure.box) for w in near):
+    upright = [w.figure.box for w in lines if not w.headed and not w.figure.box.width]
+    boxes, arrows = [part.box for part in parts], [line for line in lines if line.headed]
+    met = meeting(boxes, upright, upright), meeting(boxes, [w.start for w in arrows], arrows)
+    for part, lifelines, near in zip(parts, *met, strict=True):
+        is_crossed = any(box.y < part.box.y and part.box.bottom < box.bottom for box in lifelines)
+        if is_crossed and any(part.box.holds(arrow.figure.box) for arrow in near):
             part.role, part.texts = "container", []
 
 

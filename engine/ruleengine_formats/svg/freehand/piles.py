@@ -1,0 +1,32 @@
+"""Labelled shapes that lie so deep on each other that only the order of painting pairs them up."""
+
+import math
+from collections import defaultdict
+from itertools import pairwise
+
+from ruleengine import Box
+
+from ..draft import Part
+from ..marks import Figure, Text
+from ..picture import Picture
+
+_DEPTH = 5
+
+
+def piled(picture: Picture) -> list[Part]:
+    """Each shape of a pile, with the text that is painted on it next."""
+    spots = defaultdict(list)
+    for figure, text in pairwise(picture.marks):
+        if isinstance(figure, Figure) and isinstance(text, Text) and _bears(figure.box, text):
+            spots[_spot(figure.box)].append(Part("", [figure], [text]))
+    return [part for pile in spots.values() if len(pile) >= _DEPTH for part in pile]
+
+
+def _bears(box: Box, text: Text) -> bool:
+    return box.area > 0 and box.holds(Box(*text.box.centre, 0, 0))
+
+
+def _spot(box: Box) -> tuple[float, ...]:
+    """Its cell in a grid that is no coarser than itself, so that all in one cell overlap."""
+    across, down = (2.0 ** math.floor(math.log2(side)) for side in box[2:])
+    return across, down, box.centre[0] // across, box.centre[1] // down
