@@ -164,3 +164,10 @@ def test_a_figure_as_small_as_a_port_has_no_label_to_clip(errors):
 def test_before_archi_5_a_component_is_drawn_without_an_icon(errors):
     narrow = archi(child("crm", 0, 0, 45, 21))
     assert errors(narrow.replace(b"<archimate:model ", b'<archimate:model version="4.9.0" ')) == []
+
+
+@pytest.mark.parametrize(("flag", "directed"), [("true", True), ("1", True), ("0", False)])
+def test_an_association_is_directed_by_either_spelling_of_a_boolean(flag, directed):
+    association = f'xsi:type="Association" isDirected="{flag}"'.encode()
+    (diagram,) = read(Source("", in_exchange(0, 300).replace(b'xsi:type="Line"', association)))
+    assert diagram.links[0].directed == directed

@@ -42,7 +42,7 @@ class _ViewReader:
     def _connection(self, node: Node) -> Connection:
         concept = self._named(node, "relationshipRef")
         part = self._part(node, concept)
-        directed = concept.get("isDirected") == "true"
+        directed = concept.get("isDirected") in ("true", "1")
         start, end = (node.find(f"{{*}}{side}Attachment") for side in ("source", "target"))
         return Connection(
             part,

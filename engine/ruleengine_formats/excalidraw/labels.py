@@ -18,6 +18,7 @@ FAMILIES = {
     7: "Lilita One",
     8: "Comic Shanns",
     9: "Liberation Sans",
+    10: "Assistant",
 }
 _ALIGN: dict[str, Align] = {"center": "center", "right": "right"}
 _PADDING = 5
