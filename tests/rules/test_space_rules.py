@@ -4,7 +4,7 @@ import pytest
 from attrs import evolve
 from hypothesis import given, strategies
 
-from ruleengine import Paint
+from ruleengine import Box, Paint
 from ruleengine.testing import element, link, sketch
 
 RULES = {"overlap", "hidden-element", "outside-container", "link-through-element"}
@@ -80,6 +80,63 @@ def test_only_zones_of_one_kind_compete(verdict, kind, fires):
     assert bool(verdict(sketch(a=lane, b=other))) == fires
 
 
+@pytest.mark.parametrize(("corner", "fires"), [(0, True), (12, False)])
+def test_a_box_on_the_rounded_corner_of_another_is_not_nested(verdict, corner, fires):
+    diagram = sketch(a=element(0, 0, 200, 200, corner_radius=40), b=(corner, corner, 60, 60))
+    assert bool(verdict(diagram)) == fires
+
+
+@pytest.mark.parametrize(
+    ("change", "links", "severity"),
+    [
+        ({}, (), "warning"),
+        ({}, (link("note", None, (200, 70), (260, 70)),), "error"),
+        ({"shape": "rectangle"}, (), "error"),
+        ({"traits": {"exclusive"}}, (), "error"),
+        ({"order": None}, (), "error"),
+        ({"box": Box(60, 25, 130, 60)}, (), "error"),
+    ],
+)
+def test_what_may_be_a_sticky_note_is_only_a_warning(findings, change, links, severity):
+    event = element(0, 0, 120, 60, label_box=Box(20, 23, 80, 14))
+    note = element(90, 40, 110, 60, shape="ellipse", paint=WHITE) | change
+    assert [f.severity for f in findings(sketch(*links, event=event, note=note))] == [severity]
+
+
+@pytest.mark.parametrize(("members", "fires"), [(2, True), (3, False)])
+def test_a_node_may_straddle_a_small_zone_that_holds_several(verdict, members, fires):
+    apps = {f"app{n}": (30, 10 + 40 * n, 50, 30) for n in range(members)}
+    zone = element(0, 0, 100, 130, role="container", paint=WHITE)
+    assert bool(verdict(sketch(zone=zone, agent=(-110, 20, 120, 40), **apps))) == fires
+
+
+@pytest.mark.parametrize(("panel_x", "fires"), [(100, False), (250, True)])
+def test_a_title_under_a_panel_cannot_be_covered_again(verdict, panel_x, fires):
+    diagram = sketch(
+        zone=element(0, 0, 500, 300, role="container", label_box=Box(170, 140, 60, 14)),
+        panel=element(panel_x, 50, 200, 200, role="container", paint=WHITE),
+        card=element(120, 120, 80, 60, paint=WHITE),
+    )
+    assert bool(verdict(diagram)) == fires
+
+
+@pytest.mark.parametrize(
+    ("box", "fill", "fires"),
+    [
+        ((40, -20, 100, 240), "none", False),
+        ((-20, 40, 640, 100), "none", False),
+        ((40, -20, 100, 240), "#FFFFFF", True),
+        ((40, 20, 100, 240), "none", True),
+        ((700, -20, 100, 240), "none", True),
+    ],
+)
+def test_a_see_through_zone_may_cut_right_across_its_parent(verdict, box, fill, fires):
+    phase = element(*box, role="container", parent="lane", paint=Paint(fill))
+    assert (
+        bool(verdict(sketch(lane=element(0, 0, 600, 200, role="container"), phase=phase))) == fires
+    )
+
+
 @given(x=strategies.integers(-119, 119), y=strategies.integers(1, 59))
 def test_the_correction_for_an_overlap_mends_it(findings, x, y):
     (finding,) = findings(sketch(a=(0, 0, 120, 60), b=(x, y, 120, 60)))
@@ -104,7 +161,7 @@ def test_a_cover_must_be_known_to_be_opaque_and_on_top(verdict, lid):
 
 
 def test_a_hidden_label_is_not_an_overlap_too(verdict):
-    labelled = element(0, 0, 120, 60, label_box=element(45, 23, 30, 14)["box"])
+    labelled = element(0, 0, 120, 60, label_box=Box(45, 23, 30, 14))
     diagram = sketch(a=labelled, b=element(30, 10, 120, 60, paint=WHITE))
     assert verdict(diagram) == [("hidden-element", "a", "b")]
 

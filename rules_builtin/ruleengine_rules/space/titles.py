@@ -18,17 +18,21 @@ def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
         (row, line)
         for row, element in enumerate(geometry.elements)
         if element.role == "container" and row not in lost
-        for line in _lines(element)
+        for line in lines_of(element)
     ]
     if not lines:
         return
     bounds = bounds_of(line for _, line in lines)
     asked, nodes = geometry.index.query(bounds)
     zones = np.array([row for row, _ in lines], np.intp)[asked]
-    over = geometry.covers(nodes, zones) & geometry.where(lambda e: e.role == "node")[nodes]
+    covers, node = geometry.covers(nodes, zones), geometry.where(lambda e: e.role == "node")[nodes]
+    over = covers & node
     over &= geometry.holds(zones, nodes)  # One that is across the border is judged for that.
     if not over.any():
         return
+    # A panel that is laid over a zone to redo its face leaves no title there to cover.
+    panels = covers & ~node & (geometry.overhangs(bounds[asked], nodes).max(1) <= 0)
+    over &= ~np.isin(asked, asked[panels])
     asked, zones, nodes = asked[over], zones[over], nodes[over]
     insides = shapely.buffer(geometry.outlines_of(nodes), -geometry.slack)
     hits = np.flatnonzero(shapely.intersects(insides, shapely.box(*bounds[asked].T)))
@@ -44,9 +48,9 @@ def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
         )
 
 
-def _lines(zone: Element) -> Iterator[Box]:
-    """Where its title surely is."""
-    whole, lettering = zone.label_box, zone.lettering
+def lines_of(owner: Element) -> Iterator[Box]:
+    """Where its label surely is."""
+    whole, lettering = owner.label_box, owner.lettering
     if whole is None or lettering.clipped:
         return
     runs = () if lettering.rotation else lettering.runs
