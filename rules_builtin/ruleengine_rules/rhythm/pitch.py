@@ -20,7 +20,7 @@ from ruleengine import (
 )
 from ruleengine.testing import sketch
 
-from . import ACROSS, DOWN, Member, direction, elements, members, spread
+from . import ACROSS, DOWN, Member, direction, elements, members, middle, spread
 from .siblings import DERIVED, Siblings, is_pattern
 
 _LINES = ("row", "column")
@@ -52,7 +52,10 @@ def pitch(
 
     Boxes of one size are spaced by their gaps, and boxes of several sizes by their centres.
 
-    Cannot see: in a derived row or column, a box that has left the line altogether.
+    In a derived row or column, a box that keeps its place in the spacing but has slipped sideways,
+    by over half the tolerance, is a warning too.
+
+    Cannot see: in a derived row or column, a box that is further off than its own size.
 
     Options:
         tolerance: By how much the spacings may differ.
@@ -60,7 +63,10 @@ def pitch(
         derive: Also take siblings that stand in line for a row or a column, where at least three,
             and three in four, are evenly spaced. The others then get a warning.
     """
+    tolerance *= geometry.diagram.pixel
+    size_tolerance *= geometry.diagram.pixel
     groupings, spreads, findings = geometry.diagram.groupings, [], list[Finding]()
+    sideways: list[Finding] = []
     for axis, declared in ((ACROSS, groupings.rows), (DOWN, groupings.columns)):
         for ids in filter(None, declared):
             if len(line := _in_order(members(geometry, ids), axis)) < 3:
@@ -70,8 +76,10 @@ def pitch(
             spreads.append(spread(spacings))
             findings += _declared(line, axis, spacings, tolerance)
         vouched = set().union(*declared)
-        for group in siblings.lines(axis) if derive else ():
-            line = _in_order([m for m in group if m.element.id not in vouched], axis)
+        for both in siblings.lines(axis) if derive else ():
+            line, loners = ([m for m in some if m.element.id not in vouched] for some in both)
+            line = _in_order(line, axis)
+            sideways += _slipped(line, loners, axis, tolerance, size_tolerance)
             if len(line) > 2 and (strays := _strays(line, axis, tolerance)) is not None:
                 spreads.append(spread(_spacings(line, axis, size_tolerance)))
                 findings += [_derived(line, axis, strays)] if strays else []
@@ -82,6 +90,9 @@ def pitch(
     elif not groupings.rows and not groupings.columns:
         raise NotSupplied("no rows or columns were declared")
     yield from findings
+    # In a grid, a box that has left its row is out of step in its column: that is one cause.
+    blamed = {id(subject) for each in findings for subject in each.subjects}
+    yield from (each for each in sideways if id(each.subjects[0]) not in blamed)
 
 
 def _in_order(line: Sequence[Member], axis: int) -> list[Member]:
@@ -119,24 +130,53 @@ def _declared(
         yield mend._replace(message=f"{named} is spaced from {extremes}; allow {limit} at most")
 
 
+def _places(line: Sequence[Member], axis: int) -> list[list[float]]:
+    """Authors space boxes by their near sides, by their centres or by the gaps between them."""
+    return [
+        [member.start(axis) for member in line],
+        [member.box.centre[axis] for member in line],
+        list(accumulate(_gaps(line, axis), initial=0.0)),
+    ]
+
+
+def _is_even(line: Sequence[Member], axis: int, tolerance: float) -> bool:
+    return any(spread(b - a for a, b in pairwise(at)) <= tolerance for at in _places(line, axis))
+
+
+def _slipped(
+    line: list[Member], loners: list[Member], axis: int, tolerance: float, size_tolerance: float
+) -> Iterator[Finding]:
+    """The loners that are as thick as the line, and fill places in its even spacing."""
+    if not (line and loners):
+        return
+    side = 1 - axis
+    start, size = middle(m.start(side) for m in line), middle(m.size(side) for m in line)
+    loners = [loner for loner in loners if abs(loner.size(side) - size) <= size_tolerance]
+    whole = _in_order(line + loners, axis)
+    if not (is_pattern(len(line), len(whole)) and _is_even(whole, axis, tolerance)):
+        return
+    for loner in loners:
+        if abs(by := start - loner.start(side)) > tolerance / 2:
+            yield _moving(side, [(loner, by)])._replace(
+                message=f"{called(loner.element)} is {amount(abs(by))} out of line "
+                f"with {len(line)} siblings in the {_LINES[axis]}",
+                subjects=[loner.element],
+                evidence={"derived": True, "offset": round(-by, 2), "fitting": len(line)},
+                severity="warning",
+            )
+
+
 def _strays(
     line: Sequence[Member], axis: int, tolerance: float
 ) -> list[tuple[Member, float]] | None:
-    """Those off the best even spacing, each with the way back; None if there is no such spacing.
-
-    Authors space boxes by their near sides, by their centres or by the gaps between them.
-    """
-    starts = [member.start(axis) for member in line]
-    centres = [member.box.centre[axis] for member in line]
-    by_gaps = list(accumulate(_gaps(line, axis), initial=0.0))
-    if any(
-        spread(b - a for a, b in pairwise(at)) <= tolerance for at in (starts, centres, by_gaps)
-    ):
+    """Those off the best even spacing, each with the way back; None if there is no such spacing."""
+    if _is_even(line, axis, tolerance):
         return []
     trials = range(0, len(line), max(1, len(line) // _TRIAL_MEMBERS))
+    starts, *others = _places(line, axis)
     fits = (
         _misfits(places, i, j, tolerance / 2, holes=places is starts)
-        for places in (starts, centres, by_gaps)
+        for places in (starts, *others)
         for i, j in combinations(trials, 2)
     )
     best = min(fits, key=lambda fit: (len(fit), sum(map(abs, fit.values()))))

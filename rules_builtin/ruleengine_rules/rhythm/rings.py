@@ -91,6 +91,7 @@ def uneven_spokes(geometry: Geometry, *, tolerance: float = 8) -> Iterator[Outco
     Options:
         tolerance: By how much the spokes may differ.
     """
+    tolerance *= geometry.diagram.pixel
     spreads = []
     for _, spokes in _rings(geometry):
         if len(lengths := [spoke.length for spoke in spokes]) < 2:

@@ -1,5 +1,6 @@
 """Groups derived from containment, for diagrams that declare none."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -64,21 +65,33 @@ class Siblings:
                 groups[parent, is_container].append(Member(shape, shape.box))
         return [sorted(group, key=lambda member: member.element.id) for group in groups.values()]
 
-    def lines(self, axis: int) -> Iterator[list[Member]]:
-        """Rows, or columns: the siblings whose tops, or left sides, agree."""
+    def lines(self, axis: int) -> Iterator[tuple[list[Member], list[Member]]]:
+        """Rows, or columns, of three or more; each with the loners less than a box to its side."""
         for group in self.groups:
-            line: list[Member] = []
-            for member in sorted(group, key=lambda member: member.start(1 - axis)):
-                if line and member.start(1 - axis) - line[0].start(1 - axis) > _IN_LINE:
-                    yield alike(line, 1 - axis)
-                    line = []
-                line.append(member)
-            yield alike(line, 1 - axis)
+            lines = list(_in_line(group, 1 - axis, _IN_LINE * self._geometry.diagram.pixel))
+            loners = [member for line in lines if len(line) < 3 for member in line]
+            starts = [member.start(1 - axis) for member in loners]
+            for line in (alike(line, 1 - axis) for line in lines if len(line) > 2):
+                start, size = line[0].start(1 - axis), line[0].size(1 - axis)
+                first, last = bisect_right(starts, start - size), bisect_left(starts, start + size)
+                # More loners than members are no exceptions, and would make the work quadratic.
+                yield line, loners[first:last] if last - first <= len(line) else []
 
 
 @provider
 def siblings(geometry: Geometry) -> Siblings:
     return Siblings(geometry)
+
+
+def _in_line(group: Sequence[Member], axis: int, slack: float) -> Iterator[list[Member]]:
+    """The sets whose left sides, or tops, agree."""
+    line: list[Member] = []
+    for member in sorted(group, key=lambda member: member.start(axis)):
+        if line and member.start(axis) - line[0].start(axis) > slack:
+            yield line
+            line = []
+        line.append(member)
+    yield line
 
 
 def is_pattern(fitting: int, of: int) -> bool:

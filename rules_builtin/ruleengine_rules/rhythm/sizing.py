@@ -49,6 +49,7 @@ def uniform_sizing(
         derive: Also take the siblings in each container for a role, where at least three, and
             three in four, have one size. The others then get a warning.
     """
+    tolerance *= geometry.diagram.pixel
     declared = geometry.diagram.groupings.roles
     judged: list[Finding | None] = []
     for name, ids in declared.items():

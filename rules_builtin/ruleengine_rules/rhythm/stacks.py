@@ -54,6 +54,7 @@ def ragged_stack(geometry: Geometry, *, tolerance: float = 4) -> Iterator[Outcom
     Options:
         tolerance: By how much they may differ.
     """
+    tolerance *= geometry.diagram.pixel
     stacks, excuses = _stacks(geometry)
     yield from excuses
     spreads = [spread(layer.size(axis) for layer in layers) for layers, axis in stacks]
@@ -97,6 +98,7 @@ def staggered_stack(geometry: Geometry, *, tolerance: float = 4) -> Iterator[Out
     Options:
         tolerance: By how much their sides, and their extents, may differ.
     """
+    tolerance *= geometry.diagram.pixel
     stacks, excuses = _stacks(geometry)
     yield from excuses
     spreads = [spread(layer.start(axis) for layer in layers) for layers, axis in stacks]
