@@ -189,3 +189,14 @@ def test_a_border_run_is_judged_in_pixels_whatever_the_unit(pixel, gap, count):
     beside = link("a", "b", (-20 * pixel, gap * pixel), (20 * pixel, gap * pixel))
     zone = element(0, 0, 100 * pixel, 100 * pixel, role="container")
     assert len(run_rule(border_run, sketch({"pixel": pixel}, beside, zone=zone)).findings) == count
+
+
+def test_a_loop_that_starts_on_a_trunk_joins_it():
+    loop = link("c", "c", (20, 50), (60, 50), (60, 90), (20, 90), (20, 50))
+    assert not subjects(ambiguous_corridor, sketch(ACROSS, loop))
+
+
+def test_a_route_is_exact_if_its_error_is_under_a_pixel():
+    stairs = link("a", "b", (0, 0), (50, 0), (50, 40), (100, 40), (100, 80), route_error=2)
+    assert not subjects(too_many_bends, sketch(stairs))
+    assert subjects(too_many_bends, sketch(stairs, {"pixel": 4}))

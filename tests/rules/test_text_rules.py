@@ -194,3 +194,15 @@ def test_a_title_is_not_judged_against_the_body_under_its_header():
 def test_a_colour_that_is_not_known_is_not_judged(color):
     report = run_rule(low_contrast, sketch(a=white_text(color=color)))
     assert (report.findings, [row.kind for row in report.not_run]) == ((), ["partial"])
+
+
+def test_of_blended_gradients_the_darkest_and_the_lightest_are_tried():
+    under = element(0, 0, 200, 99, paint=Paint("#00FF00", gradient="#800000"))
+    over = element(0, 0, 200, 99, paint=Paint("#000000", gradient="#FFFFFF", opacity=0.5))
+    assert not findings(low_contrast, under=under, over=over, text=white_text(color="#444444"))
+
+
+def test_a_margin_is_stated_in_pixels():
+    box = labelled((0, 0, 50, 20))
+    assert run_rule(label_cramped, sketch(a=box), {"margin": 8}).findings
+    assert not run_rule(label_cramped, sketch({"pixel": 0.25}, a=box), {"margin": 8}).findings

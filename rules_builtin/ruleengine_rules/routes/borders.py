@@ -25,6 +25,7 @@ from ruleengine.testing import element, link, sketch
 from ..moves import worded
 from ..pairs import first_of_each
 from .common import (
+    BOTH_ENDS,
     Stretch,
     approximate,
     common_stretches,
@@ -160,8 +161,8 @@ def _trespasses(routes: Routes) -> dict[int, list[Element]]:
     lines, outlines = routes.lines[links], geometry.outlines_of(rows)
     # The stubs of `dwithin` know only a single distance.
     doubt: Any = route_errors(routes)[links] + geometry.diagram.tolerance
-    foreign = ~shapely.dwithin(shapely.get_point(lines, 0), outlines, doubt)
-    foreign &= ~shapely.dwithin(shapely.get_point(lines, -1), outlines, doubt)
+    tips = shapely.get_point(lines, BOTH_ENDS)
+    foreign = np.asarray(~shapely.dwithin(tips, outlines, doubt).any(0))
     insides = shapely.buffer(outlines[foreign], -doubt[foreign])
     foreign[foreign] = shapely.crosses(lines[foreign], insides)
     found = defaultdict(list)

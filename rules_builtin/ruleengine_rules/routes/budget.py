@@ -117,7 +117,7 @@ def route_budget(
 
 def _exact(routes: Routes) -> Iterator[tuple[Link, list[Point]]]:
     for each, points in zip(routes.links, routes.points, strict=True):
-        if is_relationship(each) and each.route_error < MERGED:
+        if is_relationship(each) and each.route_error < MERGED * routes.pixel:
             yield each, points
 
 

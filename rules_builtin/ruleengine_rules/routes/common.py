@@ -10,6 +10,8 @@ from ruleengine import Box, Flags, Floats, Indices, Link, NotJudged, Point, Rout
 EPSILON = 1e-4
 MERGED = 1
 """Parallel strokes nearer than this many pixels are drawn as one."""
+BOTH_ENDS = np.array([[0], [-1]])
+"""For `shapely.get_point`: a row of first points and one of last. A loop has no `boundary`."""
 
 
 def is_relationship(link: Link) -> bool:

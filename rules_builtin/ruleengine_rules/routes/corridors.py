@@ -12,6 +12,7 @@ from ruleengine.testing import link, sketch
 
 from ..pairs import first_of_each
 from .common import (
+    BOTH_ENDS,
     EPSILON,
     MERGED,
     Stretch,
@@ -81,9 +82,9 @@ def _ambiguous(routes: Routes, min_length: float) -> Iterator[tuple[Link, Link, 
     one, other, lengths = one[rows], other[rows], lengths_of(stretches)
     kept = first_of_each(one, other, -lengths)
     kept = kept[lengths[kept] >= min_length - EPSILON]
-    ends = shapely.boundary(routes.lines)
     for a, b in ((one, other), (other, one)):
-        kept = kept[~shapely.dwithin(ends[a[kept]], routes.lines[b[kept]], MERGED * routes.pixel)]
+        tips = shapely.get_point(routes.lines[a[kept]], BOTH_ENDS)
+        kept = kept[~shapely.dwithin(tips, routes.lines[b[kept]], MERGED * routes.pixel).any(0)]
     joined = {frozenset((link.source, link.target)) for link in routes.links}
     for at in kept.tolist():
         pair = routes.links[one[at]], routes.links[other[at]]

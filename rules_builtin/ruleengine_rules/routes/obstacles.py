@@ -25,7 +25,7 @@ from ruleengine.testing import element, link, sketch
 
 from ..moves import CLEARANCE, move_clear, ways_clear, worded
 from ..pairs import first_of_each
-from .common import link_called, relationships, route_errors
+from .common import BOTH_ENDS, link_called, relationships, route_errors
 
 # Cutting a route with an outline takes about 0.05 ms, and a pile has quadratically many pairs.
 _CUTS_AT_LEAST = 20_000
@@ -117,16 +117,18 @@ def _ends_on(routes: Routes, ends: Indices, links: Indices, rows: Indices) -> Fl
     A true end that can lie beyond it is a zone's border, or a named neighbour that it overlaps.
     """
     geometry = routes.geometry
+    tips = shapely.get_point(routes.lines[links], BOTH_ENDS)
+    outlines = geometry.outlines_of(rows)
+    touches = shapely.dwithin(tips, outlines, geometry.slack)
+    if not touches.any():
+        return np.zeros(len(rows), bool)
     zone = np.append(geometry.where(lambda e: e.role == "container"), False)
     named = np.append(geometry.where(lambda e: e.name.strip()), False)
-    outlines, ends_on = geometry.outlines_of(rows), np.zeros(len(rows), bool)
-    for point, end in zip((0, -1), ends[links].T, strict=True):
-        tips = shapely.get_point(routes.lines[links], point)
-        if (touches := shapely.dwithin(tips, outlines, geometry.slack)).any():
-            buried = ~shapely.dwithin(tips, shapely.boundary(outlines), geometry.slack)
-            on_its_way = zone[end] | buried & named[end] & named[rows] & ~geometry.holds(rows, end)
-            ends_on |= touches & (~on_its_way | geometry.holds(end, rows))
-    return ends_on
+    buried = ~shapely.dwithin(tips, shapely.boundary(outlines), geometry.slack)
+    for side, end in enumerate(ends[links].T):
+        beyond = buried[side] & named[end] & named[rows] & ~geometry.holds(rows, end)
+        touches[side] &= ~(zone[end] | beyond) | geometry.holds(end, rows)
+    return np.asarray(touches.any(0))
 
 
 def _end_rows(routes: Routes) -> Indices:

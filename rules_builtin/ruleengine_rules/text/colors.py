@@ -21,7 +21,7 @@ def mixed(under: str, over: str, opacity: float) -> str:
 
 @lru_cache(maxsize=4096)
 def contrast(one: str, other: str) -> float:
-    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    darker, lighter = sorted((luminance(one), luminance(other)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
@@ -36,7 +36,7 @@ def nearest_legible(color: str, backdrop: str, ratio: float) -> str:
     return shade(bisect_left(range(_STEPS), ratio, key=lambda s: contrast(shade(s), backdrop)))
 
 
-def _luminance(color: str) -> float:
+def luminance(color: str) -> float:
     shares = (channel / 255 for channel in bytes.fromhex(color[1:]))
     red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue

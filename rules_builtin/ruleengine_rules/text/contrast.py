@@ -27,7 +27,7 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from .colors import contrast, known, mixed, nearest_legible
+from .colors import contrast, known, luminance, mixed, nearest_legible
 from .common import Texts, paper_of
 
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a pixel.
@@ -153,7 +153,8 @@ def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> S
     fills = known(paint.fill, *{paint.gradient} - {None, "none"})
     if paint.opacity >= 1:
         return fills
-    shades = sorted(mixed(shade, fill, paint.opacity) for shade in under for fill in fills)
+    blends = (mixed(shade, fill, paint.opacity) for shade in under for fill in fills)
+    shades = sorted(blends, key=luminance)
     return Shades(shades[:1] + shades[-1:])
 
 

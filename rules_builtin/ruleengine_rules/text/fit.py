@@ -99,9 +99,9 @@ def label_cramped(
     Cannot see: a label that runs into an icon drawn inside the box.
 
     Options:
-        margin: The least room beside a label. By default, what the diagram's format leaves.
+        margin: The least room beside a label, in pixels. By default, what the format leaves.
     """
-    wanted = diagram.label_padding if margin is None else margin
+    wanted = diagram.label_padding if margin is None else margin * diagram.pixel
     least = wanted - min(diagram.tolerance, ROUNDING)
     worse = {fit.element.id for fit, _ in fits.clipped}
     cramped = [
