@@ -19,6 +19,7 @@ from ruleengine import (
 )
 from ruleengine.testing import element as shape
 
+from ..text.common import paper_of
 from ._examples import COPY, PAYS, example
 from .overlay import Overlay, beyond, graded, ref_of
 
@@ -206,9 +207,7 @@ def _shown_fill(element: Element, overlay: Overlay) -> str | None:
     row = geometry.position[element.id]
     while row >= 0 and geometry.elements[row].paint.fill == "none":
         row = geometry.holders[row]
-    if row >= 0:
-        return geometry.elements[row].paint.fill
-    return "#FFFFFF" if overlay.diagram.background in (None, "none") else overlay.diagram.background
+    return geometry.elements[row].paint.fill if row >= 0 else paper_of(overlay.diagram)
 
 
 def _channels(color: str) -> bytes:

@@ -26,6 +26,7 @@ K = TypeVar("K", bound=str | tuple[object, ...])
 V = TypeVar("V")
 Statement = tuple[str, str, str, bool]
 """An edge's source, target and meaning, and whether it is directed. If not, its ends are sorted."""
+Edges = dict[Statement, list[Edge]]
 
 
 class Side:
@@ -52,6 +53,14 @@ class Comparison:
         expected, self.sourced, self.states_containment = read_expected(expect, registry)
         self.expected, self.observed = Side(expected), Side(observed)
         self._own, self._expect = own, expect
+        self._unmatched: dict[bool, tuple[Edges, Edges]] = {}
+
+    def unmatched_edges(self, count: bool) -> tuple[Edges, Edges]:
+        """The missing edges and the extra ones. Each helps to explain the other."""
+        if count not in self._unmatched:
+            wanted, drawn = self.expected.edges, self.observed.edges
+            self._unmatched[count] = surplus(wanted, drawn, count), surplus(drawn, wanted, count)
+        return self._unmatched[count]
 
     def provenance(self) -> Iterator[Outcome]:
         """What the verdict rests on. It holds only for these two hashes."""

@@ -16,7 +16,7 @@ from ruleengine import (
 from ruleengine.testing import link
 
 from ._examples import AGREEING, EDGE, PAYS, example
-from .comparison import Comparison, Statement, each_of, surplus, tally
+from .comparison import Comparison, Statement, each_of, tally
 
 _REVERSED = example(link("bank", "shop", (160, 20), (90, 20), name="pays"))
 _SORTS = {True: "an exception", False: "a normal edge"}
@@ -36,8 +36,7 @@ def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Out
         count: Compare how often each edge occurs, and not only whether it does.
     """
     expected, observed = comparison.expected, comparison.observed
-    missing = surplus(expected.edges, observed.edges, count)
-    extra = surplus(observed.edges, expected.edges, count)
+    missing, extra = comparison.unmatched_edges(count)
     yield from comparison.provenance()
     yield from _tally("missing_edges", each_of(missing, count), each_of(expected.edges, count))
     for wanted, drawn in _paired(missing, extra):
@@ -65,9 +64,8 @@ def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     Options:
         count: Compare how often each edge occurs, and not only whether it does.
     """
-    expected, observed = comparison.expected, comparison.observed
-    missing = surplus(expected.edges, observed.edges, count)
-    extra = surplus(observed.edges, expected.edges, count)
+    observed = comparison.observed
+    missing, extra = comparison.unmatched_edges(count)
     yield from comparison.provenance()
     yield from _tally("extra_edges", each_of(extra, count), each_of(observed.edges, count))
     for drawn, wanted in _paired(extra, missing):

@@ -25,6 +25,7 @@ from ruleengine import (
 )
 from ruleengine.testing import link, sketch
 
+from ..text.common import paper_of
 from ._shared import FAMILY, card, require, shared_fault
 
 _PILL = frozenset({"pill"})
@@ -98,8 +99,7 @@ def label_background(diagram: Diagram, routes: Routes) -> Iterator[Outcome]:
     ]
     yield Measured("unmasked_labels", len(struck), of=len(judged))
     if struck:
-        color = diagram.background if diagram.background not in (None, "none") else None
-        edits = [SetStyle(item.id, "label-background", color or "#FFFFFF") for item in struck]
+        edits = [SetStyle(item.id, "label-background", paper_of(diagram)) for item in struck]
         correction = f"give the labels the background {edits[0].value}"
         yield shared_fault("a line runs through its own label", struck, correction, edits)
 
