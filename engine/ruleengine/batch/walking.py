@@ -1,9 +1,10 @@
 """Finding the files under a path, as git would."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from .._fence import admit, within
 from .._problems import Problem, Refused
@@ -11,17 +12,14 @@ from .._registry import Registry
 from .._settings import patterns
 from .._source import Source
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
 
 class _Ignore(NamedTuple):
-    """One `.gitignore`. Asked about "docs/", pathspec answers for what lies in it, so folders are
-    asked about as plain names, of patterns from which the closing slash is taken."""
+    """One line of a `.gitignore`."""
 
     base: str
-    files: "GitIgnoreSpec"
-    folders: "GitIgnoreSpec"
+    regex: re.Pattern[str]
+    ignores: bool
+    only_folders: bool
 
 
 Ignores = list[_Ignore]
@@ -79,12 +77,16 @@ def _ignores_in(folder: Path) -> Ignores:
     if not os.path.isfile(file := folder / ".gitignore"):  # Opening a pipe would wait for ever.
         return []
     try:
-        lines = [line.rstrip() for line in Source.read(file).lenient_text().splitlines()]
+        lines = Source.read(file).lenient_text().splitlines()
     except Refused:
         return []
-    files = patterns([line for line in lines if not line.endswith("/")])
-    folders = patterns([line.removesuffix("/") for line in lines])
-    return [_Ignore(os.path.join(folder, ""), files, folders)]
+    base = os.path.join(folder, "")
+    return [
+        _Ignore(base, pattern.regex, bool(pattern.include), line.rstrip(" ").endswith("/"))
+        for line in lines
+        for pattern in patterns([re.sub("/ *$", "", line)]).patterns
+        if pattern.regex
+    ]
 
 
 def _ignored(entry: os.DirEntry[str], ignores: Ignores) -> bool:
@@ -93,8 +95,10 @@ def _ignored(entry: os.DirEntry[str], ignores: Ignores) -> bool:
 
 
 def _matches(path: str, ignores: Ignores, is_folder: bool) -> bool:
-    for base, files, folders in reversed(ignores):
-        verdict = (folders if is_folder else files).check_file(path.removeprefix(base)).include
-        if verdict is not None:
-            return verdict
+    """The last line that names the path itself decides. pathspec also matches what lies under a
+    named folder, and marks that with `ps_d`; but the walk has decided on those folders already."""
+    for base, regex, ignore, only_folders in reversed(ignores):
+        found = regex.search(path.removeprefix(base).replace(os.sep, "/"))
+        if found and not found.groupdict().get("ps_d") and (is_folder or not only_folders):
+            return ignore
     return False
