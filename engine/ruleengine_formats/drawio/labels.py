@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from attrs import evolve
@@ -105,16 +106,31 @@ def _plain(cell: Cell, how: LabelStyle, slot: Slot, behind: str | None) -> _Text
 
 
 def _marked_up(cell: Cell, how: LabelStyle, slot: Slot, behind: str | None) -> _Text:
-    from ..text.html import Look, parse
-
     html = cell.value
     if cell.style.flag("nl2Br", True):
         # Each newline at the very end adds an empty line, which a plain break would not.
         body = html.rstrip("\n")
         html = body.replace("\n", "<br>") + "<div><br></div>" * (len(html) - len(body))
-    markup = parse(html, Look(how.font, _ink(cell), behind, how.align, how.wraps))
-    width = slot.limit if how.fills else markup.flow.fitted(slot.limit if how.wraps else None)
-    block = markup.flow.lay_out(width, slot.height if how.overflow == "fill" else None)
+    limit = slot.limit if how.wraps or how.fills else None
+    height = slot.height if how.overflow == "fill" else None
+    return _laid_out(html, how, _ink(cell), behind, limit, height)
+
+
+@lru_cache(maxsize=512)
+def _laid_out(
+    html: str,
+    how: LabelStyle,
+    ink: str | None,
+    behind: str | None,
+    limit: int | None,
+    height: float | None,
+) -> _Text:
+    """Authors copy their shapes, so half of all labels have been met before."""
+    from ..text.html import Look, parse
+
+    markup = parse(html, Look(how.font, ink, behind, how.align, how.wraps))
+    width = limit if how.fills and limit is not None else markup.flow.fitted(limit)
+    block = markup.flow.lay_out(width, height)
     stated = {"label-colors": markup.colors, "label-fonts": markup.fonts}
     style = {key: ",".join(values) for key, values in stated.items() if values}
     return _Text(markup.text, block._replace(wraps=how.wraps), style, markup.unsure)

@@ -9,10 +9,12 @@ from .looks import Length
 
 
 class Content(Protocol):
-    narrowest: float
-    """The width that it needs if it breaks wherever it can."""
     widest: float
     """The width that it takes if it never breaks."""
+
+    @property
+    def narrowest(self) -> float:
+        """The width that it needs if it breaks wherever it can."""
 
     def lay_out(self, width: float, height: float | None) -> Block: ...
 
@@ -30,18 +32,26 @@ class Column(NamedTuple):
         fixed = width.pixels if width and not width.share else narrowed
         return Column(self.left + left, self.right + right, fixed)
 
+    def around(self, content: float) -> float:
+        """The flow's width, where the content asks for this much."""
+        return self.left + self.right + (self.width or content)
+
 
 class Flow:
     def __init__(self) -> None:
         self.items: list[tuple[float, Column, Content]] = []
         """Each with the gap above it."""
-        self.narrowest = self.widest = 0.0
+        self.widest = 0.0
         self._gap = self._push = self._pull = 0.0
 
     @property
     def gap(self) -> float:
         """The room after the last item."""
         return self._gap + self._push + self._pull
+
+    @property
+    def narrowest(self) -> float:
+        return max([0, *(column.around(content.narrowest) for _, column, content in self.items)])
 
     def add_margin(self, margin: float) -> None:
         """Margins that meet collapse into one."""
@@ -54,9 +64,7 @@ class Flow:
     def add(self, content: Content, column: Column) -> None:
         self.items.append((self.gap, column, content))
         self._gap = self._push = self._pull = 0
-        sides = column.left + column.right
-        self.narrowest = max(self.narrowest, sides + (column.width or content.narrowest))
-        self.widest = max(self.widest, sides + (column.width or content.widest))
+        self.widest = max(self.widest, column.around(content.widest))
 
     def lay_out(self, width: float, height: float | None = None) -> Block:
         """`height` is what a height in per cent refers to, if anything."""
@@ -71,4 +79,4 @@ class Flow:
 
     def fitted(self, limit: float | None) -> float:
         """The width that it shrinks to, given this much or all that it likes."""
-        return self.widest if limit is None else max(self.narrowest, min(self.widest, limit))
+        return self.widest if limit is None or self.widest <= limit else max(self.narrowest, limit)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -42,13 +43,16 @@ class Paragraph:
         self._text = "".join(piece.text for piece in pieces)
         self._starts = [0, *accumulate(len(piece.text) for piece in pieces)]
         self._pen = [0.0, *accumulate(chain.from_iterable(map(Piece.steps, pieces)))]
-        self._words = self._unbroken(words_of(self._text))
-        self._end = self._words[-1][1] if self._words else 0
-        self.narrowest, self.widest = widest(self._words, self._pen), self._pen[self._end]
+        self._end = len(self._text.rstrip(" "))
+        self.widest = self._pen[self._end]
         self._doubt = sum(
             piece.doubt(self._pen[end] - self._pen[start])
             for piece, start, end in zip(pieces, self._starts, self._starts[1:], strict=False)
         )
+
+    @property
+    def narrowest(self) -> float:
+        return widest(self._words, self._pen)
 
     def lay_out(self, width: float, height: float | None) -> Block:
         error = self._doubt / self.widest if self.widest > 0 else 0
@@ -67,8 +71,10 @@ class Paragraph:
             doubt_y += y * _OWN_HEIGHT_ERROR
         return Block(tuple(runs), width, y, (doubt_x, doubt_y))
 
-    def _unbroken(self, words: list[Span]) -> list[Span]:
-        """Join the words that lie in text which may not wrap."""
+    @cached_property
+    def _words(self) -> list[Span]:
+        """Those that lie in text which may not wrap are joined."""
+        words = words_of(self._text)
         if all(piece.look.wraps for piece in self._pieces):
             return words
         joined = words[:1]

@@ -3,7 +3,6 @@
 import re
 import threading
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -41,7 +40,6 @@ class Markup(NamedTuple):
     """It holds something whose layout is not modelled."""
 
 
-@lru_cache(maxsize=512)
 def parse(html: str, look: Look) -> Markup:
     limits.enforce(length_without_files(html), limits.LABEL_CHARACTERS, "the length of a label")
     html = _ENDED_EARLY.sub(lambda found: found[1] + _SYNONYMS[found[2].lower()], html)
