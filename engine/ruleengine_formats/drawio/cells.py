@@ -10,7 +10,7 @@ from attrs import Factory, define, evolve
 from ruleengine import Box, Point, Problem, Refused, limits
 
 from .. import xml
-from ..packed import length_without_files
+from ..packed import TextTally
 from .pages import Page
 from .styles import Style
 
@@ -76,7 +76,7 @@ class Budget:
 
     def __init__(self) -> None:
         self.cells = limits.Tally(limits.ITEMS, "the number of cells")
-        self.text = limits.Tally(limits.CHARACTERS, "the length of the labels and styles")
+        self.text = TextTally(limits.CHARACTERS, "the length of the labels and styles")
 
 
 def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None) -> list[Cell]:
@@ -90,7 +90,7 @@ def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None
 
     @cache
     def styles(text: str, is_edge: bool) -> Style:
-        budget.text.add(length_without_files(text))
+        budget.text.add_text(text)
         return Style(text, is_edge)
 
     for outer in page.model.iterfind("root/*"):
@@ -123,7 +123,7 @@ def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None
                 own.get("collapsed") not in _OFF,
             )
         )
-    budget.text.add(length_without_files(" ".join([cell.value for cell in cells])))
+    budget.text.add_text(" ".join([cell.value for cell in cells]))
     cells = _as_tree(cells)
     _fill_placeholders(cells, page, budget)
     return cells
@@ -145,14 +145,16 @@ def _about(problem: Problem, node: xml.Node, page: Page) -> Problem:
 def _geometry(cell: xml.Node) -> Geometry | None:
     if (node := _fields(cell).get("geometry")) is None:
         return None
-    parts = _fields(node) if len(node) else {}
+    x, y = _point(node)
+    width, height = xml.number(node, "width"), xml.number(node, "height")
+    relative = node.get("relative") not in _OFF
+    if not len(node):
+        return Geometry(x, y, width, height, relative)
+    parts = _fields(node)
     points = {name: _point(part) for name, part in parts.items() if part.tag == "mxPoint"}
     waypoints = parts["points"].iterchildren("mxPoint") if "points" in parts else ()
     return Geometry(
-        *_point(node),
-        xml.number(node, "width"),
-        xml.number(node, "height"),
-        node.get("relative") not in _OFF,
+        *(x, y, width, height, relative),
         points.get("offset", (0, 0)),
         points.get("sourcePoint"),
         points.get("targetPoint"),
