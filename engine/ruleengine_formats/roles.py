@@ -12,7 +12,7 @@ from attrs import evolve
 
 from ruleengine import Diagram, Element, Flags, Geometry, Indices, Link, Role, Routes
 
-from .legends import with_legends
+from .legends import legend_parts
 
 # Sizes in diagram units, from published diagrams.
 _MARK = 12  # Bars and dots are no thicker.
@@ -38,13 +38,14 @@ def infer_roles(diagram: Diagram) -> Diagram:
     scene.find_containers()
     scene.find_decoration()
     scene.find_layers()
-    scene.mark_pills()
+    scene.mark("pill", np.flatnonzero(scene.pill & (scene.thickness <= _PILL)))
+    scene.mark("legend", legend_parts(scene.geometry))
     elements = tuple(
         evolve(element, **found) if (found := scene.found.get(id(element))) else element
         for element in diagram.elements
     )
     links = tuple(map(_marked_if_free, diagram.links))
-    return with_legends(evolve(diagram, elements=elements, links=links))
+    return evolve(diagram, elements=elements, links=links)
 
 
 class _Scene:
@@ -60,8 +61,8 @@ class _Scene:
         self.linked = geometry.linked
         self.icon = geometry.where(lambda e: "icon" in e.traits)
         self.pill = geometry.where(_is_pill)
-        sides = np.array([box[2:] for box in geometry.boxes]).reshape(-1, 2)
-        self.thickness, self.length = sides.min(1), sides.max(1)
+        sides = np.array([box[2:] for box in geometry.boxes]).reshape(-1, 2).T
+        self.thickness, self.length = np.minimum(*sides), np.maximum(*sides)
         self.centres = (geometry.bounds[:, :2] + geometry.bounds[:, 2:]) / 2
         self.plate = (self.thickness <= _PLATE) & (self.length >= 3 * self.thickness)
         # A small box with a name in it is a small node; a badge is round, a picture or blank.
@@ -111,12 +112,10 @@ class _Scene:
         routes = Routes(geometry, geometry.diagram.links)
         asked, segments = routes.near(geometry.bounds[rows])
         rows, links = rows[asked], routes.owners[segments]
-        lines, boxes = routes.lines[links], geometry.index.rectangles[rows]
+        lines, boxes = routes.lines[links], shapely.box(*geometry.bounds[rows].T)
         link_orders = np.array([link.order for link in routes.links], float)
         masks = ~(link_orders[links] > geometry.orders[rows])
-        threaded = shapely.dwithin(
-            lines, np.asarray(shapely.points(self.centres))[rows], _OFF_CENTRE
-        )
+        threaded = shapely.dwithin(lines, shapely.points(self.centres[rows]), _OFF_CENTRE)
         lies_on = tag[rows] | masks & (if_masking[rows] | threaded)
         lies_on &= shapely.intersects(lines, boxes)
         for row, owner in zip(rows[lies_on].tolist(), links[lies_on].tolist(), strict=True):
@@ -180,10 +179,10 @@ class _Scene:
         sits &= ~self.linked[layer] & ~geometry.holds(host, layer)
         self._attach(layer[sits], host[sits])
 
-    def mark_pills(self) -> None:
-        for row in np.flatnonzero(self.pill & (self.thickness <= _PILL)).tolist():
-            element = self.geometry.elements[row]
-            self.found.setdefault(id(element), {})["traits"] = element.traits | {"pill"}
+    def mark(self, trait: str, rows: Indices) -> None:
+        for row in rows.tolist():
+            found = self.found.setdefault(id(element := self.geometry.elements[row]), {})
+            found["traits"] = found.get("traits", element.traits) | {trait}
 
     def _members(self) -> Flags:
         return self.container | self.node & (self.labelled | self.linked)
@@ -195,14 +194,14 @@ class _Scene:
         return outer[seen], inner[seen]
 
     def _assign(self, role: Role, which: Flags) -> None:
-        for row in np.flatnonzero(which).tolist():
+        for row in np.flatnonzero(which & self.undecided).tolist():
             self._settle(row, role)
 
     def _attach(self, rows: Indices, hosts: Indices) -> None:
         """Give each the smallest of the hosts that it is paired with."""
         smallest_first = np.argsort(self.geometry.areas[hosts], kind="stable")
         rows, first = np.unique(rows[smallest_first], return_index=True)
-        for row, host in zip(rows.tolist(), hosts[smallest_first][first].tolist(), strict=True):
+        for row, host in zip(rows.tolist(), hosts[smallest_first[first]].tolist(), strict=True):
             self._settle(row, "attachment", host=self.geometry.elements[host].id)
 
     def _settle(self, row: int, role: Role, **fields: Any) -> None:

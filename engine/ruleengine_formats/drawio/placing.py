@@ -47,8 +47,8 @@ class _Placer:
             path = [] if first in met else [first]
             while path:
                 met.add(cell := path[-1])
-                needs = cell.up, self.terminal(cell.source), self.terminal(cell.target)
-                for need in needs:
+                ends = map(self.terminal, (cell.source, cell.target)) if cell.is_edge else ()
+                for need in (cell.up, *ends):
                     if need and need not in met:
                         path.append(need)
                         break

@@ -1,7 +1,6 @@
 """What a vertex's style and place in the tree say that it is for."""
 
-import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from ruleengine import Paint, Point, Role, Shape
@@ -11,12 +10,9 @@ from .silhouettes import silhouette
 
 _FRAMES = {"umlFrame", "umlLifeline", "mxgraph.aws4.group", "mxgraph.aws4.groupCenter"}
 _STROKES = {"line", "curlyBracket", "crossbar", "dimension", "waypoint", "umlDestroy"}
-_TRAITS = {
-    # Libraries of outlines to write in are no icons.
-    "icon": r"image$|stencil\(|(uml)?[aA]ctor$|mxgraph\.(?!basic|flowchart|arrows|infogr|mockup)",
-    "note": r".*[cC]allout",
-    "title": r"note$|umlFrame$",
-}
+_ICONS = {"image", "actor", "umlActor"}
+# Libraries of outlines to write in are no icons.
+_OUTLINES = ("basic", "flowchart", "arrows", "infogr", "mockup")
 
 
 class Purpose(NamedTuple):
@@ -32,7 +28,7 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
     """What a vertex says of itself. "node" leaves it to the picture to tell."""
     form = cell.style.get("shape", "label")
     shape, polygon = silhouette(cell.style, *(cell.box[2:] if cell.box else (0, 0)))
-    traits = set(_traits_of(form))
+    traits = _traits_of(form)
     if form == "label" and "image" in cell.style:
         traits.add("icon")
     host = cell.up.id if cell.up and _is_part(cell, cell.up) else None
@@ -61,10 +57,16 @@ def shared(traits: frozenset[str]) -> frozenset[str]:
     return traits
 
 
-@lru_cache(maxsize=1024)
 def _traits_of(form: str) -> set[str]:
-    traits = {trait for trait, forms in _TRAITS.items() if re.match(forms, form)}
-    return traits - {"icon"} if form in _FRAMES else traits
+    if form in _ICONS or form.startswith("stencil("):
+        return {"icon"}
+    if form in ("note", "umlFrame"):
+        return {"title"}
+    traits = {"note"} if "callout" in form.lower() else set()
+    _, library, name = form.partition("mxgraph.")
+    if library and not name.startswith(_OUTLINES) and form not in _FRAMES:
+        traits.add("icon")
+    return traits
 
 
 def _has_no_sides(cell: Cell) -> bool:
