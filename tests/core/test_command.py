@@ -163,7 +163,10 @@ def test_a_colour_in_native_json_may_be_any_css_colour(engine):
     assert diagram.elements[0].paint.fill == "#FF0000"
 
 
-@pytest.mark.parametrize("ignored", ["*\n!*/\n!*.json", "docs/**\n!docs/a.json", "docs/**/"])
+@pytest.mark.parametrize(
+    "ignored",
+    ["*\n!*/\n!*.json", "docs/**\n!docs/a.json", "docs/**/", "/*\n!docs/", "docs\n!/docs/"],
+)
 def test_a_file_that_git_does_not_ignore_is_judged(command, tmp_path, ignored):
     write(tmp_path, {".gitignore": ignored.encode(), "docs/a.json": CROSSED})
     assert judged(command) == (1, ["docs/a.json"], [])
@@ -173,3 +176,22 @@ def test_no_command_lists_the_commands(command, capsys):
     with pytest.raises(SystemExit, match="2"):
         command()
     assert "judge diagrams" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("option", ["--profile", "--baseline", "--output", "--expect"])
+def test_an_empty_value_is_no_choice_of_the_default(command, tmp_path, capsys, option):
+    write(tmp_path, {"a.json": TIDY})
+    with pytest.raises(SystemExit, match="2"):
+        command("run", option, "")
+    assert f"{option}: it is empty" in capsys.readouterr().err
+
+
+def test_paths_may_stand_on_both_sides_of_an_option(command, tmp_path):
+    write(tmp_path, {"a.json": TIDY, "b.json": TIDY, "-c.json": TIDY})
+    assert judged(command, "a.json", "--strict", "b.json")[1] == ["a.json", "b.json"]
+    assert judged(command, "a.json", "--strict", "--", "-c.json")[1] == ["a.json", "-c.json"]
+
+
+def test_the_summary_names_every_profile_that_was_used(command, tmp_path):
+    write(tmp_path, {"a.json": TIDY, "b/b.json": TIDY, "b/ruleengine.toml": b"profile = 'rhythm'"})
+    assert "(profile default, rhythm)" in command("run")[1]

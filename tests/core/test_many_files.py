@@ -21,10 +21,10 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and termina
 OVERLAPPING = native(sketch(a=(0, 0, 90, 40), b=(50, 10, 90, 40)))
 LAUNCHER = """
 import multiprocessing, sys
-from ruleengine.cli import main
+from ruleengine.cli.process import run
 if __name__ == "__main__":
-    multiprocessing.set_start_method(sys.argv[1])
-    sys.exit(main(sys.argv[2:]))
+    multiprocessing.set_start_method(sys.argv.pop(1))
+    sys.exit(run())
 """
 PLUGIN = """
 import os, pathlib, signal, time
@@ -141,7 +141,7 @@ def test_a_slow_run_shows_a_bar_on_a_terminal_only(launch, folder):
     with suppress(OSError):  # Linux says so when nobody is left to write.
         while chunk := os.read(screen, 4096):
             seen += chunk
-    assert b"/7 [" in seen
+    assert b"file/s]" in seen
 
 
 def test_a_file_that_is_plainly_no_diagram_is_not_read(command, folder, monkeypatch):
@@ -207,3 +207,11 @@ def test_a_crash_does_not_exit_as_a_finding_does(launch):
         process = launch("--format=html", stdout=full)
     assert b"No space left" in process.communicate()[1]
     assert process.returncode == 2
+
+
+def test_a_plugin_s_exit_handler_runs_and_is_heard(launch, tmp_path):
+    with open(tmp_path / "trap.py", "a") as plugin:
+        plugin.write("import atexit; atexit.register(print, 'farewell')")
+    process = launch()
+    assert process.communicate()[0].endswith(b"farewell\n")
+    assert process.returncode == 1

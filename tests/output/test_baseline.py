@@ -124,3 +124,9 @@ def test_another_file_or_a_later_version_is_refused_and_left_alone(command, flag
     Path("old.toml").write_text(text)
     assert command("run", flag, "old.toml")[:2] == (2, "")
     assert Path("old.toml").read_text() == text
+
+
+def test_the_report_does_not_overwrite_a_new_baseline(command):
+    save("a.json", crossed())
+    assert command("run", "--write-baseline", "old", "--output", "old")[0] == 2
+    assert Baseline.read("old").entries

@@ -134,6 +134,19 @@ def test_a_closed_pipe_ends_quietly(name, tmp_path):
     assert (ended.returncode, ended.stderr) == (141, b"")
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
+@pytest.mark.parametrize(
+    ("ending", "status", "said"),
+    [(">&-", 0, ""), ("2>&-", 0, "Passed"), ("- <&-", 2, "empty"), (">/dev/full", 2, "No space")],
+)
+def test_a_closed_or_full_stream_gives_no_traceback(ending, status, said, tmp_path):
+    (path := tmp_path / "sound.drawio").write_text(SOUND)
+    line = ["sh", "-c", f'"$0" run "$1" {ending}', RULEENGINE, path]
+    ended = subprocess.run(line, capture_output=True, text=True)
+    assert (ended.returncode, "Traceback" in ended.stderr) == (status, False)
+    assert said in ended.stdout + ended.stderr
+
+
 NAMING = {
     "entity": svg(more="<text>&e;</text>", prolog='<!DOCTYPE svg [<!ENTITY e SYSTEM "@">]>'),
     "parameter entity": f'<!DOCTYPE m [<!ENTITY % e SYSTEM "@">%e;]>{SOUND}',

@@ -40,7 +40,7 @@ def check_many(
         in_flight: The most files that are sent and not yet given back. It bounds the memory.
 
     Raises:
-        Refused: `groupings` or a given file cannot be read.
+        Refused: With the first result, if `groupings` or a given file cannot be read.
     """
     engine = engine or Engine()
     inputs: dict[str, Any] = {"diagram": diagram}

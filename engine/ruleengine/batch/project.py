@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from .. import limits
 from .._choosing import NO_SUCH_DIAGRAM, Folder, choose
@@ -101,10 +101,8 @@ class Project:
 
         Unless `jobs` is 1, `work` and what it returns must pickle. The order is that of `targets`.
         """
-        targets, errand = list(targets), _Errand(work, {}, self._piped)
-        for target in targets:
-            errand.engines[target.path] = self._ready(target.path)
-        outcomes = self._outcomes(errand, [target.path for target in targets])
+        targets = list(targets)
+        outcomes = self._outcomes(work, [target.path for target in targets])
         shown = self._progress(outcomes, len(targets)) if self._progress else outcomes
         for outcome, target in zip(shown, targets, strict=True):
             if isinstance(outcome, Refused):
@@ -121,14 +119,18 @@ class Project:
         except Refused as refusal:
             return refusal
 
-    def _outcomes(self, errand: "_Errand", paths: Sequence[str]) -> Iterator[Any]:
+    def _outcomes(
+        self, work: Callable[[Engine, Source], Any], paths: Sequence[str]
+    ) -> Iterator[Any]:
+        engines = {path: self._ready(path) for path in paths}
+        errand = partial(_attempt, work, engines, self._piped)
         if (count := min(self._jobs or _repaid(paths), len(paths))) < 2:
             yield from map(errand, paths)
             return
         from .workers import Died, mapped
 
         # A fork would hide work that cannot reach a worker on other systems.
-        pickle.dumps(errand.work)
+        pickle.dumps(work)
         for outcome, path in zip(mapped(errand, paths, count), paths, strict=True):
             if isinstance(outcome, Died):
                 message = f"the worker died on this file ({outcome.cause})"
@@ -189,23 +191,20 @@ class Project:
         return self.result(_compact(chain.from_iterable(self.each(targets, judge))))
 
 
-@frozen
-class _Errand:
-    """All that a worker needs to work on any file of a run."""
-
-    work: Callable[[Engine, Source], Any]
-    engines: dict[str, Engine | Refused]
-    piped: Mapping[str, Source]
-
-    def __call__(self, path: str) -> Any:
-        if isinstance(engine := self.engines[path], Refused):
-            return engine
-        try:
-            return self.work(engine, self.piped.get(path) or Source.read(path))
-        except Refused as refusal:
-            return refusal.in_file(path)
-        except Exception as error:
-            return Refused.because("internal/crash", f"{type(error).__name__}: {error}", path=path)
+def _attempt(
+    work: Callable[[Engine, Source], T],
+    engines: Mapping[str, Engine | Refused],
+    piped: Mapping[str, Source],
+    path: str,
+) -> T | Refused:
+    if isinstance(engine := engines[path], Refused):
+        return engine
+    try:
+        return work(engine, piped.get(path) or Source.read(path))
+    except Refused as refusal:
+        return refusal.in_file(path)
+    except Exception as error:
+        return Refused.because("internal/crash", f"{type(error).__name__}: {error}", path=path)
 
 
 def source_at(path: str) -> Source:

@@ -29,11 +29,13 @@ def add_paths(parser: ArgumentParser) -> None:
 
 def add_inputs(parser: ArgumentParser, names: Iterable[str] = _INPUTS) -> None:
     for name in names:
-        parser.add_argument(f"--{name}", metavar=_INPUTS[name][0], help=_INPUTS[name][1])
+        metavar, explained = _INPUTS[name]
+        parser.add_argument(f"--{name}", type=named, metavar=metavar, help=explained)
 
 
 def add_profile(parser: ArgumentParser) -> None:
-    parser.add_argument("--profile", metavar="NAME|FILE", help="see `ruleengine profiles`")
+    explained = "see `ruleengine profiles`"
+    parser.add_argument("--profile", type=named, metavar="NAME|FILE", help=explained)
 
 
 def add_judging(parser: ArgumentParser) -> None:
@@ -48,6 +50,13 @@ def add_judging(parser: ArgumentParser) -> None:
 def add_jobs(parser: ArgumentParser) -> None:
     explained = "work in N processes (default: as many as the work repays)"
     parser.add_argument("--jobs", "-j", type=count, metavar="N", help=explained)
+
+
+def named(text: str) -> str:
+    """A script's unset variable must not pass for a choice of the default."""
+    if not text:
+        raise ArgumentTypeError("it is empty")
+    return text
 
 
 def count(text: str) -> int:

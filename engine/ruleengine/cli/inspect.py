@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     common.add_inputs(parser, ("diagram", "groupings", "svg"))
     common.add_jobs(parser)
     common.add_format(parser, "text", "json", "svg")
-    parser.add_argument("--output", metavar="FILE", help="write it here")
+    parser.add_argument("--output", type=common.named, metavar="FILE", help="write it here")
 
 
 def main(options: Namespace) -> int:

@@ -25,7 +25,12 @@ _REPEATABLE = {
 def configure(parser: ArgumentParser) -> None:
     common.add_paths(parser)
     add = parser.add_argument
-    add("--output", metavar="PROFILE.toml", help="write the profile here, and print a summary")
+    add(
+        "--output",
+        type=common.named,
+        metavar="PROFILE.toml",
+        help="write the profile here, and print a summary",
+    )
     add("--model", metavar="PATH", help="an Enterprise Architect repository; the same as a PATH")
     add("--list", action="store_true", help="count each technology's diagrams by type, and stop")
     add("--technology", metavar="ID", help="a model's notation (default: its base notation, UML)")

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -23,11 +24,12 @@ if TYPE_CHECKING:
 def configure(parser: ArgumentParser) -> None:
     common.add_judging(parser)
     common.add_format(parser, "text", "json", "sarif", "github", "junit", "html")
-    add = parser.add_argument
+    explained = "write NAME.receipt.json beside each file"
+    parser.add_argument("--receipts", action="store_true", help=explained)
+    add = partial(parser.add_argument, type=common.named)
     add("--output", metavar="FILE", help="write the report here")
-    add("--receipts", action="store_true", help="write NAME.receipt.json beside each file")
     add("--previous", metavar="REPORT", help="say where the findings are those of this JSON report")
-    add = parser.add_mutually_exclusive_group().add_argument
+    add = partial(parser.add_mutually_exclusive_group().add_argument, type=common.named)
     add("--baseline", metavar="FILE", help="fail only on findings that are not in this file")
     add("--write-baseline", metavar="FILE", help="accept today's findings, and record them here")
 
@@ -41,10 +43,10 @@ def main(options: Namespace) -> int:
     )
     keep = _output("html").with_drawing if options.format == "html" else None
     result = project.check(options.paths, keep, **common.inputs(options))
-    read = [each.path for each in result.reports] + [each.path for each in result.failures]
-    overwriting.spare_inputs(options, read, project.registry)
     if baseline:
         result = _against(baseline, result, options)
+    read = [each.path for each in result.reports] + [each.path for each in result.failures]
+    overwriting.spare_inputs(options, read, project.registry)
     if previous:
         result = previous.applied(result)
     if options.receipts:

@@ -24,7 +24,12 @@ def configure(parser: ArgumentParser) -> None:
     explained = "a folder of templates; may be repeated (default: the bundled ones)"
     add("--references", action="append", default=[], metavar="DIR", help=explained)
     add("--template", metavar="NAME", help="take this one, whatever the request")
-    add("--output", metavar="FILE", help="copy it here; without this, only the ranking is shown")
+    add(
+        "--output",
+        type=common.named,
+        metavar="FILE",
+        help="copy it here; without this, only the ranking is shown",
+    )
     explained = r"replace a label, or one line of a label; may be repeated; \= is a plain ="
     add("--relabel", action="append", type=_pair, default=[], metavar="OLD=NEW", help=explained)
     add("--name", help="rename the first page")

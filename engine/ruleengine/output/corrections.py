@@ -1,8 +1,5 @@
 """The report of a fix: what was mended, what remains and why."""
 
-import difflib
-import json
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +7,6 @@ from attrs import evolve
 
 from .._edits import Edit, Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
 from .._report import Report, Result
-from .._source import Source
 from .._wording import amount
 from ..fixing.outcome import Correction
 from . import text
@@ -23,29 +19,6 @@ class Entry(NamedTuple):
     correction: Correction
     diff: str | None = None
     """For its whole file, if it is the file's first and a diff was asked for."""
-
-
-def diff(source: Source, data: bytes) -> str:
-    """A unified diff. Bytes that are not UTF-8 are carried as surrogates."""
-    if data == source.data:
-        return ""
-    codec = json.detect_encoding(data).removesuffix("-sig")
-    old, new = (
-        re.findall(r".*\n|.+", each.decode(codec, "surrogateescape"))
-        for each in (source.data, data)
-    )
-    name = printable(source.path) + "\t" * (" " in source.path)  # A patch ends a name at a tab.
-    lines = difflib.unified_diff(old, new, name, name)
-    unended = "\n\\ No newline at end of file\n"
-    return "".join(line if line.endswith("\n") else line + unended for line in lines)
-
-
-def shown(patch: str, on_terminal: bool) -> bytes:
-    """Exact for a pipe, so that it applies; for a terminal, with escapes shown and not obeyed."""
-    if on_terminal:
-        lines = (line.rstrip("\r").expandtabs() for line in patch.split("\n"))
-        patch = "\n".join(map(printable, lines))
-    return patch.encode(errors="surrogateescape")
 
 
 def as_json(result: Result, entries: Sequence[Entry]) -> str:

@@ -83,7 +83,8 @@ def _summary(result: Result, paint: Painter) -> Iterator[str]:
     tally = Counter(finding.severity for finding in result.findings)
     verdict = paint("Passed", "good") if result.ok else paint("Failed", "error")
     counts = f"{counted(tally['error'], 'error')} and {counted(tally['warning'], 'warning')}"
-    scope = f"{counted(len(result.reports), 'diagram')} (profile {printable(result.profile)})"
+    profiles = some(sorted({report.profile for report in result.reports})) or result.profile
+    scope = f"{counted(len(result.reports), 'diagram')} (profile {printable(profiles)})"
     yield f"{verdict}: {counts} in {scope}."
     if waived := sum(len(report.waived) for report in result.reports):
         yield f"{counted(waived, 'finding')} waived."
