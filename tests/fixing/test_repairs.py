@@ -2,6 +2,7 @@ from itertools import pairwise
 from math import dist
 
 import pytest
+from shapely import LineString, Polygon
 from spoiled import BLOCKED, SQUARE, after, errors, fixed, mended, node
 
 from drawio.drawio_files import edge, items, model, vertex
@@ -280,6 +281,60 @@ def test_a_bent_link_still_meets_the_near_side_of_a_flipped_shape(engine):
     outcome = fixed(engine, *boxes, node("b", 400, 260), edge("e", "a", "b"))
     assert outcome.result.ok
     assert after(outcome)["e"].points[0][1] >= 20
+
+
+def moved(engine, *cells):
+    outcome = fixed(engine, *cells)
+    assert outcome.result.ok
+    was, now = items(*cells), after(outcome)
+    return {id for id in was if getattr(was[id], "box", None) != getattr(now[id], "box", None)}
+
+
+def test_a_box_keeps_its_place_in_a_row_and_the_odd_one_gives_way(engine):
+    row = (node(f"n{n}", 100 + 160 * n, 100) for n in range(3))
+    assert moved(engine, node("odd", 270, 125, 80, 50), *row) == {"odd"}
+
+
+def test_no_tile_is_taken_out_of_a_row(engine):
+    chain = (node(f"c{n}", 155, 135 + 140 * n, 70, 70, "ellipse;") for n in range(2))
+    tiles = (node(f"t{n}", 100 + 60 * n, 100, 60, 50) for n in range(3))
+    assert moved(engine, *chain, edge("e", "c0", "c1"), *tiles) == {"c0"}
+
+
+def test_a_tile_that_overlaps_the_next_is_set_flush_with_it(engine):
+    now = after(fixed(engine, node("a", 0, 0), node("b", 100, 0), node("c", 190, 0)))
+    assert [now[name].box.x for name in "abc"] == [0, 100, 200]
+
+
+def test_a_box_does_not_leap_over_a_neighbour(engine):
+    tiles = (node(f"t{n}", 50 + 150 * n, 235, 150, 90) for n in range(4))
+    outcome = fixed(engine, node("heading", 0, 180, 700, 16), *tiles, node("a", 230, 205, 90, 50))
+    assert mended(outcome) == ["overlap"]
+    assert after(outcome)["a"].box.y > 196
+
+
+def test_a_shape_that_is_threaded_on_a_link_stays_beside_it(engine):
+    cells = *BLOCKED[::2], node("owns", 190, 80, 80, 80, "rhombus;"), edge("e", "a", "b", SQUARE)
+    now = after(fixed(engine, *cells))
+    assert now["e"].points == items(*cells)["e"].points
+    assert abs(now["owns"].box.centre[1] - 120) == 50
+
+
+def test_a_warning_is_not_worth_a_further_corner(engine):
+    ends = node("a", 200, 0, 140, 70, "swimlane;"), node("b", 40, 170, 140, 70, "swimlane;")
+    words = vertex("words", 50, 60, 100, 50, "text;align=center;", value="timeout")
+    outcome = fixed(engine, *ends, words, edge("e", "a", "b", SQUARE))
+    assert [finding.rule for finding in outcome.result.findings] == ["label-route-clearance"]
+    assert not outcome.changed
+
+
+def test_a_bent_link_does_not_cut_through_its_own_end(engine):
+    ends = node("a", 0, 0, 180, 80), node("b", 250, 240, 180, 50)
+    link = edge("e", "a", "b", "exitX=1;exitY=0.5;entryX=0;entryY=0.5;")
+    outcome = fixed(engine, *ends, node("wall", 90, 100, 180, 80), link, edge("f", "wall", "wall"))
+    now = after(outcome)
+    assert "link-through-element" in mended(outcome)
+    assert not LineString(now["e"].points).intersects(Polygon(now["b"].box.grown(-4).corners))
 
 
 def test_a_pile_of_linked_boxes_is_spread_and_its_links_led_round(engine):

@@ -9,6 +9,7 @@ from ruleengine import Board, Box, Edit, Element, Resize, Violation
 from .scene import (
     MARGIN,
     REACH,
+    SAME,
     body_of,
     company_of,
     elements_near,
@@ -23,7 +24,6 @@ from .scene import (
 
 _AIR = 6  # On top of the least that would do, so that the text does not touch the outline.
 _STEP = 10
-_SAME = 1
 _GAP = 40  # A wider gap between two boxes gives way before the next box does.
 _WAYS = 3
 _PUSHED_AT_MOST = 30
@@ -115,8 +115,8 @@ def _is_a_cell(element: Element, holder: Element) -> bool:
     """It is a row of a list or a cell of a table, which cannot grow alone."""
     if not (element.parent and element.box and holder.box):
         return False
-    spans = (abs(element.box[side] - holder.box[side]) <= _SAME for side in (2, 3))
-    return any(spans) and holder.box.holds(element.box, _SAME)
+    spans = (abs(element.box[side] - holder.box[side]) <= SAME for side in (2, 3))
+    return any(spans) and holder.box.holds(element.box, SAME)
 
 
 def _widened_table(board: Board, cell: Box, table: Element, dw: float, dh: float) -> list[Edit]:
@@ -126,7 +126,7 @@ def _widened_table(board: Board, cell: Box, table: Element, dw: float, dh: float
         if up.id in seen:
             break
         seen.add((table := up).id)
-    cut_x, cut_y = cell.right - _SAME, cell.bottom - _SAME
+    cut_x, cut_y = cell.right - SAME, cell.bottom - SAME
     edits: list[Edit] = []
     for member in board.family(table.id):
         if box := member.box:

@@ -6,11 +6,11 @@ from math import dist
 
 import shapely
 
-from ruleengine import Board, Box, Edit, Link, SetRoute, Violation
+from ruleengine import Board, Box, Edit, Element, Link, SetRoute, Violation
 
 from .placing import step_aside
 from .routing import detours
-from .scene import is_slanting, links_of
+from .scene import SAME, elements_of, fellows_of, is_slanting, links_of
 from .sliding import slides
 from .swerving import swerves
 
@@ -18,12 +18,26 @@ _BELOW_A_CAPTION, _ARROWHEAD = 3, 16
 _TOUCH_UP = 40  # How far the new route may stray from the old.
 _STILL_LEGIBLE = 100  # A label that is only struck is not worth moving further than this.
 _TRUNK = 10
+_CENTRED = 3
 
 
 def clear_the_way(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
-    for link in _yielding(finding, board):
-        yield from ([route] for route in _any_way(link, board))
-    yield from step_aside(finding, board)
+    """The link gives way first, unless the element may be its label and so must stay near it."""
+    links = _yielding(finding, board)
+    routes = ([route] for link in links for route in _any_way(link, board))
+    nudges = step_aside(finding, board)
+    obstacles = elements_of(finding, board)[-1:]
+    if any(_is_threaded(each, link, board) for each in obstacles for link in links):
+        return chain(nudges, routes)
+    return chain(routes, nudges)
+
+
+def _is_threaded(element: Element, link: Link, board: Board) -> bool:
+    """It has words and no other tie to the picture, and the link runs through its very middle."""
+    if not element.name or len(link.points) < 2 or board.links_at(element.id):
+        return False
+    miss = shapely.LineString(link.points).distance(shapely.Point(board.box(element).centre))
+    return miss <= _CENTRED and not fellows_of(board, element)
 
 
 def reroute(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
@@ -66,7 +80,7 @@ def _short_of_a_caption(link: Link, owner: str, board: Board) -> Iterator[SetRou
 
 
 def _touch_ups(link: Link, board: Board) -> Iterator[SetRoute]:
-    """Routes that the author would still know, and that cross no further link."""
+    """Routes that the author would still know, with no further corner and no further crossing."""
     if len(link.points) < 2:
         return
     old = shapely.LineString(link.points)
@@ -79,9 +93,14 @@ def _touch_ups(link: Link, board: Board) -> Iterator[SetRoute]:
         return
     for route in swerves(link, board) if is_slanting(link) else detours(link, board):
         new = shapely.LineString(route.points)
-        is_near = old.hausdorff_distance(new) <= _TOUCH_UP
-        if is_near and not any(new.crosses(line) > old.crosses(line) for _, line in others):
+        is_like = old.hausdorff_distance(new) <= _TOUCH_UP
+        is_like &= is_slanting(link) or _bends(new) <= _bends(old)
+        if is_like and not any(new.crosses(line) > old.crosses(line) for _, line in others):
             yield route
+
+
+def _bends(line: shapely.LineString) -> int:
+    return len(line.simplify(SAME).coords) - 2
 
 
 def _yielding(finding: Violation, board: Board) -> list[Link]:

@@ -9,13 +9,17 @@ import numpy as np
 
 from ruleengine import Board, Edit, Element, Link, Violation
 
+from ..moves import ways_clear
 from .scene import (
+    SAME,
     body_of,
     company_of,
     elements_of,
+    fellows_of,
     holder_of,
     links_of,
     moves,
+    overlaps,
     room_for,
     union,
     with_links_straight,
@@ -28,6 +32,7 @@ _PILE = 24
 
 # In units moved: what else has to change when an element does.
 _FOR_EACH_LINK, _FOR_EACH_CONTAINER = 12, 25
+_OUT_OF_A_ROW, _FOR_A_HOLE = 100, 300
 
 
 class Place(NamedTuple):
@@ -40,9 +45,19 @@ def separate(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
     pair = elements_of(finding, board)
     if len(pair) == 2:
         first, second = pair
+        yield from _flush(board, second, first)
+        yield from _flush(board, first, second)
         yield from _cheapest(
             board, _places(board, second, [first]), _places(board, first, [second])
         )
+
+
+def _flush(board: Board, tile: Element, other: Element) -> Iterator[Sequence[Edit]]:
+    """In a row of tiles that touch, a gap would show as much as the overlap."""
+    fellows = fellows_of(board, other)
+    if tile in fellows and _touches(board, other, [each for each in fellows if each is not tile]):
+        shift = ways_clear(board.box(tile), board.box(other), 0)[0]
+        yield with_links_straight(board, moves(company_of(board, tile, [other]), *shift))
 
 
 def uncover(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
@@ -119,7 +134,8 @@ def _places(
     box = union(board.box(element), element.label_box if element.lettering.caption else None)
     site = Site(box, body_of(board, holder) if holder else None)
     site.survey(board, company, shunned, lines)
-    effort = _FOR_EACH_LINK * len({k.id for member in company for k in board.links_at(member.id)})
+    links = {link.id for member in company for link in board.links_at(member.id)}
+    effort = _FOR_EACH_LINK * len(links) + (_rootedness(board, element, shunned) if shunned else 0)
     spots = ((*spot, room_for(board, box.moved(*spot[1:]), holder)) for spot in site.cheapest())
     places = (
         Place(
@@ -130,3 +146,19 @@ def _places(
         if growth is not None
     )
     return iter(sorted(islice(places, _PLACES), key=lambda place: place.cost))
+
+
+def _rootedness(board: Board, element: Element, but: Sequence[Element]) -> float:
+    """What it costs to take an element out of its row. Among tiles, that leaves a hole."""
+    fellows = [fellow for fellow in fellows_of(board, element) if fellow not in but]
+    if not fellows:
+        return 0
+    return _FOR_A_HOLE if _touches(board, element, fellows) else _OUT_OF_A_ROW
+
+
+def _touches(board: Board, element: Element, others: Sequence[Element]) -> bool:
+    box = board.box(element)
+    return any(
+        overlaps(box.grown(SAME), other) and not overlaps(box.grown(-SAME), other)
+        for other in map(board.box, others)
+    )

@@ -7,17 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleengine import (
-    Board,
-    Box,
-    Element,
-    Floats,
-    Item,
-    Link,
-    Point,
-    SetRoute,
-    bounds_of,
-)
+from ruleengine import Board, Box, Element, Floats, Item, Link, Point, SetRoute, bounds_of
 
 from .maze import WALL, Gate, Maze
 from .scene import overlaps, union
@@ -72,7 +62,8 @@ class _End(NamedTuple):
     def gates(self, other: "_End") -> Iterator[Gate]:
         if not self.box.area:
             yield Gate(self.point, self.axis)
-            yield from [Gate(self.point, 1 - self.axis, _BEND)] * (self.element is None)
+            if self.element is None:
+                yield Gate(self.point, 1 - self.axis, _BEND)
             return
         for axis in (0, 1):
             for level, cost in self._levels(1 - axis, other):
@@ -145,7 +136,8 @@ def _rebates(link: Link, pills: Sequence[Box]) -> Iterator[_Toll]:
     for segment in pairwise(link.points):
         box = Box.around(*segment).grown(0.1)
         is_level = box.width > box.height
-        for pill in [pill for pill in pills if overlaps(box, pill) and min(box[2:]) < 1][:1]:
+        pill = next((pill for pill in pills if overlaps(box, pill)), None)
+        if pill and min(box[2:]) < 1:
             yield _Toll(box, *((_REBATE, 0) if is_level else (0, _REBATE)))
             yield _Toll(pill.grown(_CHANNEL), *((0, _ON_TEXT) if is_level else (_ON_TEXT, 0)))
 
@@ -155,12 +147,10 @@ def _tolls(board: Board, item: Item, *ends: _End) -> Iterator[_Toll]:
         yield _Toll(item.label_box.grown(_CLOSE), _ON_TEXT, _ON_TEXT)
     if isinstance(item, Link):
         for piece in (piece for pair in pairwise(item.points) for piece in _pieces(*pair)):
-            rates = [
-                _ALONG_A_LINK if long > 1 >= thin else _ACROSS_A_LINK
-                for long, thin in (piece[2:], piece[:1:-1])
-            ]
+            runs = piece.width > 1 >= piece.height, piece.height > 1 >= piece.width
+            rates = (_ALONG_A_LINK if is_along else _ACROSS_A_LINK for is_along in runs)
             yield _Toll(piece.grown(_CHANNEL), *rates)
-            yield _Toll(piece.grown(1), *(_ON_A_LINK * (rate == _ALONG_A_LINK) for rate in rates))
+            yield _Toll(piece.grown(1), *(_ON_A_LINK if is_along else 0 for is_along in runs))
     elif isinstance(item, Element) and item.box and item.role != "text":
         yield from _element_tolls(item, board.box(item), ends)
 
@@ -172,10 +162,11 @@ def _element_tolls(element: Element, box: Box, ends: Sequence[_End]) -> Iterator
             is_level = side[0][1] == side[1][1]
             rates = (_ON_A_BORDER, 0) if is_level else (0, _ON_A_BORDER)
             yield _Toll(Box.around(*side).grown(_CHANNEL), *rates)
-        if header := element.lettering.area:
+        if (header := element.lettering.area) and header.area < box.area / 2:
             rates = (_ON_A_BORDER, 0) if header.width > header.height else (0, _ON_A_BORDER)
-            yield from [_Toll(header.grown(_CHANNEL), *rates)] * (header.area < box.area / 2)
-        yield from [_Toll(box, _IN_A_STRANGE_ZONE, _IN_A_STRANGE_ZONE)] * (not holds_an_end)
+            yield _Toll(header.grown(_CHANNEL), *rates)
+        if not holds_an_end:
+            yield _Toll(box, _IN_A_STRANGE_ZONE, _IN_A_STRANGE_ZONE)
         return
     yield _Toll(box.grown(_CLEAR), _NEAR_A_BOX, _NEAR_A_BOX)
     yield _Toll(box.grown(_CHANNEL), _NEAR_A_BOX, _NEAR_A_BOX)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import dist
 
 import numpy as np
 import shapely
@@ -25,6 +26,8 @@ MARGIN = 10
 """Between a container's border and what it holds."""
 REACH = 300
 """Moved further than this, a thing would have to be looked for."""
+SAME = 1
+"""Sizes and levels that differ by no more look alike."""
 _WALL_GAP = 4
 _TITLE_STRIP = 40
 _SLANT = 3
@@ -39,8 +42,8 @@ def links_of(finding: Violation, board: Board) -> list[Link]:
     return [board.links[id] for id in finding.subjects if id in board.links]
 
 
-def elements_near(board: Board, box: Box) -> list[Element]:
-    return [item for item in board.near(box) if isinstance(item, Element) and item.box]
+def elements_near(board: Board, *boxes: Box) -> list[Element]:
+    return [item for item in board.near(*boxes) if isinstance(item, Element) and item.box]
 
 
 def overlaps(a: Box, b: Box) -> bool:
@@ -104,6 +107,22 @@ def company_of(board: Board, element: Element, but: Sequence[Element] = ()) -> l
             found[other.id] = other
     found |= {other.id: other for other in near if other.host in found}
     return list(found.values())
+
+
+def fellows_of(board: Board, element: Element) -> list[Element]:
+    """The elements of its size and shape that stand in a row or a column with it."""
+    box = board.box(element)
+    x, y = box.centre
+    row = Box(box.x - REACH, y, box.width + 2 * REACH, 0)
+    column = Box(x, box.y - REACH, 0, box.height + 2 * REACH)
+
+    def is_fellow(other: Element) -> bool:
+        its = board.box(other)
+        is_alike = (other.role, other.shape) == (element.role, element.shape)
+        is_in_line = (abs(its.x - box.x) <= SAME) != (abs(its.y - box.y) <= SAME)
+        return is_alike and is_in_line and dist(its[2:], box[2:]) <= SAME
+
+    return list(filter(is_fellow, elements_near(board, row, column)))
 
 
 def moves(company: Sequence[Element], dx: float, dy: float) -> list[Edit]:

@@ -19,7 +19,7 @@ _DISTINCT = 15
 
 # What a place's drawbacks are worth, in units moved.
 GROWS_HOLDER = 90
-_CRAMPED, _ON_A_LINK, _BENDS_A_LINK, _SQUEEZED = 25, 55, 60, 110
+_CRAMPED, _ON_A_LINK, _BENDS_A_LINK, _SQUEEZED, _LEAP = 25, 55, 60, 110, 100
 _BARRED = 1e6
 
 
@@ -29,6 +29,8 @@ class Site:
     def __init__(self, box: Box, room: Box | None) -> None:
         self._box, self._room = box, room
         self._things: list[tuple[Box, float]] = []
+        self._hurdles: list[Box] = []
+        """Neighbours. With one of them in between, a box has left the place that it had."""
         self._in_line: tuple[list[tuple[float, float]], ...] = [], []
         """For each axis, the shifts that leave a link straight, and the cost of any other."""
         self._inward = (0.0, 0.0)
@@ -79,6 +81,8 @@ class Site:
             # Zones are also laid across each other, and then neither shuts out the other's members.
             is_astride = element.role == "container" and overlaps(box, home)
             is_astride &= not (is_barred or (self._room and self._room.holds(box, 1)))
+            if not (is_barred or is_astride or any(self._inward)):
+                self._hurdles.append(box)
             self._things += (
                 (box.grown(_LEAST_GAP), 0 if is_astride else _BARRED),
                 (box.grown(_TIGHT_GAP), 0 if is_astride else _SQUEEZED),
@@ -92,6 +96,8 @@ class Site:
         things = bounds_of(box for box, _ in self._things)
         (dxs, across), (dys, down) = self._axis(0, things), self._axis(1, things)
         costs = (across * [cost for _, cost in self._things]) @ down.T
+        (past_x, met_x), (past_y, met_y) = self._passing(0, dxs), self._passing(1, dys)
+        costs += _LEAP * (past_x @ met_y.T + met_x @ past_y.T > 0)
         costs += np.add.outer(self._effort(0, dxs), self._effort(1, dys))
         costs[np.hypot.outer(dxs, dys) > max(REACH, np.hypot(*self._inward) + _INSIDE)] = np.inf
         for _ in range(_PLACES_TRIED):
@@ -115,6 +121,13 @@ class Site:
         shifts = shifts[np.abs(shifts - inward) <= REACH]
         across = (low + shifts[:, None] < ends - 1e-6) & (starts + 1e-6 < high + shifts[:, None])
         return shifts, across.astype(float)
+
+    def _passing(self, axis: int, shifts: Floats) -> tuple[Floats, Floats]:
+        """For each shift, the hurdles that the box's middle goes right past, and those it meets."""
+        starts, ends = bounds_of(self._hurdles).T[axis::2]
+        low, high = (self._box.centre[axis] + f(shifts, 0)[:, None] for f in (np.fmin, np.fmax))
+        past, met = (low < starts) & (ends < high), (low <= ends) & (starts <= high)
+        return past.astype(float), met.astype(float)
 
     def _effort(self, axis: int, shifts: Floats) -> Floats:
         """A move along one axis keeps a row or a column, so distance is counted along the axes."""

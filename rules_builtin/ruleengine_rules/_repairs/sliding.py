@@ -27,8 +27,8 @@ def slide(finding: Violation, board: Board) -> Iterator[Sequence[Edit]]:
 
 
 def slides(board: Board, id: str, reach: float = np.inf) -> Iterator[Sequence[Edit]]:
-    owner: Item | None = board.links.get(id)
     link = board.links.get(id)
+    owner: Item | None = link
     if (caption := board.elements.get(id)) and board.is_link_label(caption):
         owner, link = caption, board.links.get(caption.host or "")
     if not (owner and owner.label_box and link and len(link.points) > 1):
@@ -37,7 +37,8 @@ def slides(board: Board, id: str, reach: float = np.inf) -> Iterator[Sequence[Ed
     centres, costs = _spots(link, box)
     distances = np.hypot(*(centres - box.centre).T)
     costs += np.where(distances <= reach, distances, np.inf)
-    labels = shapely.box(*(centres - np.divide(box[2:], 2)).T, *(centres + np.divide(box[2:], 2)).T)
+    half = np.divide(box[2:], 2)
+    labels = shapely.box(*(centres - half).T, *(centres + half).T)
     window = union(Box.around(*link.points), box).grown(max(box[2:]) + _CLEAR + _BESIDE[-1])
     costs += tolls_on(np.asarray(labels), list(_things(board, window, owner, link)), _CLEAR)
     for _ in range(_PLACES):

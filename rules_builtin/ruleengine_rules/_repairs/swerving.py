@@ -1,4 +1,4 @@
-"""Bending a slanting link past what is in its way, so that it still looks like its fellows."""
+"""Bending a slanting link past what is in its way, so that it still looks like the others."""
 
 from collections.abc import Iterator
 from itertools import pairwise, permutations
@@ -35,6 +35,7 @@ def swerves(link: Link, board: Board) -> Iterator[SetRoute]:
     if len(things := list(_things(board, link))) > _CROWD:
         return
     corners = _corners(link, [shape for shape, toll in things if toll >= _ON_TEXT])
+    things += ((inside, np.inf) for inside in _insides_of_ends(link, board))
     bends = [*((bend,) for bend in (*corners, *_bows(start, end))), *permutations(corners, 2)]
     routes = [route for via in bends if _is_gentle(route := (start, *via, end))]
     lines = np.array([shapely.LineString(route) for route in routes], object)
@@ -47,8 +48,8 @@ def swerves(link: Link, board: Board) -> Iterator[SetRoute]:
 
 def _is_free_to_slant(link: Link, board: Board) -> bool:
     """It slants, or most of the links at its ends do."""
-    fellows = [other for end in (link.source, link.target) for other in board.links_at(end or "")]
-    is_usual = 2 * sum(map(is_slanting, fellows)) > len(fellows)
+    others = [other for end in (link.source, link.target) for other in board.links_at(end or "")]
+    is_usual = 2 * sum(map(is_slanting, others)) > len(others)
     return is_slanting(link) or (is_usual and "right-angled" not in link.traits)
 
 
@@ -63,6 +64,15 @@ def _things(board: Board, link: Link) -> Iterator[tuple[shapely.Geometry, float]
             yield shapely.LineString(item.points), _ACROSS_A_LINK
         elif isinstance(item, Element) and item.box and item.role == "node":
             yield _outline(item, board.box(item)), np.inf
+
+
+def _insides_of_ends(link: Link, board: Board) -> Iterator[shapely.Geometry]:
+    """A link must not cut through its own end to get to the far side, unless it ends in there."""
+    tips = shapely.MultiPoint([link.points[0], link.points[-1]])
+    for end in filter(None, (board.elements.get(id or "") for id in (link.source, link.target))):
+        inside = _outline(end, board.box(end)).buffer(-2 * _CLOSE)
+        if inside.distance(tips) > _CLOSE:
+            yield inside
 
 
 def _outline(element: Element, box: Box) -> shapely.Polygon:
