@@ -58,7 +58,8 @@ class Spelling:
             else:
                 node = next(nodes)
                 self._spelled[node] = _Spelled(gap, tag, dict(node.items()), _children(node))
-                opened += [self._spelled[node]] * (tag[-2] != "/")
+                if not tag.endswith("/>"):
+                    opened.append(self._spelled[node])
         self._after = text[at:]
 
     def set_text(self, node: Node, text: str) -> None:

@@ -16,9 +16,9 @@ _FRINGE = 2
 
 def spoils(board: Board, changes: Sequence[Change]) -> bool:
     """An icon is distorted, a pill has lost its link, or a box has come to lie on some text."""
+    if any(is_distorted(*change) or _strands_a_pill(board, *change) for change in changes):
+        return True
     return any(
-        is_distorted(*change) or _strands_a_pill(board, *change) for change in changes
-    ) or any(
         _covers(new, other) > _covers(old, other)
         for old, new, other in _meetings(board, changes)
         if other.host not in board.links  # A link's label can slide away.

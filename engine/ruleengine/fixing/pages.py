@@ -18,7 +18,7 @@ from .planning import Planner, Step
 
 _FOR_A_PAGE, _FOR_EACH_ITEM = 200, 2  # What writing and reading back take from the budget.
 
-RENDER_NOTE = "it is older than the edits; render again, and run, to have all of it judged"
+_RENDER_NOTE = "it is older than the edits; render again, and run, to have all of it judged"
 
 
 class Page(NamedTuple):
@@ -58,10 +58,9 @@ class Workshop:
     def in_file(self, source: Source, pages: Mapping[int, Page]) -> dict[int, Page]:
         """Pages as the final bytes hold them. Edits to one may shift the lines of the next."""
         diagrams = self._read(source)
-        shifted = {
-            i: () for i, page in pages.items() if self._is_rendered or diagrams[i] != page.as_read
-        }
-        pages = {**pages, **(self.read_back(source, pages, shifted) if shifted else {})}
+        shifted = [i for i in pages if self._is_rendered or diagrams[i] != pages[i].as_read]
+        if shifted:
+            pages = {**pages, **self.read_back(source, pages, dict.fromkeys(shifted, ()))}
         return {
             index: page._replace(report=evolve(page.report, sha256=source.sha256))
             for index, page in pages.items()
@@ -72,19 +71,9 @@ class Workshop:
     ) -> dict[int, Page]:
         """The verdict on the diagrams that these steps were made to."""
         pages = self._judged(self._read(source), source, self._unrendered, steps)
-        for index, page in pages.items() if self._is_rendered else ():
-            known = {
-                f.identity for f in (*page.report.findings, *(s.finding for s in steps[index]))
-            }
-            unseen = [f._replace(fixable=False) for f in before[index].unseen]
-            unseen = [finding for finding in unseen if finding.identity not in known]
-            report = evolve(
-                page.report,
-                findings=(*page.report.findings, *unseen),
-                facts={**page.report.facts, "render": RENDER_NOTE},
-            )
-            pages[index] = page._replace(report=report, unseen=tuple(unseen))
-        return pages
+        if not self._is_rendered:
+            return pages
+        return {i: _with_unseen(page, before[i].unseen, steps[i]) for i, page in pages.items()}
 
     def _judged(
         self,
@@ -116,6 +105,15 @@ class Workshop:
         steps = list(planner.plan(wanted))
         self.budget.left -= _FOR_A_PAGE + _FOR_EACH_ITEM * size_of(page.diagram)
         return steps
+
+
+def _with_unseen(page: Page, unseen: Iterable[Violation], steps: Sequence[Step]) -> Page:
+    """What only the render showed is taken to remain, unless a step was made for it."""
+    known = {f.identity for f in (*page.report.findings, *(step.finding for step in steps))}
+    left = tuple(f._replace(fixable=False) for f in unseen if f.identity not in known)
+    facts = {**page.report.facts, "render": _RENDER_NOTE}
+    report = evolve(page.report, findings=(*page.report.findings, *left), facts=facts)
+    return page._replace(report=report, unseen=left)
 
 
 def may_mend(finding: Violation, page: Page) -> bool:

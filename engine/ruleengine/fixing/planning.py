@@ -79,10 +79,7 @@ class Planner:
         """The findings of rules with a repair, by subject, kept up to date as edits are made."""
         self._record((), [f for f in report.findings if f.rule in registry.repairs])
         self._reshaped: set[str] = set()
-        kinds = [diagram.elements, diagram.links]
-        kinds = kinds if diagram.separate_link_ids else [(*diagram.elements, *diagram.links)]
-        uses = (Counter(item.id for item in items) for items in kinds)
-        self._ambiguous = {id for tally in uses for id, count in tally.items() if count > 1}
+        self._ambiguous = _ids_used_twice(diagram)
 
     def plan(self, findings: Iterable[Violation]) -> Iterator[Step]:
         """Direct edits come first, then repairs in the order in which they were registered.
@@ -124,8 +121,10 @@ class Planner:
                     return trial
                 trials.append(trial)
         best = min((t for t in trials if not t.new_errors), key=attrgetter("cost"), default=None)
+        if not depth:
+            return best
         harmful = [t for t in takewhile(lambda t: t is not best, trials) if t.new_errors]
-        for trial in sorted(harmful, key=attrgetter("cost"))[: _KNOCK_ONS_TRIED * bool(depth)]:
+        for trial in sorted(harmful, key=attrgetter("cost"))[:_KNOCK_ONS_TRIED]:
             whole = self._with_knock_ons(trial, depth - 1)
             if whole and (best is None or whole.cost < best.cost):
                 return whole
@@ -229,6 +228,12 @@ class Planner:
         for identity, finding in ((each.identity, each) for each in found):
             for subject in finding.subjects:
                 self._about[subject][identity] = finding
+
+
+def _ids_used_twice(diagram: Diagram) -> set[str]:
+    items = *diagram.elements, *diagram.links
+    uses = Counter((item.id, diagram.separate_link_ids and type(item)) for item in items)
+    return {id for (id, _), count in uses.items() if count > 1}
 
 
 def _identities(findings: Iterable[Violation]) -> set[Fault]:

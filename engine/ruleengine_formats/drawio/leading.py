@@ -34,17 +34,19 @@ def lead(edge: Cell, points: Sequence[Point], source: Cell | None, target: Cell 
     if router not in (("orthogonal", "segment") if is_square else ("straight",)):
         style = "orthogonalEdgeStyle" if is_square else "none"
         restyle(edge, {"edgeStyle": style, "noEdgeStyle": None, "orthogonal": None})
-    restyle(edge, {"curved": "0"} if edge.style.flag("curved") else {})
+    if edge.style.flag("curved"):
+        restyle(edge, {"curved": "0"})
     x, y = _origin(edge)
     for role, end, point in (("source", source, points[0]), ("target", target, points[-1])):
         if end is None:
-            store(
-                part(geometry_of(edge), "mxPoint", f"{role}Point"), x=point[0] - x, y=point[1] - y
-            )
+            loose = part(geometry_of(edge), "mxPoint", f"{role}Point")
+            store(loose, x=point[0] - x, y=point[1] - y)
         elif end.is_vertex and end.box:
             _attach(edge, role, end, end.box, point, is_square)
-    # After a single waypoint, a level link would turn to the middle of its target's side.
-    bends = points[1:-1] or [Box.around(*points).centre] * 2 * is_square
+    bends = points[1:-1]
+    if is_square and not bends:
+        # After a single waypoint, a level link would turn to the middle of its target's side.
+        bends = [Box.around(*points).centre] * 2
     set_waypoints(edge, [(bend[0] - x, bend[1] - y) for bend in bends])
 
 
