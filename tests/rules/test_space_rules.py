@@ -110,6 +110,14 @@ def test_a_node_may_straddle_a_small_zone_that_holds_several(verdict, members, f
     assert bool(verdict(sketch(zone=zone, agent=(-110, 20, 120, 40), **apps))) == fires
 
 
+@pytest.mark.parametrize(("width", "overlaps"), [(760, 0), (330, 2)])
+def test_a_node_may_lie_as_a_band_over_several_zones(verdict, width, overlaps):
+    zones = {
+        f"z{n}": element(280 * n, 0, 260, 180, role="container", paint=WHITE) for n in range(3)
+    }
+    assert len(verdict(sketch(**zones, balancer=(40, 70, width, 90)))) == overlaps
+
+
 @pytest.mark.parametrize(("panel_x", "fires"), [(100, False), (250, True)])
 def test_a_title_under_a_panel_cannot_be_covered_again(verdict, panel_x, fires):
     diagram = sketch(

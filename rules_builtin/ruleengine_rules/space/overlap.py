@@ -59,8 +59,9 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     says that the two share no space, or a member covers a part of its container's title.
 
     These contacts are meant: bare text, decoration, callouts, and tags on larger things; a
-    node across the border of a zone that is not walled; zones that are see-through or of unlike
-    kinds; two tints; and the parts of one group, unless both are labelled and linked.
+    node across the border of a zone that is not walled, or laid as a band over several; zones that
+    are see-through or of unlike kinds; two tints; and the parts of one group, unless both are
+    labelled and linked.
 
     A shape that may be a sticky note is only a warning: it has a label but no link, and is laid on
     the edge of a node of another shape, clear of that node's label.
@@ -150,11 +151,22 @@ def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     # Zones of unlike sorts cut across each other on purpose, as a phase does across lanes.
     sorts = geometry.numbered(lambda e: (e.kind, e.paint.fill == "none", e.paint.dashed))
     compete |= owner[larger] & owner[smaller] & (sorts[larger] == sorts[smaller])
-    compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
+    straddles = zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
+    zones, nodes = np.where(zone[larger], (larger, smaller), (smaller, larger))
+    compete |= straddles & ~_spans_zones(geometry, nodes, zones, straddles & ~node[zones])
     tag = geometry.where(lambda e: e.role == "attachment" and e.name)
     equals = geometry.areas[larger] < _EQUAL_RATIO * geometry.areas[smaller]
     compete |= equals & (tag[larger] & node[smaller] | node[larger] & tag[smaller])
     return np.asarray(compete | _exclude_each_other(geometry, larger, smaller))
+
+
+def _spans_zones(geometry: Geometry, nodes: Indices, zones: Indices, among: Flags) -> Flags:
+    """Whether the node is a band over several zones that it serves, and runs right across one."""
+    overhangs = geometry.overhangs(geometry.bounds[nodes], zones) > 0
+    across = (overhangs[:, :2] & overhangs[:, 2:]).any(1)
+    over = among & (geometry.orders[nodes] > geometry.orders[zones]) & (overhangs.sum(1) <= 2)
+    met, crossed = (np.bincount(nodes, each)[nodes] for each in (over, over & across))
+    return np.asarray(over & (met > 1) & (crossed > 0))
 
 
 def _exclude_each_other(geometry: Geometry, first: Indices, second: Indices) -> Flags:
