@@ -6,7 +6,7 @@ import sys
 import zlib
 from pathlib import Path
 
-from ruleengine.output.native import plain
+from ruleengine.output.native import as_data
 
 ROOT = Path(__file__).parents[1]
 RULEENGINE = Path(sys.executable).with_name("ruleengine")
@@ -15,7 +15,7 @@ EXAMPLES = ROOT / "docs" / "examples"
 
 def native(*diagrams):
     """Diagrams as the bytes of a native JSON file."""
-    return json.dumps({"version": 1, "diagrams": [plain(each) for each in diagrams]}).encode()
+    return json.dumps({"version": 1, "diagrams": [as_data(each) for each in diagrams]}).encode()
 
 
 def png(kind, body):

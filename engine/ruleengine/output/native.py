@@ -15,12 +15,12 @@ _ALWAYS = {"id", "name", "parent", "label_box", "directed", "points", "elements"
 
 
 def render(found: Iterable[tuple[str, int, Diagram]], failures: Iterable[Problem] = ()) -> str:
-    diagrams = [{"path": path, "index": index, **plain(each)} for path, index, each in found]
+    diagrams = [{"path": path, "index": index, **as_data(each)} for path, index, each in found]
     problems = [problem_data(problem) for problem in failures]
     return dumps({"version": VERSION, "diagrams": diagrams, "failures": problems})
 
 
-def plain(value: Any) -> Any:
+def as_data(value: Any) -> Any:
     """A part of the model as data fit for JSON."""
     if value is None or isinstance(value, str | float | int):
         return value
@@ -28,13 +28,13 @@ def plain(value: Any) -> Any:
         defaults = Run._field_defaults
         return {k: v for k, v in value._asdict().items() if v != defaults.get(k, attrs.NOTHING)}
     if isinstance(value, tuple | list):
-        return [plain(part) for part in value]
+        return [as_data(part) for part in value]
     if isinstance(value, frozenset):
         return sorted(value)
     if isinstance(value, Mapping):
-        return {key: plain(part) for key, part in value.items()}
+        return {key: as_data(part) for key, part in value.items()}
     fields = ((name, getattr(value, name), usual) for name, usual in _defaults(value.__class__))
-    return {name: plain(part) for name, part, usual in fields if part != usual}
+    return {name: as_data(part) for name, part, usual in fields if part != usual}
 
 
 @cache

@@ -8,7 +8,7 @@ from .._registry import Registry
 from .._rule import Example, Rule
 from .._wording import amount
 from ..testing import run_rule
-from .native import plain
+from .native import as_data
 
 
 def explain(name: str, registry: Registry) -> str:
@@ -43,7 +43,7 @@ def _options(rule: Rule, described: str) -> Iterator[str]:
         current, words = (name, rest) if name in meanings else (current, line)
         meanings[current] = f"{meanings.get(current, '')} {words.strip()}"
     for name, default in rule.options.items():
-        value = "unset" if default is None else f"`{json.dumps(plain(default), default=str)}`"
+        value = "unset" if default is None else f"`{json.dumps(as_data(default), default=str)}`"
         yield f"- `{name}` (default {value}):{meanings[name]}"
 
 
@@ -56,9 +56,9 @@ def _sketched(example: Example) -> Iterator[str]:
     for element in diagram.elements:
         box = ", ".join(map(amount, element.box or ()))
         shown = ("id", "box", "order", *["name"] * (element.name == element.id))
-        yield f"{element.id} [{box}] {details(plain(element), *shown)}".rstrip()
+        yield f"{element.id} [{box}] {details(as_data(element), *shown)}".rstrip()
     for link in diagram.links:
         shown = ("id", "source", "target", *["directed"] * link.directed)
-        yield f"{link.source} -> {link.target} {details(plain(link), *shown)}".rstrip()
-    rest = plain(diagram) | {"options": dict(example.options) or None, **example.given}
+        yield f"{link.source} -> {link.target} {details(as_data(link), *shown)}".rstrip()
+    rest = as_data(diagram) | {"options": dict(example.options) or None, **example.given}
     yield from filter(None, [details(rest, "elements", "links")])

@@ -9,7 +9,7 @@ from .._model import Diagram, Item
 from .._report import Report, Result, Violation
 from ..fixing.outcome import Correction
 from ..output.description import describe
-from ..output.native import plain
+from ..output.native import as_data
 
 Answer = dict[str, Any]
 
@@ -94,7 +94,7 @@ def geometry(diagram: Diagram, ids: Collection[str], limit: int) -> Answer:
 
 
 def _geometry_of(item: Item) -> Any:
-    return _rounded(plain(_filled({name: getattr(item, name, None) for name in _GEOMETRY})))
+    return _rounded(as_data(_filled({name: getattr(item, name, None) for name in _GEOMETRY})))
 
 
 def _rounded(value: Any) -> Any:

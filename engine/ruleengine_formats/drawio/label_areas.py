@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ruleengine import Box
 
-from ..text.fonts import whole
+from ..arithmetic import whole
 from .styles import HEADED, Style
 
 Margins = tuple[float, float, float, float]

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ruleengine import Box, Point
 
+from ..arithmetic import turned, whole
 from ..text import Block
-from ..text.blocks import SHARE, turned
-from ..text.fonts import line_of, whole
+from ..text.blocks import SHARE
+from ..text.fonts import line_of
 from .cells import Cell
 from .label_styles import LabelStyle
 

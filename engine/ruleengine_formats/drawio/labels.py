@@ -9,8 +9,8 @@ from attrs import evolve
 
 from ruleengine import Box, Lettering
 
+from ..arithmetic import turned
 from ..text import Block, lay_out, place
-from ..text.blocks import turned
 from .cells import Cell
 from .label_areas import inner_area
 from .label_slots import Slot, is_outside, settled, slot_of, svg_line_step, window

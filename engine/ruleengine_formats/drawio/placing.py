@@ -7,8 +7,7 @@ from itertools import accumulate, pairwise
 
 from ruleengine import Box, Point, limits
 
-from ..text.blocks import turned
-from ..text.fonts import whole
+from ..arithmetic import turned, whole
 from .cells import Cell, Geometry, by_id
 from .pages import Page
 from .routing import is_loop, route

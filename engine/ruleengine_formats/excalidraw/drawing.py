@@ -9,9 +9,9 @@ from attrs import evolve
 
 from ruleengine import Box, Element, Link, Paint, Point, Role, Shape
 
+from ..arithmetic import turned
 from ..colors import color, opacity
 from ..reading import middle, stated
-from ..text.blocks import turned
 from . import labels
 from .scene import Entry
 

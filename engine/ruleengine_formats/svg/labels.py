@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ruleengine import Box, Lettering, Run
 
-from ..text.blocks import turned
+from ..arithmetic import turned
 from .marks import Figure, Span, Text, union
 
 

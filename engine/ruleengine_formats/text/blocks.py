@@ -1,9 +1,10 @@
 """Laid-out text, and its placing in a diagram."""
 
-import math
 from typing import Literal, NamedTuple
 
 from ruleengine import Box, Lettering, Point, Run
+
+from ..arithmetic import turned
 
 Align = Literal["left", "center", "right"]
 VerticalAlign = Literal["top", "middle", "bottom"]
@@ -58,15 +59,6 @@ def place(
 
 def shifted(runs: tuple[Run, ...], dx: float, dy: float) -> tuple[Run, ...]:
     return tuple([Run(run.box.moved(dx, dy), *run[1:]) for run in runs])
-
-
-def turned(point: Point, degrees: float, pivot: Point) -> Point:
-    if not degrees:
-        return point
-    cos, sin = math.cos(angle := math.radians(degrees)), math.sin(angle)
-    x, y = point[0] - pivot[0], point[1] - pivot[1]
-    # Rounded, so that a quarter turn leaves things exactly in line.
-    return pivot[0] + round(x * cos - y * sin, 9), pivot[1] + round(x * sin + y * cos, 9)
 
 
 def _around(runs: tuple[Run, ...]) -> Box:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..arithmetic import whole
 from .faces import Face, face
 from .families import stand_in
 
@@ -66,11 +67,6 @@ def line_of(font: Font, height: float | None, snap: bool = True) -> Line:
     leading = (height - ascent - descent) / 2
     above = ascent + (math.floor(leading) if snap else leading)
     return Line(ascent, descent, above, height - above)
-
-
-def whole(number: float) -> int:
-    """Rounded with halves going up, as browsers round."""
-    return math.floor(number + 0.5)
 
 
 @lru_cache(maxsize=1024)

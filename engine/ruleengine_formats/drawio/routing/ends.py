@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ruleengine import Box, Point
 
-from ...text.blocks import turned
+from ...arithmetic import turned
 from ..styles import Style
 from .perimeters import PERIMETERS
 from .plane import X, Y

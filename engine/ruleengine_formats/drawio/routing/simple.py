@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ruleengine import Box, Point
 
-from ...text.fonts import whole
+from ...arithmetic import whole
 from ..styles import Style
 from .ends import End
 from .plane import X, Y, between, contains, gap, on, spans
