@@ -86,21 +86,10 @@ def test_a_box_on_the_rounded_corner_of_another_is_not_nested(verdict, corner, f
     assert bool(verdict(diagram)) == fires
 
 
-@pytest.mark.parametrize(
-    ("change", "links", "severity"),
-    [
-        ({}, (), "warning"),
-        ({}, (link("note", None, (200, 70), (260, 70)),), "error"),
-        ({"shape": "rectangle"}, (), "error"),
-        ({"traits": {"exclusive"}}, (), "error"),
-        ({"order": None}, (), "error"),
-        ({"box": Box(60, 25, 130, 60)}, (), "error"),
-    ],
-)
-def test_what_may_be_a_sticky_note_is_only_a_warning(findings, change, links, severity):
+def test_an_unlinked_shape_on_the_edge_of_a_node_is_an_error(findings):
     event = element(0, 0, 120, 60, label_box=Box(20, 23, 80, 14))
-    note = element(90, 40, 110, 60, shape="ellipse", paint=WHITE) | change
-    assert [f.severity for f in findings(sketch(*links, event=event, note=note))] == [severity]
+    stray = element(90, 40, 110, 60, shape="ellipse", paint=WHITE)
+    assert [f.severity for f in findings(sketch(event=event, stray=stray))] == ["error"]
 
 
 @pytest.mark.parametrize(("members", "fires"), [(2, True), (3, False)])

@@ -17,7 +17,6 @@ from ruleengine import (
     NotJudged,
     Outcome,
     amount,
-    bounds_of,
     called,
     rule,
 )
@@ -25,7 +24,7 @@ from ruleengine.testing import element, sketch
 
 from ..moves import move_clear, worded
 from .burials import Burials
-from .titles import covered_titles, lines_of
+from .titles import covered_titles
 
 # Comparing two outlines takes about 0.1 ms, and a pile of them has quadratically many pairs.
 _OUTLINES_AT_LEAST = 5000
@@ -62,9 +61,6 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     node across the border of a zone that is not walled, or laid as a band over several; zones that
     are see-through or of unlike kinds; two tints; and the parts of one group, unless both are
     labelled and linked.
-
-    A shape that may be a sticky note is only a warning: it has a label but no link, and is laid on
-    the edge of a node of another shape, clear of that node's label.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """
@@ -213,29 +209,11 @@ def _finding(geometry: Geometry, first: int, second: int, shared: Floats) -> Fin
     a, b = geometry.elements[first], geometry.elements[second]
     left, top, right, bottom = shared.tolist()
     width, height = right - left, bottom - top
-    pinned = _is_pinned(geometry, first, second) or _is_pinned(geometry, second, first)
     shift = move_clear(geometry, b, geometry.box(a))
     return Finding(
         f"{called(a)} and {called(b)} overlap by {amount(width)} x {amount(height)}",
         (a, b),
         f"move {called(b)} {worded(shift)}",
         {"width": round(width, 2), "height": round(height, 2)},
-        severity="warning" if pinned else None,
         box=Box(left, top, width, height),
     )
-
-
-def _is_pinned(geometry: Geometry, upper: int, lower: int) -> bool:
-    """Whether it is laid on the other as a sticky note is, and costs the reader nothing."""
-    note, host = geometry.elements[upper], geometry.elements[lower]
-    if note.shape == host.shape or not note.role == host.role == "node":
-        return False
-    loose = note.name and not geometry.linked[upper] and "exclusive" not in note.traits
-    on_top = (
-        note.paint.fill not in (None, "none") and geometry.orders[upper] > geometry.orders[lower]
-    )
-    on_edge = not geometry.box(host).holds(Box.around(geometry.box(note).centre))
-    if not (loose and on_top and on_edge and (lines := list(lines_of(host)))):
-        return False
-    inside = shapely.buffer(geometry.bodies_of(np.array([upper])), -geometry.slack)
-    return not shapely.intersects(inside, shapely.box(*bounds_of(lines).T)).any()

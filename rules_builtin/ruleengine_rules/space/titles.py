@@ -18,7 +18,7 @@ def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
         (row, line)
         for row, element in enumerate(geometry.elements)
         if element.role == "container" and row not in lost
-        for line in lines_of(element)
+        for line in _lines_of(element)
     ]
     if not lines:
         return
@@ -48,7 +48,7 @@ def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
         )
 
 
-def lines_of(owner: Element) -> Iterator[Box]:
+def _lines_of(owner: Element) -> Iterator[Box]:
     """Where its label surely is."""
     whole, lettering = owner.label_box, owner.lettering
     if whole is None or lettering.clipped:
