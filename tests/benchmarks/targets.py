@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from large import diagram
-from timing import RULEENGINE, best, command, heading, row, run
+from timing import RULEENGINE, best, command, heading, in_turns, row, run
 
 from ruleengine import Engine
 
@@ -44,12 +44,14 @@ def collecting_seldom(work):
     return seconds
 
 
-def against_itself(times):
+def against_itself(files, times):
     heading("Ratio", "Measured", "At most")
     for column, name in enumerate(WAYS):
         row(f"20,000 boxes to 2,000, {name}", times[20_000][column] / times[2_000][column], 12)
-    imports = command(sys.executable, "-c", IMPORTS)
-    row(f"50 boxes, cold, to the imports alone ({imports:.3f} s)", times[50][0] / imports, 1.35)
+    cold, imports = in_turns(
+        50, partial(run, RULEENGINE, "run", files[50]), partial(run, sys.executable, "-c", IMPORTS)
+    )
+    row(f"50 boxes, cold ({cold:.3f} s), to the imports ({imports:.3f} s)", cold / imports, 1.35)
 
 
 def against_peer(peer, files, times, folder):
@@ -60,7 +62,9 @@ def against_peer(peer, files, times, folder):
     if folder:
         found = sorted(file for file in folder.rglob("*") if file.suffix in (".drawio", ".xml"))
         plain = [file for file in found if b"<mxGraphModel" in file.read_bytes()]
-        theirs, ours = best(partial(two_at_a_time, peer, plain)), command(RULEENGINE, "run", *plain)
+        theirs, ours = in_turns(
+            10, partial(two_at_a_time, peer, plain), partial(run, RULEENGINE, "run", *plain)
+        )
         row(f"{len(plain)} plain files", theirs, ours, theirs / ours, 2)
 
 
@@ -81,7 +85,7 @@ def main():
         for size, file in files.items():
             file.write_text(diagram(size, options.seed))
         times = growth(files)
-        against_itself(times)
+        against_itself(files, times)
         if options.peer:
             against_peer(options.peer, files, times, options.folder)
 

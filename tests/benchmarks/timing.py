@@ -14,10 +14,20 @@ def best(work, most=15):
     """The least wall time of up to `most` tries, in seconds. Slow work gets fewer tries."""
     times = []
     while len(times) < most and sum(times) < _ENOUGH_SECONDS:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
+        times.append(_seconds(work))
     return min(times)
+
+
+def in_turns(rounds, *works):
+    """The least time of each. They take turns, so that a busy spell falls on all alike."""
+    times = [[_seconds(work) for work in works] for _ in range(rounds)]
+    return map(min, zip(*times, strict=True))
+
+
+def _seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def run(*line):
