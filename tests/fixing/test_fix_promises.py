@@ -113,6 +113,14 @@ def test_no_edit_distorts_an_icon():
     assert not fixed(Engine(rules=[wider]), node("a", 0, 0, style="shape=image;")).changed
 
 
+def test_no_edit_puts_a_box_on_the_words_of_a_pill():
+    pill = node("pill", 0, 38, 100, 24, "rounded=1;arcSize=50;")
+    cells = node("a", 0, 0), node("c", -300, 30), node("d", 400, 30), edge("e", "c", "d"), pill
+    engine = Engine(rules=[shifting("my/place", [Move("a", 0, 8)], "error", has_moved)])
+    assert fixed(engine, *cells[:-1]).changed
+    assert not fixed(engine, *cells).changed
+
+
 def test_a_pack_can_register_a_searching_repair():
     registry = Registry.installed()
     registry.add_repair(lambda finding, board: ([Move("a", 0, y)] for y in (60, 130)), "my/place")

@@ -21,7 +21,7 @@ def spoils(board: Board, changes: Sequence[Change]) -> bool:
     return any(
         _covers(new, other) > _covers(old, other)
         for old, new, other in _meetings(board, changes)
-        if other.host not in board.links  # A link's label can slide away.
+        if not board.is_link_label(other)  # That can slide away.
     )
 
 

@@ -55,7 +55,7 @@ class Site:
                     self._add_partner(board.box(partner), item)
                 continue
             if item.label_box:
-                can_slide = not isinstance(item, Element) or item.host in board.links
+                can_slide = not isinstance(item, Element) or board.is_link_label(item)
                 self._things.append((item.label_box.grown(2), _CRAMPED if can_slide else _BARRED))
             if isinstance(item, Link):
                 cost = _BARRED if item.id in barred else _ON_A_LINK
