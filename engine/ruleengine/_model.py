@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from attrs import Factory, frozen
+from attrs import Factory, fields, frozen
 
 Point = tuple[float, float]
 Severity = Literal["error", "warning", "info"]
@@ -128,7 +128,8 @@ class Lettering:
     wraps: bool = False
 
 
-@frozen(kw_only=True)
+# Items hold mappings, so they have no hash. Each method that attrs writes adds to start-up.
+@frozen(kw_only=True, repr=False, unsafe_hash=False)
 class Item:
     """What elements and links have in common."""
 
@@ -153,8 +154,14 @@ class Item:
     properties: Mapping[str, str] = Factory(dict)
     line: int | None = None
 
+    def __repr__(self) -> str:
+        """Of its twenty fields, only those that say something."""
+        shown = ((f, repr(getattr(self, f.name))) for f in fields(type(self)))
+        said = (f"{f.name}={text}" for f, text in shown if text not in (repr(f.default), "{}"))
+        return f"{type(self).__name__}({', '.join(said)})"
 
-@frozen(kw_only=True)
+
+@frozen(kw_only=True, repr=False, unsafe_hash=False)
 class Element(Item):
     box: Box | None
     """As stored, before rotation. None if the element cannot be placed."""
@@ -172,7 +179,7 @@ class Element(Item):
     """The element or link that this sits on by design."""
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False, unsafe_hash=False)
 class Link(Item):
     source: str | None
     target: str | None

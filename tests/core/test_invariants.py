@@ -74,3 +74,8 @@ def test_the_index_agrees_with_brute_force(placed, margin):
     expected = {(i, j) for (i, a), (j, b) in combinations(enumerate(placed), 2) if near(a, b)}
     first, second = BoxIndex(bounds_of(placed)).pairs(margin)
     assert sorted(zip(first.tolist(), second.tolist(), strict=True)) == sorted(expected)
+
+
+def test_an_item_is_shown_by_what_it_states():
+    shown = repr(Element(id="a", box=None, role="text", drawn=True))
+    assert shown == "Element(id='a', box=None, role='text')"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import TextIO
 
-UNPRINTABLE = re.compile(
+UNPRINTABLE = (
     r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"  # Control characters and line separators.
     r"|[\u202a-\u202e\u2066-\u2069]"  # The marks that reorder text on screen.
     r"|[\ud800-\udfff\ufffe\uffff]"  # What UTF-8 or XML cannot hold.
@@ -17,7 +17,8 @@ _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "good": "1;32", 
 def printable(text: object) -> str:
     """The text on one line, with escapes shown rather than obeyed."""
     words = str(text)
-    return words if words.isprintable() and "[" not in words else UNPRINTABLE.sub(_shown, words)
+    is_harmless = words.isprintable() and "##" not in words and "[[" not in words
+    return words if is_harmless else re.sub(UNPRINTABLE, _shown, words)
 
 
 def _shown(found: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from .terminal import UNPRINTABLE
 def dumps(data: Mapping[str, Any]) -> str:
     """Such characters stand only in quoted strings, where tomli-w escapes just ASCII's controls."""
     lines = tomli_w.dumps(data, indent=2).split("\n")
-    return "\n".join(UNPRINTABLE.sub(_escape, line) for line in lines)
+    return "\n".join(re.sub(UNPRINTABLE, _escape, line) for line in lines)
 
 
 def _escape(found: re.Match[str]) -> str:

@@ -13,10 +13,10 @@ from .plane import X, Y, contains, gap
 # Stencils that keep their proportions are routed from the part of the box that they fill.
 # These are the least and the greatest width over height in each such library of draw.io 21.
 _PROPORTIONS = (
-    (re.compile(r"mxgraph\.bpmn\.(gateway(_.*)?|terminate|.*_(start|intermediate|end))"), (1, 1)),
-    (re.compile(r"mxgraph\.(pid|electrical)\.instruments\..*"), (1, 1)),
-    (re.compile(r"mxgraph\.electrical\.transistors\..*"), (0.64, 1.04)),
-    (re.compile(r"mxgraph\.kubernetes\.(?!icon).*"), (0.76, 1.79)),
+    (r"mxgraph\.bpmn\.(gateway(_.*)?|terminate|.*_(start|intermediate|end))", (1, 1)),
+    (r"mxgraph\.(pid|electrical)\.instruments\..*", (1, 1)),
+    (r"mxgraph\.electrical\.transistors\..*", (0.64, 1.04)),
+    (r"mxgraph\.kubernetes\.(?!icon).*", (0.76, 1.79)),
 )
 
 
@@ -59,6 +59,6 @@ def _library_error(end: End, link: Style) -> float:
         return max(width, height) / 4
     if (shape := end.style.get("shape", "")).startswith("mxgraph."):
         for library, (narrowest, widest) in _PROPORTIONS:
-            if library.fullmatch(shape):
+            if re.fullmatch(library, shape):
                 return max(0, width - height * narrowest, height - width / widest) / 2
     return 0
