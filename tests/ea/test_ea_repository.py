@@ -189,9 +189,10 @@ def test_a_model_that_is_open_is_refused(engine, tmp_path, suffix):
         (b"BEGIN TRANSACTION;\nCREATE TABLE t_diagramobjects (a);", "sql-dump"),
         (b"", "ea-damaged"),
         (repository(INTAKE)[:5000], "ea-damaged"),
+        (repository(INTAKE)[:-9], "ea-damaged"),
         (repository(sql="DROP TABLE t_xref; CREATE VIEW t_xref AS SELECT 1"), "ea-damaged"),
     ],
-    ids=["lfs", "access", "dump", "empty", "cut-short", "view"],
+    ids=["lfs", "access", "dump", "empty", "cut-short", "cut-in-its-last-page", "view"],
 )
 def test_what_is_not_a_repository_is_named(engine, tmp_path, data, code):
     (path := tmp_path / "model.qea").write_bytes(data)

@@ -29,7 +29,11 @@ def _model(source: Source) -> Model:
     try:
         with closing(sqlite3.connect(":memory:")) as database:
             database.deserialize(data)
-            return _Tables(database).model()
+            tables = _Tables(database)
+            # SQLite notices a missing page, but fills a part of one with zeros.
+            if len(data) < tables.size():
+                raise sqlite3.DatabaseError("it is cut short")
+            return tables.model()
     except (sqlite3.Error, UnicodeDecodeError) as error:
         message = (
             f"the repository is damaged, or is not one that Enterprise Architect wrote: {error}"
@@ -66,7 +70,8 @@ def _require_closed(path: str) -> None:
 class _Tables:
     def __init__(self, database: sqlite3.Connection) -> None:
         database.text_factory = lambda raw: raw.decode(errors="replace")
-        # As SQLite advises for a file that cannot be trusted.
+        # As SQLite advises for a file that cannot be trusted, less `quick_check`, which would
+        # evaluate the file's own constraints.
         database.executescript("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON")
         self._database = database
         self._numbers = Numbers()
@@ -75,6 +80,12 @@ class _Tables:
             str(name).lower()
             for (name,) in database.execute("SELECT name FROM sqlite_master WHERE rootpage > 0")
         }
+
+    def size(self) -> int:
+        """In bytes, when the file is whole."""
+        (pages,) = self._database.execute("PRAGMA page_count").fetchone()
+        (page_size,) = self._database.execute("PRAGMA page_size").fetchone()
+        return int(pages * page_size)
 
     def model(self) -> Model:
         guids = dict(self._rows("t_diagram", "Diagram_ID ea_guid"))
