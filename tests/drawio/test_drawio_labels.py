@@ -36,6 +36,7 @@ def test_a_label_is_where_drawio_draws_it(name):
     [
         ("<b>Order</b>&nbsp; desk<br>R&amp;D", HTML, "Order desk\nR&D"),
         ("<div>One</div><p>Two</p>\n", HTML, "One\nTwo"),
+        ("One</br>Two", HTML, "One\nTwo"),
         ("List<String>", HTML, "List"),
         ("List<String>", "whiteSpace=wrap", "List<String>"),
         ('Seen<script>x</script><span style="font-size:0px">unseen</span>', HTML, "Seen"),

@@ -25,6 +25,8 @@ _CASES = {"uppercase": str.upper, "lowercase": str.lower, "capitalize": str.titl
 # libxml2 ends these at a <p>, where a browser carries them on. It leaves their synonyms open.
 _SYNONYMS = {"b": "strong", "i": "em", "u": "ins"}
 _ENDED_EARLY = re.compile(r"(</?)([biu])(?=[\s>])", re.I)
+# libxml2 drops this tag, which a browser takes for a line break.
+_CLOSED_BREAK = re.compile(r"</br(?=[\s/>])", re.I)
 # Making a parser takes ten times as long as using it, so each thread keeps one.
 _spare = threading.local()
 
@@ -43,6 +45,7 @@ class Markup(NamedTuple):
 def parse(html: str, look: Look) -> Markup:
     limits.enforce(length_without_files(html), limits.LABEL_CHARACTERS, "the length of a label")
     html = _ENDED_EARLY.sub(lambda found: found[1] + _SYNONYMS[found[2].lower()], html)
+    html = _CLOSED_BREAK.sub("<br", html)
     parser = vars(_spare).pop("parser", None) or _new_parser()
     parser.target.begin(look)
     parser.feed(f"<body>{html}".encode(errors="replace"))
