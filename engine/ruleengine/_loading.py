@@ -3,7 +3,10 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
+from dataclasses import is_dataclass
+from enum import Enum
 from functools import cache, reduce
+from inspect import signature
 from itertools import islice
 from numbers import Real
 from types import NoneType, UnionType
@@ -27,6 +30,10 @@ class _Unfit(Exception):
     """A value is not what its place wants. The arguments are a keyword and what was wanted."""
 
 
+# cattrs groups the errors of what lies in a class or a list, and lets a lone value's own go by.
+_FAILURES = cattrs.BaseValidationError, _Unfit, TypeError, ValueError
+
+
 def load(data: object, kind: type[T], path: str = "") -> T:
     """Build a `kind` from parsed JSON or TOML, or raise `Refused` with all that is wrong.
 
@@ -34,7 +41,7 @@ def load(data: object, kind: type[T], path: str = "") -> T:
     """
     try:
         return _converter().structure(data, kind)
-    except (cattrs.BaseValidationError, _Unfit) as error:
+    except _FAILURES as error:
         found = (problem for leaf in _leaves(error, ()) for problem in _problems(*leaf, data))
         raise Refused(*islice(found, _PROBLEMS_AT_MOST)).in_file(path) from None
 
@@ -58,6 +65,8 @@ def _require(fits: bool, wanted: str, keyword: str = "type") -> None:
 def _exactly(value: Any, kind: type) -> Any:
     if type(value) is kind:
         return value
+    if issubclass(kind, Enum):  # A hook for `str` or `int` is also given their subclasses.
+        return kind(_one_of(value, [member.value for member in kind]))
     if kind is int and isinstance(value, float) and value.is_integer():
         return int(value)  # JSON makes no difference between 49 and 49.0.
     _require(isinstance(value, kind) and (type(value) is bool) == (kind is bool), _SCALARS[kind])
@@ -86,9 +95,12 @@ def _pair(value: Any, _: object) -> tuple[float, float]:
 
 
 def _choice(value: Any, kind: Any) -> Any:
-    choices = get_args(kind)
+    return _one_of(value, get_args(kind))
+
+
+def _one_of(value: Any, choices: Sequence[Any]) -> Any:
     fits = any(type(value) is type(choice) and value == choice for choice in choices)
-    _require(fits, " or ".join(map(json.dumps, choices)), "enum")
+    _require(fits, " or ".join(json.dumps(choice, default=str) for choice in choices), "enum")
     return value
 
 
@@ -101,14 +113,21 @@ def _either(value: Any, kind: Any) -> Any:
     if value is None and NoneType in get_args(kind):
         return None
     for each in _alternatives(kind):
-        with suppress(cattrs.BaseValidationError, _Unfit):
+        with suppress(*_FAILURES):
             return _converter().structure(value, each)
     raise _Unfit("type", f"a value of the type {kind}")
 
 
 def _fixed(value: Any, kind: Any) -> tuple[Any, ...]:
     _require(len(value) == len(parts := get_args(kind)), f"a list of {len(parts)}")
-    return tuple(map(_converter().structure, value, parts))
+    built = []
+    for index, (item, part) in enumerate(zip(value, parts, strict=True)):
+        try:
+            built.append(_converter().structure(item, part))
+        except _FAILURES as error:
+            error.add_note(cattrs.IterableValidationNote("", index, part))
+            raise cattrs.IterableValidationError("", [error], kind) from None
+    return tuple(built)
 
 
 def _guarded(hook: Callable[[Any, Any], Any], kind: Any, given: Any, wanted: str) -> Any:
@@ -136,6 +155,10 @@ def _is_choice(kind: Any) -> bool:
     return getattr(kind, "__origin__", None) is Literal
 
 
+def _has_fields(kind: Any) -> bool:
+    return attrs.has(kind) or is_dataclass(kind)
+
+
 def _is_list(kind: Any) -> bool:
     return (get_origin(kind) or kind) in (tuple, list, set, frozenset, Sequence, Set)
 
@@ -148,7 +171,7 @@ def _converter() -> cattrs.Converter:
     def object_hook(kind: Any) -> Any:
         if kind is Run:
             hook = cols.namedtuple_dict_structure_factory(kind, converter, "from_converter", True)
-        elif attrs.has(kind):
+        elif _has_fields(kind):
             hook = gen.make_dict_structure_fn(kind, converter)
         else:
             hook = cols.mapping_structure_factory(kind, converter)
@@ -170,9 +193,9 @@ def _converter() -> cattrs.Converter:
         return lambda value, _: None if value is None else hook(value, inner)
 
     converter.register_structure_hook_factory(_is_list, list_hook)
-    for applies in (attrs.has, cols.is_mapping, lambda kind: kind is Run):
+    for applies in (_has_fields, cols.is_mapping, lambda kind: kind is Run):
         converter.register_structure_hook_factory(applies, object_hook)
-    for scalar in _SCALARS:
+    for scalar in (*_SCALARS, Enum):
         converter.register_structure_hook(scalar, _exactly)
     converter.register_structure_hook(float, _number)
     converter.register_structure_hook(Box, _box)
@@ -199,9 +222,7 @@ def _leaves(error: Exception, steps: Steps) -> Iterator[tuple[Exception, Steps]]
 def _problems(error: Exception, steps: Steps, data: Any) -> Iterator[Problem]:
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
         for key in sorted(map(str, error.extra_fields)):
-            stray = unknown(
-                "key", key, Run._fields if error.cl is Run else attrs.fields_dict(error.cl)
-            )
+            stray = unknown("key", key, signature(error.cl).parameters)
             yield _located("additionalProperties", stray.message, stray.fixes[0], steps, data)
     elif isinstance(error, KeyError):
         yield _located("required", f'"{steps[-1]}" is missing', "add it", steps[:-1], data)

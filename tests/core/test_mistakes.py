@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, StrEnum
 from functools import wraps
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -166,6 +169,15 @@ def test_a_rule_may_be_wrapped_by_another_decorator():
     assert run_rule(rule("own/counts", severity="info")(wrapped), TIDY).findings[0].message == "2"
 
 
+Side = StrEnum("Side", "left right")
+Level = Enum("Level", "low high")
+
+
+@dataclass
+class Margin:
+    top: int = 0
+
+
 @rule("own/echo", severity="info")
 def echo(
     *,
@@ -175,6 +187,10 @@ def echo(
     pair: tuple[str, str] = ("a", "b"),
     gaps: Mapping[str, float] | None = None,
     either: str | float = 1,
+    side: Side = Side.left,
+    level: Level = Level.low,
+    margin: Margin | None = None,
+    folder: Path | None = None,
 ):
     yield Finding("", evidence=locals())
 
@@ -188,12 +204,22 @@ def echo(
         ("pair", ["c", "d"], ("c", "d"), "cd"),
         ("gaps", {"a": 1}, {"a": 1}, {"a": "1"}),
         ("either", "a", "a", math.nan),
+        ("side", "right", Side.right, "up"),
+        ("level", 2, Level.high, True),
+        ("margin", {"top": 3}, Margin(3), {"tpo": 3}),
+        ("margin", {}, Margin(), "top"),
+        ("folder", "a", Path("a"), 3),
     ],
 )
 def test_an_option_of_any_plain_type_is_loaded_strictly(name, good, loaded, bad):
     assert run_rule(echo, TIDY, {name: good}).findings[0].evidence[name] == loaded
     with pytest.raises(Refused, match=f"options/{name}"):
         run_rule(echo, TIDY, {name: bad})
+
+
+def test_the_wrong_member_of_a_pair_is_the_one_that_is_named():
+    with pytest.raises(Refused, match="/1: 7 is not allowed here; give text"):
+        run_rule(echo, TIDY, {"pair": ["c", 7]})
 
 
 def test_a_diagram_cannot_pass_on_a_search_that_was_cut_short(engine):
