@@ -21,13 +21,19 @@ def line(source, target, inside="", name="line"):
     return f'<sourceConnection id="{name}" {ends}>{inside}</sourceConnection>'
 
 
-def archi(*children, view=""):
+def feature(name, value):
+    return f'<feature name="{name}" value="{value}"/>'
+
+
+def archi(*children, view="", version="5.0.0"):
     concepts = "".join(
         f'<element xsi:type="archimate:ApplicationComponent" id="c-{name}" name="{name.upper()}">'
-        '<property key="Code" value="A:1"/></element>'
+        '<documentation>Sells</documentation><property key="Code" value="A1"/>'
+        '<property key="Code" value="B:2"/></element>'
         for name in NAMES
     )
-    return f"""<archimate:model {XSI} xmlns:archimate="http://www.archimatetool.com/archimate">
+    return f"""<archimate:model {XSI} xmlns:archimate="http://www.archimatetool.com/archimate"
+      version="{version}"><purpose>Plans</purpose><profile id="pictured" imagePath="a.png"/>
       <folder>{concepts}<element xsi:type="archimate:ServingRelationship" id="serves"/></folder>
       <folder><property key="English" value="yes"/>
         <element xsi:type="archimate:ArchimateDiagramModel" name="Main" {view}>{"".join(children)}
@@ -133,15 +139,19 @@ def test_the_manhattan_router_leaves_routes_unknown():
 @pytest.mark.parametrize(
     ("expression", "name", "measured"),
     [
-        ("${if:${property:Code}:${property:Code}. }${name}", "A:1. CRM", True),
+        ("${if:${property:Code}:${property:Code}. }${name}", "A1. CRM", True),
         ("${if:$vfolder{property:English}:Sales:Verkoop}", "Sales", True),
         ("${nvl:${property:Owner}:$view{name}}", "Main", True),
+        ("${doc} $model{documentation}", "Sells Plans", True),
+        ("${propertiesvalues}", "A1\nB:2", True),
+        ("${wordwrap:8:an in-house tool}", "an\nin-house\ntool", True),
+        (r"a\:b\\c", r"a:b\c", True),
+        ("${nvl:${propertiesvalues}:none}", "CRM", False),
         ("$serving:source{name}", "CRM", False),
     ],
 )
 def test_a_label_expression_replaces_the_name(expression, name, measured):
-    feature = f'<feature name="labelExpression" value="{expression}"/>'
-    found = items(archi(child("crm", 0, 0, inside=feature)))["crm"]
+    found = items(archi(child("crm", 0, 0, inside=feature("labelExpression", expression))))["crm"]
     assert (found.name, bool(found.label_box)) == (name, measured)
 
 
@@ -161,9 +171,53 @@ def test_a_figure_as_small_as_a_port_has_no_label_to_clip(errors):
     assert errors(archi(child("crm", 0, 0, 45, 21))) == [("label-clipped", {"crm"})]
 
 
-def test_before_archi_5_a_component_is_drawn_without_an_icon(errors):
-    narrow = archi(child("crm", 0, 0, 45, 21))
-    assert errors(narrow.replace(b"<archimate:model ", b'<archimate:model version="4.9.0" ')) == []
+@pytest.mark.parametrize("version", ["4.9.0", ""])
+def test_before_archi_5_a_component_is_drawn_without_an_icon(errors, version):
+    assert errors(archi(child("crm", 0, 0, 45, 21), version=version)) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "inside", "clipped"),
+    [
+        (b'id="c-crm"', b'id="c-crm" profiles="pictured"', "", False),
+        (b'id="c-crm"', b'id="c-crm" profiles="pictured"', feature("iconVisible", 1), True),
+        (b'id="crm"', b'id="crm" imagePath="a.png"', feature("imageSource", 1), False),
+        (b'id="crm"', b'id="crm" imagePath="a.png"', "", True),
+        (b"ApplicationComponent", b"Grouping", "", False),
+    ],
+)
+def test_text_has_the_icons_room_beside_a_picture_and_in_a_grouping(
+    errors, old, new, inside, clipped
+):
+    assert bool(errors(archi(child("crm", 0, 0, 45, 21, inside)).replace(old, new))) == clipped
+
+
+def test_a_label_that_is_set_beside_its_line_is_not_taken_to_lie_on_it():
+    def label_box(place):
+        inside = feature("labelExpression", "uses") + feature("textRelativePosition", place)
+        boxes = child("crm", 0, 0, inside=line("crm", "erp", inside)), child("erp", 300, 0)
+        return items(archi(*boxes))["line"].label_box
+
+    assert label_box(2).centre == pytest.approx((210, 27.5))
+    assert label_box(1) is None
+
+
+def test_lines_and_borders_have_their_stated_style():
+    found = items(
+        archi(
+            child("crm", 0, 0, inside=feature("lineStyle", 1)),
+            child("erp", 300, 0, inside=feature("lineStyle", 3)),
+            '<child xsi:type="archimate:Note" id="note" borderType="2">'
+            '<sourceConnection id="line" type="4" source="note" target="crm"/></child>',
+        )
+    )
+    assert [name for name in found if found[name].paint.dashed] == ["crm", "line"]
+    assert [name for name in found if found[name].paint.stroke == "none"] == ["erp", "note"]
+
+
+def test_a_note_may_be_a_legend():
+    note = f'<child xsi:type="archimate:Note" id="key">{feature("legend", "")}</child>'
+    assert items(archi(note))["key"].traits == {"legend"}
 
 
 @pytest.mark.parametrize(("flag", "directed"), [("true", True), ("1", True), ("0", False)])
@@ -171,3 +225,20 @@ def test_an_association_is_directed_by_either_spelling_of_a_boolean(flag, direct
     association = f'xsi:type="Association" isDirected="{flag}"'.encode()
     (diagram,) = read(Source("", in_exchange(0, 300).replace(b'xsi:type="Line"', association)))
     assert diagram.links[0].directed == directed
+
+
+@pytest.mark.parametrize(("stated", "directed"), [("", False), ('accessType="Write"', True)])
+def test_access_has_no_direction_unless_one_is_stated(stated, directed):
+    data = in_exchange(0, 300).replace(b'"Line"', f'"Access" {stated}'.encode())
+    assert items(data)["line"].directed == directed
+
+
+def test_a_relationship_that_nesting_stands_for_is_not_drawn():
+    assert not items(in_exchange(0, 300).replace(b'"Line"', b'"NestingRelationship"'))["line"].drawn
+
+
+def test_a_label_that_leads_to_a_view_is_a_box_and_no_note():
+    label = b"""<node identifier="more" xsi:type="Label" x="0" y="99" w="120" h="55">
+      <style lineWidth="3"/><viewRef ref="main"/></node><connection"""
+    found = items(in_exchange(0, 300).replace(b"<connection", label))["more"]
+    assert (found.kind, found.role, found.style) == ("Reference", "node", {"stroke-width": "3"})

@@ -10,7 +10,17 @@ from ..text import Align, Font, VerticalAlign
 from ..xml import Node, number
 from . import notation
 from .expressions import Lookup, Unsupported, expand, field, properties
-from .views import DEFAULT_FONT, PIXELS_PER_POINT, Bend, Connection, Figure, Part, View, type_of
+from .views import (
+    DEFAULT_FONT,
+    PIXELS_PER_POINT,
+    Bend,
+    Border,
+    Connection,
+    Figure,
+    Part,
+    View,
+    type_of,
+)
 
 _VIEWS = ("ArchimateDiagramModel", "DiagramModel", "SketchModel", "CanvasModel")
 _ALIGN: dict[str, Align] = {"1": "left", "2": "center", "4": "right"}
@@ -24,15 +34,17 @@ _ELEMENT_SIZE = 120, 55
 _CHILD_MARGIN = 10
 _MANHATTAN = "2"
 _FONT = re.compile(r"\d\|([^|]+)\|(\d{1,3}(?:\.\d+)?)\|(\d)")
-_OLD = re.compile(r"[1-3]\.|4\.[0-3]\.")
-_BEFORE_5 = re.compile(r"[1-4]\.")
+# Archi takes a file that states no version for one of the oldest.
+_OLD = re.compile(r"$|[1-3]\.|4\.[0-3]\.")
+_BEFORE_5 = re.compile(r"$|[1-4]\.")
+_BORDERS: dict[str | None, Border] = {"0": "solid", "1": "dashed", "2": "dashed", "3": "none"}
 _ACCESS = {"1": "Read", "2": "Access", "3": "ReadWrite"}
-# The bits of a plain connection's `type` that put a head on either end.
-_TARGET_HEADS, _SOURCE_HEADS = 1 | 16 | 64, 8 | 32 | 128
+# The bits of a plain connection's `type` that put a head on either end, and that break its line.
+_TARGET_HEADS, _SOURCE_HEADS, _DASHES = 1 | 16 | 64, 8 | 32 | 128, 2 | 4
 
 
 def views(root: Node) -> list[View]:
-    nodes = root.iter("element", "child", "sourceConnection")
+    nodes = root.iter("element", "child", "sourceConnection", "profile")
     by_id = {node.get("id", ""): node for node in nodes}
     found = (node for node in root.iter("element") if type_of(node) in _VIEWS)
     lookup = cache(field)
@@ -85,26 +97,38 @@ class _ViewReader:
             opacity=min(max(number(node, "alpha", 255) / 255, 0), 1),
             align=align,
             valign=_VALIGN.get(node.get("textPosition", ""), "top"),
-            has_icon=not alternative and _feature(node, "iconVisible") != "2",
+            has_icon=not alternative and self._shows_icon(node),
             is_box=not alternative or part.kind in notation.BOXY_SYMBOLS,
+            border=_border(node, part.kind),
+            is_legend=_feature(node, "legend") is not None,
         )
 
+    def _shows_icon(self, node: Node) -> bool:
+        """Unless the figure says always or never, a picture takes the icon's place."""
+        if (visible := _feature(node, "iconVisible")) in ("1", "2"):
+            return visible == "1"
+        if _feature(node, "imageSource") == "1":
+            return not node.get("imagePath")
+        specialization = self._by_id.get(self._concept(node).get("profiles", "").partition(" ")[0])
+        return specialization is None or not specialization.get("imagePath")
+
     def _connection(self, node: Node) -> Connection:
-        concept = self._concept(node)
+        concept, bits = self._concept(node), 0
         if concept is node:
             bits = int(number(node, "type"))
             heads = bool(bits & _SOURCE_HEADS), bool(bits & _TARGET_HEADS)
         else:
             access = _ACCESS.get(concept.get("accessType", ""))
             heads = notation.heads(_kind(concept), access, concept.get("directed") == "true")
-        part = self._part(node)
+        part, on_line = self._part(node), _feature(node, "textRelativePosition") in (None, "2")
         return Connection(
             part._replace(text="") if _feature(node, "nameVisible") == "false" else part,
             node.get("source"),
             node.get("target"),
             heads,
             bends=tuple(map(_bend, node.iterchildren("bendpoint"))),
-            label_in_middle=node.get("textPosition", "1") == "1",
+            label_in_middle=on_line and node.get("textPosition", "1") == "1",
+            dashed=bool(bits & _DASHES),
         )
 
     def _part(self, node: Node) -> Part:
@@ -171,6 +195,12 @@ def _kind(node: Node) -> str:
 def _feature(node: Node, name: str) -> str | None:
     features = node.iterchildren("feature")
     return next((feature.get("value") for feature in features if feature.get("name") == name), None)
+
+
+def _border(node: Node, kind: str) -> Border | None:
+    if kind == "Note" and node.get("borderType") == "2":
+        return "none"
+    return _BORDERS.get(_feature(node, "lineStyle"))
 
 
 def _stored_box(child: Node) -> Box | None:

@@ -32,7 +32,7 @@ def links(view: View) -> tuple[Link, ...]:
         source, target = connection.source or "", connection.target or ""
         # Nesting stands for the relationship between a parent and its child.
         is_nested = parents.get(source) == target or parents.get(target) == source
-        if is_nested or hidden & {source, target}:
+        if is_nested or connection.shown_by_nesting or hidden & {source, target}:
             hidden.add(connection.part.id)
         elif view.routed:
             route = _route(connection, boxes.get(source), boxes.get(target), view.from_archi)
@@ -140,7 +140,7 @@ def _link(connection: Connection, route: Route, order: int, drawn: bool) -> Link
         route_error=error,
         label_box=label_box,
         lettering=lettering,
-        paint=Paint("none", stroke, dashed=notation.is_dashed(part.kind)),
+        paint=Paint("none", stroke, dashed=connection.dashed or notation.is_dashed(part.kind)),
         order=order,
         drawn=drawn,
     )

@@ -43,24 +43,30 @@ class _ViewReader:
         concept = self._named(node, "relationshipRef")
         part = self._part(node, concept)
         directed = concept.get("isDirected") in ("true", "1")
+        # Version 2.1 has no `accessType`, and names the kind "AccessRelationship".
+        access = concept.get("accessType", "Access" if part.kind == "Access" else None)
         start, end = (node.find(f"{{*}}{side}Attachment") for side in ("source", "target"))
         return Connection(
             part,
             node.get("source"),
             node.get("target"),
-            notation.heads(part.kind, concept.get("accessType"), directed),
+            notation.heads(part.kind, access, directed),
             waypoints=tuple(map(_point, node.iterchildren("{*}bendpoint"))),
             start=None if start is None else _point(start),
             end=None if end is None else _point(end),
+            shown_by_nesting=type_of(node) == "NestingRelationship",
         )
 
     def _part(self, node: Node, concept: Node) -> Part:
         kind = type_of(concept) or node.get("type", "Line")
-        font = node.find("{*}style/{*}font")
+        if kind == "Label" and node.find("{*}viewRef") is not None:
+            kind = "Reference"
+        look, font = node.find("{*}style"), node.find("{*}style/{*}font")
         set_in = DEFAULT_FONT if font is None else _font(font)
         style = stated(
             fill=_color(node.find("{*}style/{*}fillColor")),
             stroke=_color(node.find("{*}style/{*}lineColor")),
+            stroke_width=None if look is None else look.get("lineWidth"),
             font_color=_color(node.find("{*}style/{*}font/{*}color")),
             font=None if font is None else font.get("name"),
             font_size=None if font is None else f"{set_in.size:.4g}",

@@ -35,43 +35,53 @@ def expand(expression: str, scope: Scope, lookup: Lookup) -> str:
     for _ in range(_DEEPEST):
         text, replaced = _INNERMOST.subn(replace, text)
         if not replaced:
-            return text.replace("\\:", ":")
+            return text.replace("\\:", ":").replace("\\\\", "\\")
     raise Unsupported
 
 
 def _value(prefix: str, body: str, scope: Scope, lookup: Lookup) -> str:
     match _COLON.split(body):
-        case ["if", condition, then, *otherwise]:
-            return then if condition.strip() else "".join(otherwise)
+        case ["if", condition, then]:
+            return then if condition.strip() else ""
+        case ["if", condition, then, otherwise]:
+            return then if condition.strip() else otherwise
         case ["nvl", first, second]:
             return first if first.strip() else second
         case ["wordwrap", width, *text] if width.isdecimal() and len(width) < 6:
-            from textwrap import fill
+            from textwrap import TextWrapper
 
-            lines = ":".join(text).split("\n")
-            return "\n".join(fill(line, int(width) or 1, break_long_words=False) for line in lines)
+            wrapper = TextWrapper(int(width) or 1, break_long_words=False, break_on_hyphens=False)
+            return "\n".join(map(wrapper.fill, ":".join(text).split("\n")))
+        case ["if" | "nvl", *_]:  # As in Archi, a colon in a value parts it in two.
+            raise Unsupported
     node = scope(prefix)
-    return "" if node is None else lookup(node, body).replace(":", "\\:")
+    return "" if node is None else lookup(node, body)
 
 
 def field(node: Node, body: str) -> str:
     match body.split(":", 1):
         case ["name"]:
             return node.get("name", "")
-        case ["documentation" | "content" as tag]:
-            return node.findtext(tag, "")
+        case ["documentation" | "doc"]:
+            return node.findtext("documentation") or node.findtext("purpose", "")
+        case ["content"]:
+            return node.findtext("content", "")
         case ["property", key]:
             return properties(node).get(key, "")
         case ["properties"]:
-            return "\n".join(f"{key}: {value}" for key, value in properties(node).items())
+            return "\n".join(f"{key}: {value}" for key, value in _entries(node))
         case ["propertiesvalues"]:
-            return "\n".join(properties(node).values())
+            return "\n".join(value for _, value in _entries(node))
     raise Unsupported
 
 
 def properties(node: Node) -> dict[str, str]:
     """Where a key repeats, its first value counts."""
     found: dict[str, str] = {}
-    for entry in node.iterchildren("property"):
-        found.setdefault(entry.get("key", ""), entry.get("value", ""))
+    for key, value in _entries(node):
+        found.setdefault(key, value)
     return found
+
+
+def _entries(node: Node) -> list[tuple[str, str]]:
+    return [(each.get("key", ""), each.get("value", "")) for each in node.iterchildren("property")]

@@ -31,7 +31,8 @@ def _element(figure: Figure, order: int, *, holds: bool) -> Element:
         part = part._replace(text="")
     label_box, lettering = _label(figure, figure.box) if figure.box and part.text else _NO_LABEL
     fill = color(part.style.get("fill") or notation.fill(part.kind)) if figure.opacity else "none"
-    stroke = color(part.style.get("stroke", "#5C5C5C"))
+    border = figure.border or ("dashed" if part.kind == "Grouping" else "solid")
+    stroke = "none" if border == "none" else color(part.style.get("stroke", "#5C5C5C"))
     return Element(
         **part.fields(),
         box=figure.box,
@@ -40,9 +41,9 @@ def _element(figure: Figure, order: int, *, holds: bool) -> Element:
         parent=figure.parent,
         label_box=label_box,
         lettering=lettering,
-        paint=Paint(fill, stroke, opacity=figure.opacity, dashed=part.kind == "Grouping"),
+        paint=Paint(fill, stroke, opacity=figure.opacity, dashed=border == "dashed"),
         order=order,
-        traits=_traits(part.kind),
+        traits=frozenset({"legend"}) if figure.is_legend else _traits(part.kind),
     )
 
 
@@ -64,7 +65,8 @@ def _label(figure: Figure, box: Box) -> tuple[Box | None, Lettering]:
         return _NO_LABEL
     area = box.grown(-MARGIN)
     has_icon = figure.has_icon and figure.part.kind not in ("Group", *_NOTES)
-    if has_icon and figure.valign == "top" and figure.align != "left":
+    makes_room = ("right",) if figure.part.kind == "Grouping" else ("center", "right")
+    if has_icon and figure.valign == "top" and figure.align in makes_room:
         # Centred text gives up the icon's room on both sides.
         room = _ICON_MARGIN - MARGIN
         left = room if figure.align == "center" else 0

@@ -1,7 +1,7 @@
 """A view as both file formats describe it, before it is drawn."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ruleengine import Box, Point
 
@@ -9,6 +9,7 @@ from ..colors import color
 from ..text import Align, Block, Font, VerticalAlign, lay_out
 from ..xml import Node
 
+Border = Literal["solid", "dashed", "none"]
 PIXELS_PER_POINT = 96 / 72
 # Archi's default font is the system's and is not in the file. This is the one on Windows.
 DEFAULT_FONT = Font("Segoe UI", 9 * PIXELS_PER_POINT)
@@ -68,6 +69,9 @@ class Figure(NamedTuple):
     has_icon: bool = True
     is_box: bool = True
     """False if it is drawn as its concept's symbol, which fills only part of its box."""
+    border: Border | None = None
+    """None for the one that its kind has."""
+    is_legend: bool = False
 
 
 class Bend(NamedTuple):
@@ -89,6 +93,9 @@ class Connection(NamedTuple):
     start: Point | None = None
     end: Point | None = None
     label_in_middle: bool = True
+    dashed: bool = False
+    """Though its kind is not."""
+    shown_by_nesting: bool = False
 
 
 class View(NamedTuple):
