@@ -62,6 +62,7 @@ def test_a_rule_that_raises_is_named_and_the_rest_still_runs(command, install):
     install("first", PACK.format(outcome="1 / 0"))
     status, out, _ = command("run", "--profile", "on.toml")
     assert (status, "crashed[pack/always] ZeroDivisionError" in out) == (2, True)
+    assert "overlap" in check("a.json", profile="on.toml").reports[0].ran
 
 
 def test_two_packs_that_claim_one_id_are_both_named(command, install):
@@ -116,8 +117,10 @@ def test_an_input_that_nothing_provides_or_that_needs_itself_is_a_crash():
     def census(same: Census) -> Census:
         return same
 
-    assert check(TIDY, rules=[counting_rule("one")]).status == 2
-    assert check(TIDY, rules=[census, counting_rule("one")]).status == 2
+    for providers in [], [census]:
+        result = check(TIDY, rules=[*providers, counting_rule("one")])
+        (crash,) = (entry for entry in result.reports[0].not_run if entry.kind == "crashed")
+        assert (result.status, crash.rule, "Census" in crash.reason) == (2, "own/one", True)
 
 
 def test_endless_findings_are_capped_and_the_report_says_so():

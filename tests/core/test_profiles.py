@@ -31,7 +31,8 @@ def test_a_structural_tolerance_can_be_tightened_but_not_loosened(profile):
         yield from ()
 
     text = '[rules."own/strict"]\noptions = {{ tolerance = {} }}'
-    assert Engine(profile(text.format(1)), rules=[strict])
+    tightened = Engine(profile(text.format(1)), rules=[strict])
+    assert tightened.profile.rules["own/strict"].options == {"tolerance": 1}
     with pytest.raises(Refused, match="raise its tolerance above 6"):
         Engine(profile(text.format(7)), rules=[strict])
 

@@ -102,8 +102,7 @@ def test_entries_are_unneeded_once_mended_or_gone_but_not_when_unjudged(check, r
 def test_recording_one_page_keeps_the_entries_of_the_others(check, record):
     save("a.json", crossed({"name": "One"}), crossed({"name": "Two"}))
     record()
-    record("--diagram", "One")
-    assert check()[0] == 0
+    assert (record("--diagram", "One"), check()[0]) == (0, 0)
 
 
 def test_odd_names_are_recorded_and_found_again(check, record):

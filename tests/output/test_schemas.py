@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from output_samples import crossed, save, tidy
 
-from helpers import EXAMPLES, ROOT
+from helpers import EXAMPLES
 from ruleengine import Refused, load_groupings
 from tools.schemas import FOLDER, schemas
 
@@ -39,7 +39,8 @@ def test_a_real_report_fits_and_each_of_its_keys_is_described(command):
 def test_what_inspect_prints_fits(command):
     save("a.json", crossed())
     printed = json.loads(command("inspect", ".", EXAMPLES, "--format", "json")[1])
-    assert validator("diagram").is_valid(printed)
+    validator("diagram").validate(printed)
+    assert len(printed["diagrams"]) > 1
 
 
 @pytest.mark.parametrize(
@@ -52,9 +53,9 @@ def test_the_schema_and_the_reader_agree(engine, change):
     assert validator("diagram").is_valid(data) == (not engine.check(data).failures)
 
 
-def test_the_shipped_profiles_fit_and_a_misspelt_key_does_not():
+def test_the_shipped_profiles_fit_and_a_misspelt_key_does_not(engine):
     profile = validator("profile")
-    for file in (ROOT / "profiles" / "ruleengine_profiles").glob("*.toml"):
+    for file in engine.registry.profiles.values():
         profile.validate(tomllib.loads(file.read_text("utf-8")))
     assert not profile.is_valid({"rules": {"pitch": {"enabeld": False}}})
 

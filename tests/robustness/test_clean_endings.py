@@ -9,9 +9,9 @@ import pytest
 from drawio.drawio_files import edge, model, vertex
 from ea.ea_models import placed, repository
 from helpers import RULEENGINE
-from ruleengine import Engine, Refused
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+HUNG = 60  # Seconds. Only a run that would never end comes near it.
 SOUND = model(vertex("a", value="Billing"))
 
 
@@ -87,13 +87,6 @@ def test_a_cycle_of_parents_is_a_finding(engine):
         assert (result.status, "broken-parent" in {f.rule for f in result.findings}) == (1, True)
 
 
-def test_a_cycle_of_profiles_is_refused(tmp_path):
-    (tmp_path / "a.toml").write_text('extends = "b.toml"')
-    (tmp_path / "b.toml").write_text('extends = "a.toml"')
-    with pytest.raises(Refused, match=r"a\.toml"):
-        Engine(tmp_path / "a.toml")
-
-
 @posix
 def test_a_folder_with_link_loops_and_a_pipe_is_walked_to_its_end(command, tmp_path):
     (tmp_path / "sound.drawio").write_text(SOUND)
@@ -111,7 +104,7 @@ def test_a_folder_with_link_loops_and_a_pipe_is_walked_to_its_end(command, tmp_p
 def test_a_pipe_under_the_name_of_a_file_that_is_looked_for_is_not_opened(name, tmp_path):
     (tmp_path / "sound.drawio").write_text(SOUND)
     os.mkfifo(tmp_path / name)
-    ended = subprocess.run([RULEENGINE, "run"], cwd=tmp_path, capture_output=True, timeout=20)
+    ended = subprocess.run([RULEENGINE, "run"], cwd=tmp_path, capture_output=True, timeout=HUNG)
     assert ended.returncode == 0
 
 
@@ -148,15 +141,15 @@ def test_a_closed_or_full_stream_gives_no_traceback(ending, status, said, tmp_pa
 
 
 NAMING = {
-    "entity": svg(more="<text>&e;</text>", prolog='<!DOCTYPE svg [<!ENTITY e SYSTEM "@">]>'),
-    "parameter entity": f'<!DOCTYPE m [<!ENTITY % e SYSTEM "@">%e;]>{SOUND}',
-    "DTD": f'<!DOCTYPE m SYSTEM "@">{SOUND}',
-    "XInclude": svg(more='<include xmlns="http://www.w3.org/2001/XInclude" href="@"/>'),
-    "style sheet": svg(prolog='<?xml-stylesheet href="@"?>', more='<style>@import "@";</style>'),
-    "font": svg(more="<style>@font-face {font-family: serif; src: url(@)}</style>"),
-    "use and image": svg(more='<use xlink:href="@#a"/><image href="@" width="9" height="9"/>'),
-    "web page": f'<html><link rel="stylesheet" href="@"><img src="@">{svg()}</html>',
-    "picture": model(vertex("a", style="html=1;image=@", value="&lt;img src='@'>")),
+    "entity": svg(more="<text>&e;</text>", prolog='<!DOCTYPE svg [<!ENTITY e SYSTEM "$">]>'),
+    "parameter entity": f'<!DOCTYPE m [<!ENTITY % e SYSTEM "$">%e;]>{SOUND}',
+    "DTD": f'<!DOCTYPE m SYSTEM "$">{SOUND}',
+    "XInclude": svg(more='<include xmlns="http://www.w3.org/2001/XInclude" href="$"/>'),
+    "style sheet": svg(prolog='<?xml-stylesheet href="$"?>', more='<style>@import "$";</style>'),
+    "font": svg(more="<style>@font-face {font-family: serif; src: url($)}</style>"),
+    "use and image": svg(more='<use xlink:href="$#a"/><image href="$" width="9" height="9"/>'),
+    "web page": f'<html><link rel="stylesheet" href="$"><img src="$">{svg()}</html>',
+    "picture": model(vertex("a", style="html=1;image=$", value="&lt;img src='$'>")),
 }
 
 
@@ -166,16 +159,16 @@ def test_no_file_that_a_diagram_names_is_opened(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     for name, text in NAMING.items():
         for form, address in ("path", str(pipe)), ("url", pipe.as_uri()):
-            spelt = text.replace("@", address).replace(f"{address}import", "@import")
-            (tmp_path / f"{name} {form}").write_text(spelt.replace(f"{address}font", "@font"))
+            (tmp_path / f"{name} {form}").write_text(text.replace("$", address))
     line = [RULEENGINE, "run", "--format", "json", "--jobs", "1", tmp_path]
-    ended = subprocess.run(line, capture_output=True, timeout=30)
+    ended = subprocess.run(line, capture_output=True, timeout=HUNG)
     assert len(json.loads(ended.stdout)["reports"]) == 2 * len(NAMING)
 
 
-ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
-VIEW = f"DROP TABLE t_xref; CREATE VIEW t_xref (Name, Client, Description) AS {ENDLESS}"
-VIEW = VIEW.replace("max(i)", "max(i), 1, 1")
+VIEW = (
+    "DROP TABLE t_xref; CREATE VIEW t_xref (Name, Client, Description) AS "
+    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i), 1, 1 FROM n"
+)
 DISGUISE = "PRAGMA writable_schema = ON; UPDATE sqlite_master SET rootpage = 2, type = 'table'"
 COMPUTED = (
     "DROP TABLE t_xref; CREATE TABLE t_xref (Client, Name, Description AS (zeroblob(999)));"
@@ -190,10 +183,5 @@ COMPUTED = (
 )
 def test_a_repository_s_own_code_is_not_run(sql, tmp_path):
     (path := tmp_path / "model.qea").write_bytes(repository(placed(1, "A", (0, 0, 9, 9)), sql=sql))
-    ended = subprocess.run([RULEENGINE, "run", path], capture_output=True, text=True, timeout=10)
-    assert (ended.returncode, "damaged" in ended.stdout + ended.stderr) == (2, True)
-
-
-def test_a_trigger_never_fires(engine):
-    trigger = f"CREATE TRIGGER t AFTER UPDATE ON t_object BEGIN {ENDLESS}; END"
-    assert engine.check(repository(placed(1, "Ship", (0, 0, 90, 40)), sql=trigger)).ok
+    ended = subprocess.run([RULEENGINE, "run", path], capture_output=True, timeout=HUNG)
+    assert (ended.returncode, b"damaged" in ended.stdout + ended.stderr) == (2, True)

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 import zlib
@@ -128,16 +129,17 @@ def test_a_file_that_is_too_large_is_not_read(engine, tmp_path):
 
 def test_of_very_many_violations_the_first_are_named(engine):
     sound = [{"id": str(n), "box": [0, 0, 9, 9]} for n in range(1500)]
-    result = outcome(engine, native({"elements": sound + [{"id": "a"}] * 5000}))
+    result = outcome(engine, native({"elements": sound + [{"x": 0}] * 5000}))
     assert result.failures[0].pointer == "/diagrams/0/elements/1500"
-    assert len(result.failures) <= 1001
+    assert len(result.failures) == 1000
 
 
 def test_the_manual_states_every_limit():
     page = (ROOT / "docs" / "limits.md").read_text()
-    for name, value in vars(limits).items():
-        if name.isupper() and name != "PASSED":
-            assert (f"{value >> 20} MiB" if name.endswith("BYTES") else f"{value:,.0f}") in page
+    sizes = {name: value for name, value in vars(limits).items() if type(value) is int}
+    stated = [f"{n >> 20} MiB" if name.endswith("BYTES") else f"{n:,}" for name, n in sizes.items()]
+    assert sorted(re.findall(r"\| (\d[^|]*) \|$", page, re.MULTILINE)) == sorted(stated)
+    assert f"±{limits.COORDINATE:,.0f}." in page
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
