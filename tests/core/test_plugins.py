@@ -177,3 +177,11 @@ def test_a_rule_that_gives_what_no_report_can_hold_has_crashed(given, cause):
 def test_a_function_without_its_decorator_is_no_rule():
     with pytest.raises(TypeError, match="not declared with @rule"):
         check(TIDY, rules=[counting_rule])
+
+
+@pytest.mark.parametrize("slip", [("@hookimpl", ""), ("ruleengine_register", "ruleengine_regster")])
+def test_a_pack_without_the_hook_fails_the_run(install, command, slip):
+    install("first", PACK.format(outcome="1").replace(*slip))
+    status, _, said = command("run")
+    assert status == 2
+    assert "no `ruleengine_register`" in said
