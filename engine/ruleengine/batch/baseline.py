@@ -7,12 +7,12 @@ from typing import Literal, Self
 
 from attrs import evolve, frozen
 
-from .._loading import load
 from .._model import Severity
 from .._problems import Refused
 from .._report import Accepted, Report, Result, Violation
 from .._rule import Measured
-from .._source import Source
+from ..files.loading import load
+from ..files.source import Source
 from ..output import GENERATOR
 from ..output.places import relative
 from ..output.terminal import printable, some

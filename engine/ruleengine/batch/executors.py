@@ -8,15 +8,15 @@ from typing import Any
 
 from attrs import evolve
 
-from .._choosing import Folder
 from .._engine import Engine, is_folder
-from .._groupings import beside
 from .._model import Diagram, Groupings
 from .._problems import Refused
 from .._report import Report, Result
 from .._rule import Given
-from .._settings import Waiver
-from .._source import File, Source
+from ..files.choosing import Folder
+from ..files.groupings import beside
+from ..files.settings import Waiver
+from ..files.source import File, Source
 
 _Reports = tuple[Report, ...]
 

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from .._problems import Refused
 from .._report import Report, Result
-from .._source import Source
+from ..files.source import Source
 
 
 @frozen

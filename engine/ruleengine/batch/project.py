@@ -12,14 +12,14 @@ from typing import Any, NamedTuple, TypeVar
 from attrs import evolve
 
 from .. import limits
-from .._choosing import NO_SUCH_DIAGRAM, Folder, choose
 from .._engine import NOT_A_DIAGRAM, Engine, is_folder
-from .._groupings import shared
 from .._problems import Problem, Refused
 from .._registry import Registry
 from .._report import Report, Result
-from .._settings import Settings
-from .._source import TOO_LARGE, Source
+from ..files.choosing import NO_SUCH_DIAGRAM, Folder, choose
+from ..files.groupings import shared
+from ..files.settings import Settings
+from ..files.source import TOO_LARGE, Source
 from ..output.terminal import some
 from .walking import may_be_diagram, walk
 

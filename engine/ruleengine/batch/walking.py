@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .._fence import admit, within
 from .._problems import Problem, Refused
 from .._registry import Registry
-from .._settings import patterns
-from .._source import Source
+from ..files.fence import admit, within
+from ..files.settings import patterns
+from ..files.source import Source
 
 
 class _Ignore(NamedTuple):

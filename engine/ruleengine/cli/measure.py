@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._problems import Refused
-from .._source import Source
+from ..files.source import Source
 from ..output.terminal import printable
 from . import common
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from .._problems import Refused
-from .._source import Source
+from ..files.source import Source
 from . import common
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from .._model import Diagram, Groupings
 from .._problems import NotADiagram, Refused
 from .._registry import Format
 from .._report import Result, Violation
-from .._source import File, Source
+from ..files.source import File, Source
 from .budget import Budget, is_tangled
 from .outcome import Correction, Fixed, Stop
 from .pages import Page, Workshop, may_mend

@@ -12,7 +12,7 @@ from .._model import Diagram
 from .._report import Report, Violation
 from .._rule import Given
 from .._scheduler import Scheduler
-from .._source import Source
+from ..files.source import Source
 from .budget import Budget, size_of
 from .planning import Planner, Step
 

@@ -5,7 +5,7 @@ import json
 import os
 import re
 
-from .._source import Source
+from ..files.source import Source
 from ..output.terminal import printable
 
 _UNENDED = "\n\\ No newline at end of file\n"

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from .._geometry import Geometry
 from .._index import bounds_of
 from .._model import Box, Diagram, Element, Item, Link, Point, Role
 from .._wording import plain
+from ..inputs.geometry import Geometry
 
 TRANSCRIBED = "transcribed"
 """The trait of an item that someone wrote down, so that it has no place and is not drawn."""

@@ -6,10 +6,10 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
-from .._loading import load
 from .._model import Diagram, Element, Link
 from .._problems import Problem, Refused
 from .._wording import plain
+from ..files.loading import load
 from .drawn import TRANSCRIBED
 
 _WRITTEN: dict[str, Any] = {"drawn": False, "traits": frozenset({TRANSCRIBED})}

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, get_args
 from attrs import Factory, evolve, frozen
 
 from .._problems import Refused
-from .._source import Source
 from .._wording import plain
+from ..files.source import Source
 from .library import Library
 from .relabelling import relabel
 from .score import compare

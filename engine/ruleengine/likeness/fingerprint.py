@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from attrs import field, frozen
 
-from .._geometry import Geometry
 from .._index import Floats
 from .._model import Diagram, Element, Item
 from .._wording import plain
+from ..inputs.geometry import Geometry
 from ..measuring.looks import colors_in, fonts_in, hex_color, stroke_widths_in
 from .layout import landmarks
 from .words import words

@@ -10,8 +10,8 @@ from math import isqrt
 
 import numpy as np
 
-from .._geometry import Geometry
 from .._index import Floats
+from ..inputs.geometry import Geometry
 
 _CORNERS = ((0, 1), (2, 1), (2, 3), (0, 3))  # Columns of the bounds.
 _LINK = len(_CORNERS)

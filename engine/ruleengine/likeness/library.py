@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .._engine import Engine
 from .._problems import Problem, Refused, unknown
-from .._source import File, Source
 from ..batch.project import Project
+from ..files.source import File, Source
 from .fingerprint import Fingerprint
 from .score import Conventions, Likeness, compare
 from .templates import BUNDLED, METADATA, Template, read_templates

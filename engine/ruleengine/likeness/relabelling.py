@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from .._engine import Engine
 from .._model import Diagram, Item
 from .._problems import Problem, Refused, unknown
-from .._source import File, Source
 from .._wording import plain
+from ..files.source import File, Source
 
 _NO_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 Texts = dict[int, dict[str | None, str]]

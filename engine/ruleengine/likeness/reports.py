@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from .._problems import Refused
-from .._source import Source
+from ..files.source import Source
 from .evaluation import VERDICTS, Trial
 from .fingerprint import Fingerprint
 from .library import Ranked

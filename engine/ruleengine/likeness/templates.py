@@ -8,10 +8,10 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from .._engine import Engine
-from .._loading import load
 from .._problems import Problem, Refused, unknown
-from .._source import Source
 from ..batch.project import STANDARD_INPUT, Project, Target
+from ..files.loading import load
+from ..files.source import Source
 from .fingerprint import Fingerprint
 
 BUNDLED = Path(__file__).with_name("bundled")

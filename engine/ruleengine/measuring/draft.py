@@ -11,8 +11,8 @@ from attrs import evolve
 from .._engine import Engine
 from .._model import Diagram
 from .._problems import Refused
-from .._source import Source
 from ..batch.project import Project
+from ..files.source import Source
 from ..output import toml
 from ..output.terminal import counted
 from .habits import learn_habit

@@ -15,8 +15,8 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
 from .. import __version__
-from .._fence import fenced
 from .._problems import Problem, Refused, unknown
+from ..files.fence import fenced
 from ..output.json import dumps
 from .answers import Answer, cut
 from .tools import Tools

@@ -9,12 +9,12 @@ from typing import Any, Literal, TypeVar
 from attrs import evolve
 
 from .._engine import Engine
-from .._fence import admit, fenced
 from .._problems import Refused, unknown
 from .._registry import Registry
 from .._report import Report, Result
-from .._source import Source
 from ..batch.project import STANDARD_INPUT, Project
+from ..files.fence import admit, fenced
+from ..files.source import Source
 from ..fixing.loop import correct
 from ..fixing.outcome import Fixed
 from ..fixing.saving import replace

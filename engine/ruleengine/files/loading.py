@@ -16,9 +16,9 @@ import attrs
 import cattrs
 from cattrs import cols, gen
 
-from . import limits
-from ._model import Box, Point, Run
-from ._problems import Problem, Refused, unknown
+from .. import limits
+from .._model import Box, Point, Run
+from .._problems import Problem, Refused, unknown
 
 T = TypeVar("T")
 Steps = tuple[str | int, ...]

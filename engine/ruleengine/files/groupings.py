@@ -9,9 +9,9 @@ from attrs import astuple, evolve
 
 import ruleengine  # Its `load` imports cattrs on first use, and a plain run does without.
 
-from ._model import Diagram, Groupings, Ring, Stack
-from ._problems import Refused, unknown
-from ._source import File, Source
+from .._model import Diagram, Groupings, Ring, Stack
+from .._problems import Refused, unknown
+from .source import File, Source
 
 _SUGGESTIONS_AT_MOST = 20
 

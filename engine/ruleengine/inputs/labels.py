@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ._geometry import Geometry
-from ._index import BoxIndex, Flags, Floats, Indices, Shapes, bounds_of
-from ._model import Box, Element, Item, Run
+from .._index import BoxIndex, Flags, Floats, Indices, Shapes, bounds_of
+from .._model import Box, Element, Item, Run
+from .geometry import Geometry
 
 # The share of the font size that most letters leave blank at each side, and above and below.
 _BLANK = 0.08, 0.2

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ._model import Diagram
-from ._problems import Refused
-from ._source import Source
+from .._model import Diagram
+from .._problems import Refused
+from .source import Source
 
 NO_SUCH_DIAGRAM = "usage/no-such-diagram"
 

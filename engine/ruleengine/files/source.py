@@ -12,9 +12,9 @@ from typing import Any
 
 from attrs import field, frozen
 
-from . import limits
-from ._fence import admit
-from ._problems import Refused
+from .. import limits
+from .._problems import Refused
+from .fence import admit
 
 TOO_LARGE = "input/too-large"
 

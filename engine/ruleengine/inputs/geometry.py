@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ._index import OUTWARDS, BoxIndex, Flags, Floats, Indices, Shapes, bounds_of
-from ._model import Box, Diagram, Element
+from .._index import OUTWARDS, BoxIndex, Flags, Floats, Indices, Shapes, bounds_of
+from .._model import Box, Diagram, Element
 
 _TURN = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 _UNIT_OUTLINES: dict[str, Floats] = {

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from ._problems import Refused
+from .._problems import Refused
 
 _folders: ContextVar[tuple[Path, ...] | None] = ContextVar("folders", default=None)
 

@@ -12,10 +12,10 @@ from attrs import Factory, evolve, field, fields_dict, frozen
 
 import ruleengine  # Its `load` imports cattrs on first use, and a plain run does without.
 
-from ._fence import within
-from ._model import RuleSettings
-from ._problems import Refused, unknown
-from ._source import Source
+from .._model import RuleSettings
+from .._problems import Refused, unknown
+from .fence import within
+from .source import Source
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

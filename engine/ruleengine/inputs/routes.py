@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 import shapely
 
-from ._geometry import Geometry
-from ._index import BoxIndex, Floats, Indices, Shapes
-from ._model import Link, Point
+from .._index import BoxIndex, Floats, Indices, Shapes
+from .._model import Link, Point
+from .geometry import Geometry
 
 _SAME = 1e-4
 _REACH = 2  # Strokes this near each other read as one, so the shared lists reach this far.

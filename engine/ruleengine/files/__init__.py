@@ -1,0 +1,1 @@
+"""What users give: bytes, typed data, settings, groupings and folders."""

@@ -1,0 +1,1 @@
+"""What rules ask for: outlines, routes and labels, each on a spatial index."""
