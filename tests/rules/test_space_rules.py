@@ -92,19 +92,19 @@ def test_an_unlinked_shape_on_the_edge_of_a_node_is_an_error(findings):
     assert [f.severity for f in findings(sketch(event=event, stray=stray))] == ["error"]
 
 
-@pytest.mark.parametrize(("members", "fires"), [(2, True), (3, False)])
-def test_a_node_may_straddle_a_small_zone_that_holds_several(verdict, members, fires):
-    apps = {f"app{n}": (30, 10 + 40 * n, 50, 30) for n in range(members)}
-    zone = element(0, 0, 100, 130, role="container", paint=WHITE)
-    assert bool(verdict(sketch(zone=zone, agent=(-110, 20, 120, 40), **apps))) == fires
+def test_a_zone_that_lies_on_a_node_of_its_size_overlaps_it_however_many_it_holds(verdict):
+    apps = {f"app{n}": (160, 80 + 40 * n, 70, 30) for n in range(3)}
+    zone = element(110, 20, 200, 180, role="container", paint=WHITE)
+    diagram = sketch(billing=(0, 0, 150, 100), zone=zone, **apps)
+    assert verdict(diagram) == [("overlap", "billing", "zone")]
 
 
-@pytest.mark.parametrize(("width", "overlaps"), [(760, 0), (330, 2)])
-def test_a_node_may_lie_as_a_band_over_several_zones(verdict, width, overlaps):
-    zones = {
-        f"z{n}": element(280 * n, 0, 260, 180, role="container", paint=WHITE) for n in range(3)
+def test_a_box_that_lies_right_across_several_of_its_size_overlaps_each(verdict):
+    lists = {
+        name: element(x, 0, 160, 130, role="container", paint=WHITE)
+        for name, x in (("orders", 0), ("items", 200))
     }
-    assert len(verdict(sketch(**zones, balancer=(40, 70, width, 90)))) == overlaps
+    assert len(verdict(sketch(**lists, stray=(-20, 50, 330, 50)))) == 2
 
 
 @pytest.mark.parametrize(("panel_x", "fires"), [(100, False), (250, True)])
@@ -117,21 +117,11 @@ def test_a_title_under_a_panel_cannot_be_covered_again(verdict, panel_x, fires):
     assert bool(verdict(diagram)) == fires
 
 
-@pytest.mark.parametrize(
-    ("box", "fill", "fires"),
-    [
-        ((40, -20, 100, 240), "none", False),
-        ((-20, 40, 640, 100), "none", False),
-        ((40, -20, 100, 240), "#FFFFFF", True),
-        ((40, 20, 100, 240), "none", True),
-        ((700, -20, 100, 240), "none", True),
-    ],
-)
-def test_a_see_through_zone_may_cut_right_across_its_parent(verdict, box, fill, fires):
-    phase = element(*box, role="container", parent="lane", paint=Paint(fill))
-    assert (
-        bool(verdict(sketch(lane=element(0, 0, 600, 200, role="container"), phase=phase))) == fires
-    )
+@pytest.mark.parametrize("box", [(-30, 60, 460, 120), (-40, 280, 480, 120)])
+def test_a_see_through_zone_that_is_too_wide_for_its_parent_is_outside_it(verdict, box):
+    subnet = element(*box, role="container", parent="network", paint=Paint("none"))
+    diagram = sketch(network=element(0, 0, 400, 300, role="container"), subnet=subnet)
+    assert verdict(diagram) == [("outside-container", "network", "subnet")]
 
 
 @given(x=strategies.integers(-119, 119), y=strategies.integers(1, 59))

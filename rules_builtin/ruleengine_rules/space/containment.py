@@ -47,8 +47,7 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
     Another is a list or a table that is too short for its rows. Ports, badges, bare text,
     decoration and an icon centred on the border may leave their parent, and a parent that paints
     nothing has no border to leave. A child of about its parent's size or more may lie across it,
-    as a card does on a blank one. So may a see-through zone that is larger, or that cuts right
-    across it.
+    as a card does on a blank one, or a see-through zone on a smaller.
 
     Cannot see: a child in the corner of a round container's box, but outside its outline.
 
@@ -104,18 +103,9 @@ def _is_peer(geometry: Geometry, child: int, parent: int) -> bool:
     inner, outer = geometry.elements[child], geometry.elements[parent]
     box, room = geometry.box(inner), geometry.box(outer)
     if inner.role == "container" and inner.paint.fill == "none":
-        larger = box.area > room.area and box.holds(Box.around(room.centre))
-        return larger or _cuts_across(box, room)
+        return box.area > room.area and box.holds(Box.around(room.centre))
     is_card = not outer.name and box.area >= _PEER_SHARE * room.area
     return is_card and room.holds(Box.around(box.centre))
-
-
-def _cuts_across(box: Box, room: Box) -> bool:
-    """It comes out at two opposite sides, as a phase does across a lane."""
-    if box.x < room.x and room.right < box.right:
-        return box.y < room.bottom and room.y < box.bottom
-    down = box.y < room.y and room.bottom < box.bottom
-    return down and box.x < room.right and room.x < box.right
 
 
 def _way_in(geometry: Geometry, child: Element, parent: Element) -> str:

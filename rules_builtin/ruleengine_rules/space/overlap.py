@@ -32,7 +32,6 @@ _ROUNDED_OFF = 0.3  # Of its radius: how far in a rounded corner lies, which is 
 _TINT = 0.9
 _EQUAL_RATIO = 1.5  # A tag sits on larger things. With a node of its own size, it collides.
 _ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
-_ZONE_MEMBERS = 3  # What holds this many nodes is a zone, however small.
 
 
 @rule(
@@ -58,9 +57,8 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     says that the two share no space, or a member covers a part of its container's title.
 
     These contacts are meant: bare text, decoration, callouts, and tags on larger things; a
-    node across the border of a zone that is not walled, or laid as a band over several; zones that
-    are see-through or of unlike kinds; two tints; and the parts of one group, unless both are
-    labelled and linked.
+    node across the border of a zone that is not walled; zones that are see-through or of unlike
+    kinds; two tints; and the parts of one group, unless both are labelled and linked.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """
@@ -141,28 +139,15 @@ def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     owner = zone & geometry.where(lambda e: e.name)
     tinted = geometry.where(_is_tinted)
     peers = geometry.areas[larger] < _ZONE_RATIO * geometry.areas[smaller]
-    outer, inner = geometry.nests
-    peers &= np.bincount(outer[node[inner]], minlength=len(node))[larger] < _ZONE_MEMBERS
     compete = node[larger] & node[smaller] & ~(tinted[larger] & tinted[smaller])
     # Zones of unlike sorts cut across each other on purpose, as a phase does across lanes.
     sorts = geometry.numbered(lambda e: (e.kind, e.paint.fill == "none", e.paint.dashed))
     compete |= owner[larger] & owner[smaller] & (sorts[larger] == sorts[smaller])
-    straddles = zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
-    zones, nodes = np.where(zone[larger], (larger, smaller), (smaller, larger))
-    compete |= straddles & ~_spans_zones(geometry, nodes, zones, straddles & ~node[zones])
+    compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
     tag = geometry.where(lambda e: e.role == "attachment" and e.name)
     equals = geometry.areas[larger] < _EQUAL_RATIO * geometry.areas[smaller]
     compete |= equals & (tag[larger] & node[smaller] | node[larger] & tag[smaller])
     return np.asarray(compete | _exclude_each_other(geometry, larger, smaller))
-
-
-def _spans_zones(geometry: Geometry, nodes: Indices, zones: Indices, among: Flags) -> Flags:
-    """Whether the node is a band over several zones that it serves, and runs right across one."""
-    overhangs = geometry.overhangs(geometry.bounds[nodes], zones) > 0
-    across = (overhangs[:, :2] & overhangs[:, 2:]).any(1)
-    over = among & (geometry.orders[nodes] > geometry.orders[zones]) & (overhangs.sum(1) <= 2)
-    met, crossed = (np.bincount(nodes, each)[nodes] for each in (over, over & across))
-    return np.asarray(over & (met > 1) & (crossed > 0))
 
 
 def _exclude_each_other(geometry: Geometry, first: Indices, second: Indices) -> Flags:
