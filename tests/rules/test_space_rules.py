@@ -107,12 +107,28 @@ def test_a_box_that_lies_right_across_several_of_its_size_overlaps_each(verdict)
     assert len(verdict(sketch(**lists, stray=(-20, 50, 330, 50)))) == 2
 
 
-@pytest.mark.parametrize(("panel_x", "fires"), [(100, False), (250, True)])
-def test_a_title_under_a_panel_cannot_be_covered_again(verdict, panel_x, fires):
+@pytest.mark.parametrize(("x", "fires"), [(-60, True), (-110, False)])
+def test_a_node_across_the_border_of_a_zone_must_not_hide_its_title(verdict, x, fires):
+    zone = element(0, 0, 400, 300, role="container", paint=WHITE, label_box=Box(15, 8, 90, 14))
+    assert bool(verdict(sketch(zone=zone, agent=element(x, -20, 120, 60, paint=WHITE)))) == fires
+
+
+@pytest.mark.parametrize(("x", "fires"), [(60, True), (105, False)])
+def test_a_zone_that_is_painted_over_a_node_must_not_hide_its_label(verdict, x, fires):
+    billing = element(0, 0, 120, 60, paint=WHITE, label_box=Box(20, 23, 80, 14))
+    zone = element(x, -50, 400, 300, role="container", paint=WHITE)
+    assert bool(verdict(sketch(billing=billing, zone=zone))) == fires
+
+
+@pytest.mark.parametrize(
+    ("x", "shape", "fires"),
+    [(100, "rectangle", False), (250, "rectangle", True), (100, "diamond", True)],
+)
+def test_a_title_under_a_panel_cannot_be_covered_again(verdict, x, shape, fires):
     diagram = sketch(
-        zone=element(0, 0, 500, 300, role="container", label_box=Box(170, 140, 60, 14)),
-        panel=element(panel_x, 50, 200, 200, role="container", paint=WHITE),
-        card=element(120, 120, 80, 60, paint=WHITE),
+        zone=element(0, 0, 500, 300, role="container", label_box=Box(105, 55, 60, 14)),
+        panel=element(x, 50, 200, 200, role="container", shape=shape, paint=WHITE),
+        card=element(100, 50, 30, 30, paint=WHITE),
     )
     assert bool(verdict(diagram)) == fires
 

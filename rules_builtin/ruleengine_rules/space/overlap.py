@@ -24,7 +24,7 @@ from ruleengine.testing import element, sketch
 
 from ..moves import move_clear, worded
 from .burials import Burials
-from .titles import covered_titles
+from .titles import covered_titles, hides_words
 
 # Comparing two outlines takes about 0.1 ms, and a pile of them has quadratically many pairs.
 _OUTLINES_AT_LEAST = 5000
@@ -57,8 +57,9 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     says that the two share no space, or a member covers a part of its container's title.
 
     These contacts are meant: bare text, decoration, callouts, and tags on larger things; a
-    node across the border of a zone that is not walled; zones that are see-through or of unlike
-    kinds; two tints; and the parts of one group, unless both are labelled and linked.
+    node across the border of a zone that is not walled, if neither hides the other's words; zones
+    that are see-through or of unlike kinds; two tints; and the parts of one group, unless both are
+    labelled and linked.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """
@@ -144,6 +145,9 @@ def _compete(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     sorts = geometry.numbered(lambda e: (e.kind, e.paint.fill == "none", e.paint.dashed))
     compete |= owner[larger] & owner[smaller] & (sorts[larger] == sorts[smaller])
     compete |= zone[larger] & node[smaller] & peers | node[larger] & zone[smaller]
+    astride = np.flatnonzero(zone[larger] & node[smaller] & ~compete)
+    for upper, lower in ((larger, smaller), (smaller, larger)):
+        compete[astride] |= hides_words(geometry, upper[astride], lower[astride])
     tag = geometry.where(lambda e: e.role == "attachment" and e.name)
     equals = geometry.areas[larger] < _EQUAL_RATIO * geometry.areas[smaller]
     compete |= equals & (tag[larger] & node[smaller] | node[larger] & tag[smaller])

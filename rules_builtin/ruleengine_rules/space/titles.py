@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from ruleengine import Box, Element, Finding, Geometry, bounds_of, called
+from ruleengine import Box, Element, Finding, Flags, Geometry, Indices, bounds_of, called
 
 from ..moves import move_clear, worded
 from ..pairs import first_of_each
@@ -32,7 +32,7 @@ def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
         return
     # A panel that is laid over a zone to redo its face leaves no title there to cover.
     panels = covers & ~node & (geometry.overhangs(bounds[asked], nodes).max(1) <= 0)
-    over &= ~np.isin(asked, asked[panels])
+    over &= ~np.isin(asked, asked[panels & geometry.plain[nodes]])
     asked, zones, nodes = asked[over], zones[over], nodes[over]
     insides = shapely.buffer(geometry.outlines_of(nodes), -geometry.slack)
     hits = np.flatnonzero(shapely.intersects(insides, shapely.box(*bounds[asked].T)))
@@ -46,6 +46,21 @@ def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
             {"label_box": title},
             box=title,
         )
+
+
+def hides_words(geometry: Geometry, upper: Indices, lower: Indices) -> Flags:
+    """Whether each `upper` is painted over some of the label of its `lower`."""
+    hides = geometry.covers(upper, lower)
+    if hides.any():
+        owners, places = np.unique(lower[hides], return_inverse=True)
+        words = np.array([_words_of(geometry.elements[row], geometry.slack) for row in owners])
+        hides[hides] = shapely.intersects(geometry.outlines_of(upper[hides]), words[places])
+    return hides
+
+
+def _words_of(owner: Element, slack: float) -> shapely.MultiPolygon:
+    lines = (line.grown(-slack) for line in _lines_of(owner))
+    return shapely.MultiPolygon([shapely.Polygon(line.corners) for line in lines])
 
 
 def _lines_of(owner: Element) -> Iterator[Box]:
