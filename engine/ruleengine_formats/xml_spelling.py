@@ -17,7 +17,8 @@ _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _COMMENT = r"<!--.*?-->"
 _OPAQUE = rf"<!\[CDATA\[.*?]]>|<\?.*?\?>|<!(?!--)(?:{_QUOTED}|[^<>\"'])*+"
 _MARKUP = re.compile(rf"{_COMMENT}|{_OPAQUE}|(<(?:[^>\"']++|{_QUOTED})*+>)", re.S)
-_COMMENTS = re.compile(rf"({_OPAQUE})|\r?\n[ \t]*<!--(?>.*?-->)[ \t]*(?=\r?\n)|{_COMMENT}", re.S)
+_INDENT = r"(?:\r\n?|\n)[ \t]*"
+_COMMENTS = re.compile(rf"({_OPAQUE})|{_INDENT}<!--(?>.*?-->)[ \t]*(?=[\r\n])|{_COMMENT}", re.S)
 _ATTRIBUTE = re.compile(rf"(\s+)([^\s=]+)(\s*=\s*){_QUOTED}")
 _TAG_END = re.compile(r"(?<!\s)\s*/?>\Z")
 _WHITE_SPACE = {ord(character): f"&#{ord(character)};" for character in "\t\n\r"}
@@ -135,7 +136,7 @@ def _children(node: Node) -> list[Node]:
 
 def _indent(gap: str) -> str:
     """The last line break of a gap, with the white space after it."""
-    return found[0] if (found := re.search(r"\r?\n[ \t]*\Z", gap)) else ""
+    return found[0] if (found := re.search(rf"{_INDENT}\Z", gap)) else ""
 
 
 def _uncommented(gap: str) -> str:

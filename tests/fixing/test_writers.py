@@ -42,13 +42,22 @@ def read_back(cells, *edits):
     return {item.id: item for item in (*diagram.elements, *diagram.links)}
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(("codec", "mark"), FORMS)
 def test_only_the_number_that_must_change_does(engine, codec, mark, line_end):
     text = mark + ODD.format(encoding=codec.removesuffix("-le").removesuffix("-be"))
     text = text.replace("\n", line_end)
     expected = text.replace("x = '80'", "x = '120'")
     assert fix(text.encode(codec), engine=engine).data == expected.encode(codec)
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_lines_are_added_and_dropped_with_the_files_own_line_end(line_end):
+    link = '<mxCell id="k" edge="1" parent="1" source="a" target="b"/>\n'
+    text = ODD.format(encoding="utf-8").replace("</root>", link + "</root>")
+    edits = SetRoute("k", ((50, 40), (50, 90), (130, 90), (130, 40))), DropComments()
+    expected = written(text, *edits).replace("\n", line_end)
+    assert written(text.replace("\n", line_end), *edits) == expected
 
 
 def test_comments_go_and_what_only_looks_like_one_stays():
