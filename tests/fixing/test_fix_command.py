@@ -179,12 +179,12 @@ def test_a_run_loads_no_repair(file):
 
 @posix
 @pytest.mark.skipif(not shutil.which("git"), reason="git applies the patch")
-def test_a_patch_applies_whatever_the_encoding_and_the_name(engine, tmp_path):
+def test_a_patch_applies_whatever_the_text_and_the_name(engine, tmp_path):
     text = OVERLAP.replace("><", ">\r\n<").replace('value="a"', 'value="上\u2028é"')
     names = "a b", '"quoted"', "t\tab", " é", "##[x]"
-    codecs = "utf-16", "utf-8", "utf-8-sig", "utf-16-be", "utf-16"
+    codecs = "utf-8", "utf-8", "utf-8-sig", "utf-8", "utf-8-sig"
     files = {
-        tmp_path / f"{name}.drawio": ("\ufeff" * codec.endswith("be") + text).encode(codec)
+        tmp_path / f"{name}.drawio": text.encode(codec)
         for name, codec in zip(names, codecs, strict=True)
     }
     for path, data in files.items():
@@ -196,10 +196,11 @@ def test_a_patch_applies_whatever_the_encoding_and_the_name(engine, tmp_path):
         assert data != path.read_bytes() == fix(data, engine=engine).data
 
 
-def test_a_report_and_a_terminal_get_the_diff_as_text(command, file, monkeypatch):
+def test_the_diff_of_a_utf_16_file_is_decoded_for_every_reader(command, file, monkeypatch):
     file.write_text(OVERLAP.replace('value="a"', 'value="é\x9b"'), "utf-16")
     _, out, _ = command("fix", "--diff", "--format", "json")
     assert 'value="é\x9b"' in json.loads(out)["reports"][0]["fix"]["diff"]
+    assert 'value="é\x9b"' in command("fix", "--diff")[1]
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert r'value="é\x9b"' in command("fix", "--diff")[1]
 

@@ -11,25 +11,11 @@ from ..output.terminal import printable
 _UNENDED = "\n\\ No newline at end of file\n"
 
 
-def exact(source: Source, data: bytes) -> bytes:
-    """A diff of the bytes, so that it applies whatever the encoding."""
-    return _diff(source, data, "utf-8").encode(errors="surrogateescape")
-
-
 def readable(source: Source, data: bytes) -> str:
     """A diff of the text. Bytes that are not UTF-8, UTF-16 or UTF-32 are carried as surrogates."""
-    return _diff(source, data, json.detect_encoding(data).removesuffix("-sig"))
-
-
-def for_a_terminal(source: Source, data: bytes) -> bytes:
-    """Escapes are shown, and not obeyed."""
-    lines = readable(source, data).split("\n")
-    return "\n".join(printable(line.rstrip("\r").expandtabs()) for line in lines).encode()
-
-
-def _diff(source: Source, data: bytes, codec: str) -> str:
     if data == source.data:
         return ""
+    codec = json.detect_encoding(data).removesuffix("-sig")
     # For `patch` only a line feed ends a line, where `splitlines` knows of other ends.
     old, new = (
         re.findall(r".*\n|.+", each.decode(codec, "surrogateescape"))
@@ -37,6 +23,17 @@ def _diff(source: Source, data: bytes, codec: str) -> str:
     )
     lines = difflib.unified_diff(old, new, name := _header_name(source.path), name)
     return "".join(line if line.endswith("\n") else line + _UNENDED for line in lines)
+
+
+def exact(source: Source, data: bytes) -> bytes:
+    """Nothing is escaped, so that it applies. UTF-16 and UTF-32 stay decoded, for reading."""
+    return readable(source, data).encode(errors="surrogateescape")
+
+
+def for_a_terminal(source: Source, data: bytes) -> bytes:
+    """Escapes are shown, and not obeyed."""
+    lines = readable(source, data).split("\n")
+    return "\n".join(printable(line.rstrip("\r").expandtabs()) for line in lines).encode()
 
 
 def _header_name(path: str) -> str:
