@@ -29,8 +29,8 @@ def stated(item: Item, key: str) -> str:
 
 def level_of(element: Element) -> str | None:
     # The palette's database, bus, browser and microservice hold their name in c4Type.
-    said = (stated(element, "c4Container") or stated(element, "c4Type")).lower()
-    return next((level for level in _LEVELS if level in said), None)
+    types = (stated(element, key).lower() for key in ("c4Container", "c4Type"))
+    return next((level for said in types for level in _LEVELS if level in said), None)
 
 
 @provider

@@ -35,6 +35,12 @@ def test_the_palettes_database_is_a_container_whatever_its_name(name):
     assert run_rule(rules.missing_technology, diagram).findings
 
 
+def test_a_type_counts_beside_a_container_property_that_names_none():
+    properties = {"c4Type": "Container", "c4Container": "db04"}
+    diagram = sketch(store=element(0, 0, 90, 40, name="Loans", properties=properties))
+    assert not run_rule(rules.missing_type, diagram).findings
+
+
 def test_installing_the_pack_turns_nothing_on():
     assert not found(check(LIBRARY))
 
