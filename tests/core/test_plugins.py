@@ -1,10 +1,12 @@
+import os
+import subprocess
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from helpers import EXAMPLES, fired, native
+from helpers import EXAMPLES, RULEENGINE, fired, native
 from ruleengine import Diagram, Finding, NotSupplied, check, provider, rule
 from ruleengine.testing import sketch, verify_examples
 
@@ -185,3 +187,15 @@ def test_a_pack_without_the_hook_fails_the_run(install, command, slip):
     status, _, said = command("run")
     assert status == 2
     assert "no `ruleengine_register`" in said
+
+
+def test_what_a_pack_leaves_to_python_s_own_ending_is_not_lost(install, tmp_path):
+    code = PACK.format(outcome="Finding(f'{log.write(\"judged\")}')")
+    install("first", f"{code}\nlog = open('log.txt', 'w')")
+    site = tmp_path / "site-packages"
+    (site / "sitecustomize.py").write_text("import atexit; atexit.register(print, 'the end')")
+    line = [RULEENGINE, "run", "a.json", "--profile", "on.toml"]
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    ended = subprocess.run(line, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout.splitlines()[-1]) == (1, "the end")
+    assert (tmp_path / "log.txt").read_text() == "judged"

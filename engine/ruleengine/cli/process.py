@@ -13,25 +13,15 @@ def run() -> int:
     # Starting BLAS threads and collecting young objects would each cost a fifth of a run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)  # So would looking for garbage on the way out.
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # The caller has closed it.
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     sys.excepthook = _crash
-    statuses: list[int] = []
-    atexit.register(_leave, statuses)  # The first in is the last to run.
-    statuses.append(status := main())
-    return status
+    return main()
 
 
 def _crash(*error: Any) -> NoReturn:
     """Python would exit with 1, which says that the diagrams were judged."""
     sys.__excepthook__(*error)
     sys.exit(2)
-
-
-def _leave(statuses: list[int]) -> None:
-    """Exit with the command's status, and spare Python taking every module apart first."""
-    for status in statuses:
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(status)
