@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -199,3 +200,34 @@ def test_what_a_pack_leaves_to_python_s_own_ending_is_not_lost(install, tmp_path
     ended = subprocess.run(line, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (ended.returncode, ended.stdout.splitlines()[-1]) == (1, "the end")
     assert (tmp_path / "log.txt").read_text() == "judged"
+
+
+OPTIONS = """
+import dataclasses, enum, pathlib
+from ruleengine import Example, hookimpl, rule
+from ruleengine.testing import sketch
+
+Level = enum.Enum("Level", "low high")
+Margin = dataclasses.make_dataclass("Margin", [("top", int, 3)])
+
+@rule("pack/typed", severity="info", quiet=[Example(sketch(), {"level": Level.high})])
+def typed(
+    *,
+    level: Level = Level.low,
+    margin: Margin = Margin(),
+    folder: pathlib.Path = pathlib.Path("a"),
+    kinds: set[str] = {"b", "a"},
+):
+    yield from ()
+
+@hookimpl
+def ruleengine_register(registry):
+    registry.add_rules(typed)
+"""
+
+
+def test_options_of_any_type_are_explained_as_a_profile_gives_them(install, command):
+    install("first", OPTIONS)
+    page = command("explain", "pack/typed")[1]
+    assert re.findall("default `(.*)`", page) == ["1", '{"top": 3}', '"a"', '["a", "b"]']
+    assert 'options={"level": 2}' in page

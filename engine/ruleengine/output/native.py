@@ -33,6 +33,8 @@ def as_data(value: Any) -> Any:
         return sorted(value)
     if isinstance(value, Mapping):
         return {key: as_data(part) for key, part in value.items()}
+    if not attrs.has(type(value)):
+        return value
     fields = ((name, getattr(value, name), usual) for name, usual in _defaults(value.__class__))
     return {name: as_data(part) for name, part, usual in fields if part != usual}
 

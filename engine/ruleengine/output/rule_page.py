@@ -2,6 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict, is_dataclass
+from enum import Enum
+from functools import partial
+from typing import Any
 
 from .._problems import Refused, unknown
 from .._registry import Registry
@@ -43,14 +47,26 @@ def _options(rule: Rule, described: str) -> Iterator[str]:
         current, words = (name, rest) if name in meanings else (current, line)
         meanings[current] = f"{meanings.get(current, '')} {words.strip()}"
     for name, default in rule.options.items():
-        value = "unset" if default is None else f"`{json.dumps(as_data(default), default=str)}`"
+        value = (
+            "unset" if default is None else f"`{json.dumps(as_data(default), default=_written)}`"
+        )
         yield f"- `{name}` (default {value}):{meanings[name]}"
+
+
+def _written(value: Any) -> object:
+    """A value that JSON has no type for, as a profile gives it."""
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, set):
+        return sorted(value)
+    return asdict(value) if is_dataclass(type(value)) else str(value)
 
 
 def _sketched(example: Example) -> Iterator[str]:
     def details(data: dict[str, object], *shown: str) -> str:
         rest = {k: v for k, v in data.items() if k not in shown and v not in (None, "", [])}
-        return " ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in rest.items())
+        spelt = partial(json.dumps, ensure_ascii=False, default=_written)
+        return " ".join(f"{k}={spelt(v)}" for k, v in rest.items())
 
     diagram = example.diagram
     for element in diagram.elements:
