@@ -8,9 +8,10 @@ import pytest
 
 from drawio.drawio_files import edge, model, vertex
 from ea.ea_models import placed, repository
-from helpers import RULEENGINE
+from helpers import EXAMPLES, RULEENGINE
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+full = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
 HUNG = 60  # Seconds. Only a run that would never end comes near it.
 SOUND = model(vertex("a", value="Billing"))
 
@@ -116,7 +117,14 @@ def test_an_unreadable_file_is_named_and_the_rest_are_judged(command, tmp_path):
     assert (status, "itself.drawio" in out + errors, "in 1 diagram" in out) == (2, True, True)
 
 
+@pytest.fixture
+def buffered(monkeypatch):
+    """The command's streams are buffered, as they are for users."""
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
 @posix
+@pytest.mark.usefixtures("buffered")
 @pytest.mark.parametrize("name", ["run", "inspect"])
 def test_a_closed_pipe_ends_quietly(name, tmp_path):
     (path := tmp_path / "sound.drawio").write_text(SOUND)
@@ -127,7 +135,26 @@ def test_a_closed_pipe_ends_quietly(name, tmp_path):
     assert (ended.returncode, ended.stderr) == (141, b"")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
+@posix
+@pytest.mark.usefixtures("buffered")
+def test_a_closed_pipe_that_takes_the_errors_too_has_the_same_status(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    ended = subprocess.run([RULEENGINE, "run", tmp_path / "none"], stdout=writing, stderr=writing)
+    os.close(writing)
+    assert ended.returncode == 141
+
+
+@full
+@pytest.mark.usefixtures("buffered")
+def test_a_patch_is_not_lost_with_the_report_beside_it():
+    line = ["sh", "-c", '"$0" fix --diff "$1" 2>/dev/full', RULEENGINE, EXAMPLES / "shop.drawio"]
+    ended = subprocess.run(line, capture_output=True)
+    assert (ended.returncode, ended.stdout[:4]) == (2, b"--- ")
+
+
+@full
+@pytest.mark.usefixtures("buffered")
 @pytest.mark.parametrize(
     ("ending", "status", "said"),
     [(">&-", 0, ""), ("2>&-", 0, "Passed"), ("- <&-", 2, "empty"), (">/dev/full", 2, "No space")],
