@@ -195,3 +195,9 @@ def test_paths_may_stand_on_both_sides_of_an_option(command, tmp_path):
 def test_the_summary_names_every_profile_that_was_used(command, tmp_path):
     write(tmp_path, {"a.json": TIDY, "b/b.json": TIDY, "b/ruleengine.toml": b"profile = 'rhythm'"})
     assert "(profile default, rhythm)" in command("run")[1]
+
+
+def test_a_named_folder_is_judged_whole_if_git_ignores_one_above_it(command, tmp_path):
+    files = {"build/docs/a.json": TIDY, "build/docs/b.out.json": CROSSED}
+    write(tmp_path, {".git/HEAD": b"", ".gitignore": b"build/\n*.out.json", **files})
+    assert judged(command, "build/docs") == (1, list(files), [])

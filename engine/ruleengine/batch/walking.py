@@ -68,9 +68,13 @@ def _inherited(folder: Path) -> Ignores:
     """What the folders above say, from the root of the repository down."""
     chain = [folder, *folder.parents]
     root = next((depth for depth, place in enumerate(chain) if os.path.exists(place / ".git")), 0)
-    ignores = [found for place in chain[root:0:-1] for found in _ignores_in(place)]
-    # A folder that was asked for by name is walked even if git ignores it.
-    return [] if _matches(str(folder), ignores, is_folder=True) else ignores
+    ignores: Ignores = []
+    for place in reversed(chain[:root]):
+        ignores += _ignores_in(place.parent)
+        # A folder that was asked for by name is walked even if git ignores it, or one above it.
+        if _matches(str(place), ignores, is_folder=True):
+            return []
+    return ignores
 
 
 def _ignores_in(folder: Path) -> Ignores:
