@@ -37,6 +37,7 @@ def boxes(count, **more):
 
 COPIES = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 10 + "</g>" for n in range(12))
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+FILLED = f'<object placeholders="1" v="{"v" * 600}" label="%v%{"w" * 600}">{vertex("a")}</object>'
 PAST = {
     "a page": ("EXPANDED_BYTES", mxfile(compressed(model(BLANK)))),
     "pages together": ("EXPANDED_BYTES", mxfile(*[compressed(model(BLANK[:150]))] * 5)),
@@ -59,6 +60,7 @@ PAST = {
     ),
     "shapes": ("ITEMS", svg(BOX * 600)),
     "labels on all pages": ("CHARACTERS", mxfile(*[boxes(1, value="word " * 80)] * 3)),
+    "a label and what fills it": ("CHARACTERS", model(FILLED)),
     "a style": ("CHARACTERS", boxes(1, style="rounded=1;" * 200)),
     "SVG text": ("CHARACTERS", svg("<text>word word</text>" * 200)),
     "style sheets": ("SHEET_CHARACTERS", svg("<style>", "a {fill: red}" * 100, "</style>")),
