@@ -15,6 +15,7 @@ import pytest
 from helpers import fired, native
 from ruleengine import (
     Box,
+    BoxIndex,
     Diagram,
     Element,
     Engine,
@@ -231,3 +232,11 @@ def test_a_diagram_cannot_pass_on_a_search_that_was_cut_short(engine):
 def test_a_diagram_s_text_is_not_taken_for_a_path(engine):
     (problem,) = engine.check("<mxfile>\n</mxfile>").failures
     assert str(problem) == "a str is taken for a path; give a diagram's text as bytes"
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_bounds_of_an_empty_shape_meet_nothing():
+    rows = [(0, 0, 9, 9), (math.nan,) * 4, (5, 5, 20, 20)]
+    index = BoxIndex(np.array(rows))
+    assert np.transpose(index.pairs()).tolist() == [[0, 2]]
+    assert set(index.query(rows)[0]) == {0, 2}

@@ -30,3 +30,10 @@ def test_a_size_that_underflows_raises_no_warning(engine):
     layers = '<mxCell id="0"/><mxCell id="1" parent="0"/>'
     page = f"<mxGraphModel><root>{layers}{cell}</root></mxGraphModel>"
     assert not engine.check(page.encode()).reports[0].crashed
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_side_that_underflows_raises_no_warning_in_reading(engine):
+    shape = '<polygon points="0,20 1e-320,20 80,40 0,40"/><text y="35">id</text>'
+    line = '<path d="M10 42H109" stroke="#000"/>'
+    assert engine.check(f"<svg>{line}{shape}{DRAWING}</svg>".encode()).reports
