@@ -1,6 +1,7 @@
 """Labels, against the boxes that draw.io 25.0.2 drew for them in Chromium."""
 
 import json
+import tracemalloc
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -144,3 +145,12 @@ def test_any_soup_of_tags_has_a_finite_extent(fragments):
     element = labelled("x" + "".join(fragments))
     assert element.name.startswith("x")
     assert all(abs(side) < 1e12 for side in (*element.label_box, element.lettering.error))
+
+
+def test_the_pictures_in_labels_are_not_kept_once_their_file_is_read():
+    labelled("<img>")
+    tracemalloc.start()
+    labelled(f"<img src='data:image/png;base64,{'AB+/' * 250_000}'>")
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 500_000

@@ -113,10 +113,10 @@ def _marked_up(cell: Cell, how: LabelStyle, slot: Slot, behind: str | None) -> _
         html = body.replace("\n", "<br>") + "<div><br></div>" * (len(html) - len(body))
     limit = slot.limit if how.wraps or how.fills else None
     height = slot.height if how.overflow == "fill" else None
-    return _laid_out(html, how, _ink(cell), behind, limit, height)
+    laid_out = _remembered if len(html) <= _LONGEST_REMEMBERED else _laid_out
+    return laid_out(html, how, _ink(cell), behind, limit, height)
 
 
-@lru_cache(maxsize=512)
 def _laid_out(
     html: str,
     how: LabelStyle,
@@ -125,7 +125,6 @@ def _laid_out(
     limit: int | None,
     height: float | None,
 ) -> _Text:
-    """Authors copy their shapes, so half of all labels have been met before."""
     from ..text.html import Look, parse
 
     markup = parse(html, Look(how.font, ink, behind, how.align, how.wraps))
@@ -134,6 +133,12 @@ def _laid_out(
     stated = {"label-colors": markup.colors, "label-fonts": markup.fonts}
     style = {key: ",".join(values) for key, values in stated.items() if values}
     return _Text(markup.text, block._replace(wraps=how.wraps), style, markup.unsure)
+
+
+# Authors copy their shapes, so half of all labels have been met before. A long one, as with a
+# picture in it, would hold megabytes for as long as a server lives.
+_remembered = lru_cache(maxsize=512)(_laid_out)
+_LONGEST_REMEMBERED = 2000
 
 
 def _ink(cell: Cell) -> str | None:

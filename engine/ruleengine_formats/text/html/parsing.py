@@ -98,6 +98,8 @@ class _Builder:
                 **attributes,
                 "style": outer.grid.cell_style + attributes.get("style", ""),
             }
+        elif tag == "img":  # `styled` remembers what it is given, and a picture can be megabytes.
+            attributes = {**attributes, "src": ""}
         look, frame, stated = styled(outer.look, tag, tuple(attributes.items()))
         self._unsure |= frame.unsure or pixels(attributes.get("rowspan"), 0) > 1
         self._note(stated)
