@@ -104,11 +104,13 @@ def test_what_nests_or_multiplies_without_end_is_refused(file, engine):
 @pytest.mark.parametrize(
     "parts",
     [
-        ("<style>a", " g" * 30, "{fill: red}</style>", "<g>" * 60, "</g>" * 60),
-        ("<style>a", " ~ g" * 30, "{fill: red}</style>", "<g/>" * 60),
+        ("<style>a", " g" * 6, "{fill: red}</style>", "<g>" * 60, "</g>" * 60),
+        ("<style>a", " ~ g" * 6, "{fill: red}</style>", "<g/>" * 60),
+        ("<style>a", " g" * 30, "{fill: red}</style>"),
+        ("<style>", ":has(" * 30, "g", ")" * 30, "{fill: red}</style>"),
         ("<style>", "[a] {fill: red}" * 100, "</style>", "<g/>" * 200),
     ],
-    ids=["ancestors", "siblings", "many rules"],
+    ids=["ancestors", "siblings", "long selector", "nested selector", "many rules"],
 )
 def test_style_sheets_cannot_take_for_ever_to_match(parts, engine, monkeypatch):
     monkeypatch.setattr(limits, "SELECTOR_TESTS", 10_000)

@@ -34,6 +34,8 @@ _FONT = re.compile(r"(.*?)(?<![\w.])([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\s+(.+)
 _ENDLESS_NUMBER = re.compile(r"(?<![0-9])([0-9]{400})[0-9]+")
 _SUBSTITUTIONS = 64  # Ends a cycle of variables.
 _LONGEST_VALUE = 4096
+_JOINERS = (",", ">", "+", "~")
+_COMPILING = 20  # Compiling a search takes about as long as this many tests.
 
 
 class Cascade:
@@ -64,6 +66,7 @@ class Cascade:
             if rule.type == "at-rule":
                 self.font_faces.append({name: value for name, value, _ in declarations})
                 continue
+            work.add(_COMPILING * (2 ** _nested_searches(rule.prelude) - 1))
             # A browser drops a rule whose selector it cannot read.
             with suppress(cssselect2.SelectorError):
                 for selector in cssselect2.compile_selector_list(rule.prelude):
@@ -90,6 +93,22 @@ class Cascade:
         for each in reversed([node, *node.iterancestors()]):
             style = self.style(each, style)
         return style
+
+
+def _nested_searches(tokens: list[Any]) -> int:
+    """How deep a selector's searches among relatives nest. Python 3.14 compiles each one twice."""
+    deepest = own = inner = 0
+    for before, token, after in zip([",", *tokens], tokens, [*tokens[1:], ","], strict=False):
+        if token == ",":
+            own = inner = 0
+        elif token.type == "function":
+            inner = max(inner, 1 + _nested_searches(token.arguments))
+        elif token.type == "whitespace":
+            own += before not in _JOINERS and after not in _JOINERS
+        else:
+            own += token == "~"
+        deepest = max(deepest, own + inner)
+    return deepest
 
 
 class _Matcher(cssselect2.Matcher):  # type: ignore[misc]
