@@ -69,3 +69,7 @@ def test_a_web_page_is_refused_and_not_cut_off_where_it_nests_too_deeply(engine)
 def test_a_syntax_error_is_not_blamed_on_a_declaration_that_a_byte_order_mark_overrules(engine):
     file = f'<?xml version="1.0" encoding="UTF-16"?>{PAGE}<more/>'.encode("utf-8-sig")
     assert "Extra content" in engine.check(file).failures[0].message
+
+
+def test_a_final_line_feed_does_not_hide_that_lines_end_in_returns(elements):
+    assert elements(PAGE.replace("\n", "\r") + "\n") == elements(PAGE)
