@@ -12,6 +12,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from large import diagram
 from timing import RULEENGINE, best, command, heading, in_turns, row, run
@@ -48,10 +49,14 @@ def against_itself(files, times):
     heading("Ratio", "Measured", "At most")
     for column, name in enumerate(WAYS):
         row(f"20,000 boxes to 2,000, {name}", times[20_000][column] / times[2_000][column], 12)
-    cold, imports = in_turns(
+    turns = in_turns(
         50, partial(run, RULEENGINE, "run", files[50]), partial(run, sys.executable, "-c", IMPORTS)
     )
-    row(f"50 boxes, cold ({cold:.3f} s), to the imports ({imports:.3f} s)", cold / imports, 1.35)
+    # The imports start a BLAS thread for each core, so their time spreads widely.
+    for summary in min, median:
+        cold, imports = map(summary, turns)
+        name = f"50 boxes cold to the imports, {summary.__name__}: {cold:.3f} s, {imports:.3f} s"
+        row(name, cold / imports, 1.35)
 
 
 def against_peer(peer, files, times, folder):
@@ -62,9 +67,10 @@ def against_peer(peer, files, times, folder):
     if folder:
         found = sorted(file for file in folder.rglob("*") if file.suffix in (".drawio", ".xml"))
         plain = [file for file in found if b"<mxGraphModel" in file.read_bytes()]
-        theirs, ours = in_turns(
+        turns = in_turns(
             10, partial(two_at_a_time, peer, plain), partial(run, RULEENGINE, "run", *plain)
         )
+        theirs, ours = map(min, turns)
         row(f"{len(plain)} plain files", theirs, ours, theirs / ours, 2)
 
 

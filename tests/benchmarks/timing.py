@@ -19,9 +19,9 @@ def best(work, most=15):
 
 
 def in_turns(rounds, *works):
-    """The least time of each. They take turns, so that a busy spell falls on all alike."""
+    """The times of each. They take turns, so that a busy spell falls on all alike."""
     times = [[_seconds(work) for work in works] for _ in range(rounds)]
-    return map(min, zip(*times, strict=True))
+    return list(zip(*times, strict=True))
 
 
 def _seconds(work):
