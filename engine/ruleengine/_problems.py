@@ -23,10 +23,14 @@ class Problem:
     evidence: Mapping[str, Any] = Factory(dict)
     fixes: tuple[str, ...] = ()
 
+    @property
+    def told(self) -> str:
+        """The message, and what would mend it."""
+        return "; ".join((self.message, *self.fixes))
+
     def __str__(self) -> str:
         place = f"{self.path or 'line'}:{self.line}" if self.line else self.path
-        message = "; ".join((self.message, *self.fixes))
-        return f"{place}: {message}" if place else message
+        return f"{place}: {self.told}" if place else self.told
 
 
 class Refused(Exception):

@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from ruleengine import Diagram, NotADiagram, Problem, Refused, Source, limits, load
+from ruleengine import Diagram, NotADiagram, Problem, Source, limits
 
 from .colors import color
+from .reading import loaded
 
 _PROPERTY_KEYS = ("ref", "features", "text")
 
@@ -30,13 +31,7 @@ def read(source: Source) -> tuple[Diagram, ...]:
     problems: list[Problem] = []
     for pointer, diagram in _entries(data, "diagrams", ""):
         problems += _tidy_diagram(diagram, pointer)
-    try:
-        document = load(data, _Document)
-    except Refused as refusal:
-        problems[:0] = refusal.problems
-    if problems:
-        raise Refused(*problems)
-    return document.diagrams
+    return loaded(data, _Document, problems).diagrams
 
 
 def _is_ours(diagrams: list[Any]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from ruleengine import Point, Problem, Refused
+from ruleengine import Point, Problem, Refused, load
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
@@ -20,6 +20,17 @@ def each(read: Callable[[Given], Made], things: Iterable[Given]) -> list[Made]:
             problems += refusal.problems
     if problems:
         raise Refused(*problems)
+    return made
+
+
+def loaded(data: object, kind: type[Made], others: Sequence[Problem]) -> Made:
+    """As `load`, but refused too for problems found beforehand, which are listed after its own."""
+    try:
+        made = load(data, kind)
+    except Refused as refusal:
+        raise Refused(*refusal.problems, *others) from None
+    if others:
+        raise Refused(*others)
     return made
 
 

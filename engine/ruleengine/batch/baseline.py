@@ -9,8 +9,7 @@ from attrs import evolve, frozen
 
 from .._model import Severity
 from .._problems import Refused
-from .._report import Accepted, Report, Result, Violation
-from .._rule import Measured
+from .._report import Accepted, Report, Result, Violation, totals
 from ..files.loading import load
 from ..files.source import Source
 from ..output import GENERATOR
@@ -117,9 +116,7 @@ class Baseline:
                 waived.append((finding, _REASON))
             else:
                 findings.append(finding if new == entries else _pointed_at(new, finding))
-        errors = sum(finding.severity == "error" for finding in findings)
-        totals = Measured("errors", errors, of=len(findings)), Measured("findings", len(findings))
-        metrics = {**report.metrics, **{total.name: total for total in totals}}
+        metrics = {**report.metrics, **totals(findings)}
         return evolve(report, findings=tuple(findings), waived=tuple(waived), metrics=metrics)
 
     def _settled(

@@ -9,8 +9,8 @@ from attrs import Factory, define, evolve
 
 from .._edits import Edit
 from .._engine import Engine
-from .._model import Diagram, Groupings
-from .._problems import NotADiagram, Refused
+from .._model import Groupings
+from .._problems import Refused
 from .._registry import Format
 from .._report import Result, Violation
 from ..files.source import File, Source
@@ -124,7 +124,7 @@ class _Loop:
 
     def __init__(self, engine: Engine, source: Source, inputs: Mapping[str, Any]) -> None:
         self._workshop, self._source = Workshop(engine, inputs), source
-        self._format, diagrams = _read(engine, source)
+        self._format, diagrams = engine.read_with_format(source)
         self._last_written: tuple[object, Source] = None, source
         pages = self._workshop.open(diagrams, source)
         self._progress = {index: _Progress([page]) for index, page in pages.items()}
@@ -212,13 +212,4 @@ def _write(format: Format, source: Source, edits: Mapping[int, Sequence[Edit]]) 
     try:
         return Source(source.path, format.write(source, edits))
     except Refused as refusal:
-        problem = refusal.problems[0]
-        raise _CannotWrite("; ".join((problem.message, *problem.fixes))) from None
-
-
-def _read(engine: Engine, source: Source) -> tuple[Format, Sequence[Diagram]]:
-    try:
-        return engine.registry.read(source)
-    except NotADiagram:
-        engine.read(source)  # It words the refusal.
-        raise
+        raise _CannotWrite(refusal.problems[0].told) from None

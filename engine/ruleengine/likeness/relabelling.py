@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from .._engine import Engine
 from .._model import Diagram, Item
 from .._problems import Problem, Refused, unknown
+from .._registry import Format
 from .._wording import plain
 from ..files.source import File, Source
 
@@ -28,7 +29,7 @@ def relabel(
     source, engine = Source.of(file), engine or Engine()
     if not labels and name is None:
         return source.data
-    diagrams = engine.read(source)
+    kind, diagrams = engine.read_with_format(source)
     wanted = {plain(old): new.replace("\r\n", "\n") for old, new in labels.items()}
     if problems := [*_unmatched(wanted, diagrams), *_unwritable(*wanted.values(), name or "")]:
         raise Refused(*problems).in_file(source.path)
@@ -36,7 +37,7 @@ def relabel(
     if name is not None:
         texts[0][None] = name
     try:
-        data = _written(source, texts, engine)
+        data = _written(kind, source, texts)
         _verify(engine.read(data), texts)
     except Refused as refusal:
         raise refusal.in_file(source.path) from None
@@ -71,8 +72,7 @@ def _new_texts(diagram: Diagram, wanted: Mapping[str, str]) -> Iterator[tuple[st
             yield item.id, text
 
 
-def _written(source: Source, texts: Texts, engine: Engine) -> bytes:
-    kind = engine.registry.read(source)[0]
+def _written(kind: Format, source: Source, texts: Texts) -> bytes:
     if kind.relabel is None:
         message = f"the labels of a {kind.name} file cannot be replaced"
         raise Refused.because("output/format", message, "copy it, and edit it in its own tool")

@@ -17,8 +17,7 @@ def render(result: Result) -> str:
 
 def _annotations(result: Result) -> Iterator[str]:
     for problem in result.failures:
-        message = "; ".join((problem.message, *problem.fixes))
-        yield _command("error", _file(problem.path), problem.line, problem.code, message)
+        yield _command("error", _file(problem.path), problem.line, problem.code, problem.told)
     for report in result.reports:
         file, page = _file(report.path), f" in {report.name}" if report.name else ""
         for f in report.findings:

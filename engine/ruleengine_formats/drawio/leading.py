@@ -10,10 +10,9 @@ from ruleengine import Box, Point
 
 from .cells import Cell
 from .routing import router_of
-from .routing.ends import End
+from .routing.ends import PORT_KEYS, End
 from .storing import geometry_of, part, restyle, set_waypoints, shift, spelled, store
 
-_PORTS = {"source": "exit", "target": "entry"}
 _PORT_PARTS = ("X", "Y", "Dx", "Dy", "Perimeter")
 _SAME = 0.51
 _OFF_A_SHAPE = 10  # Less than a line of text.
@@ -59,9 +58,9 @@ def _attach(edge: Cell, role: str, end: Cell, box: Box, point: Point, is_square:
 
     may_float = is_square and box.holds(Box(*point, 0, 0), _OFF_A_SHAPE)
     if not (may_float or has_port()):
-        _set_port(edge, _PORTS[role], _shares(point, box))
+        _set_port(edge, PORT_KEYS[role], _shares(point, box))
     if not has_port():
-        _set_port(edge, _PORTS[role], None)
+        _set_port(edge, PORT_KEYS[role], None)
 
 
 def _is_backwards(points: Sequence[Point], source: Cell | None, target: Cell | None) -> bool:

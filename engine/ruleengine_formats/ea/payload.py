@@ -18,10 +18,10 @@ from ruleengine import (
     RuleSettings,
     Source,
     limits,
-    load,
     load_groupings,
 )
 
+from ..reading import loaded
 from .conventions import BLANK, LABELS_HIDDEN, box_of, hosted, role_of, traits_of, with_lifelines
 
 _IDS = ("element_id", "connector_id", "source_element_id", "target_element_id", "ref")
@@ -159,13 +159,7 @@ def _loaded(data: dict[str, Any]) -> _Payload:
         groupings = load_groupings(known.pop("groupings", {}))
     except Refused as refusal:
         problems += map(_under_groupings, refusal.problems)
-    try:
-        payload = load(known, _Payload)
-    except Refused as refusal:
-        problems[:0] = refusal.problems
-    if problems:
-        raise Refused(*problems)
-    return evolve(payload, groupings=groupings)
+    return evolve(loaded(known, _Payload, problems), groupings=groupings)
 
 
 def _known(data: Any, kind: type) -> Any:

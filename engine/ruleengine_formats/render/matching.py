@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ruleengine import Box, BoxIndex, Diagram, Refused, bounds_of
+from ruleengine import Box, BoxIndex, Diagram, Refused, bounds_of, limits
 
 from .names import spellings
 from .scene import Outline, Scene, TextLine, letters
@@ -79,7 +79,7 @@ class Matching:
         if index.caveat:
             message = "too many boxes lie on each other for the render to be matched with them"
             raise Refused.because(
-                "input/limit", message, "move them apart, or leave the render out"
+                limits.PASSED, message, "move them apart, or leave the render out"
             )
         holders = defaultdict(list)
         for start, held in zip(*pairs, strict=True):

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from ruleengine import Box, BoxIndex, Floats, Refused, bounds_of
+from ruleengine import Box, BoxIndex, Floats, Refused, bounds_of, limits
 
 T = TypeVar("T")
 
@@ -45,5 +45,5 @@ def _meeting(probes: Floats, bounds: Floats, reach: float) -> tuple[list[int], l
     asked, met = index.query(probes.reshape(-1, 4), reach)
     if index.caveat:
         message = "too many shapes lie on each other to be told apart"
-        raise Refused.because("input/limit", message, "split the drawing, or check the file")
+        raise Refused.because(limits.PASSED, message, "split the drawing, or check the file")
     return asked.tolist(), met.tolist()

@@ -63,7 +63,7 @@ def flatten(root: Node) -> Picture:
         return _Painter(root).picture()
     except RecursionError:  # The CSS libraries recurse on nesting.
         message = "the style sheet or the elements are nested too deeply"
-        raise Refused.because("input/limit", message, "flatten them") from None
+        raise Refused.because(limits.PASSED, message, "flatten them") from None
 
 
 class _Place(NamedTuple):

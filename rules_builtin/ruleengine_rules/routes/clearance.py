@@ -162,7 +162,7 @@ def _cover_orders(labels: Labels) -> Floats:
     covers = np.where(masked, np.where(np.isnan(labels.orders), 0, labels.orders), -np.inf)
     runs, others = labels.meetings
     if len(runs):
-        bounds, middles = labels.index.bounds[others], labels.corners[runs].mean(1)
+        bounds, middles = labels.index.bounds[others], labels.middles[runs]
         behind = ((bounds[:, :2] <= middles) & (middles <= bounds[:, 2:])).all(1)
         np.fmax.at(covers, runs[behind], covers[others[behind]])
     runs, rows = labels.layers

@@ -113,7 +113,7 @@ def _finding(owners: list[Item], color: str, backdrop: str, needed: float) -> Fi
 def _backdrops(labels: Labels, texts: Texts) -> Iterator[tuple[int, Run, Shades]]:
     """Each run that shows, with its label's row and what is behind it."""
     geometry, paper = labels.geometry, known(paper_of(labels.geometry.diagram))
-    middles, shades = labels.corners.mean(1).tolist(), [paper] * len(labels.runs)
+    middles, shades = labels.middles.tolist(), [paper] * len(labels.runs)
     owners = labels.run_owners.tolist()
     for run, row in _layers_in_sight(labels):
         layer = geometry.elements[row]

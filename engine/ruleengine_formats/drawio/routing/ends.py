@@ -10,7 +10,7 @@ from .perimeters import PERIMETERS
 from .plane import X, Y
 
 _NO_STYLE = Style(";")
-_PORT_KEYS = {"source": "exit", "target": "entry"}
+PORT_KEYS = {"source": "exit", "target": "entry"}
 _COMPASS = ("north", "east", "south", "west")
 
 
@@ -32,7 +32,7 @@ class End(NamedTuple):
 
     @classmethod
     def attached(cls, role: str, box: Box, style: Style, link: Style, is_link: bool) -> "End":
-        return cls(role, box, style, _port(box, style, link, _PORT_KEYS[role]), is_link)
+        return cls(role, box, style, _port(box, style, link, PORT_KEYS[role]), is_link)
 
     @property
     def is_loose(self) -> bool:
@@ -76,7 +76,7 @@ class End(NamedTuple):
 
 
 def has_port(link: Style, role: str) -> bool:
-    return f"{_PORT_KEYS[role]}X" in link and f"{_PORT_KEYS[role]}Y" in link
+    return f"{PORT_KEYS[role]}X" in link and f"{PORT_KEYS[role]}Y" in link
 
 
 def _port(box: Box, style: Style, link: Style, key: str) -> Point | None:
