@@ -15,7 +15,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from drawio.drawio_files import model, mxfile, vertex
-from helpers import EXAMPLES, native
+from helpers import EXAMPLES, RULEENGINE, native
 from ruleengine.fixing import budget, pages
 from ruleengine.server.protocol import Server
 from ruleengine.server.tools import Tools
@@ -24,7 +24,6 @@ from ruleengine.testing import sketch
 OVERLAPPING = native(sketch(a=(0, 0, 90, 40), b=(80, 10, 90, 40))).decode()
 APART = native(sketch(a=(0, 0, 90, 40), b=(150, 0, 90, 40))).decode()
 SPOILED = (EXAMPLES / "capability-map-spoiled.drawio").read_text("utf-8")
-SCRIPT = shutil.which("ruleengine", path=Path(sys.executable).parent) or "ruleengine"
 SECRET = "hidden-word"
 
 
@@ -43,7 +42,9 @@ def top(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(top):
-    parameters = StdioServerParameters(command=SCRIPT, args=["serve", "served", "second"], cwd=top)
+    parameters = StdioServerParameters(
+        command=str(RULEENGINE), args=["serve", "served", "second"], cwd=top
+    )
     with (
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(Client(parameters, read_timeout_seconds=60)) as client,
@@ -264,7 +265,7 @@ def test_a_pipe_does_not_hang_the_server(call, served):
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_ctrl_c_ends_the_server(served):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([SCRIPT, "serve", served], bufsize=0, **pipes) as server:
+    with subprocess.Popen([RULEENGINE, "serve", served], bufsize=0, **pipes) as server:
         server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
         assert json.loads(server.stdout.readline())["id"] == 1
         server.send_signal(signal.SIGINT)

@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 
 from drawio.drawio_files import edge, model, vertex
+from helpers import by_id
 from ruleengine import fix
 
 SQUARE = "edgeStyle=orthogonalEdgeStyle;"
@@ -22,8 +23,7 @@ def fixed(engine, *cells, **inputs):
 
 def after(outcome):
     """The elements and links of the first diagram, by id."""
-    diagram = outcome.result.reports[0].diagram
-    return {item.id: item for item in (*diagram.elements, *diagram.links)}
+    return by_id([outcome.result.reports[0].diagram])
 
 
 def errors(result):

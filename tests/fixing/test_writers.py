@@ -7,6 +7,7 @@ from hypothesis import given, strategies as st
 from spoiled import OVERLAP, node
 
 from drawio.drawio_files import compressed, diagrams, edge, model, mxfile, vertex
+from helpers import by_id
 from ruleengine import Box, DropComments, Move, MoveLabel, Resize, SetRoute, SetStyle, Source, fix
 from ruleengine_formats.drawio.editing import OpenFile
 from ruleengine_formats.drawio.writer import write
@@ -38,8 +39,7 @@ def written(text, *edits):
 
 
 def read_back(cells, *edits):
-    (diagram,) = diagrams(written(model(*cells), *edits))
-    return {item.id: item for item in (*diagram.elements, *diagram.links)}
+    return by_id(diagrams(written(model(*cells), *edits)))
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

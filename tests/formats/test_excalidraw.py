@@ -1,13 +1,11 @@
 import base64
 import json
-import struct
 import zlib
 
 import pytest
 
-from helpers import by_id
+from helpers import by_id, png
 from ruleengine import Refused, Source, limits
-from ruleengine_formats import PNG
 from ruleengine_formats.excalidraw import read
 
 # What the lz-string library makes of a scene with one text.
@@ -52,8 +50,7 @@ def in_svg(data):
 
 
 def in_png(data):
-    chunk = b"application/vnd.excalidraw+json\0" + wrapped(data)
-    return PNG + struct.pack(">I4s", len(chunk), b"tEXt") + chunk + bytes(4)
+    return png(b"tEXt", b"application/vnd.excalidraw+json\0" + wrapped(data))
 
 
 def in_note(data, fence=b"json"):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from drawio.drawio_files import model, vertex
+
 CARDS = "".join(
     f'<rect x="{x}" width="90" height="40" fill="#FFF" stroke="#000"/>'
     f'<text x="{x}" y="25">Shop</text>'
@@ -25,10 +27,7 @@ def test_it_is_judged(name, engine):
 
 @pytest.mark.filterwarnings("error")
 def test_a_size_that_underflows_raises_no_warning(engine):
-    shape = '<mxGeometry width="4e-318" height="60" as="geometry"/>'
-    cell = f'<mxCell id="a" vertex="1" parent="1" style="shape=step" value="word">{shape}</mxCell>'
-    layers = '<mxCell id="0"/><mxCell id="1" parent="0"/>'
-    page = f"<mxGraphModel><root>{layers}{cell}</root></mxGraphModel>"
+    page = model(vertex("a", 0, 0, 4e-318, 60, "shape=step", value="word"))
     assert not engine.check(page.encode()).reports[0].crashed
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from drawio.drawio_files import edge, model, vertex
 from ruleengine import Box, Engine, Paint, Refused, Registry, Resize, SetStyle
 from ruleengine.testing import element, link, run_rule, sketch
 
@@ -14,19 +15,13 @@ def sap():
 
 
 def box(name, x, y, style=CARD, width=120, height=60):
-    place = f'x="{x}" y="{y}" width="{width}" height="{height}"'
-    cell = f'<mxCell id="{name}" value="{name}" style="{style}" vertex="1" parent="1">'
-    return f'{cell}<mxGeometry {place} as="geometry"/></mxCell>'
+    return vertex(name, x, y, width, height, style, value=name)
 
 
 def page(*more, card=CARD, arrow=ARROW, label="", y=0, background="none"):
-    ends = f'edge="1" parent="1" source="Shop" target="Billing" value="{label}"'
-    link = (
-        f'<mxCell id="e" style="{arrow}" {ends}><mxGeometry relative="1" as="geometry"/></mxCell>'
-    )
-    cells = (box("Shop", 0, 0, card), box("Billing", 300, y, card), box("Legend", 0, 300), link)
-    root = f'<root><mxCell id="0"/><mxCell id="1" parent="0"/>{"".join((*cells, *more))}</root>'
-    return f'<mxGraphModel background="{background}">{root}</mxGraphModel>'.encode()
+    boxes = box("Shop", 0, 0, card), box("Billing", 300, y, card), box("Legend", 0, 300)
+    link = edge("e", "Shop", "Billing", arrow, value=label)
+    return model(*boxes, link, *more, background=background).encode()
 
 
 def judged(rule, diagram, **options):
