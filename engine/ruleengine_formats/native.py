@@ -6,9 +6,8 @@ from typing import Any, Literal
 from attrs import frozen
 
 from ruleengine import Diagram, NotADiagram, Problem, Source, limits
-
-from .colors import color
-from .reading import loaded
+from ruleengine.reading.colors import color
+from ruleengine.reading.steps import loaded
 
 _PROPERTY_KEYS = ("ref", "features", "text")
 

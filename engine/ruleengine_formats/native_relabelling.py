@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ruleengine import Source
-
-from .json_spelling import respelled
+from ruleengine.reading.json_patching import respelled
 
 
 def relabel(source: Source, texts: Mapping[int, Mapping[str | None, str]]) -> bytes:

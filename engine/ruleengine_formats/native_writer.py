@@ -6,8 +6,8 @@ from typing import Any
 import attrs
 
 from ruleengine import Edit, Source, edited
+from ruleengine.reading.json_patching import respelled, tidy
 
-from .json_spelling import respelled, tidy
 from .native import read
 
 

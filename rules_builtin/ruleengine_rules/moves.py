@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ruleengine import Box, Element, Floats, Geometry, Indices, Point, amount, bounds_of
+from ruleengine import Box, Element, Geometry, Point, amount
+from ruleengine.inputs import Floats, Indices, bounds_of
 
 CLEARANCE = 10
 _DETOUR = 100  # How much further it is worth going to land on one thing fewer.

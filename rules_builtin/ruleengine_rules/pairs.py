@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ruleengine import Floats, Indices
+from ruleengine.inputs import Floats, Indices
 
 
 def first_of_each(one: Indices, other: Indices, rank: Floats | None = None) -> Indices:

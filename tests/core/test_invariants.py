@@ -6,7 +6,8 @@ from attrs import evolve
 from hypothesis import given, strategies as st
 
 from helpers import fired, native
-from ruleengine import Box, BoxIndex, Diagram, Element, Engine, Link, Paint, bounds_of
+from ruleengine import Box, Diagram, Element, Engine, Link, Paint
+from ruleengine.inputs import BoxIndex, bounds_of
 
 ENGINE = Engine("capability-map")
 steps = st.integers(0, 30).map(lambda n: n * 10)

@@ -15,7 +15,6 @@ import pytest
 from helpers import fired, native
 from ruleengine import (
     Box,
-    BoxIndex,
     Diagram,
     Element,
     Engine,
@@ -29,6 +28,7 @@ from ruleengine import (
     rule,
     unknown,
 )
+from ruleengine.inputs import BoxIndex
 from ruleengine.testing import element, run_rule, sketch
 
 TIDY = sketch(a=(0, 0, 90, 40), b=(200, 0, 90, 40))

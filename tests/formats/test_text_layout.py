@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, strategies
 
 from ruleengine import Box
-from ruleengine_formats.colors import color, opacity
-from ruleengine_formats.text import Font, lay_out, place
+from ruleengine.reading.colors import color, opacity
+from ruleengine.reading.text import Font, lay_out, place
 
 ARIAL = Font("Arial", 20)
 

@@ -7,8 +7,8 @@ from hypothesis import given, strategies
 
 from helpers import native
 from ruleengine import Engine, Fingerprint, Library, Paint, compare
-from ruleengine.likeness.score import WEIGHTS
-from ruleengine.likeness.templates import BUNDLED
+from ruleengine.style.likeness.score import WEIGHTS
+from ruleengine.style.likeness.templates import BUNDLED
 from ruleengine.testing import element, link, sketch
 
 SHOP = BUNDLED / "web-application.drawio"

@@ -8,7 +8,7 @@ from hypothesis import given, strategies
 
 from helpers import native
 from ruleengine import Library, Refused, plain, relabel
-from ruleengine.likeness.templates import BUNDLED
+from ruleengine.style.likeness.templates import BUNDLED
 from ruleengine.testing import element, sketch
 
 SHOP = BUNDLED / "web-application.drawio"

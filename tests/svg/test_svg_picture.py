@@ -6,7 +6,7 @@ from fontTools.fontBuilder import FontBuilder
 from svg_drawings import APART, diagram_of, freehand, relations, svg
 
 from ruleengine import Refused
-from ruleengine_formats import xml
+from ruleengine.reading import xml
 from ruleengine_formats.svg.picture import flatten
 
 SQUARE = '<rect width="10" height="10"/>'

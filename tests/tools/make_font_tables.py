@@ -14,7 +14,7 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
-TABLES = Path(__file__).parents[2] / "engine/ruleengine_formats/text/tables"
+TABLES = Path(__file__).parents[2] / "engine/ruleengine/reading/text/tables"
 STYLES = ("regular", "bold", "italic", "bold-italic")
 LIBERATION = ("-Regular", "-Bold", "-Italic", "-BoldItalic")
 DEJAVU = ("", "-Bold", "-Oblique", "-BoldOblique")

@@ -9,7 +9,7 @@ from .._problems import Refused, unknown
 from . import _likeness, common
 
 if TYPE_CHECKING:
-    from ..likeness.templates import Template
+    from ..style.likeness.templates import Template
 
 _SETTINGS = ("retry_margin", "against", "hints", "keep_target", "stop_at_failure")
 
@@ -42,7 +42,7 @@ def refuse_its_options(options: Namespace) -> None:
 def main(options: Namespace) -> int:
     from .. import LeaveOneOut, Library
     from ..batch.project import Project
-    from ..likeness.reports import trials_data
+    from ..style.likeness.reports import trials_data
 
     if options.candidate or options.score:
         raise Refused.because("usage/conflict", "--leave-one-out takes no candidate and no --score")
@@ -58,8 +58,8 @@ def main(options: Namespace) -> int:
 
 def _targets(templates: list["Template"], options: Namespace) -> list["Template"]:
     from .. import Source
-    from ..likeness.evaluation import VERDICTS
-    from ..likeness.reports import verdicts_in
+    from ..style.likeness.evaluation import VERDICTS
+    from ..style.likeness.reports import verdicts_in
 
     if options.previous is None:
         if options.only:

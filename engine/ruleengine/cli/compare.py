@@ -10,7 +10,7 @@ from ..output.terminal import printable
 from . import _leave_one_out, _likeness, common
 
 if TYPE_CHECKING:
-    from ..likeness.library import Ranked
+    from ..style.likeness.library import Ranked
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def _is_json(options: Namespace) -> bool:
 def _compare(options: Namespace) -> int:
     from .. import Library
     from ..batch.project import Project, source_at
-    from ..likeness.reports import fingerprint_data, ranked_data
+    from ..style.likeness.reports import fingerprint_data, ranked_data
 
     engine = Project(options.profile).engine(options.candidate)
     library = Library(*options.references, engine=engine, jobs=options.jobs)
@@ -73,7 +73,7 @@ def _compare(options: Namespace) -> int:
 
 
 def _text(ranking: Sequence["Ranked"], *, bundled: bool) -> str:
-    from ..likeness.score import WEIGHTS
+    from ..style.likeness.score import WEIGHTS
 
     rows = [
         (f"{got.score:5.1f}", t.name if bundled else t.path, next(iter(got.diffs), ""))

@@ -14,8 +14,8 @@ from . import _likeness, common
 
 if TYPE_CHECKING:
     from .. import Library
-    from ..likeness.retrieval import Hit
-    from ..likeness.templates import Template
+    from ..style.likeness.retrieval import Hit
+    from ..style.likeness.templates import Template
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -55,7 +55,7 @@ def main(options: Namespace) -> int:
 
 def _scaffold(options: Namespace) -> int:
     from .. import Library
-    from ..likeness.reports import hit_data
+    from ..style.likeness.reports import hit_data
 
     request = _request(options)
     library = Library(*options.references, jobs=None)

@@ -18,9 +18,9 @@ from ..files.source import Source
 from ..fixing.loop import correct
 from ..fixing.outcome import Fixed
 from ..fixing.saving import replace
-from ..likeness.library import Library
-from ..likeness.templates import BUNDLED
 from ..output.rule_page import explain
+from ..style.likeness.library import Library
+from ..style.likeness.templates import BUNDLED
 from . import answers
 from .answers import Answer
 

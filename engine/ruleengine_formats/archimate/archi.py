@@ -4,10 +4,10 @@ import re
 from functools import cache, partial
 
 from ruleengine import Box
+from ruleengine.reading.steps import each, stated
+from ruleengine.reading.text import Align, Font, VerticalAlign
+from ruleengine.reading.xml import Node, number
 
-from ..reading import each, stated
-from ..text import Align, Font, VerticalAlign
-from ..xml import Node, number
 from . import notation
 from .expressions import Lookup, Unsupported, expand, field, properties
 from .views import (

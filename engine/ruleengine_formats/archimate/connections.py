@@ -8,10 +8,10 @@ from itertools import groupby
 from attrs import evolve
 
 from ruleengine import Box, Lettering, Link, Paint, Point
+from ruleengine.reading.colors import color
+from ruleengine.reading.steps import middle
+from ruleengine.reading.text import place
 
-from ..colors import color
-from ..reading import middle
-from ..text import place
 from . import notation
 from .views import Connection, View
 

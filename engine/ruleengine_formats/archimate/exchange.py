@@ -1,10 +1,10 @@
 """The views of a file in The Open Group's exchange format, version 2.1 or 3."""
 
 from ruleengine import Box, Point
+from ruleengine.reading.steps import each, stated
+from ruleengine.reading.text import Font
+from ruleengine.reading.xml import Node, local_name, number
 
-from ..reading import each, stated
-from ..text import Font
-from ..xml import Node, local_name, number
 from . import notation
 from .views import DEFAULT_FONT, PIXELS_PER_POINT, Connection, Figure, Part, View, type_of
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 
 from ruleengine import limits
-
-from ..xml import Node
+from ruleengine.reading.xml import Node
 
 Scope = Callable[[str], Node | None]
 """The object that a prefix (`view`, `parent`, or "" for the labelled thing itself) stands for."""

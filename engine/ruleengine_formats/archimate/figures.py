@@ -1,9 +1,9 @@
 """A view's figures as elements."""
 
 from ruleengine import Box, Element, Lettering, Paint, Role
+from ruleengine.reading.colors import color
+from ruleengine.reading.text import place
 
-from ..colors import color
-from ..text import place
 from . import notation
 from .views import Figure, View
 

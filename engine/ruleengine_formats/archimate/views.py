@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 from ruleengine import Box, Point
-
-from ..colors import color
-from ..text import Align, Block, Font, VerticalAlign, lay_out
-from ..xml import Node
+from ruleengine.reading.colors import color
+from ruleengine.reading.text import Align, Block, Font, VerticalAlign, lay_out
+from ruleengine.reading.xml import Node
 
 Border = Literal["solid", "dashed", "none"]
 PIXELS_PER_POINT = 96 / 72

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from ruleengine import Box, Lettering, Point
+from ruleengine.reading.text import Align, Font, VerticalAlign, lay_out, place
 
-from ..text import Align, Font, VerticalAlign, lay_out, place
 from .notation import Figure
 
 Label = tuple[Box | None, Lettering]

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from lxml import etree
 
-from ..xml import Node, local_name
+from ruleengine.reading.xml import Node, local_name
 
 T = TypeVar("T")
 _NOT_PROPERTIES = frozenset({"id", "name", "textFormat"})

@@ -5,10 +5,9 @@ from typing import Literal, NamedTuple
 from attrs import evolve
 
 from ruleengine import Paint, Role, Shape
-
-from ..colors import blended, color
-from ..reading import stated
-from ..xml import Node
+from ruleengine.reading.colors import blended, color
+from ruleengine.reading.steps import stated
+from ruleengine.reading.xml import Node
 
 INK, PAPER = "#22242A", "#FFFFFF"
 _LANE_TINT = 0.25

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from ruleengine import Box, Diagram, Element, Geometry, Link, Point, RuleSettings, limits
+from ruleengine.reading.colors import color
+from ruleengine.reading.steps import each
+from ruleengine.reading.text import Font
+from ruleengine.reading.xml import Node, local_name, number
 
-from ..colors import color
-from ..reading import each
-from ..text import Font
-from ..xml import Node, local_name, number
 from . import labels, notation
 from .model import Model, properties, resolve
 from .notation import Figure

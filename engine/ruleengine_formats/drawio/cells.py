@@ -8,9 +8,9 @@ from typing import NamedTuple
 from attrs import Factory, define, evolve
 
 from ruleengine import Box, Point, Problem, Refused, limits
+from ruleengine.reading import xml
+from ruleengine.reading.packed import TextTally
 
-from .. import xml
-from ..packed import TextTally
 from .pages import Page
 from .styles import Style
 

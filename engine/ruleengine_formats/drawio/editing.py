@@ -5,9 +5,9 @@ from base64 import b64encode
 from urllib.parse import quote
 
 from ruleengine import Problem, Refused, Source
+from ruleengine.reading.signatures import root_tag
+from ruleengine.reading.xml_patching import Spelling
 
-from .. import root_tag
-from ..xml_spelling import Spelling
 from .pages import Page, expanded_text, read_pages
 
 _UNESCAPED = "!*'()"  # What JavaScript's encodeURIComponent leaves, beyond Python's own.

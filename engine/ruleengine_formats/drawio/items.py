@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ruleengine import Diagram, Element, Link, Paint
+from ruleengine.interpret.roles import infer_roles
+from ruleengine.reading.colors import color
 
-from ..colors import color
-from ..roles import infer_roles
 from .cells import Cell
 from .labels import label_of
 from .pages import Page

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from ruleengine import Box
+from ruleengine.reading.arithmetic import whole
 
-from ..arithmetic import whole
 from .styles import HEADED, Style
 
 Margins = tuple[float, float, float, float]

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from ruleengine import Box, Point
+from ruleengine.reading.arithmetic import turned, whole
+from ruleengine.reading.text import Block
+from ruleengine.reading.text.blocks import SHARE
+from ruleengine.reading.text.fonts import line_of
 
-from ..arithmetic import turned, whole
-from ..text import Block
-from ..text.blocks import SHARE
-from ..text.fonts import line_of
 from .cells import Cell
 from .label_styles import LabelStyle
 

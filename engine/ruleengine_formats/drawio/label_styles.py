@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..text import Align, Font, VerticalAlign
+from ruleengine.reading.text import Align, Font, VerticalAlign
+
 from .label_areas import Margins
 from .styles import Style
 

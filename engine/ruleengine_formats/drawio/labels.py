@@ -8,9 +8,9 @@ from typing import NamedTuple
 from attrs import evolve
 
 from ruleengine import Box, Lettering
+from ruleengine.reading.arithmetic import turned
+from ruleengine.reading.text import Block, lay_out, place
 
-from ..arithmetic import turned
-from ..text import Block, lay_out, place
 from .cells import Cell
 from .label_areas import inner_area
 from .label_slots import Slot, is_outside, settled, slot_of, svg_line_step, window
@@ -125,7 +125,7 @@ def _laid_out(
     limit: int | None,
     height: float | None,
 ) -> _Text:
-    from ..text.html import Look, parse
+    from ruleengine.reading.text.html import Look, parse
 
     markup = parse(html, Look(how.font, ink, behind, how.align, how.wraps))
     width = limit if how.fills and limit is not None else markup.flow.fitted(limit)

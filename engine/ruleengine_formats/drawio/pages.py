@@ -10,9 +10,10 @@ from attrs import evolve
 from lxml import etree
 
 from ruleengine import NotADiagram, Problem, Refused, limits
+from ruleengine.reading import xml
+from ruleengine.reading.packed import inflate, png_texts
+from ruleengine.reading.signatures import PNG
 
-from .. import PNG, xml
-from ..packed import inflate, png_texts
 from .styles import leading_number
 
 # Undoing percent-encoding takes 80 bytes for each escape, so it is done a stretch at a time.

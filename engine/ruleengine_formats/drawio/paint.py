@@ -1,8 +1,8 @@
 """How a cell is painted, and the style values that its author stated, under neutral names."""
 
 from ruleengine import Paint
+from ruleengine.reading.colors import color, opacity
 
-from ..colors import color, opacity
 from .cells import Cell
 from .styles import HEADED, Style
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from ruleengine import Box, Point, limits
+from ruleengine.reading.arithmetic import turned, whole
 
-from ..arithmetic import turned, whole
 from .cells import Cell, Geometry, by_id
 from .pages import Page
 from .routing import is_loop, route

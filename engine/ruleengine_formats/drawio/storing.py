@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from lxml import etree
 
 from ruleengine import Point, Refused
+from ruleengine.reading import xml
 
-from .. import xml
 from .cells import Cell
 from .styles import Style
 

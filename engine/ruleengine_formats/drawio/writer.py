@@ -16,8 +16,8 @@ from ruleengine import (
     SetStyle,
     Source,
 )
+from ruleengine.reading import xml
 
-from .. import xml
 from .cells import Cell, by_id, read_cells
 from .editing import OpenFile
 from .leading import give_default_route, lead, slide_label

@@ -5,7 +5,8 @@ from statistics import mode
 
 from attrs import evolve
 
-from ruleengine import Box, BoxIndex, Diagram, Element, Role, RuleSettings, bounds_of
+from ruleengine import Box, Diagram, Element, Role, RuleSettings
+from ruleengine.inputs import BoxIndex, bounds_of
 
 BLANK = Diagram(tolerance=0, label_padding=8, separate_link_ids=True)
 LABELS_HIDDEN = {

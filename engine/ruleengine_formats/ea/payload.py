@@ -20,8 +20,8 @@ from ruleengine import (
     limits,
     load_groupings,
 )
+from ruleengine.reading.steps import loaded
 
-from ..reading import loaded
 from .conventions import BLANK, LABELS_HIDDEN, box_of, hosted, role_of, traits_of, with_lifelines
 
 _IDS = ("element_id", "connector_id", "source_element_id", "target_element_id", "ref")

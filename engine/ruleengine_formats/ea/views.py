@@ -19,8 +19,8 @@ from ruleengine import (
     Shape,
     limits,
 )
+from ruleengine.interpret.roles import infer_roles
 
-from ..roles import infer_roles
 from . import routes
 from .conventions import BLANK, HOLLOW, LABELS_HIDDEN, hosted, role_of, traits_of, with_lifelines
 from .records import Connector, Line, Model, Placement, Subject, View

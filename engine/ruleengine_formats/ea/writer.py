@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from ruleengine import Edit, Refused, Source, edited
+from ruleengine.reading.json_patching import respelled
 
-from ..json_spelling import respelled
 from .payload import read
 
 

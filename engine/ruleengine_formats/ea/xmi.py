@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ruleengine import Box, Diagram, NotADiagram, Refused, Source
+from ruleengine.reading.xml import Node, parse
 
-from ..xml import Node, parse
 from .records import Connector, Line, Model, Numbers, Placement, Subject, View, style_of
 from .views import diagrams_of
 

@@ -8,10 +8,10 @@ from typing import Any
 from attrs import evolve
 
 from ruleengine import Box, Element, Link, Paint, Point, Role, Shape
+from ruleengine.reading.arithmetic import turned
+from ruleengine.reading.colors import color, opacity
+from ruleengine.reading.steps import middle, stated
 
-from ..arithmetic import turned
-from ..colors import color, opacity
-from ..reading import middle, stated
 from . import labels
 from .scene import Entry
 

@@ -4,9 +4,9 @@ import base64
 import re
 
 from ruleengine import NotADiagram, Refused, Source
+from ruleengine.reading.packed import inflate, png_texts
+from ruleengine.reading.signatures import PNG, root_tag
 
-from .. import PNG, root_tag
-from ..packed import inflate, png_texts
 from . import lz_string
 
 _PNG_KEY = b"application/vnd.excalidraw+json"

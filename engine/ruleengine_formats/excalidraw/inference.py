@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 from attrs import evolve
 
-from ruleengine import Box, Diagram, Element, Geometry, Lettering, Link, Routes, bounds_of
+from ruleengine import Box, Diagram, Element, Geometry, Lettering, Link, Routes
+from ruleengine.inputs import bounds_of
 
 Owner = TypeVar("Owner", Element, Link)
 _REACH = 15  # The editor leaves a bound end about 10 short of the outline.

@@ -3,9 +3,9 @@
 import math
 
 from ruleengine import Box, Lettering, Point
+from ruleengine.reading.colors import color
+from ruleengine.reading.text import Align, Block, Font, lay_out, place
 
-from ..colors import color
-from ..text import Align, Block, Font, lay_out, place
 from .scene import Entry
 
 Label = tuple[Box | None, Lettering]

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ruleengine import Box, BoxIndex, Diagram, Refused, bounds_of, limits
+from ruleengine import Box, Diagram, Refused, limits
+from ruleengine.inputs import BoxIndex, bounds_of
 
 from .names import spellings
 from .scene import Outline, Scene, TextLine, letters

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from attrs import Factory, define, evolve
 
 from ruleengine import Box, Paint, Point
+from ruleengine.reading.text import Font
 
 from ..svg.marks import Figure, Span, Text, union
 from ..svg.picture import Picture
-from ..text import Font
 
 _LEAST_BOX = 20  # Icons are smaller.
 _HAIR = 1

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from math import dist
 
-from ruleengine import Box, BoxIndex, Problem, bounds_of, called
+from ruleengine import Box, Problem, called
+from ruleengine.inputs import BoxIndex, bounds_of
 
 from .links import link_differences
 from .matching import SLACK, Matching, same_size

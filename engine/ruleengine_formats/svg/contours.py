@@ -7,8 +7,8 @@ from typing import NamedTuple
 from svg.path import Arc, Close, Line, Move, PathSegment, parse_path
 
 from ruleengine import Box, Point
+from ruleengine.reading.xml import Node
 
-from ..xml import Node
 from .units import length, numbers
 
 SHAPES = frozenset({"rect", "image", "circle", "ellipse", "line", "polyline", "polygon", "path"})

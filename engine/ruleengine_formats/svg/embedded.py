@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ruleengine import limits
+from ruleengine.reading.text import Font
 
-from ..text import Font
 from .style import Style
 
 

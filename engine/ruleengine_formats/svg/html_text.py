@@ -6,10 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ruleengine import Box
+from ruleengine.reading import colors
+from ruleengine.reading.text.faces import FULL_WIDTH
+from ruleengine.reading.xml import local_name
 
-from .. import colors
-from ..text.faces import FULL_WIDTH
-from ..xml import local_name
 from .embedded import EmbeddedFonts
 from .marks import Span
 from .style import Style

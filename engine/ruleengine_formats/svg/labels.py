@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ruleengine import Box, Lettering, Run
+from ruleengine.reading.arithmetic import turned
 
-from ..arithmetic import turned
 from .marks import Figure, Span, Text, union
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from attrs import frozen
 
 from ruleengine import Box, Paint
+from ruleengine.reading.xml import Node
 
-from ..xml import Node
 from .contours import Contour
 
 

@@ -6,7 +6,8 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from ruleengine import Box, BoxIndex, Floats, Refused, bounds_of, limits
+from ruleengine import Box, Refused, limits
+from ruleengine.inputs import BoxIndex, Floats, bounds_of
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ import shapely
 from attrs import evolve
 
 from ruleengine import Box, Paint
+from ruleengine.reading.colors import blended
 
-from ..colors import blended
 from .marks import Figure, union
 from .nearness import rectangle
 

@@ -6,8 +6,7 @@ from html import unescape
 from lxml import etree
 
 from ruleengine import Refused, Source, limits
-
-from ..xml import MARKS, Node, with_lines
+from ruleengine.reading.xml import MARKS, Node, with_lines
 
 # An HTML parser reads all names in lower case.
 _CASED = ("viewBox", "textLength", "preserveAspectRatio", "requiredExtensions", "systemLanguage")

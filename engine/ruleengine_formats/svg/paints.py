@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from ruleengine import Paint
+from ruleengine.reading import colors
+from ruleengine.reading.xml import Node
 
-from .. import colors
-from ..xml import Node
 from .style import Cascade, Style
 from .units import length, numbers
 

@@ -17,9 +17,9 @@ from typing import NamedTuple
 from attrs import evolve
 
 from ruleengine import Box, Problem, Refused, limits
+from ruleengine.reading import colors
+from ruleengine.reading.xml import Node, local_name
 
-from .. import colors
-from ..xml import Node, local_name
 from . import html_text, svg_text
 from .contours import SHAPES, contours
 from .embedded import EmbeddedFonts

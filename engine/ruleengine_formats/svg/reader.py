@@ -1,9 +1,10 @@
 """From a file to the diagrams that its SVG draws."""
 
 from ruleengine import Diagram, NotADiagram, Refused, Source
+from ruleengine.reading import xml
+from ruleengine.reading.packed import gunzipped
+from ruleengine.reading.signatures import root_tag
 
-from .. import root_tag, xml
-from ..packed import gunzipped
 from . import freehand, page
 from .assembly import assemble, panels, with_parents
 from .picture import flatten

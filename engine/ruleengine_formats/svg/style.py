@@ -10,9 +10,9 @@ import cssselect2  # type: ignore[import-untyped]
 import tinycss2
 
 from ruleengine import limits
+from ruleengine.reading.packed import length_without_files
+from ruleengine.reading.xml import Node, local_name, text_of
 
-from ..packed import length_without_files
-from ..xml import Node, local_name, text_of
 from .units import length
 
 Style = Mapping[str, str]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ruleengine import Box
+from ruleengine.reading.xml import Node
 
-from ..xml import Node
 from .embedded import EmbeddedFonts
 from .marks import Span
 from .paints import Palette

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from ruleengine import Box
+from ruleengine.reading import colors
+from ruleengine.reading.text import Font
+from ruleengine.reading.xml import Node, local_name, text_of
 
-from .. import colors
-from ..text import Font
-from ..xml import Node, local_name, text_of
 from .embedded import EmbeddedFont, EmbeddedFonts
 from .marks import Span
 from .style import Cascade, Style

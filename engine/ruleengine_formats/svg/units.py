@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ruleengine import Box, Point
-
-from ..xml import Node
+from ruleengine.reading.xml import Node
 
 _NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d+)?"
 _LENGTH = re.compile(rf"({_NUMBER})([a-z%]*)")

@@ -8,8 +8,8 @@ import shapely
 from attrs import evolve
 
 from ruleengine import Point
+from ruleengine.reading.xml import Node, local_name
 
-from ..xml import Node, local_name
 from .contours import Contour
 from .draft import End, Wire
 from .marks import Figure

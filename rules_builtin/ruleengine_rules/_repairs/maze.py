@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleengine import Floats, Point
+from ruleengine import Point
+from ruleengine.inputs import Floats
 
 WALL = 1e6
 """A toll that no path pays."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleengine import Board, Box, Element, Floats, Item, Link, Point, SetRoute, bounds_of
+from ruleengine import Board, Box, Element, Item, Link, Point, SetRoute
+from ruleengine.inputs import Floats, bounds_of
 
 from .maze import WALL, Gate, Maze
 from .scene import overlaps, union

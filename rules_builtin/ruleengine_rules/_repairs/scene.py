@@ -7,20 +7,8 @@ from math import dist
 import numpy as np
 import shapely
 
-from ruleengine import (
-    Board,
-    Box,
-    Edit,
-    Element,
-    Floats,
-    Link,
-    Move,
-    Resize,
-    SetRoute,
-    Shapes,
-    Violation,
-    is_bent,
-)
+from ruleengine import Board, Box, Edit, Element, Link, Move, Resize, SetRoute, Violation, is_bent
+from ruleengine.inputs import Floats, Shapes
 
 MARGIN = 10
 """Between a container's border and what it holds."""

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ruleengine import Board, Box, Element, Floats, Link, bounds_of
+from ruleengine import Board, Box, Element, Link
+from ruleengine.inputs import Floats, bounds_of
 
 from .scene import MARGIN, REACH, overlaps
 

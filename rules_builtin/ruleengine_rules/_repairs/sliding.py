@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
-from ruleengine import Board, Box, Edit, Element, Floats, Item, Link, Move, MoveLabel, Violation
+from ruleengine import Board, Box, Edit, Element, Item, Link, Move, MoveLabel, Violation
+from ruleengine.inputs import Floats
 
 from .scene import tolls_on, union
 

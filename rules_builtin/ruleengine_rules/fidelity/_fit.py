@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleengine import Floats, Indices
+from ruleengine.inputs import Floats, Indices
 
 # Once strays are many, each round drops one more for this many already gone, so rounds stay few.
 _SINGLY = 25

@@ -12,7 +12,6 @@ from ruleengine import (
     Diagram,
     Element,
     Fact,
-    Floats,
     Geometry,
     Given,
     Measured,
@@ -24,6 +23,7 @@ from ruleengine import (
     plain,
     provider,
 )
+from ruleengine.inputs import Floats
 
 # Every tolerance comes from the reading. This many times over it, a warning becomes an error.
 _ERROR_FACTOR = 3

@@ -5,18 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from ruleengine import (
-    Finding,
-    Floats,
-    Indices,
-    Measured,
-    NotJudged,
-    Outcome,
-    amount,
-    called,
-    listed,
-    rule,
-)
+from ruleengine import Finding, Measured, NotJudged, Outcome, amount, called, listed, rule
+from ruleengine.inputs import Floats, Indices
 
 from ._examples import COPY, PAYS, example
 from .overlay import Overlay, beyond, graded

@@ -7,19 +7,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ruleengine import (
-    Element,
-    Finding,
-    Floats,
-    Indices,
-    Measured,
-    Outcome,
-    Routes,
-    amount,
-    called,
-    listed,
-    rule,
-)
+from ruleengine import Element, Finding, Measured, Outcome, Routes, amount, called, listed, rule
+from ruleengine.inputs import Floats, Indices
 from ruleengine.testing import element, link, sketch
 
 from ..moves import worded

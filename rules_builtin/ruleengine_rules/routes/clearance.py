@@ -13,8 +13,6 @@ from ruleengine import (
     Element,
     Example,
     Finding,
-    Floats,
-    Indices,
     Item,
     Labels,
     Link,
@@ -23,12 +21,11 @@ from ruleengine import (
     Outcome,
     Point,
     Routes,
-    Shapes,
     amount,
-    bounds_of,
     called,
     rule,
 )
+from ruleengine.inputs import Floats, Indices, Shapes, bounds_of
 from ruleengine.testing import link, sketch
 
 from ..moves import worded

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleengine import Box, Flags, Floats, Indices, Link, NotJudged, Point, Routes, amount, called
+from ruleengine import Box, Link, NotJudged, Point, Routes, amount, called
+from ruleengine.inputs import Flags, Floats, Indices
 
 EPSILON = 1e-4
 MERGED = 1

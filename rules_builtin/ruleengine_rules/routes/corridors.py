@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from ruleengine import Finding, Floats, Link, Measured, Outcome, Routes, amount, rule
+from ruleengine import Finding, Link, Measured, Outcome, Routes, amount, rule
+from ruleengine.inputs import Floats
 from ruleengine.testing import link, sketch
 
 from ..pairs import first_of_each

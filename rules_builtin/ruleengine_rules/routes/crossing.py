@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from ruleengine import Box, Finding, Floats, Link, Measured, Outcome, Point, Routes, rule
+from ruleengine import Box, Finding, Link, Measured, Outcome, Point, Routes, rule
+from ruleengine.inputs import Floats
 from ruleengine.testing import link, sketch
 
 from ..pairs import first_of_each

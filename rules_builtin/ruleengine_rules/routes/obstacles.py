@@ -10,9 +10,7 @@ from ruleengine import (
     Box,
     Element,
     Finding,
-    Flags,
     Geometry,
-    Indices,
     Measured,
     NotJudged,
     Outcome,
@@ -21,6 +19,7 @@ from ruleengine import (
     called,
     rule,
 )
+from ruleengine.inputs import Flags, Indices
 from ruleengine.testing import element, link, sketch
 
 from ..moves import CLEARANCE, move_clear, ways_clear, worded

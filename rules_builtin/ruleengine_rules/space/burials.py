@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ruleengine import Geometry, Indices, Shapes, bounds_of, provider
+from ruleengine import Geometry, provider
+from ruleengine.inputs import Indices, Shapes, bounds_of
 
 _COVERS_TRIED = 4  # For each element, from the top down: a pile has thousands.
 

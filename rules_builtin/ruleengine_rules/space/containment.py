@@ -8,7 +8,6 @@ from ruleengine import (
     Box,
     Element,
     Finding,
-    Floats,
     Geometry,
     Measured,
     NotSupplied,
@@ -18,6 +17,7 @@ from ruleengine import (
     listed,
     rule,
 )
+from ruleengine.inputs import Floats
 from ruleengine.testing import element, sketch
 
 from ..moves import into, worded

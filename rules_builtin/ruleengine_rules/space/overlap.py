@@ -9,10 +9,7 @@ from ruleengine import (
     Box,
     Element,
     Finding,
-    Flags,
-    Floats,
     Geometry,
-    Indices,
     Measured,
     NotJudged,
     Outcome,
@@ -20,6 +17,7 @@ from ruleengine import (
     called,
     rule,
 )
+from ruleengine.inputs import Flags, Floats, Indices
 from ruleengine.testing import element, sketch
 
 from ..moves import move_clear, worded

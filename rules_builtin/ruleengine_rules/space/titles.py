@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from ruleengine import Box, Element, Finding, Flags, Geometry, Indices, bounds_of, called
+from ruleengine import Box, Element, Finding, Geometry, called
+from ruleengine.inputs import Flags, Indices, bounds_of
 
 from ..moves import move_clear, worded
 from ..pairs import first_of_each

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ruleengine import Diagram, Element, Flags, Item, Labels, provider
+from ruleengine import Diagram, Element, Item, Labels, provider
+from ruleengine.inputs import Flags
 
 _WATERMARK = 4  # Times the size of the text that is written over it.
 

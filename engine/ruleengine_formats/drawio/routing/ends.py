@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ruleengine import Box, Point
+from ruleengine.reading.arithmetic import turned
 
-from ...arithmetic import turned
 from ..styles import Style
 from .perimeters import PERIMETERS
 from .plane import X, Y

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from ruleengine import Box, Point
+from ruleengine.reading.arithmetic import whole
 
-from ...arithmetic import whole
 from ..styles import Style
 from .ends import End
 from .plane import X, Y, between, contains, gap, on, spans

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from ruleengine import Box, Point
+from ruleengine.reading.steps import middle
 
-from ...reading import middle
 from ..contours import Contour
 from ..draft import Wire
 from ..marks import Figure, Text

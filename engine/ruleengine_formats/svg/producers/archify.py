@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...xml import Node
+from ruleengine.reading.xml import Node
+
 from ..contours import Contour
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..marks import Figure, Text

@@ -4,7 +4,8 @@ import base64
 import html
 import re
 
-from ...xml import Node
+from ruleengine.reading.xml import Node
+
 from ..assembly import background
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_named

@@ -1,6 +1,7 @@
 """Graphviz: a group for each node, cluster and edge, with the source's names in its `title`."""
 
-from ...xml import Node
+from ruleengine.reading.xml import Node
+
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_named, stop_at_containers
 from ..picture import Picture

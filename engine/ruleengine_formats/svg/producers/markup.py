@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...xml import Node
+from ruleengine.reading.xml import Node
+
 from ..draft import Draft, Part
 from ..labels import is_stereotype, worded
 from ..style import classes

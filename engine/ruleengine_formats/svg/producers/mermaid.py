@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import shapely
 
-from ...xml import Node, local_name
+from ruleengine.reading.xml import Node, local_name
+
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_by_key, attach_named
 from ..marks import Mark

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from ruleengine import Box
+from ruleengine.reading.xml import Node, local_name
 
-from ...xml import Node, local_name
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_by_key, attach_named
 from ..marks import Figure, Mark, Text, union

@@ -1,0 +1,1 @@
+"""What a picture implies, where its file does not say."""

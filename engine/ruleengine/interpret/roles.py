@@ -1,0 +1,225 @@
+"""Work out from the picture what each element is for, where its file does not say.
+
+A reader gives the roles that its format states and leaves the rest as "node". Each step here picks
+out some of those, so the order of the steps matters. Whatever no step takes stays a solid node.
+"""
+
+from typing import Any
+
+import numpy as np
+import shapely
+from attrs import evolve
+
+from .._index import Flags, Indices
+from .._model import Diagram, Element, Link, Role
+from ..inputs.geometry import Geometry
+from ..inputs.routes import Routes
+from .legends import legend_parts
+
+# Sizes in diagram units, from published diagrams.
+_MARK = 12  # Bars and dots are no thicker.
+_STRIP = 24  # The height of a tag that holds one line of text, and the side of a port.
+_PLATE = 40  # The height of a plate, which holds two lines and is much wider.
+_BADGE = 48  # The longest side of a badge or a small icon.
+_PILL = 60  # A round-ended shape that is thicker than this is no tag.
+_PANEL = 120  # A blank shape that is thicker than this is a place for others.
+_OFF_CENTRE = 2  # How far from its middle a thing that was centred by hand may be.
+_STACK_STEP = 20  # How far a card peeps out from behind the next.
+_BADGE_SHARE = 1 / 3  # Of its host's area.
+
+
+def infer_roles(diagram: Diagram) -> Diagram:
+    """The diagram with roles and hosts given, and its pills, free lines and legends marked."""
+    scene = _Scene(Geometry(diagram))
+    scene.find_unpainted()
+    scene.find_marks()
+    scene.find_badges()
+    scene.find_tags_on_links()
+    scene.find_stacks()
+    scene.find_emblems()
+    scene.find_containers()
+    scene.find_decoration()
+    scene.find_layers()
+    scene.mark("pill", np.flatnonzero(scene.pill & (scene.thickness <= _PILL)))
+    scene.mark("legend", legend_parts(scene.geometry))
+    elements = tuple(
+        evolve(element, **found) if (found := scene.found.get(id(element))) else element
+        for element in diagram.elements
+    )
+    links = tuple(map(_marked_if_free, diagram.links))
+    return evolve(diagram, elements=elements, links=links)
+
+
+class _Scene:
+    """Arrays have a row for each element of the geometry."""
+
+    def __init__(self, geometry: Geometry) -> None:
+        self.geometry = geometry
+        self.found: dict[int, dict[str, Any]] = {}
+        self.undecided = geometry.where(lambda e: e.role == "node" and not e.host)
+        self.node = geometry.where(lambda e: e.role == "node")
+        self.container = geometry.where(lambda e: e.role == "container")
+        self.labelled = geometry.where(lambda e: e.name.strip())
+        self.linked = geometry.linked
+        self.icon = geometry.where(lambda e: "icon" in e.traits)
+        self.pill = geometry.where(_is_pill)
+        sides = np.array([box[2:] for box in geometry.boxes]).reshape(-1, 2).T
+        self.thickness, self.length = np.minimum(*sides), np.maximum(*sides)
+        self.centres = (geometry.bounds[:, :2] + geometry.bounds[:, 2:]) / 2
+        self.plate = (self.thickness <= _PLATE) & (self.length >= 3 * self.thickness)
+        # A small box with a name in it is a small node; a badge is round, a picture or blank.
+        symbol = self.icon | ~self.labelled | geometry.where(lambda e: e.shape != "rectangle")
+        self.badge = self.length <= np.where(symbol, _BADGE, _STRIP)
+        self.named_icon = self.icon & self.labelled & (self.length > _STRIP)
+
+    def find_unpainted(self) -> None:
+        """With neither fill nor outline, only a label is left to see."""
+        bare = self.geometry.where(lambda e: e.paint.fill == e.paint.stroke == "none") & ~self.icon
+        self._assign("text", bare & self.labelled)
+        self._assign("decoration", bare)
+
+    def find_marks(self) -> None:
+        """Junction dots and thin bars are parts of the lines that meet at them."""
+        self._assign("decoration", (self.thickness <= _MARK) & ~self.labelled)
+
+    def find_badges(self) -> None:
+        """Badges, pills and ports sit on something much larger.
+
+        Wholly inside it, one that has a link or a name of its own is a member instead.
+        """
+        geometry = self.geometry
+        host, small = geometry.by_size
+        tag = (self.badge | self.pill) & ~self.linked
+        port = self.badge & ~self.labelled | (self.badge | self.pill) & (self.thickness <= _STRIP)
+        ornament = self.badge & ~self.linked & ~self.named_icon
+        sits = np.where(geometry.holds(host, small), ornament[small], (tag | port)[small])
+        sits &= geometry.areas[small] < geometry.areas[host] * _BADGE_SHARE
+        sits &= (self.node | self.container)[host] & ~geometry.covers(host, small)
+        self._attach(small[sits], host[sits])
+
+    def find_tags_on_links(self) -> None:
+        """A badge, a strip, a pill, a plate or an icon labels the link that it lies on.
+
+        The more it looks like a node, the more it takes: first it must mask the link, and then it
+        must also be threaded on it like a bead.
+        """
+        geometry, strip = self.geometry, self.thickness <= _STRIP
+        tag = (strip | self.badge & ~self.named_icon) & ~self.linked
+        if_masking = (self.pill | self.icon) & ~self.linked | self.pill & strip
+        if_threaded = self.pill & (self.thickness <= _BADGE) | (self.length <= _STRIP)
+        if_threaded |= self.plate & ~self.linked
+        rows = np.flatnonzero(self.undecided & (tag | if_masking | if_threaded))
+        if not len(rows):
+            return
+        routes = Routes(geometry, geometry.diagram.links)
+        asked, segments = routes.near(geometry.bounds[rows])
+        rows, links = rows[asked], routes.owners[segments]
+        lines, boxes = routes.lines[links], shapely.box(*geometry.bounds[rows].T)
+        link_orders = np.array([link.order for link in routes.links], float)
+        masks = ~(link_orders[links] > geometry.orders[rows])
+        threaded = shapely.dwithin(lines, shapely.points(self.centres[rows]), _OFF_CENTRE)
+        lies_on = tag[rows] | masks & (if_masking[rows] | threaded)
+        lies_on &= shapely.intersects(lines, boxes)
+        for row, owner in zip(rows[lies_on].tolist(), links[lies_on].tolist(), strict=True):
+            link = routes.links[owner]
+            if geometry.elements[row].id not in (link.source, link.target):
+                self._settle(row, "attachment", host=link.id)
+
+    def find_stacks(self) -> None:
+        """Cards of one size, each a step from the next, stand for many of one thing."""
+        geometry = self.geometry
+        first, second = geometry.contacts
+        later = geometry.orders[second] > geometry.orders[first]
+        front, back = np.where(later, second, first), np.where(later, first, second)
+        shift = geometry.bounds[front] - geometry.bounds[back]
+        step = np.abs(shift).max(1)
+        stacked = np.abs(shift[:, :2] - shift[:, 2:]).max(1) <= geometry.slack
+        stacked &= (step > 1) & (step <= np.minimum(_STACK_STEP, self.thickness[front] / 3))
+        names = geometry.numbered(lambda e: e.name)
+        # Two cards with unlike names may have slipped, but three in steps are laid so.
+        deep = np.bincount(np.append(front[stacked], back[stacked]), minlength=len(names)) > 1
+        alike = ~self.labelled[back] | (names[back] == names[front])
+        stacked &= self.node[front] & (alike | deep[back] & ~self.linked[back])
+        self._attach(back[stacked], front[stacked])
+
+    def find_emblems(self) -> None:
+        """A card that is linked in place of the one icon on it is a node, and no zone."""
+        card, icon = self._memberships()
+        alone = np.bincount(card, minlength=len(self.node))[card] == 1
+        snug = self.thickness[card] <= 2 * self.length[icon]
+        sits = alone & snug & self.icon[icon] & ~self.linked[icon] & self.linked[card]
+        self._attach(icon[sits], card[sits])
+
+    def find_containers(self) -> None:
+        """A zone lies behind its members or is their declared parent, unless it is still empty."""
+        geometry = self.geometry
+        zones = self.linked & ~self.labelled & ~self.icon & (self.thickness > _PANEL)
+        zones[self._memberships()[0]] = True
+        for row in np.flatnonzero(self._members()).tolist():
+            parent = geometry.position.get(geometry.elements[row].parent or "")
+            if parent is not None and geometry.areas[parent] > geometry.areas[row]:
+                zones[parent] = True
+        self._assign("container", zones)
+
+    def find_decoration(self) -> None:
+        """What has no label and no link says nothing that could be lost."""
+        self._assign("decoration", ~self.labelled & ~self.linked)
+
+    def find_layers(self) -> None:
+        """Unlinked shapes overlap by design: in artwork, as sets, or one centred on a border."""
+        geometry = self.geometry
+        host, layer = geometry.by_size
+        outside = geometry.overhangs(np.tile(self.centres[layer], 2), host)
+        centred = np.abs(outside.max(1)) <= _OFF_CENTRE
+        centred &= geometry.areas[layer] < geometry.areas[host] / 2
+        artwork = geometry.where(lambda e: e.shape == "unknown") & ~self.icon
+        sets = geometry.where(lambda e: e.shape == "ellipse") & ~geometry.opaque
+        drawing = (artwork[host] | artwork[layer]) & ~(self.labelled[host] & self.labelled[layer])
+        drawing |= sets[host] & sets[layer]
+        sits = self.node[host] & (centred | drawing & ~self.linked[host])
+        sits |= (self.container | geometry.opaque)[host] & centred & self.plate[layer]
+        sits &= ~self.linked[layer] & ~geometry.holds(host, layer)
+        self._attach(layer[sits], host[sits])
+
+    def mark(self, trait: str, rows: Indices) -> None:
+        for row in rows.tolist():
+            found = self.found.setdefault(id(element := self.geometry.elements[row]), {})
+            found["traits"] = found.get("traits", element.traits) | {trait}
+
+    def _members(self) -> Flags:
+        return self.container | self.node & (self.labelled | self.linked)
+
+    def _memberships(self) -> tuple[Indices, Indices]:
+        """Each element with each member that is to be seen on it."""
+        outer, inner = self.geometry.nests
+        seen = self._members()[inner] & ~self.geometry.covers(outer, inner)
+        return outer[seen], inner[seen]
+
+    def _assign(self, role: Role, which: Flags) -> None:
+        for row in np.flatnonzero(which & self.undecided).tolist():
+            self._settle(row, role)
+
+    def _attach(self, rows: Indices, hosts: Indices) -> None:
+        """Give each the smallest of the hosts that it is paired with."""
+        smallest_first = np.argsort(self.geometry.areas[hosts], kind="stable")
+        rows, first = np.unique(rows[smallest_first], return_index=True)
+        for row, host in zip(rows.tolist(), hosts[smallest_first[first]].tolist(), strict=True):
+            self._settle(row, "attachment", host=self.geometry.elements[host].id)
+
+    def _settle(self, row: int, role: Role, **fields: Any) -> None:
+        if self.undecided[row]:
+            self.undecided[row] = self.node[row] = False
+            self.container[row] = role == "container"
+            self.found[id(self.geometry.elements[row])] = {"role": role, **fields}
+
+
+def _is_pill(element: Element) -> bool:
+    """Low and rounded, or round-ended."""
+    height, radius = min(element.box[2:]) if element.box else 0, element.corner_radius
+    return "pill" in element.traits or (radius > 0 and (height <= _STRIP or radius >= 0.4 * height))
+
+
+def _marked_if_free(link: Link) -> Link:
+    if link.source is None and link.target is None:
+        return evolve(link, traits=link.traits | {"line"})
+    return link

@@ -1,0 +1,66 @@
+"""Laid-out text, and its placing in a diagram."""
+
+from typing import Literal, NamedTuple
+
+from ..._model import Box, Lettering, Point, Run
+from ..arithmetic import turned
+
+Align = Literal["left", "center", "right"]
+VerticalAlign = Literal["top", "middle", "bottom"]
+SHARE = {"left": 0.0, "top": 0.0, "center": 0.5, "middle": 0.5, "right": 1.0, "bottom": 1.0}
+"""How much of the spare room each alignment leaves before the text."""
+
+
+class Block(NamedTuple):
+    runs: tuple[Run, ...]
+    """Their boxes count from the block's top left corner."""
+    width: float
+    height: float
+    doubt: Point = (0, 0)
+    """How far the true width and height may be from these."""
+    wraps: bool = False
+
+
+def place(
+    block: Block,
+    area: Box,
+    align: Align = "center",
+    valign: VerticalAlign = "middle",
+    rotation: float = 0,
+    pivot: Point | None = None,
+    *,
+    caption: bool = False,
+    room: Box | None = None,
+    clipped: bool = False,
+) -> tuple[Box | None, Lettering]:
+    """A label's box and lettering. The box is None if the block holds no ink.
+
+    The block is aligned in the area, then turned clockwise about `pivot` or the area's centre.
+    The keywords go into the lettering, `room` as its `area`.
+    """
+    if not block.runs:
+        return None, Lettering()
+    across, down = SHARE[align], SHARE[valign]
+    x = area.x + (area.width - block.width) * across
+    y = area.y + (area.height - block.height) * down
+    if rotation:
+        pivot = pivot or area.centre
+        corners = (corner for run in block.runs for corner in run.box.moved(x, y).corners)
+        box = Box.around(*(turned(corner, rotation, pivot) for corner in corners))
+        centre = turned(box.centre, -rotation, pivot)
+    else:
+        box = _around(block.runs).moved(x, y)
+        centre = box.centre
+    runs = shifted(block.runs, x - centre[0], y - centre[1])
+    error = max(block.doubt[0] * max(across, 1 - across), block.doubt[1] * max(down, 1 - down))
+    return box, Lettering(runs, rotation, error, caption, room, clipped, block.wraps)
+
+
+def shifted(runs: tuple[Run, ...], dx: float, dy: float) -> tuple[Run, ...]:
+    return tuple([Run(run.box.moved(dx, dy), *run[1:]) for run in runs])
+
+
+def _around(runs: tuple[Run, ...]) -> Box:
+    if len(runs) == 1:
+        return runs[0].box
+    return Box.around(*(corner for run in runs for corner in run.box.corners[::2]))

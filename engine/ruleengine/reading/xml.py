@@ -1,0 +1,79 @@
+"""XML for every reader: no outside entities or DTDs, no network, and errors that name a line."""
+
+import math
+import re
+
+from lxml import etree
+
+from .. import limits
+from .._problems import Refused
+
+Node = etree._Element
+MARKS = {b"<": 1, b'"': 0.5, b"'": 0.5}
+_LAST_LINE = 65_535  # libxml2 keeps an element's line in 16 bits.
+
+
+class _FarElement(etree.ElementBase):
+    """Past its last line, libxml2 gives the line on which the text after a tag ends, if any."""
+
+    @property
+    def sourceline(self) -> int | None:
+        line = super().sourceline
+        if line is None or line < _LAST_LINE:
+            return line
+        after = self.text if self.text or len(self) else self.tail
+        return line - after.count("\n") if after and line > _LAST_LINE else None
+
+
+def parse(data: bytes) -> Node:
+    limits.enforce_parts(data, MARKS)
+    # A huge tree is allowed since one attribute can hold megabytes of embedded picture.
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
+    try:
+        return with_lines(data, parser)
+    except etree.XMLSyntaxError as error:
+        message = "not well-formed XML: " + error.msg.replace("\n", "")
+        fix = "mend it there, or save the file again"
+        if re.match(rb"(?i)<\?xml[^>]*utf-16", data):  # A byte order mark would overrule it.
+            message, fix = "it declares UTF-16, but is not saved so", "declare UTF-8"
+        if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+            message = "its elements or its entities are nested past the limit"
+            raise Refused.because(limits.PASSED, message, "flatten them") from None
+        raise Refused.because("input/xml-parse", message, fix, line=error.lineno) from None
+
+
+def with_lines(data: bytes, parser: "etree.XMLParser | etree.HTMLParser") -> Node:
+    """The tree, in which each element's `sourceline` is its line in an editor, or else None."""
+    lines = data.count(b"\n") + 1
+    # libxml2 counts only line feeds. In UTF-16, a byte 13 can be half of any character.
+    if b"\r" in data and b"\0" not in data[:4] and data.count(b"\r") >= lines:
+        data = re.sub(rb"\r\n?", b"\n", data)
+        lines = data.count(b"\n") + 1
+    if lines >= _LAST_LINE:
+        parser.set_element_class_lookup(etree.ElementDefaultClassLookup(_FarElement))
+    return etree.fromstring(data, parser)
+
+
+def local_name(node: Node) -> str:
+    """The tag without its namespace; "" for a comment or a processing instruction."""
+    return node.tag.rpartition("}")[2] if isinstance(node.tag, str) else ""
+
+
+def text_of(node: Node) -> str:
+    """All the text in a node, less comments. An entity counts if the file itself spells it out."""
+    return etree.tostring(node, method="text", encoding="unicode", with_tail=False)
+
+
+def number(node: Node, attribute: str, default: float = 0) -> float:
+    """A numeric attribute, which must be finite and of a sane size if it is there."""
+    if not (text := node.get(attribute)):
+        return default
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if abs(value) <= limits.COORDINATE:
+        return value
+    message = f'{attribute}="{text:.40}" on <{local_name(node)}> is not a usable number'
+    fix = "give a number within ±1e9"
+    raise Refused.because("schema/type", message, fix, line=node.sourceline)

@@ -1,0 +1,158 @@
+"""A profile drafted from diagrams, with the evidence for each of its figures."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from attrs import evolve
+
+from ..._engine import Engine
+from ..._model import Diagram
+from ..._problems import Refused
+from ...batch.project import Project
+from ...files.source import Source
+from ...output import toml
+from ...output.terminal import counted
+from .habits import learn_habit
+from .looks import colors_in, fonts_in, stroke_widths_in
+from .population import (
+    NOTHING_TO_MEASURE,
+    Page,
+    Population,
+    base_notation,
+    base_population,
+    require,
+    select,
+)
+from .sampling import Learnt, Sampling, Table
+from .sizes import common_prefix, learn_sizes
+from .spacing import gives_a_gap, learn_gaps
+
+Input = str | os.PathLike[str] | Diagram
+_DEFAULTS = Sampling()
+
+
+class Measurement(NamedTuple):
+    description: str
+    rules: Table
+    """The options of each rule for which something was learnt."""
+    evidence: Table
+
+    def toml(self) -> str:
+        """A profile that `run` takes as it is."""
+        rules = {name: {"options": options} for name, options in self.rules.items()}
+        profile = {"description": self.description, "rules": rules, "evidence": self.evidence}
+        return toml.dumps(profile)
+
+
+def measure(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1) -> Measurement:
+    """Learn a house style from files, folders and diagrams. Nothing is written.
+
+    Files are read in `jobs` processes; None for as many as the work repays.
+
+    Raises:
+        Refused: A file cannot be read, a name in `sampling` is unknown, or no diagram is left.
+    """
+    population = select(_pages(inputs, jobs), sampling)
+    members = population.members
+    layouts, diagrams = [m.layout for m in members], [m.page.diagram for m in members]
+    require("endpoint", sampling.endpoints, {c for each in layouts for c in each.concepts} - {""})
+    scope = _scope(population)
+    search = {
+        "rule": sampling.rule,
+        "endpoints": list(sampling.endpoints),
+        "min_overlap": sampling.min_overlap,
+    }
+    learnt = {
+        "off-palette": learn_habit("colors", list(map(colors_in, diagrams)), sampling),
+        "font-family": learn_habit("fonts", list(map(fonts_in, diagrams)), sampling),
+        "stroke-width": learn_habit("widths", list(map(stroke_widths_in, diagrams)), sampling),
+        "element-size": _within(learn_sizes(layouts, sampling), scope),
+        "neighbour-gap": _within(learn_gaps(members, sampling), scope | search),
+    }
+    if crowded := next((member for member in members if member.layout.caveat), None):
+        message = f"{crowded.page.title}: {crowded.layout.caveat}"
+        raise Refused.because(NOTHING_TO_MEASURE, message, "leave that diagram out")
+    noun = f"{population.technology} diagram".strip()
+    return Measurement(
+        f"The house style of {counted(len(members), noun)}, as measured.",
+        {name: each.options for name, each in learnt.items() if each.options},
+        {
+            "population": _account(population, sampling),
+            **{name: each.evidence for name, each in learnt.items()},
+        },
+    )
+
+
+def census(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1) -> Table:
+    """How many diagrams of each type each notation has, and what the base notation leaves out."""
+    pages = _pages(inputs, jobs)
+    technologies: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for page in sorted(pages, key=lambda page: (page.notation, page.notation_kind)):
+        if page.notation:
+            technologies[page.notation][page.notation_kind] += 1
+    plain = base_population(pages, evolve(sampling, technology=None, diagram_type=None))
+    kinds = sorted(member.page.kind for member in plain.members if member.way != "drawing")
+    if base := base_notation(pages):
+        technologies[base].update(kinds)
+    return {
+        "of_no_model": len(plain.members) - len(kinds),
+        "technologies": {name: dict(counts) for name, counts in technologies.items()},
+        **({"left_out": plain.left_out} if base else {}),
+    }
+
+
+def _pages(inputs: Sequence[Input], jobs: int | None) -> list[Page]:
+    """All or nothing: a style learnt from the files that happened to be readable would mislead."""
+    pages = [Page(each.name, each) for each in inputs if isinstance(each, Diagram)]
+    paths = [os.fspath(each) for each in inputs if not isinstance(each, Diagram)]
+    project = Project("default", jobs=jobs)
+    targets = project.targets(paths) if paths else []
+    pages += chain.from_iterable(project.each(targets, _read))
+    if problems := project.problems(bool(pages)):
+        raise Refused(*problems)
+    return pages
+
+
+def _read(engine: Engine, source: Source) -> list[Page]:
+    """A profile gets shared, so it names no folder."""
+    file, diagrams = os.path.basename(source.path), engine.read(source)
+    return [Page(f"{file}: {each.name or index}", each) for index, each in enumerate(diagrams)]
+
+
+def _scope(population: Population) -> Table:
+    """The options that make the rules look at what was measured, and at nothing else."""
+    key = population.concept
+    promoted = (element for member in population.members for element in member.promoted)
+    content = sorted({element.properties.get(key) or element.kind for element in promoted})
+    return {"concept": key, "content": content, "only": population.scope}
+
+
+def _within(learnt: Learnt, scope: Table) -> Learnt:
+    stated = {key: value for key, value in scope.items() if value}
+    return learnt._replace(options=learnt.options and learnt.options | stated)
+
+
+def _account(population: Population, sampling: Sampling) -> Table:
+    members = population.members
+    ways = defaultdict(list)
+    for member in members:
+        ways[member.way].append(member.page.title)
+    furnished = [m for m in members if m.way != "drawing" and m.is_mostly_one_furniture]
+    account = {
+        "diagrams": len(members),
+        "technology": population.technology,
+        "diagram_type": sampling.diagram_type,
+        "stereotype_prefix": population.concept and common_prefix([m.layout for m in members]),
+        "attributed": dict(ways),
+        "promoted": dict(Counter(e.kind for member in members for e in member.promoted)),
+        "mostly_one_furniture_type": furnished
+        and {
+            "diagrams": [member.page.title for member in furnished],
+            "gave_no_gap": sum(not gives_a_gap(member, sampling) for member in furnished),
+        },
+        "left_out": population.left_out,
+    }
+    return {key: value for key, value in account.items() if value}

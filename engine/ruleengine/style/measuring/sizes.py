@@ -1,0 +1,83 @@
+"""The usual size of each concept, and of all the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+from ..._model import Point
+from .layout import Layout, deviation
+from .sampling import Learnt, Sampling, Table, modes, tidy, tolerance_for, too_few
+
+_DEFAULT = "default"
+_FIXED = 0.9
+_DOMINANT = 0.5
+_PREFIXED = 0.9
+
+
+def learn_sizes(layouts: Sequence[Layout], sampling: Sampling) -> Learnt:
+    samples = defaultdict(list)
+    for layout in layouts:
+        for concept, size in zip(layout.concepts, layout.sizes, strict=True):
+            samples[concept].append(size)
+    samples.pop("", None)
+    concepts = {name: _summary(samples[name], sampling, _DOMINANT) for name in sorted(samples)}
+    for summary in concepts.values():
+        if "withheld" not in summary and summary["count"] >= _FIXED * summary["n"]:
+            summary["fixed"] = True
+    pool = {name: samples[name] for name in concepts if "fixed" not in concepts[name]} or samples
+    default = _default(pool, sampling)
+    for name in pool:
+        if "mode" in default and concepts[name].get("mode") == default["mode"]:
+            concepts[name]["agrees_with_default"] = True
+    evidence = {_DEFAULT: default, **concepts}
+    sizes = {name: each["mode"] for name, each in evidence.items() if "withheld" not in each}
+    options = {"sizes": sizes, "tolerances": _tolerances(layouts, sizes)} if sizes else {}
+    return Learnt(options, evidence)
+
+
+def common_prefix(layouts: Sequence[Layout]) -> str:
+    """What nearly every element's concept opens with, up to and including its first `_`."""
+    concepts = [concept for layout in layouts for concept in layout.concepts if concept]
+    prefixes, count = modes([concept[: concept.find("_") + 1] for concept in concepts])
+    return prefixes[0] if concepts and count >= _PREFIXED * len(concepts) else ""
+
+
+def _summary(sizes: Sequence[Point], sampling: Sampling, least_share: float) -> Table:
+    commonest, count = modes(sizes)
+    summary: Table = {"n": len(sizes)}
+    reason = too_few(len(sizes), sampling)
+    if sizes:
+        summary["distinct"] = len(set(sizes))
+        summary["median"] = [tidy(median(side)) for side in zip(*sizes, strict=True)]
+    if len(commonest) == 1:
+        share = count / len(sizes)
+        summary |= {"mode": [*map(tidy, commonest[0])], "count": count, "share": round(share, 2)}
+        if share < least_share:
+            reason = reason or f"the mode is not dominant: {count} of {len(sizes)}"
+    else:
+        reason = reason or f"no mode: {len(commonest)} sizes tie with {count} each"
+    return summary | {"withheld": reason} if reason else summary
+
+
+def _default(pool: Mapping[str, Sequence[Point]], sampling: Sampling) -> Table:
+    summary = _summary([size for sizes in pool.values() for size in sizes], sampling, 0)
+    if "mode" in summary and len(pool) > 1:
+        mode = tuple(summary["mode"])
+        counts = Counter({name: sizes.count(mode) for name, sizes in pool.items()})
+        name, count = counts.most_common(1)[0]
+        if 2 * count > summary["count"]:
+            summary["mostly_from"] = {"concept": name, "count": count}
+    return summary
+
+
+def _tolerances(layouts: Sequence[Layout], sizes: Mapping[str, Point]) -> dict[str, float]:
+    """From the elements that each size will be asked of."""
+    deviations = defaultdict(list)
+    for layout in layouts:
+        for concept, size, judged in zip(
+            layout.concepts, layout.sizes, layout.endpoints, strict=True
+        ):
+            name = concept if concept in sizes else _DEFAULT
+            if judged and name in sizes:
+                deviations[name].append(max(map(deviation, size, sizes[name])))
+    return {name: tolerance_for(deviations[name]) for name in sizes}
