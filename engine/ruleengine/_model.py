@@ -262,6 +262,8 @@ class Diagram:
     """The margin that this format leaves between a label and its box."""
     separate_link_ids: bool = False
     """Links are numbered apart from elements, so one of each may share an id."""
+    rendered: bool = False
+    """A render has corrected its colours, paint order, sizes and labels."""
     groupings: Groupings = Groupings()
     settings: Mapping[str, RuleSettings] = Factory(dict)
     properties: Mapping[str, str] = Factory(dict)

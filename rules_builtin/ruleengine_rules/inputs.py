@@ -1,6 +1,6 @@
 """Providers of the inputs that several families share."""
 
-from ruleengine import Diagram, Geometry, Labels, NotSupplied, Routes, provider
+from ruleengine import Diagram, Geometry, Groupings, Labels, NotSupplied, Render, Routes, provider
 
 
 @provider
@@ -24,3 +24,18 @@ def labels(geometry: Geometry) -> Labels:
     if not known.owners and "labels" not in geometry.diagram.unread:
         raise NotSupplied("no label's extent is known")
     return known
+
+
+@provider
+def groupings(diagram: Diagram) -> Groupings:
+    if diagram.groupings == Groupings():
+        raise NotSupplied("no groupings were declared")
+    return diagram.groupings
+
+
+@provider
+def render(diagram: Diagram) -> Render:
+    # Native JSON may state a drawn box outright.
+    if not diagram.rendered and not any(element.drawn_box for element in diagram.elements):
+        raise NotSupplied("no render was given")
+    return Render(diagram)

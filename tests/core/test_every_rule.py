@@ -5,8 +5,8 @@ import pytest
 from attrs import evolve
 
 import ruleengine_rules
-from ruleengine import Example, Registry
-from ruleengine.testing import run_rule, verify_examples
+from ruleengine import Box, Example, Registry
+from ruleengine.testing import element, run_rule, sketch, verify_examples
 
 REGISTRY = Registry.installed()
 RULES = [rule for rule in REGISTRY.rules.values() if "/" not in rule.id]
@@ -51,3 +51,17 @@ def test_no_rule_names_a_notation():
 def test_limits_are_in_pixels_whatever_the_units(name, pixel):
     rule = REGISTRY.rules[name]
     assert not run_rule(rule, evolve(rule.fires[0], pixel=pixel), registry=REGISTRY).findings
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("render-exceeds-rect", "no render was given"),
+        ("ragged-stack", "no groupings were declared"),
+        ("uneven-spokes", "no groupings were declared"),
+    ],
+)
+def test_a_rule_that_lacks_a_declared_input_is_listed_as_not_run(name, reason):
+    labelled = sketch(a=element(0, 0, 90, 40, label_box=Box(20, 10, 50, 14)))
+    report = run_rule(REGISTRY.rules[name], labelled, registry=REGISTRY)
+    assert (report.ran, report.not_run) == ((), ((name, "not-supplied", reason),))

@@ -72,7 +72,9 @@ def test_labels_are_counted_even_when_there_are_none():
 
 @pytest.mark.parametrize("rule", [label_clipped, label_cramped, render_exceeds_rect])
 def test_labels_that_could_not_be_read_are_owned_up_to(rule):
-    report = run_rule(rule, sketch({"unread": {"labels": "no box matched"}}, a=(0, 0, 90, 40)))
+    report = run_rule(
+        rule, sketch({"rendered": True, "unread": {"labels": "no box matched"}}, a=(0, 0, 90, 40))
+    )
     assert [(row.kind, row.reason) for row in report.not_run] == [("partial", "no box matched")]
 
 

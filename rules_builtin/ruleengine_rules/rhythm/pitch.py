@@ -42,6 +42,7 @@ _PAIR = {"a": (0, 0, 90, 40), "b": (110, 0, 90, 40)}
 )
 def pitch(
     geometry: Geometry,
+    groupings: Groupings | None,
     siblings: Siblings,
     *,
     tolerance: float = 8,
@@ -65,7 +66,7 @@ def pitch(
     """
     tolerance *= geometry.diagram.pixel
     size_tolerance *= geometry.diagram.pixel
-    groupings, spreads, findings = geometry.diagram.groupings, [], list[Finding]()
+    groupings, spreads, findings = groupings or Groupings(), [], list[Finding]()
     sideways: list[Finding] = []
     for axis, declared in ((ACROSS, groupings.rows), (DOWN, groupings.columns)):
         for ids in filter(None, declared):

@@ -59,8 +59,8 @@ class _Spoke(NamedTuple):
         return Move(self.item.element.id, round(shift.real), round(shift.imag))
 
 
-def _rings(geometry: Geometry) -> Iterator[tuple[Ring, list[_Spoke]]]:
-    if not (declared := geometry.diagram.groupings.rings):
+def _rings(geometry: Geometry, groupings: Groupings) -> Iterator[tuple[Ring, list[_Spoke]]]:
+    if not (declared := groupings.rings):
         raise NotSupplied("no rings were declared")
     for ring in (ring for ring in declared if ring.items):
         hubs, items = members(geometry, [ring.hub]), members(geometry, ring.items)
@@ -83,7 +83,9 @@ def _needed(moves: Sequence[Move]) -> list[Move]:
     fires=[sketch(_RING, **_FAN, south=(0, 209, 40, 40))],
     quiet=[sketch(_RING, **_FAN, south=(0, 208, 40, 40))],
 )
-def uneven_spokes(geometry: Geometry, *, tolerance: float = 8) -> Iterator[Outcome]:
+def uneven_spokes(
+    geometry: Geometry, groupings: Groupings, *, tolerance: float = 8
+) -> Iterator[Outcome]:
     """The items of a ring stand at different distances from its hub.
 
     A spoke is the clear length between the two boxes, on the line through their centres.
@@ -93,7 +95,7 @@ def uneven_spokes(geometry: Geometry, *, tolerance: float = 8) -> Iterator[Outco
     """
     tolerance *= geometry.diagram.pixel
     spreads = []
-    for _, spokes in _rings(geometry):
+    for _, spokes in _rings(geometry, groupings):
         if len(lengths := [spoke.length for spoke in spokes]) < 2:
             yield NotJudged("a ring has fewer than two items apart from its hub")
             continue
@@ -119,7 +121,9 @@ def uneven_spokes(geometry: Geometry, *, tolerance: float = 8) -> Iterator[Outco
     fires=[sketch(_RING, **_FAN, south=(20, 200, 40, 40))],
     quiet=[sketch(_RING, **_FAN, south=(4, 200, 40, 40))],
 )
-def uneven_ring_angles(geometry: Geometry, *, tolerance: float = 4) -> Iterator[Outcome]:
+def uneven_ring_angles(
+    geometry: Geometry, groupings: Groupings, *, tolerance: float = 4
+) -> Iterator[Outcome]:
     """The items of a ring stand at uneven angles round its hub.
 
     In a ring that sweeps less than 360 degrees, one step is the opening and is not judged.
@@ -130,7 +134,7 @@ def uneven_ring_angles(geometry: Geometry, *, tolerance: float = 4) -> Iterator[
         tolerance: By how many degrees the steps may differ. Rounding to whole units gives under 1.
     """
     spreads = []
-    for ring, spokes in _rings(geometry):
+    for ring, spokes in _rings(geometry, groupings):
         closed = abs(ring.sweep or 0) >= 360
         if ring.sweep is None or len(spokes) < 3 - closed:
             yield NotJudged(f"a ring has {'no sweep' if ring.sweep is None else 'too few items'}")

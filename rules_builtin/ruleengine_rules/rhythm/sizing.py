@@ -38,7 +38,12 @@ _THREE = {"a": (0, 0, 90, 40), "b": (0, 60, 90, 40), "c": (0, 120, 90, 40)}
     quiet=[sketch(_ROLE, a=(0, 0, 90, 40), b=(120, 0, 90, 44))],
 )
 def uniform_sizing(
-    geometry: Geometry, siblings: Siblings, *, tolerance: float = 4, derive: bool = False
+    geometry: Geometry,
+    groupings: Groupings | None,
+    siblings: Siblings,
+    *,
+    tolerance: float = 4,
+    derive: bool = False,
 ) -> Iterator[Outcome]:
     """Boxes that play one role differ in size, which reads as a difference in importance.
 
@@ -50,7 +55,7 @@ def uniform_sizing(
             three in four, have one size. The others then get a warning.
     """
     tolerance *= geometry.diagram.pixel
-    declared = geometry.diagram.groupings.roles
+    declared = groupings.roles if groupings else {}
     judged: list[Finding | None] = []
     for name, ids in declared.items():
         if len(group := members(geometry, ids)) > 1:

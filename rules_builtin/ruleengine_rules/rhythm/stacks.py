@@ -25,9 +25,11 @@ _CROSS_AXES = {"vertical": ACROSS, "horizontal": DOWN}
 _STACK = {"groupings": Groupings(stacks=(Stack("vertical", ("web", "data")),))}
 
 
-def _stacks(geometry: Geometry) -> tuple[list[tuple[list[Member], int]], list[NotJudged]]:
+def _stacks(
+    geometry: Geometry, groupings: Groupings
+) -> tuple[list[tuple[list[Member], int]], list[NotJudged]]:
     """Each stack that can be judged, with the axis across it, and why the others cannot."""
-    if not (declared := geometry.diagram.groupings.stacks):
+    if not (declared := groupings.stacks):
         raise NotSupplied("no stacks were declared")
     usable, excuses = [], []
     for stack in (stack for stack in declared if stack.members):
@@ -48,14 +50,16 @@ def _stacks(geometry: Geometry) -> tuple[list[tuple[list[Member], int]], list[No
     fires=[sketch(_STACK, web=(0, 0, 200, 40), data=(0, 40, 205, 40))],
     quiet=[sketch(_STACK, web=(0, 0, 200, 40), data=(0, 40, 204, 40))],
 )
-def ragged_stack(geometry: Geometry, *, tolerance: float = 4) -> Iterator[Outcome]:
+def ragged_stack(
+    geometry: Geometry, groupings: Groupings, *, tolerance: float = 4
+) -> Iterator[Outcome]:
     """The layers of a stack differ in width, or in height if it is horizontal.
 
     Options:
         tolerance: By how much they may differ.
     """
     tolerance *= geometry.diagram.pixel
-    stacks, excuses = _stacks(geometry)
+    stacks, excuses = _stacks(geometry, groupings)
     yield from excuses
     spreads = [spread(layer.size(axis) for layer in layers) for layers, axis in stacks]
     if spreads:
@@ -90,7 +94,9 @@ def _spanning(box: Box, axis: int, start: float, size: float) -> Box:
     fires=[sketch(_STACK, web=(0, 0, 200, 40), data=(5, 40, 200, 40))],
     quiet=[sketch(_STACK, web=(0, 0, 200, 40), data=(20, 40, 160, 40))],
 )
-def staggered_stack(geometry: Geometry, *, tolerance: float = 4) -> Iterator[Outcome]:
+def staggered_stack(
+    geometry: Geometry, groupings: Groupings, *, tolerance: float = 4
+) -> Iterator[Outcome]:
     """The layers of a stack have one extent, but do not line up.
 
     Layers that differ in extent are `ragged-stack`'s to report.
@@ -99,7 +105,7 @@ def staggered_stack(geometry: Geometry, *, tolerance: float = 4) -> Iterator[Out
         tolerance: By how much their sides, and their extents, may differ.
     """
     tolerance *= geometry.diagram.pixel
-    stacks, excuses = _stacks(geometry)
+    stacks, excuses = _stacks(geometry, groupings)
     yield from excuses
     spreads = [spread(layer.start(axis) for layer in layers) for layers, axis in stacks]
     if spreads:

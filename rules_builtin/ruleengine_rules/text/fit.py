@@ -7,11 +7,11 @@ from ruleengine import (
     Box,
     Diagram,
     Finding,
-    Geometry,
     Labels,
     Measured,
     NotSupplied,
     Outcome,
+    Render,
     Resize,
     amount,
     called,
@@ -36,18 +36,15 @@ def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
     fires=[_billing(100, drawn_width=120)],
     quiet=[_billing(90, drawn_width=106)],
 )
-def render_exceeds_rect(geometry: Geometry, labels: Labels | None) -> Iterator[Outcome]:
+def render_exceeds_rect(render: Render) -> Iterator[Outcome]:
     """A box is drawn wider than it is stored, so the layout has not allowed for its true size.
 
     Some tools widen a box round a word that is too long for it, and leave the stored box as it was.
 
     Cannot see: anything, unless a render of the diagram is given.
     """
-    judged = [each for each in geometry.elements if each.drawn_box or each.label_box]
-    if not judged and labels is None:
-        raise NotSupplied("no label's extent is known")
-    widened = list(filter(is_widened, judged))
-    yield Measured("boxes_widened", len(widened), of=len(judged))
+    widened = list(filter(is_widened, render.elements))
+    yield Measured("boxes_widened", len(widened), of=len(render.elements))
     for owner in widened:
         if (drawn := owner.drawn_box) and (stored := owner.box):
             name, width = called(owner), math.ceil(drawn.width)
