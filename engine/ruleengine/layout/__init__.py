@@ -1,0 +1,1 @@
+"""The public kit for repairs: placing boxes, routing links and placing labels."""
