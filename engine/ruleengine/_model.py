@@ -153,6 +153,8 @@ class Item:
     """The style values that the author stated, as written, under neutral names."""
     properties: Mapping[str, str] = Factory(dict)
     line: int | None = None
+    stem: str = ""
+    """Where the reader made the id up and numbered it as a repeat: the id without that number."""
 
     def __repr__(self) -> str:
         """Of its twenty fields, only those that say something."""

@@ -5,8 +5,9 @@ import pytest
 from attrs import evolve
 from output_samples import crossed, hostile, save, tidy
 
-from ruleengine import Report, Result, Violation
+from ruleengine import NotRun, Report, Result, Violation
 from ruleengine.batch.baseline import Baseline
+from ruleengine.testing import link, sketch
 
 
 @pytest.fixture
@@ -128,4 +129,125 @@ def test_another_file_or_a_later_version_is_refused_and_left_alone(command, flag
 def test_the_report_does_not_overwrite_a_new_baseline(command):
     save("a.json", crossed())
     assert command("run", "--write-baseline", "old", "--output", "old")[0] == 2
-    assert Baseline.read("old").entries
+    assert Baseline.read("old").pages
+
+
+def overlapping_by(depth):
+    return sketch(a=(0, 0, 200, 200), b=(200 - depth, 10, 200, 200))
+
+
+@pytest.mark.parametrize(("depth", "status"), [(10, 0), (35, 0), (36, 1), (109, 1)])
+def test_a_defect_that_has_grown_much_worse_fails_again(check, record, depth, status):
+    save("a.json", overlapping_by(20))
+    record()
+    save("a.json", overlapping_by(depth))
+    got, result = check()
+    assert (got, result["unneeded"]) == (status, [])
+
+
+@pytest.mark.parametrize("ids", [("", ""), ("one", "two"), ("same", "same")])
+def test_pages_of_one_name_do_not_share_their_entries(check, record, ids):
+    first, second = ({"name": "Page", "id": each} for each in ids)
+    save("a.json", crossed(first), evolve(tidy(), **second))
+    assert (record(), check()[0]) == (0, 0)
+    save("a.json", evolve(tidy(), **first), crossed(second))
+    assert (check()[0], check("--diagram", "1")[0]) == (1, 1)
+
+
+def test_pages_of_one_name_are_followed_by_their_ids(check, record):
+    first, second = ({"name": "Page", "id": each} for each in ("one", "two"))
+    save("a.json", crossed(first), evolve(tidy(), **second))
+    record()
+    save("a.json", evolve(tidy(), **second), crossed(first))
+    assert check()[0] == 0
+    save("a.json", crossed(second))
+    assert check()[0] == 1
+
+
+def test_a_box_may_leave_an_accepted_pile_but_none_may_join_it(check, record):
+    def pile(names):
+        save("a.json", sketch(**dict.fromkeys(names, (0, 0, 90, 40))))
+
+    pile("abcd")
+    record()
+    for names, status in (("abc", 0), ("bcd", 0), ("abce", 1)):
+        pile(names)
+        assert check()[0] == status
+
+
+def test_the_folder_may_be_reached_through_a_link(check, record):
+    save("real/a.json", crossed())
+    Path("link").symlink_to("real")
+    check("real", flag="--write-baseline", file="real/old.toml")
+    for folder, file in (("link", "real/old.toml"), ("real", "link/old.toml")):
+        status, result = check(folder, file=file)
+        assert (status, result["unneeded"]) == (0, [])
+
+
+def test_an_unrelated_box_may_repeat_a_label_in_an_svg(check, record):
+    def draw(*more):
+        boxes = (*more, (20, 20, "Orders"), (110, 40, "Cache"), (400, 20, "Billing"))
+        marks = "".join(
+            f'<rect x="{x}" y="{y}" width="120" height="60" fill="#eee" stroke="#000"/>'
+            f'<text x="{x + 60}" y="{y + 35}" text-anchor="middle">{name}</text>'
+            for x, y, name in boxes
+        )
+        arrow = '<path d="M230 70H400" stroke="#000" marker-end="url(#head)"/>'
+        head = '<marker id="head" orient="auto"><path d="M0 0L3 1.5L0 3z"/></marker>'
+        svg = f'<svg xmlns="http://www.w3.org/2000/svg">{head}{marks}{arrow}</svg>'
+        Path("a.svg").write_text(svg)
+
+    draw()
+    record()
+    draw((20, 300, "Cache"))
+    status, result = check()
+    assert (status, result["unneeded"]) == (0, [])
+    assert ["Cache-2", "Orders"] in subjects(result, "waived")
+
+
+def test_a_baseline_from_0_2_0_still_holds(check):
+    save("a.json", crossed({"name": "Page"}), crossed({"name": "Page"}))
+    entry = '{ rule = "overlap", severity = "error", subjects = ["a", "b"] }'
+    page = f'[[diagrams]]\npath = "a.json"\nname = "Page"\nfindings = [{entry}, {entry}]'
+    Path("old.toml").write_text(f'version = 1\ngenerator = "ruleengine"\n{page}')
+    status, result = check()
+    assert (status, result["unneeded"]) == (0, [])
+
+
+def tangle(*more, **boxes):
+    """Forty links that each run through forty boxes: more findings than a rule lists."""
+    boxes |= {f"wall{n}": (200 + 100 * n, 0, 80, 4000) for n in range(40)}
+    boxes |= {f"from{n}": (0, 100 * n, 90, 60) for n in range(40)}
+    boxes |= {f"to{n}": (4300, 100 * n, 90, 60) for n in range(40)}
+    rows = [(n, 100 * n + 30) for n in range(40)]
+    links = [link(f"from{n}", f"to{n}", points=((90, y), (4300, y))) for n, y in rows]
+    return sketch(*links, *more, **boxes)
+
+
+def test_a_new_error_cannot_hide_past_the_last_finding_that_a_rule_lists(check, record):
+    save("a.json", tangle())
+    assert (record(), check()[0]) == (0, 0)
+    row = {name: (300 * n, 9000, 90, 60) for n, name in enumerate("xyz")}
+    save("a.json", tangle(link("x", "z", points=((90, 9030), (600, 9030))), **row))
+    status, result = check()
+    assert status == 1
+    assert any("y" in each for each in subjects(result, "findings"))
+
+
+def test_a_pass_is_refused_where_a_rule_was_cut_short_all_the_same():
+    (report,) = found("a").reports
+    stopped = NotRun("r", "partial", "stopped after 1 finding")
+    result = Result("default", (evolve(report, cut_short=(stopped,)),))
+    applied = Baseline("old.toml").updated(result).applied(result)
+    assert (applied.status, applied.reports) == (2, ())
+    assert "cut short" in applied.failures[0].message
+
+
+def test_waivers_cannot_hide_a_finding_past_the_last_either(command):
+    save("a.json", tangle())
+    waiver = '[[waivers]]\nrule = "link-through-element"\npath = "*"\nreason = "old"\n'
+    walls = "".join(f'{waiver}subjects = ["wall{n}"]\n' for n in range(40))
+    Path("ruleengine.toml").write_text(walls)
+    assert command("run")[0] == 2
+    Path("ruleengine.toml").write_text(waiver)
+    assert command("run")[0] == 0

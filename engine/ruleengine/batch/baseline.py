@@ -1,13 +1,14 @@
 """Baselines: the findings that a project already had, so that only new ones fail."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 from typing import Literal, Self
 
-from attrs import evolve, frozen
+from attrs import asdict, evolve, frozen
 
-from .._model import Severity
 from .._problems import Refused
 from .._report import Accepted, Report, Result, Violation, totals
 from ..files.loading import load
@@ -15,37 +16,34 @@ from ..files.source import Source
 from ..output import GENERATOR
 from ..output.places import relative
 from ..output.terminal import printable, some
+from .entries import Entry, Unused, entries_for
 
 _REASON = "in the baseline"
 
 
 @frozen
-class _Entry:
-    rule: str
-    severity: Severity
-    subjects: tuple[str, ...]
-
-
-@frozen
-class _Diagram:
+class _Page:
     path: str
     name: str
-    findings: tuple[_Entry, ...]
+    findings: tuple[Entry, ...]
+    id: str = ""
+    index: int | None = None
+    """This and the id tell apart pages of one name. Without it, the entries serve them all."""
 
 
 @frozen
 class _File:
     version: Literal[1]
     generator: str
-    diagrams: tuple[_Diagram, ...] = ()
+    diagrams: tuple[_Page, ...] = ()
 
 
-@frozen
+@frozen(slots=False)
 class Baseline:
-    """An entry accepts one finding. Paths count from the folder of the baseline's file."""
+    """The findings that a project has accepted. Paths count from the folder of its file."""
 
     path: str
-    entries: tuple[Accepted, ...] = ()
+    pages: tuple[_Page, ...] = ()
 
     @classmethod
     def read(cls, path: str) -> Self:
@@ -53,12 +51,7 @@ class Baseline:
         if data.get("generator") != GENERATOR:
             fix = "`ruleengine run --write-baseline FILE` makes one, under a name of its own"
             raise Refused.because("input/baseline", "not a baseline", fix, path=path)
-        entries = (
-            Accepted(diagram.path, diagram.name, f.rule, f.severity, tuple(sorted(f.subjects)))
-            for diagram in load(data, _File, path).diagrams
-            for f in diagram.findings
-        )
-        return cls(path, tuple(entries))
+        return cls(path, load(data, _File, path).diagrams)
 
     def save(self) -> None:
         from ..fixing.saving import replace
@@ -75,78 +68,138 @@ class Baseline:
     def _toml(self) -> str:
         import tomli_w
 
-        diagrams: dict[tuple[str, str], list[object]] = {}
-        for path, name, rule, severity, subjects in sorted(self.entries):
-            entry = {"rule": rule, "severity": severity, "subjects": subjects}
-            diagrams.setdefault((path, name), []).append(entry)
-        tables = [{"path": p, "name": n, "findings": found} for (p, n), found in diagrams.items()]
-        return tomli_w.dumps({"version": 1, "generator": GENERATOR, "diagrams": tables})
+        stored = _File(1, GENERATOR, self.pages)
+        return tomli_w.dumps(asdict(stored, filter=lambda field, value: value != field.default))
 
     def applied(self, result: Result, whole_files: bool = True) -> Result:
-        """The result with these findings waived, and with the entries that it no longer needs."""
-        unused = Counter(self.entries)
-        reports = tuple(self._excused(report, unused) for report in result.reports)
-        unneeded = self._settled(unused.elements(), result, whole_files)
-        return evolve(result, reports=reports, unneeded=tuple(sorted(unneeded)))
+        """The result with these findings waived, and with the entries that it no longer needs.
+
+        `whole_files` is false if only some of a file's pages were judged.
+        """
+        reports, unused, records = self._matched(result, whole_files)
+        unneeded = [
+            Accepted(page.path, page.name, entry.rule, entry.severity, entry.subjects)
+            for page, left, judged in self._leftovers(result, unused, records, whole_files)
+            for entry in left
+            if judged is None or entry.rule in judged
+        ]
+        refused = [problem for report in reports if (problem := report.unfounded)]
+        return evolve(
+            result,
+            reports=tuple(report for report in reports if not report.unfounded),
+            failures=(*result.failures, *refused),
+            unneeded=tuple(sorted((*result.unneeded, *unneeded))),
+        )
 
     def updated(self, result: Result, whole_files: bool = True) -> Self:
         """With the result's findings. Entries for what it did not judge are kept."""
-        found = Counter[Accepted]()
-        for report in result.reports:
-            place = self._place(report)
-            found.update(entry for f in report.findings for entry in _entries(place, f))
-        unused = Counter(self.entries) - found
-        kept = unused - Counter(self._settled(unused.elements(), result, whole_files))
-        return evolve(self, entries=tuple((found + kept).elements()))
+        _, unused, records = self._matched(result, whole_files)
+        pages, kept, paired = [], {}, set(records.values())
+        leftovers = self._leftovers(result, unused, records, whole_files)
+        for record, (page, left, judged) in enumerate(leftovers):
+            if record in paired:
+                kept[record] = [entry for entry in left if entry.rule not in (judged or ())]
+            elif judged is not None:
+                pages.append(page)
+        namesakes = Counter(map(self._place, result.reports))
+        for position, report in enumerate(result.reports):
+            entries = [entry for finding in report.findings for entry in entries_for(finding)]
+            entries += kept.pop(records.get(position, -1), ())
+            entries.sort(key=lambda entry: (entry.rule, entry.severity, entry.subjects))
+            # A clean page is recorded too if it could be taken for another of its name.
+            if entries or namesakes[self._place(report)] > 1:
+                known_by = printable(report.id), report.index
+                pages.append(_Page(*self._place(report), tuple(entries), *known_by))
+        pages.sort(key=lambda page: (page.path, page.name, page.index or 0))
+        return evolve(self, pages=tuple(pages))
 
-    @property
+    @cached_property
     def _folder(self) -> str:
-        return os.path.dirname(os.path.abspath(self.path))
+        return os.path.realpath(os.path.dirname(os.path.abspath(self.path)))
 
     def _place(self, report: Report) -> tuple[str, str]:
-        return printable(relative(report.path, self._folder)), printable(report.name)
+        """A folder is the same one however it is reached, so links to folders are followed."""
+        folder, name = os.path.split(report.path)
+        path = relative(os.path.join(os.path.realpath(folder), name), self._folder)
+        return printable(path), printable(report.name)
 
-    def _excused(self, report: Report, unused: Counter[Accepted]) -> Report:
-        place, findings, waived = self._place(report), [], list(report.waived)
-        for finding in report.findings:
-            entries = _entries(place, finding)
-            new = [entry for entry in entries if not unused[entry]]
-            unused.subtract(set(entries).difference(new))
-            if not new:
-                waived.append((finding, _REASON))
-            else:
-                findings.append(finding if new == entries else _pointed_at(new, finding))
-        metrics = {**report.metrics, **totals(findings)}
-        return evolve(report, findings=tuple(findings), waived=tuple(waived), metrics=metrics)
+    def _matched(
+        self, result: Result, whole_files: bool
+    ) -> tuple[list[Report], list[Unused], dict[int, int]]:
+        """The reports less what is accepted, what each page has left, and each report's page."""
+        recorded: dict[tuple[str, str], dict[int, _Page]] = defaultdict(dict)
+        judged: dict[tuple[str, str], dict[int, Report]] = defaultdict(dict)
+        for record, page in enumerate(self.pages):
+            recorded[page.path, page.name][record] = page
+        for position, report in enumerate(result.reports):
+            judged[self._place(report)][position] = report
+        records: dict[int, int] = {}
+        for place, namesakes in judged.items():
+            records |= _paired(namesakes, recorded[place], whole_files)
+        unused = [Unused(page.findings) for page in self.pages]
+        reports = [
+            _excused(report, unused[records[position]]) if position in records else report
+            for position, report in enumerate(result.reports)
+        ]
+        return reports, unused, records
 
-    def _settled(
-        self, unused: Iterable[Accepted], result: Result, whole_files: bool
-    ) -> Iterator[Accepted]:
-        """The entries whose rule ran and did not find them, or whose diagram is gone."""
-        ran: dict[tuple[str, str], set[str]] = {}
-        for report in result.reports:
-            ran.setdefault(self._place(report), set()).update(report.ran)
-        read = {path for path, _ in ran if whole_files}
-        for entry in unused:
-            if (rules := ran.get((entry.path, entry.diagram))) is not None:
-                settled = entry.rule in rules
-            else:
-                settled = entry.path in read or self._is_gone(entry.path)
-            if settled:
-                yield entry
-
-    def _is_gone(self, path: str) -> bool:
-        return not os.path.lexists(os.path.join(self._folder, path))
-
-
-def _entries(place: tuple[str, str], finding: Violation) -> list[Accepted]:
-    """Where each subject is at fault on its own, each has an entry of its own."""
-    ids = tuple(sorted(set(map(printable, finding.about))))
-    groups = [(each,) for each in ids] if finding.grouped and ids else [ids]
-    return [Accepted(*place, finding.rule, finding.severity, group) for group in groups]
+    def _leftovers(
+        self, result: Result, unused: Sequence[Unused], records: dict[int, int], whole_files: bool
+    ) -> Iterator[tuple[_Page, list[Entry], set[str] | None]]:
+        """Each page, its unclaimed entries, and the rules that judged it: None if it is gone."""
+        judged: dict[int, set[str]] = defaultdict(set)
+        for position, record in records.items():
+            report = result.reports[position]
+            judged[record] |= set(report.ran) - {entry.rule for entry in report.cut_short}
+        read = {self._place(report)[0] for report in result.reports if whole_files}
+        for record, page in enumerate(self.pages):
+            is_gone = record not in judged and (
+                page.path in read or not os.path.lexists(os.path.join(self._folder, page.path))
+            )
+            yield page, unused[record].entries, None if is_gone else judged.get(record, set())
 
 
-def _pointed_at(new: list[Accepted], finding: Violation) -> Violation:
+_SIGNS_OF_ONE_PAGE: tuple[Callable[[_Page, Report], bool], ...] = (
+    lambda page, report: page.index == report.index and page.id == printable(report.id),
+    lambda page, report: page.id != "" and page.id == printable(report.id),
+    lambda page, report: page.index == report.index,
+)
+"""The surest first."""
+
+
+def _paired(reports: dict[int, Report], pages: dict[int, _Page], whole: bool) -> dict[int, int]:
+    """Which recorded page each report is, among the pages of one name in one file."""
+    if whole and len(reports) == len(pages) == 1:
+        return dict(zip(reports, pages, strict=True))
+    free, paired = dict(pages), {}
+    for is_same in _SIGNS_OF_ONE_PAGE:
+        for position, report in reports.items():
+            found = (record for record, page in free.items() if is_same(page, report))
+            if position not in paired and (record := next(found, None)) is not None:
+                paired[position] = record
+                del free[record]
+    for_all = [record for record, page in pages.items() if page.index is None]
+    return dict.fromkeys(reports, for_all[0]) | paired if for_all else paired
+
+
+def _excused(report: Report, unused: Unused) -> Report:
+    wanted = [entries_for(finding) for finding in report.findings]
+    claimed = iter(unused.claim([entry for entries in wanted for entry in entries]))
+    findings, waived = [], list(report.waived)
+    for finding, entries in zip(report.findings, wanted, strict=True):
+        pairs = list(zip(entries, islice(claimed, len(entries)), strict=True))
+        if new := [entry for entry, old in pairs if old is None]:
+            findings.append(finding if new == entries else _pointed_at(new, finding))
+        elif any(old and old.is_outgrown_by(entry) for entry, old in pairs):
+            message = f"{finding.message} (much worse than in the baseline)"
+            findings.append(finding._replace(message=message))
+        else:
+            waived.append((finding, _REASON))
+    metrics = {**report.metrics, **totals(findings)}
+    return evolve(report, findings=tuple(findings), waived=tuple(waived), metrics=metrics)
+
+
+def _pointed_at(new: list[Entry], finding: Violation) -> Violation:
     ids = [entry.subjects[0] for entry in new]
     message = f"{finding.message} (not in the baseline: {some(ids)})"
     return finding._replace(message=message, evidence={**finding.evidence, "new_subjects": ids})

@@ -42,7 +42,7 @@ class Target(NamedTuple):
 
 
 class Project:
-    """Finds files and settings. `profile` and `strict` win over what the settings say.
+    """Finds files and settings. `profile`, `strict` and `baseline` win over what the settings say.
 
     `jobs` is the number of processes to work in; None for as many as the work repays.
     """
@@ -52,6 +52,7 @@ class Project:
         profile: str | None = None,
         *,
         strict: bool = False,
+        baseline: str | None = None,
         jobs: int | None = 1,
         progress: Progress | None = None,
         registry: Registry | None = None,
@@ -59,6 +60,7 @@ class Project:
         self.registry = registry or Registry.installed()
         self.failures: list[Problem] = list(self.registry.problems)
         self._profile, self._strict, self._jobs, self._progress = profile, strict, jobs, progress
+        self._baseline = baseline and os.path.abspath(baseline)
         self._settings: dict[str, Settings] = {}
         self._engines: dict[str, Engine] = {}
         self._piped: dict[str, Source] = {}
@@ -66,7 +68,11 @@ class Project:
     def settings(self, path: str) -> Settings:
         if (folder := os.path.dirname(os.path.abspath(path))) not in self._settings:
             found = Settings.nearest(folder)
-            self._settings[folder] = evolve(found, strict=found.strict or self._strict)
+            self._settings[folder] = evolve(
+                found,
+                strict=found.strict or self._strict,
+                baseline=self._baseline or found.baseline,
+            )
         return self._settings[folder]
 
     def engine(self, path: str) -> Engine:

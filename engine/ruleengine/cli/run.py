@@ -39,7 +39,11 @@ def main(options: Namespace) -> int:
 
     previous, baseline = _previous(options), _baseline(options)
     project = Project(
-        options.profile, strict=options.strict, jobs=options.jobs, progress=common.progress
+        options.profile,
+        strict=options.strict,
+        baseline=options.baseline or options.write_baseline,
+        jobs=options.jobs,
+        progress=common.progress,
     )
     keep = _output("html").with_drawing if options.format == "html" else None
     result = project.check(options.paths, keep, **common.inputs(options))

@@ -159,6 +159,12 @@ def _has_fields(kind: Any) -> bool:
     return attrs.has(kind) or is_dataclass(kind)
 
 
+def _not_stored(kind: Any) -> set[str]:
+    """The fields that the program fills in, and that no file may state."""
+    fields = getattr(kind, "__attrs_attrs__", ())
+    return {each.name for each in fields if not each.metadata.get("stored", True)}
+
+
 def _is_list(kind: Any) -> bool:
     return (get_origin(kind) or kind) in (tuple, list, set, frozenset, Sequence, Set)
 
@@ -172,7 +178,8 @@ def _converter() -> cattrs.Converter:
         if kind is Run:
             hook = cols.namedtuple_dict_structure_factory(kind, converter, "from_converter", True)
         elif _has_fields(kind):
-            hook = gen.make_dict_structure_fn(kind, converter)
+            omitted: dict[str, Any] = dict.fromkeys(_not_stored(kind), gen.override(omit=True))
+            hook = gen.make_dict_structure_fn(kind, converter, **omitted)
         else:
             hook = cols.mapping_structure_factory(kind, converter)
         return _guarded(hook, kind, dict | Mapping, "an object")
@@ -222,7 +229,9 @@ def _leaves(error: Exception, steps: Steps) -> Iterator[tuple[Exception, Steps]]
 def _problems(error: Exception, steps: Steps, data: Any) -> Iterator[Problem]:
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
         for key in sorted(map(str, error.extra_fields)):
-            stray = unknown("key", key, signature(error.cl).parameters)
+            stray = unknown(
+                "key", key, signature(error.cl).parameters.keys() - _not_stored(error.cl)
+            )
             yield _located("additionalProperties", stray.message, stray.fixes[0], steps, data)
     elif isinstance(error, KeyError):
         yield _located("required", f'"{steps[-1]}" is missing', "add it", steps[:-1], data)

@@ -8,12 +8,11 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from attrs import Factory, evolve, field, fields_dict, frozen
+from attrs import Factory, evolve, field, frozen
 
 import ruleengine  # Its `load` imports cattrs on first use, and a plain run does without.
 
 from .._model import RuleSettings
-from .._problems import Refused, unknown
 from .fence import within
 from .source import Source
 
@@ -74,7 +73,9 @@ class Settings:
     exclude: tuple[str, ...] = field(default=(), validator=_each_a_pattern)
     rules: Mapping[str, RuleSettings] = Factory(dict)
     waivers: tuple[Waiver, ...] = ()
-    file: str = ""
+    baseline: str = ""
+    """The file of the findings that the project has accepted."""
+    file: str = field(default="", metadata={"stored": False})
     """Where the settings came from. Paths in them count from its folder."""
 
     @classmethod
@@ -93,8 +94,6 @@ class Settings:
 
     @classmethod
     def _from(cls, data: object, file: Path) -> Self:
-        if isinstance(data, dict) and "file" in data:
-            raise Refused(unknown("key", "file", fields_dict(cls).keys() - {"file"}, str(file)))
         return evolve(ruleengine.load(data, cls, str(file)), file=str(file))
 
     @property

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import shapely
 from attrs import evolve
@@ -17,6 +18,7 @@ from .picture import Picture
 
 _TOLERANCE = 3  # In pixels: as much contact or overhang as a person takes for rounding.
 _ID_LENGTH = 40
+_Item = TypeVar("_Item", Element, Link)
 
 
 def assemble(draft: Draft, picture: Picture) -> Diagram:
@@ -32,11 +34,12 @@ def assemble(draft: Draft, picture: Picture) -> Diagram:
             elements.append(
                 evolve(_element(_bare(texts), unique(worded(texts)), ids), host=link.id)
             )
+    elements = [unique.with_stem(element) for element in elements]
     return Diagram(
         name=draft.name or " ".join((picture.root.findtext("{*}title") or "").split()),
         id=picture.root.get("id", ""),
         elements=tuple(elements),
-        links=tuple(links),
+        links=tuple(map(unique.with_stem, links)),
         background=background(picture),
         tolerance=_TOLERANCE * px,
         label_padding=2 * px,
@@ -99,14 +102,26 @@ class _Ids:
     def __init__(self) -> None:
         self._taken: set[str] = set()
         self._tries: Counter[str] = Counter()
+        self._stems: dict[str, str] = {}
 
-    def __call__(self, wanted: str) -> str:
+    def __call__(self, wanted: str, unnumbered: str = "") -> str:
+        """A new id. `unnumbered` is what was wanted, less the numbers of the ids within it."""
         name = stem = wanted.partition("\n")[0][: 4 * _ID_LENGTH]
         while name in self._taken:
             self._tries[stem] += 1
             name = f"{stem}-{self._tries[stem] + 1}"
         self._taken.add(name)
+        self._stems[name] = unnumbered or stem
         return name
+
+    def between(self, source: str | None, target: str | None) -> str:
+        ends = (source or "", target or "")
+        stems = (self._stems.get(end, end) for end in ends)
+        return self(*("->".join(end[:_ID_LENGTH] for end in pair) for pair in (ends, stems)))
+
+    def with_stem(self, item: _Item) -> _Item:
+        stem = self._stems[item.id]
+        return item if stem == item.id else evolve(item, stem=stem)
 
 
 def _bare(texts: list[Text], *traits: str) -> Part:
@@ -165,7 +180,7 @@ def _link(wire: Wire, texts: list[Text], ids: dict[Part, str], unique: _Ids) -> 
     name, label_box, lettering = lettered(texts, wire.label_box, wire.backdrop)
     paint = evolve(wire.figure.paint, fill="none", opacity=1, gradient=None)
     return Link(
-        id=unique(wire.key or f"{(source or '')[:_ID_LENGTH]}->{(target or '')[:_ID_LENGTH]}"),
+        id=unique(wire.key) if wire.key else unique.between(source, target),
         name=name,
         source=source,
         target=target,

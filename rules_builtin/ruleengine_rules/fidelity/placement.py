@@ -123,6 +123,7 @@ def position_drift(overlay: Overlay) -> Iterator[Outcome]:
                 f"move {called(element)} {_way(dx, dy)}",
                 {"ref": sighting.id, "drift": round(drift, 3), "limit": limit},
                 graded(drift, limit),
+                size=drift,
             )
 
 
@@ -164,6 +165,7 @@ def size_drift(overlay: Overlay) -> Iterator[Outcome]:
                 f"set the {side} of {called(element)} to {amount(wanted)}",
                 {"ref": sighting.id, "side": side, "drift": round(drift, 3), "limit": limit},
                 graded(drift, limit),
+                size=drift,
             )
 
 

@@ -121,7 +121,9 @@ def _declared(
     shifts = zip(line[1:], accumulate(even - spacing for spacing in spacings), strict=True)
     moves = [(member, round(by)) for member, by in shifts if round(by)]
     mend = _moving(axis, moves)._replace(
-        subjects=elements(line), evidence={"gaps": gaps, "spread": spread(spacings)}
+        subjects=elements(line),
+        evidence={"gaps": gaps, "spread": spread(spacings)},
+        size=spread(spacings),
     )
     if min(gaps) <= 0:
         yield mend._replace(message=f"{named} has a gap of {amount(min(gaps))}", severity="error")

@@ -110,6 +110,7 @@ def _declared(name: str, group: Sequence[Member], tolerance: float) -> Finding |
         f"and {amount(heights)} in height; the limit is {amount(tolerance)}",
         subjects=elements(group),
         evidence={"role": name, "width_spread": widths, "height_spread": heights},
+        size=max(widths, heights),
     )
 
 

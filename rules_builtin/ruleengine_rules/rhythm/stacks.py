@@ -78,6 +78,7 @@ def ragged_stack(
                 f"set the {extent} of {listed(elements(odd))} to {amount(size)}",
                 {"spread": uneven},
                 edits=[Resize(m.element.id, _spanning(m.box, axis, start, size)) for m in odd],
+                size=uneven,
             )
 
 
@@ -120,4 +121,5 @@ def staggered_stack(
                 f"move {listed(elements(odd))} to {'xy'[axis]} = {amount(start)}",
                 {"spread": uneven},
                 edits=[layer.shifted(axis, start - layer.start(axis)) for layer in odd],
+                size=uneven,
             )

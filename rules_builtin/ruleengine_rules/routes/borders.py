@@ -61,6 +61,7 @@ def border_run(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
             f"move that stretch, at {longest.level}, {worded(_SIDES[side])}",
             longest.evidence | {"length": round(length, 1), "side": side},
             box=longest.box,
+            size=length,
         )
 
 

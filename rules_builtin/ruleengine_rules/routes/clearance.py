@@ -77,7 +77,9 @@ def label_route_clearance(
     pairs = first_of_each(rows, links, gaps)
     most = _PAIRS_AT_LEAST + len(labels.owners) + len(routes.links)
     if len(pairs) > most:
-        yield NotJudged(f"{len(pairs) - most} pairs of a link and a label were not compared")
+        yield NotJudged(
+            f"{len(pairs) - most} pairs of a link and a label were not compared", cut_short=True
+        )
     faults: dict[object, list[int]] = defaultdict(list)
     for at in pairs[:most].tolist():
         if not _is_own(labels.owners[rows[at]], routes.links[links[at]]):

@@ -61,7 +61,9 @@ def link_through_element(routes: Routes) -> Iterator[Outcome]:
     links, rows = _suspects(routes, ends)
     most = _CUTS_AT_LEAST + 10 * len(routes.links)
     if len(links) > most:
-        yield NotJudged(f"{len(links) - most} pairs of a link and an element were not compared")
+        yield NotJudged(
+            f"{len(links) - most} pairs of a link and an element were not compared", cut_short=True
+        )
     links, rows = _piercings(routes, ends, links[:most], rows[:most])
     yield Measured("links_through_elements", len(set(links.tolist())), of=len(routes.links))
     if len(links):
@@ -153,4 +155,5 @@ def _finding(
         f"move {called(obstacle)} {worded(shift)}, or route the link round it",
         {"length": round(cut.length, 2)},
         box=inside,
+        size=cut.length,
     )

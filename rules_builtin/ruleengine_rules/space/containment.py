@@ -78,6 +78,7 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
             (child, parent),
             _way_in(geometry, child, parent),
             {"overhang": round(overhang, 2), "side": side},
+            size=overhang,
         )
 
 

@@ -65,7 +65,7 @@ def overlap(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     most = _OUTLINES_AT_LEAST + 2 * len(geometry.elements)
     doubtful = np.flatnonzero(~(geometry.plain[larger] & geometry.plain[smaller]))
     if len(doubtful) > most:
-        yield NotJudged(f"{len(doubtful) - most} pairs in a pile were not compared")
+        yield NotJudged(f"{len(doubtful) - most} pairs in a pile were not compared", cut_short=True)
     real, shared = np.ones(len(larger), bool), _shared_bounds(geometry, larger, smaller)
     if len(tried := doubtful[:most]):
         real[doubtful] = False
@@ -203,4 +203,5 @@ def _finding(geometry: Geometry, first: int, second: int, shared: Floats) -> Fin
         f"move {called(b)} {worded(shift)}",
         {"width": round(width, 2), "height": round(height, 2)},
         box=Box(left, top, width, height),
+        size=min(width, height),
     )

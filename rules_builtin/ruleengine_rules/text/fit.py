@@ -54,6 +54,7 @@ def render_exceeds_rect(render: Render) -> Iterator[Outcome]:
                 f"widen {name} to {width}",
                 {"drawn_width": drawn.width, "stored_width": stored.width},
                 edits=[Resize(owner.id, stored._replace(width=width))],
+                size=drawn.width - stored.width,
             )
 
 

@@ -89,7 +89,14 @@ class Fit(NamedTuple):
             "error": round(self.element.lettering.error, 1),
             "needed_size": (grown.width, grown.height),
         }
-        return Finding(message, (self.element,), correction, evidence, edits=edits)
+        return Finding(
+            message,
+            (self.element,),
+            correction,
+            evidence,
+            edits=edits,
+            size=-min(0, *self.margins.values()),
+        )
 
     def _growth(self, axis: tuple[str, str], sides: list[str], padding: float) -> int:
         """Growing a box gives centred text only half on each side, so both are made good."""

@@ -1,0 +1,30 @@
+"""Waivers that their author believes to work, and that do not."""
+
+from collections.abc import Iterator
+
+from ruleengine import Diagram, Finding, Outcome, Registry, called, rule, stated_waivers, unknown
+from ruleengine.testing import element, sketch
+
+
+def _waiving(text: str) -> Diagram:
+    return sketch(stamp=element(0, 0, 90, 40, properties={"waive": text}))
+
+
+@rule(
+    "invalid-waiver",
+    severity="warning",
+    family="integrity",
+    fires=[_waiving("overlaps: it is a stamp"), _waiving("invalid-waiver")],
+    quiet=[_waiving("invalid-waiver: it is a stamp; it lies on the rest")],
+)
+def invalid_waiver(diagram: Diagram, registry: Registry) -> Iterator[Outcome]:
+    """A `waive` property names no known rule, or gives no reason, and so waives nothing."""
+    for item in (*diagram.elements, *diagram.links):
+        for name, reason in stated_waivers(item.properties) if item.properties else ():
+            if name not in registry.rules:
+                problem = unknown("rule", name, registry.rules)
+                message = f"the waiver on {called(item)} names the {problem.message}"
+                yield Finding(message, (item,), problem.fixes[0])
+            elif not reason:
+                message = f"the waiver of {name} on {called(item)} gives no reason"
+                yield Finding(message, (item,), f'write "{name}: " and then why')
