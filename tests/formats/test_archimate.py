@@ -162,7 +162,7 @@ def test_a_zip_that_expands_past_the_limit_is_refused(monkeypatch):
 
 
 def test_a_zip_that_is_cut_short_is_refused():
-    with pytest.raises(Refused, match="zip cannot be opened"):
+    with pytest.raises(Refused, match="zip is cut short"):
         items(zipped(in_archi(0, 200))[:-30])
 
 

@@ -100,3 +100,11 @@ def test_a_css_colour_is_hex_none_or_unknown(css, expected):
 
 def test_opacity_is_kept_apart_from_colour():
     assert (opacity("rgba(0, 0, 0, 0.25)"), opacity("#000000")) == (0.25, 1)
+
+
+@pytest.mark.parametrize(("family", "width"), [("Calibri", 1936), ("Cambria", 1952)])
+def test_the_office_fonts_have_tables_of_their_own(family, width):
+    font = Font(family, 1000)
+    assert font.width("aeae") == pytest.approx(width, rel=0.01)
+    assert font.width("AV") < font.width("A") + font.width("V")
+    assert font.error == 0

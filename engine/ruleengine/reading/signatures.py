@@ -6,6 +6,9 @@ from ..files.source import Source
 
 PNG = b"\x89PNG\r\n\x1a\n"
 GZIP = b"\x1f\x8b"
+ZIP = b"PK\3\4"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+"""The container of legacy Office files, and of encrypted new ones."""
 # What may come before the root of an XML file: space, instructions, comments and a doctype.
 _PROLOG = re.compile(r"(?>\s+|<\?.*?\?>|<!--.*?-->|<!(?!--)(?:[^>\[]|\[.*?\])*+>)*+", re.S)
 _TAG = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)")

@@ -3,8 +3,8 @@
 Scales and errors were measured on 1,155 lines of 8 to 60 ASCII characters from public diagrams,
 regular and bold: the scale is the median ratio of true width to table width, and the error is the
 99th percentile of what is left. True widths came from the font itself, from its metric twin
-(Carlito for Calibri, Caladea for Cambria, TeX Gyre for the PostScript families), or from the
-advances published in the npm packages anafanafo and string-pixel-width.
+(TeX Gyre for the PostScript families), or from the advances published in the npm packages anafanafo
+and string-pixel-width.
 """
 
 from functools import lru_cache
@@ -27,13 +27,15 @@ _MEASURED = {
     "times new roman,times,liberation serif,tinos": StandIn("serif"),
     "courier new,courier,liberation mono,cousine": StandIn("mono"),
     "dejavu sans,bitstream vera sans": StandIn("wide"),
+    "calibri,carlito": StandIn("carlito"),
+    "cambria,caladea": StandIn("caladea"),
+    "selawik": StandIn("selawik"),
     "andale mono,dejavu sans mono,jetbrains mono": StandIn("mono", 0.005),
     "fira code": StandIn("mono", 0.005, 1.025, 1.025),
     "arial narrow,liberation sans narrow": StandIn("sans", 0.02, 0.82, 0.82),
     "verdana": StandIn("wide", 0.065, 1.007, 0.995),
     "tahoma": StandIn("wide", 0.07, 0.878, 0.889),
     "trebuchet ms": StandIn("wide", 0.07, 0.894, 0.822),
-    "calibri,carlito": StandIn("wide", 0.07, 0.813, 0.734),
     "open sans": StandIn("wide", 0.055, 0.929, 0.881),
     "inter": StandIn("wide", 0.06, 0.95, 0.874),
     "roboto": StandIn("wide", 0.07, 0.891, 0.801),
@@ -42,7 +44,6 @@ _MEASURED = {
     "avenir next": StandIn("wide", 0.06, 0.916, 0.865),
     "impact": StandIn("wide", 0.085, 0.815, 0.718),
     "century gothic": StandIn("wide", 0.095, 0.965, 0.851),
-    "cambria,caladea": StandIn("wide", 0.085, 0.82, 0.797),
     "dejavu serif": StandIn("wide", 0.06, 1.03, 1.002),
     "lato": StandIn("sans", 0.075, 0.988, 0.935),
     "comic sans ms": StandIn("wide", 0.125, 0.939, 0.866),
@@ -58,9 +59,18 @@ _MEASURED = {
     "lilita one": StandIn("sans", 0.105, 0.96, 0.96),
     "cascadia code": StandIn("mono", 0.005, 0.977, 0.977),
     "comic shanns": StandIn("mono", 0.005, 0.917, 0.917),
+    # These were measured on 737 lines from public slides. Selawik has the advances of Segoe UI but
+    # no kerning, so the error includes the most that kerning changes in our other tables.
+    "segoe ui": StandIn("selawik", 0.03),
+    "segoe ui semibold": StandIn("selawik", 0.05, 1.049),
+    "segoe ui semilight": StandIn("selawik", 0.05, 0.973),
+    "segoe ui light": StandIn("selawik", 0.075, 0.946),
+    # From published advances of Aptos Regular. The other scales rest on one phrase's width.
+    "aptos": StandIn("wide", 0.05, 0.861, 0.8),
+    "aptos display": StandIn("wide", 0.07, 0.811, 0.754),
     # Only the mean advance of these is known (from @capsizecss/metrics). Their error is the
     # largest that a scaled table leaves for any plain text face above.
-    "segoe ui,helvetica neue,ubuntu": StandIn("sans", 0.095),
+    "helvetica neue,ubuntu": StandIn("sans", 0.095),
     "noto sans": StandIn("sans", 0.095, 1.06, 1.05),
     "lucida grande,montserrat,poppins": StandIn("sans", 0.095, 1.12, 1.09),
     # Browsers take the families of our tables for these, or ones like them.

@@ -1,0 +1,136 @@
+"""Office files: zips of XML parts that name each other through relationships.
+
+    package = Package(source, "PowerPoint", ".pptx")
+    slide = package.main.target(node.get(RELATIONSHIP_ID))
+    slide.root, slide.related("slideLayout")
+
+Only the parts that a reader asks for are expanded, so never a macro, and never an outside target.
+"""
+
+import posixpath
+from functools import cached_property
+from os.path import basename
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from attrs import evolve
+
+from .. import limits
+from .._problems import NotADiagram, Refused
+from ..files.source import Source
+from . import xml
+from .signatures import COMPOUND_FILE, ZIP
+from .zips import Zip
+
+RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_MAIN_KINDS = ("officeDocument", "document")
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+
+
+class Relationship(NamedTuple):
+    kind: str
+    """The last word of its type, such as "slideLayout"."""
+    part: str
+
+
+class Part(NamedTuple):
+    package: "Package"
+    name: str
+    """As the zip spells it, which is how `Zip.rewritten` wants it."""
+
+    @property
+    def root(self) -> xml.Node:
+        """Parsed once, however many parts refer to it."""
+        return self.package.root_of(self.name)
+
+    @property
+    def relationships(self) -> dict[str, Relationship]:
+        """By id. Those that lead out of the package are left out."""
+        return self.package.relationships_of(self.name)
+
+    def target(self, relationship_id: str | None) -> "Part":
+        """The part that an `r:id` attribute in this one names."""
+        if found := self.relationships.get(relationship_id or ""):
+            return self.package.part(found.part)
+        raise _missing(f'{self.name} names a part by the id "{relationship_id}", which it lacks')
+
+    def related(self, kind: str) -> "Part | None":
+        """The first part of this kind that this one refers to."""
+        names = (found.part for found in self.relationships.values() if found.kind == kind)
+        return next(map(self.package.part, names), None)
+
+
+class Package:
+    """`application` and `suffix` word the advice for a file that cannot be opened."""
+
+    def __init__(self, source: Source, application: str, suffix: str) -> None:
+        if not source.data.startswith(ZIP):
+            raise _why_no_zip(source, application, suffix)
+        self.zip = Zip(source.data)
+        # Part names ignore letter case, and some zip tools write backslashes.
+        self._spellings = {_folded(name): name for name in self.zip.names}
+        self._roots: dict[str, xml.Node] = {}
+        self._relationships: dict[str, dict[str, Relationship]] = {}
+        self._tags = limits.Tally(limits.PARTS, "the number of tags")
+
+    @cached_property
+    def main(self) -> Part:
+        """The presentation, or the drawing's document."""
+        for found in self.relationships_of("").values():
+            if found.kind in _MAIN_KINDS:
+                return self.part(found.part)
+        raise _missing("the part _rels/.rels, which names the main document, is missing or empty")
+
+    def part(self, name: str) -> Part:
+        if spelled := self._spellings.get(_folded(name)):
+            return Part(self, spelled)
+        raise _missing(f"the part {name} is missing")
+
+    def root_of(self, name: str) -> xml.Node:
+        if name not in self._roots:
+            self._tags.add((data := self.zip.read(name)).count(b"<"))
+            try:
+                self._roots[name] = xml.parse(data)
+            except Refused as refusal:
+                # A line of a part is no line of the file.
+                named = (
+                    evolve(problem, message=f"in the part {name}: {problem.message}", line=None)
+                    for problem in refusal.problems
+                )
+                raise Refused(*named) from None
+        return self._roots[name]
+
+    def relationships_of(self, name: str) -> dict[str, Relationship]:
+        if name not in self._relationships:
+            folder, file = posixpath.split(name.replace("\\", "/"))
+            listing = self._spellings.get(_folded(posixpath.join(folder, "_rels", f"{file}.rels")))
+            self._relationships[name] = {
+                node.get("Id", ""): Relationship(
+                    node.get("Type", "").rpartition("/")[2],
+                    posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/"),
+                )
+                for node in (self.root_of(listing) if listing else ())
+                if (target := node.get("Target")) and node.get("TargetMode") != "External"
+            }
+        return self._relationships[name]
+
+
+def _folded(name: str) -> str:
+    return unquote(name).replace("\\", "/").lstrip("/").lower()
+
+
+def _missing(message: str) -> Refused:
+    return Refused.because("input/missing-part", message, "open the file and save it again")
+
+
+def _why_no_zip(source: Source, application: str, suffix: str) -> Exception:
+    if basename(source.path).startswith("~$"):
+        return NotADiagram(f"it is the lock file that {application} keeps beside an open file")
+    if not source.data.startswith(COMPOUND_FILE):
+        message = f"it is {'no zip' if source.data else 'empty'}, so no {application} file"
+        return Refused.because("input/damaged", message, "copy or save the file again")
+    if _ENCRYPTED_STREAM in source.data:
+        message = "the file is password-protected, or encrypted by a sensitivity label"
+        return Refused.because("input/encrypted", message, "save a copy without the protection")
+    message = f"it is in the legacy binary format of {application}"
+    return Refused.because("input/legacy-format", message, f"save it as {suffix}")
