@@ -155,6 +155,8 @@ class Item:
     line: int | None = None
     stem: str = ""
     """Where the reader made the id up and numbered it as a repeat: the id without that number."""
+    inferred: Mapping[str, str] = Factory(dict)
+    """For each field or trait that the file left unsaid, the reason for the value that it has."""
 
     def __repr__(self) -> str:
         """Of its twenty fields, only those that say something."""
@@ -177,8 +179,16 @@ class Element(Item):
     corner_radius: float = 0
     role: Role = "node"
     parent: str | None = None
+    """As the file states it."""
+    drawn_in: str | None = None
+    """The smallest container that it lies in, where that is not its `parent`."""
     host: str | None = None
     """The element or link that this sits on by design."""
+
+    @property
+    def container(self) -> str | None:
+        """What holds it, whether that is stated or only drawn."""
+        return self.drawn_in or self.parent
 
 
 @frozen(kw_only=True, repr=False, unsafe_hash=False)
@@ -266,6 +276,8 @@ class Diagram:
     """Links are numbered apart from elements, so one of each may share an id."""
     rendered: bool = False
     """A render has corrected its colours, paint order, sizes and labels."""
+    unstated: frozenset[Literal["roles", "labels", "ends"]] = frozenset({"roles"})
+    """What the format leaves to the picture, for the engine to infer."""
     groupings: Groupings = Groupings()
     settings: Mapping[str, RuleSettings] = Factory(dict)
     properties: Mapping[str, str] = Factory(dict)

@@ -66,7 +66,11 @@ def _keyed_fills(geometry: Geometry) -> set[str]:
     family="legend",
     fires=[
         sketch(**_COLOURED),
-        sketch({"properties": {"containers": "declared"}}, finance=(0, 0, 240, 100), **_COLOURED),
+        sketch(
+            {"unstated": frozenset(), "properties": {"containers": "declared"}},
+            finance=(0, 0, 240, 100),
+            **_COLOURED,
+        ),
     ],
     quiet=[
         sketch(legend=_BOX, **_COLOURED),

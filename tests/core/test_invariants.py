@@ -8,6 +8,7 @@ from hypothesis import given, strategies as st
 from helpers import fired, native
 from ruleengine import Box, Diagram, Element, Engine, Link, Paint
 from ruleengine.inputs import BoxIndex, bounds_of
+from ruleengine.interpret.stage import interpret
 
 ENGINE = Engine("capability-map")
 steps = st.integers(0, 30).map(lambda n: n * 10)
@@ -64,7 +65,9 @@ def test_shuffling_its_lists_changes_no_finding(diagram, data):
 
 @given(diagrams())
 def test_a_diagram_survives_being_written_and_read_back(diagram):
-    assert list(ENGINE.read(native(diagram))) == [diagram]
+    (read,) = ENGINE.read(native(diagram))
+    assert read == interpret(diagram)
+    assert list(ENGINE.read(native(read))) == [read]
 
 
 @given(st.lists(boxes, max_size=30), st.sampled_from([0, 5, 10]))

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from helpers import by_id
 from ruleengine import Source
+from ruleengine.interpret.stage import interpret
 from ruleengine_formats.drawio import read
 
 LAYER = '<mxCell id="0"/><mxCell id="1" parent="0"/>'
@@ -48,7 +49,8 @@ def compressed(text):
 
 
 def diagrams(file):
-    return read(Source("", file.encode() if isinstance(file, str) else file))
+    data = file.encode() if isinstance(file, str) else file
+    return [interpret(each) for each in read(Source("", data))]
 
 
 def items(*cells, **options):

@@ -6,6 +6,7 @@ import pytest
 
 from helpers import by_id, png
 from ruleengine import Refused, Source, limits
+from ruleengine.interpret.stage import interpret
 from ruleengine_formats.excalidraw import read
 
 # What the lz-string library makes of a scene with one text.
@@ -59,7 +60,7 @@ def in_note(data, fence=b"json"):
 
 
 def items(data):
-    return by_id(read(Source("", data)))
+    return by_id([interpret(each) for each in read(Source("", data))])
 
 
 ROW = *box("web", 0, 0), *box("api", 600, 0), arrow((168, 40), (592, 40))

@@ -3,6 +3,7 @@
 from base64 import b64encode
 
 from ruleengine import Source
+from ruleengine.interpret.stage import interpret
 from ruleengine_formats.svg import read
 
 MARKER = '<marker id="m" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>'
@@ -16,7 +17,7 @@ def svg(body, attributes='viewBox="0 0 600 400"'):
 
 
 def diagram_of(data):
-    (diagram,) = read(Source("", data))
+    (diagram,) = map(interpret, read(Source("", data)))
     return diagram
 
 

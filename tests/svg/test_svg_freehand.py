@@ -82,7 +82,7 @@ def test_a_zone_keeps_its_title_and_a_tag_labels_its_link():
     )
     diagram = diagram_of(svg(zone + TWO + arrow("M120 50H320") + tag))
     assert roles(diagram) == {"Payments": "container", "Shop": "node", "Bank": "node"}
-    assert diagram.elements[1].parent == "Payments"
+    assert diagram.elements[1].drawn_in == "Payments"
     (link,) = diagram.links
     assert (link.name, link.lettering.runs[0].background) == ("pays", "#FFFFFF")
 

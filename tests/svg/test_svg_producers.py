@@ -61,7 +61,7 @@ def test_a_line_cut_off_at_a_cluster_ends_at_that_cluster():
     data = graphviz(APART).replace(box("Bank", 320, 20).encode(), box("Bank", 380, 40).encode())
     diagram = diagram_of(data.replace(b"<title>G</title>", cluster.encode()))
     assert relations(diagram) == [("Shop", "->", "Finance")]
-    assert {element.id: element.parent for element in diagram.elements}["bank"] == "c"
+    assert {element.id: element.drawn_in for element in diagram.elements}["bank"] == "c"
 
 
 def test_a_line_that_lies_wholly_under_its_head_points_the_way_of_the_head():

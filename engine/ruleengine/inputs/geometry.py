@@ -134,7 +134,12 @@ class Geometry:
     @cached_property
     def holders(self) -> Indices:
         """The row of the smallest larger element that each lies in, or -1. Text holds nothing."""
+        return self.smallest_holders(np.ones(len(self.elements), bool))
+
+    def smallest_holders(self, among: Flags) -> Indices:
+        """The same, counting only some of the elements as holders."""
         outer, inner = self.nests
+        outer, inner = outer[among[outer]], inner[among[outer]]
         ranks = np.argsort(np.argsort([element.id for element in self.elements]))
         smallest_first = np.lexsort((ranks[outer], self.areas[outer]))
         held, smallest = np.unique(inner[smallest_first], return_index=True)

@@ -1,1 +1,1 @@
-"""What a picture implies, where its file does not say."""
+"""What a picture implies where its file does not say: see docs/interpretation.md."""

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 import shapely
-from attrs import evolve
 
 from .._index import Flags, Indices
-from .._model import Diagram, Element, Link, Role
+from .._model import Element, Role
 from ..inputs.geometry import Geometry
 from ..inputs.routes import Routes
+from .inferences import Inferences
 from .legends import legend_parts
 
-# Sizes in diagram units, from published diagrams.
+# Sizes in pixels, from published diagrams.
 _MARK = 12  # Bars and dots are no thicker.
 _STRIP = 24  # The height of a tag that holds one line of text, and the side of a port.
 _PLATE = 40  # The height of a plate, which holds two lines and is much wider.
@@ -28,34 +28,32 @@ _STACK_STEP = 20  # How far a card peeps out from behind the next.
 _BADGE_SHARE = 1 / 3  # Of its host's area.
 
 
-def infer_roles(diagram: Diagram) -> Diagram:
-    """The diagram with roles and hosts given, and its pills, free lines and legends marked."""
-    scene = _Scene(Geometry(diagram))
-    scene.find_unpainted()
-    scene.find_marks()
-    scene.find_badges()
-    scene.find_tags_on_links()
-    scene.find_stacks()
-    scene.find_emblems()
-    scene.find_containers()
-    scene.find_decoration()
-    scene.find_layers()
-    scene.mark("pill", np.flatnonzero(scene.pill & (scene.thickness <= _PILL)))
-    scene.mark("legend", legend_parts(scene.geometry))
-    elements = tuple(
-        evolve(element, **found) if (found := scene.found.get(id(element))) else element
-        for element in diagram.elements
-    )
-    links = tuple(map(_marked_if_free, diagram.links))
-    return evolve(diagram, elements=elements, links=links)
+def find_roles(geometry: Geometry, found: Inferences) -> None:
+    """Give roles and hosts, and mark pills, free lines and legends."""
+    finder = _RoleFinder(geometry, found)
+    finder.find_unpainted()
+    finder.find_marks()
+    finder.find_badges()
+    finder.find_tags_on_links()
+    finder.find_stacks()
+    finder.find_emblems()
+    finder.find_containers()
+    finder.find_decoration()
+    finder.find_layers()
+    for row in np.flatnonzero(finder.pill & (finder.thickness <= _PILL)).tolist():
+        found.add_trait(geometry.elements[row], "pill", "low-and-rounded")
+    for row in legend_parts(geometry).tolist():
+        found.add_trait(geometry.elements[row], "legend", "under-legend-heading")
+    for link in geometry.diagram.links:
+        if link.points and link.source is None and link.target is None:
+            found.add_trait(link, "line", "joins-nothing")
 
 
-class _Scene:
+class _RoleFinder:
     """Arrays have a row for each element of the geometry."""
 
-    def __init__(self, geometry: Geometry) -> None:
-        self.geometry = geometry
-        self.found: dict[int, dict[str, Any]] = {}
+    def __init__(self, geometry: Geometry, found: Inferences) -> None:
+        self.geometry, self.found = geometry, found
         self.undecided = geometry.where(lambda e: e.role == "node" and not e.host)
         self.node = geometry.where(lambda e: e.role == "node")
         self.container = geometry.where(lambda e: e.role == "container")
@@ -75,12 +73,12 @@ class _Scene:
     def find_unpainted(self) -> None:
         """With neither fill nor outline, only a label is left to see."""
         bare = self.geometry.where(lambda e: e.paint.fill == e.paint.stroke == "none") & ~self.icon
-        self._assign("text", bare & self.labelled)
-        self._assign("decoration", bare)
+        self._assign("text", bare & self.labelled, "unpainted")
+        self._assign("decoration", bare, "unpainted")
 
     def find_marks(self) -> None:
         """Junction dots and thin bars are parts of the lines that meet at them."""
-        self._assign("decoration", (self.thickness <= _MARK) & ~self.labelled)
+        self._assign("decoration", (self.thickness <= _MARK) & ~self.labelled, "dot-or-bar")
 
     def find_badges(self) -> None:
         """Badges, pills and ports sit on something much larger.
@@ -95,7 +93,7 @@ class _Scene:
         sits = np.where(geometry.holds(host, small), ornament[small], (tag | port)[small])
         sits &= geometry.areas[small] < geometry.areas[host] * _BADGE_SHARE
         sits &= (self.node | self.container)[host] & ~geometry.covers(host, small)
-        self._attach(small[sits], host[sits])
+        self._attach(small[sits], host[sits], "badge")
 
     def find_tags_on_links(self) -> None:
         """A badge, a strip, a pill, a plate or an icon labels the link that it lies on.
@@ -123,7 +121,7 @@ class _Scene:
         for row, owner in zip(rows[lies_on].tolist(), links[lies_on].tolist(), strict=True):
             link = routes.links[owner]
             if geometry.elements[row].id not in (link.source, link.target):
-                self._settle(row, "attachment", host=link.id)
+                self._settle(row, "attachment", "tag-on-link", host=link.id)
 
     def find_stacks(self) -> None:
         """Cards of one size, each a step from the next, stand for many of one thing."""
@@ -140,7 +138,7 @@ class _Scene:
         deep = np.bincount(np.append(front[stacked], back[stacked]), minlength=len(names)) > 1
         alike = ~self.labelled[back] | (names[back] == names[front])
         stacked &= self.node[front] & (alike | deep[back] & ~self.linked[back])
-        self._attach(back[stacked], front[stacked])
+        self._attach(back[stacked], front[stacked], "stack")
 
     def find_emblems(self) -> None:
         """A card that is linked in place of the one icon on it is a node, and no zone."""
@@ -148,22 +146,24 @@ class _Scene:
         alone = np.bincount(card, minlength=len(self.node))[card] == 1
         snug = self.thickness[card] <= 2 * self.length[icon]
         sits = alone & snug & self.icon[icon] & ~self.linked[icon] & self.linked[card]
-        self._attach(icon[sits], card[sits])
+        self._attach(icon[sits], card[sits], "icon-on-card")
 
     def find_containers(self) -> None:
         """A zone lies behind its members or is their declared parent, unless it is still empty."""
         geometry = self.geometry
-        zones = self.linked & ~self.labelled & ~self.icon & (self.thickness > _PANEL)
+        zones = np.zeros_like(self.node)
         zones[self._memberships()[0]] = True
         for row in np.flatnonzero(self._members()).tolist():
             parent = geometry.position.get(geometry.elements[row].parent or "")
             if parent is not None and geometry.areas[parent] > geometry.areas[row]:
                 zones[parent] = True
-        self._assign("container", zones)
+        self._assign("container", zones, "holds-members")
+        is_panel = self.linked & ~self.labelled & ~self.icon & (self.thickness > _PANEL)
+        self._assign("container", is_panel, "blank-panel")
 
     def find_decoration(self) -> None:
         """What has no label and no link says nothing that could be lost."""
-        self._assign("decoration", ~self.labelled & ~self.linked)
+        self._assign("decoration", ~self.labelled & ~self.linked, "blank-and-unlinked")
 
     def find_layers(self) -> None:
         """Unlinked shapes overlap by design: in artwork, as sets, or one centred on a border."""
@@ -179,12 +179,7 @@ class _Scene:
         sits = self.node[host] & (centred | drawing & ~self.linked[host])
         sits |= (self.container | geometry.opaque)[host] & centred & self.plate[layer]
         sits &= ~self.linked[layer] & ~geometry.holds(host, layer)
-        self._attach(layer[sits], host[sits])
-
-    def mark(self, trait: str, rows: Indices) -> None:
-        for row in rows.tolist():
-            found = self.found.setdefault(id(element := self.geometry.elements[row]), {})
-            found["traits"] = found.get("traits", element.traits) | {trait}
+        self._attach(layer[sits], host[sits], "layer")
 
     def _members(self) -> Flags:
         return self.container | self.node & (self.labelled | self.linked)
@@ -195,31 +190,25 @@ class _Scene:
         seen = self._members()[inner] & ~self.geometry.covers(outer, inner)
         return outer[seen], inner[seen]
 
-    def _assign(self, role: Role, which: Flags) -> None:
+    def _assign(self, role: Role, which: Flags, reason: str) -> None:
         for row in np.flatnonzero(which & self.undecided).tolist():
-            self._settle(row, role)
+            self._settle(row, role, reason)
 
-    def _attach(self, rows: Indices, hosts: Indices) -> None:
+    def _attach(self, rows: Indices, hosts: Indices, reason: str) -> None:
         """Give each the smallest of the hosts that it is paired with."""
         smallest_first = np.argsort(self.geometry.areas[hosts], kind="stable")
         rows, first = np.unique(rows[smallest_first], return_index=True)
         for row, host in zip(rows.tolist(), hosts[smallest_first[first]].tolist(), strict=True):
-            self._settle(row, "attachment", host=self.geometry.elements[host].id)
+            self._settle(row, "attachment", reason, host=self.geometry.elements[host].id)
 
-    def _settle(self, row: int, role: Role, **fields: Any) -> None:
+    def _settle(self, row: int, role: Role, reason: str, **fields: Any) -> None:
         if self.undecided[row]:
             self.undecided[row] = self.node[row] = False
             self.container[row] = role == "container"
-            self.found[id(self.geometry.elements[row])] = {"role": role, **fields}
+            self.found.add(self.geometry.elements[row], reason, role=role, **fields)
 
 
 def _is_pill(element: Element) -> bool:
     """Low and rounded, or round-ended."""
     height, radius = min(element.box[2:]) if element.box else 0, element.corner_radius
     return "pill" in element.traits or (radius > 0 and (height <= _STRIP or radius >= 0.4 * height))
-
-
-def _marked_if_free(link: Link) -> Link:
-    if link.source is None and link.target is None:
-        return evolve(link, traits=link.traits | {"line"})
-    return link

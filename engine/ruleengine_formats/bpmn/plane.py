@@ -61,6 +61,7 @@ class Plane:
         items = each(self._item, self._drawings)
         unresolved = sum(drawing.subject is None for drawing in self._drawings)
         diagram = Diagram(
+            unstated=frozenset(),
             name=self._node.get("name", ""),
             id=self._node.get("id", ""),
             elements=tuple(item for item in items if isinstance(item, Element)),

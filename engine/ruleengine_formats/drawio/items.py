@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ruleengine import Diagram, Element, Link, Paint
-from ruleengine.interpret.roles import infer_roles
 from ruleengine.reading.colors import color
 
 from .cells import Cell
@@ -24,7 +23,7 @@ _ARROWS = ("classic", "block", "open", "async", "doubleBlock")
 
 def diagram_of(cells: list[Cell], page: Page) -> Diagram:
     items = _Items(cells, page)
-    diagram = Diagram(
+    return Diagram(
         name=page.name,
         id=page.node.get("id", ""),
         elements=tuple(items.element(cell) for cell in cells if cell in items.shapes),
@@ -36,7 +35,6 @@ def diagram_of(cells: list[Cell], page: Page) -> Diagram:
         properties={"font": "Helvetica"},
         comments=page.comments,
     )
-    return infer_roles(diagram)
 
 
 def _canvas(page: Page) -> tuple[float, float] | None:

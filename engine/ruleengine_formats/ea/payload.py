@@ -93,6 +93,7 @@ def read(source: Source) -> list[Diagram]:
         elements = with_lifelines(elements)
     diagram = evolve(
         BLANK,
+        unstated=frozenset(),
         elements=hosted(elements),
         links=tuple(map(_link, payload.links or ())),
         canvas=(canvas.cx, canvas.cy) if canvas.cx and canvas.cy else None,

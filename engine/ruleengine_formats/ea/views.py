@@ -19,7 +19,6 @@ from ruleengine import (
     Shape,
     limits,
 )
-from ruleengine.interpret.roles import infer_roles
 
 from . import routes
 from .conventions import BLANK, HOLLOW, LABELS_HIDDEN, hosted, role_of, traits_of, with_lifelines
@@ -61,7 +60,7 @@ def diagrams_of(model: Model) -> list[Diagram]:
     for view in model.views:
         shown.append((view, connectors := _connectors(view, leaving)))
         items.add(len(view.placements) + len(connectors))
-    return [infer_roles(_diagram(view, model.subjects, links)) for view, links in shown]
+    return [_diagram(view, model.subjects, links) for view, links in shown]
 
 
 def _connectors(view: View, leaving: Mapping[str, Sequence[Connector]]) -> list[Connector]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import shapely
 from attrs import evolve
 
-from ruleengine import Box, Diagram, Element, Geometry, Link, Paint
+from ruleengine import Box, Diagram, Element, Link, Paint
 
 from .draft import Draft, Part, Wire, pixel
 from .labels import lettered, paragraphs, worded
@@ -58,22 +58,6 @@ def panels(draft: Draft, picture: Picture) -> list[Part]:
         for figure, texts in zip(spare, met, strict=True)
         if any(figure.order < text.order and figure.box.holds(text.box) for text in texts)
     ]
-
-
-def with_parents(diagram: Diagram) -> Diagram:
-    """An element that names no parent belongs to the container that it lies in."""
-    geometry = Geometry(diagram)
-    holders = (geometry.elements[row] if row >= 0 else None for row in geometry.holders.tolist())
-    elements = tuple(
-        evolve(element, parent=holder.id)
-        if holder
-        and holder.role == "container"
-        and not (element.parent or holder.parent == element.id)
-        and element.role in ("node", "container")
-        else element
-        for element, holder in zip(diagram.elements, holders, strict=True)
-    )
-    return evolve(diagram, elements=elements)
 
 
 def backdrops(picture: Picture) -> Iterator[Figure]:

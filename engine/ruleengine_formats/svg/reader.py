@@ -1,12 +1,14 @@
 """From a file to the diagrams that its SVG draws."""
 
+from attrs import evolve
+
 from ruleengine import Diagram, NotADiagram, Refused, Source
 from ruleengine.reading import xml
 from ruleengine.reading.packed import gunzipped
 from ruleengine.reading.signatures import root_tag
 
 from . import freehand, page
-from .assembly import assemble, panels, with_parents
+from .assembly import assemble, panels
 from .picture import flatten
 from .producers import drafted
 
@@ -30,9 +32,9 @@ def _diagram(root: xml.Node) -> Diagram | None:
         diagram = freehand.recognise(picture)
     elif draft.parts:
         draft.parts += panels(draft, picture)
-        diagram = assemble(draft, picture)
+        diagram = evolve(assemble(draft, picture), unstated=frozenset())  # Markup gives roles.
     else:
         return None
     if diagram and picture.problems:
         raise Refused(*picture.problems)
-    return diagram and with_parents(diagram)
+    return diagram

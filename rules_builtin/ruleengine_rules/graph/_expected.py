@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ruleengine import Graph, NotADiagram, Refused, Registry, Source, load_graph
+from ruleengine.interpret.stage import interpret
 
 
 class Expected(NamedTuple):
@@ -29,7 +30,7 @@ def _from_diagram(source: Source, registry: Registry) -> Expected:
         message = f"it holds {len(diagrams)} diagrams, and the expected side must be one"
         fix = "save that one alone: ruleengine inspect --diagram NAME --format json"
         raise Refused.because("usage/diagram", message, fix)
-    graph = Graph(diagrams[0])
+    graph = Graph(interpret(diagrams[0]))
     if not graph.nodes:
         message = "the expected diagram has no named node, so it proves nothing"
         raise Refused.because("graph/empty", message)

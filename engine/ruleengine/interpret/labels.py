@@ -1,30 +1,30 @@
-"""What people draw without binding it: text laid on a shape, and arrows that stop at one."""
+"""Text that lies on a shape or a link and reads as its label, though the file keeps it apart."""
 
 from collections import defaultdict
-from typing import Any, TypeVar
 
 import numpy as np
 import shapely
-from attrs import evolve
 
-from ruleengine import Box, Diagram, Element, Geometry, Lettering, Link, Routes
-from ruleengine.inputs import bounds_of
+from .._index import bounds_of
+from .._model import Box, Diagram, Element, Item, Lettering
+from ..inputs.geometry import Geometry
+from ..inputs.routes import Routes
+from .inferences import Inferences
 
-Owner = TypeVar("Owner", Element, Link)
-_REACH = 15  # The editor leaves a bound end about 10 short of the outline.
-_HEADER = 30
+_HEADER = 30  # How far below the top of a container its title may start.
 _HIGHLIGHT = 1.5  # A shape that a text outgrows by this much marks some of its lines.
 _OFF_CENTRE = 0.15  # Of the shape's width.
 
 
 def with_shape_labels(diagram: Diagram) -> Diagram:
     """Free texts sit on the shape behind them. If it has no label, the topmost becomes that."""
-    changed: dict[int, Element] = {}
+    found = Inferences()
     for shape, texts in _texts_by_shape(Geometry(diagram)):
-        changed |= {id(text): evolve(text, host=shape.id) for text in texts}
+        for text in texts:
+            found.add(text, "text-on-shape", host=shape.id)
         if not shape.name:
-            changed[id(shape)], changed[id(texts[0])] = _labelled(shape, texts[0])
-    return evolve(diagram, elements=tuple(changed.get(id(e), e) for e in diagram.elements))
+            _make_label(found, texts[0], shape, "text-on-shape")
+    return found.applied_to(diagram)
 
 
 def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
@@ -85,63 +85,21 @@ def with_link_labels(diagram: Diagram) -> Diagram:
     asked, segments = routes.near(cores)
     owners = routes.owners[segments]
     on = shapely.intersects(shapely.box(*cores[asked].T), routes.lines[owners])
-    changed: dict[int, Any] = {}
+    found, taken = Inferences(), set[int]()
     for row, owner in zip(asked[on].tolist(), owners[on].tolist(), strict=True):
         text, link = texts[row], routes.links[owner]
-        if id(text) not in changed and id(link) not in changed:
-            changed[id(link)], changed[id(text)] = _labelled(link, text)
-    return evolve(
-        diagram,
-        elements=tuple(changed.get(id(element), element) for element in diagram.elements),
-        links=tuple(changed.get(id(link), link) for link in diagram.links),
-    )
+        if taken.isdisjoint((id(text), id(link))):
+            taken |= {id(text), id(link)}
+            _make_label(found, text, link, "text-on-link")
+    return found.applied_to(diagram)
 
 
 def _core(box: Box) -> Box:
     return Box(box.x + box.width / 4, box.y, box.width / 2, box.height)
 
 
-def _labelled(owner: Owner, text: Element) -> tuple[Owner, Element]:
+def _make_label(found: Inferences, text: Element, owner: Item, reason: str) -> None:
     """The ink passes to its owner. The text stays an element, as it is in the file."""
-    style = {**text.style, **owner.style}
-    return (
-        evolve(
-            owner, name=text.name, label_box=text.label_box, lettering=text.lettering, style=style
-        ),
-        evolve(text, host=owner.id, label_box=None, lettering=Lettering()),
-    )
-
-
-def with_ends(diagram: Diagram) -> Diagram:
-    """A loose end belongs to the nearest outline within reach; an end on a label, to its shape."""
-    geometry = Geometry(diagram)
-    loose = [
-        (index, side, link.points[at])
-        for index, link in enumerate(diagram.links)
-        for side, at in (("source", 0), ("target", -1))
-        if link.points and getattr(link, side) is None
-    ]
-    spots = bounds_of(Box(*point, 0, 0) for _, _, point in loose)
-    asked, rows = geometry.index.query(spots, _REACH)
-    can_end = geometry.where(lambda e: e.role == "node" or (e.role == "text" and not e.host))[rows]
-    asked, rows = asked[can_end], rows[can_end]
-    gaps = shapely.distance(
-        shapely.points(spots[asked, :2]), shapely.boundary(geometry.outlines[rows])
-    )
-    is_text = geometry.where(lambda e: e.role == "text")[rows]
-    ends: dict[int, dict[str, str]] = defaultdict(dict)
-    for pair in np.lexsort((geometry.areas[rows], gaps, is_text)):
-        if gaps[pair] <= _REACH:
-            index, side, _ = loose[asked[pair]]
-            ends[index].setdefault(side, geometry.elements[rows[pair]].id)
-    hosts = {e.id: e.host for e in diagram.elements if e.host and e.host in geometry.position}
-    links = (_ended(link, ends[index], hosts) for index, link in enumerate(diagram.links))
-    return evolve(diagram, links=tuple(links))
-
-
-def _ended(link: Link, found: dict[str, str], hosts: dict[str, str]) -> Link:
-    source, target = link.source or found.get("source"), link.target or found.get("target")
-    start, end = hosts.get(source or "", source), hosts.get(target or "", target)
-    if start == end:  # An arrow between two texts on one shape is no loop.
-        start, end = source, target
-    return evolve(link, source=start, target=end)
+    found.add(owner, reason, name=text.name, label_box=text.label_box, lettering=text.lettering)
+    found.add(owner, reason, style={**text.style, **owner.style})
+    found.add(text, reason, host=owner.id, label_box=None, lettering=Lettering())

@@ -1,0 +1,50 @@
+"""Links that stop at an element without being joined to it."""
+
+import numpy as np
+import shapely
+
+from .._index import bounds_of
+from .._model import Box, Diagram
+from ..inputs.geometry import Geometry
+from .inferences import Inferences
+
+_REACH = 15  # Editors leave an end about 10 short of the outline.
+
+
+def with_ends(diagram: Diagram) -> Diagram:
+    """A loose end belongs to the nearest outline within reach; an end on a label, to its shape."""
+    geometry, found = Geometry(diagram), Inferences()
+    nearest = _nearest_outlines(geometry)
+    hosts = {e.id: e.host for e in diagram.elements if e.host and e.host in geometry.position}
+    for index, link in enumerate(diagram.links):
+        stated = {"source": link.source, "target": link.target}
+        ends = {side: end or nearest.get((index, side)) for side, end in stated.items()}
+        shapes = {side: hosts.get(end or "", end) for side, end in ends.items()}
+        if shapes["source"] != shapes["target"]:  # A link between texts on one shape is no loop.
+            ends = shapes
+        for side, end in ends.items():
+            if end != stated[side]:
+                found.add(link, "ends-on-label" if stated[side] else "ends-nearby", **{side: end})
+    return found.applied_to(diagram)
+
+
+def _nearest_outlines(geometry: Geometry) -> dict[tuple[int, str], str]:
+    """For each loose end, by link index and side, the nearest shape, or else the nearest text."""
+    loose = {
+        (index, side): link.points[at]
+        for index, link in enumerate(geometry.diagram.links)
+        for side, at in (("source", 0), ("target", -1))
+        if link.points and getattr(link, side) is None
+    }
+    tips = bounds_of(Box(*point, 0, 0) for point in loose.values())
+    asked, rows = geometry.index.query(tips, _REACH)
+    can_end = geometry.where(lambda e: e.role == "node" or (e.role == "text" and not e.host))[rows]
+    asked, rows = asked[can_end], rows[can_end]
+    borders = shapely.boundary(geometry.outlines_of(rows))
+    gaps = shapely.distance(shapely.points(tips[asked, :2]), borders)
+    is_text = geometry.where(lambda e: e.role == "text")[rows]
+    ends, nearest = list(loose), dict[tuple[int, str], str]()
+    for pair in np.lexsort((geometry.areas[rows], gaps, is_text)):
+        if gaps[pair] <= _REACH:
+            nearest.setdefault(ends[asked[pair]], geometry.elements[rows[pair]].id)
+    return nearest
