@@ -23,7 +23,7 @@ def crossed(*parts, x=0, **more):
 def hostile():
     # Findings shorten a name but not an id, so only `a` has one.
     a, b = element(0, 0, 90, 40, name=HOSTILE), element(50, 20, 90, 40, id=HOSTILE, name="")
-    return sketch({"name": HOSTILE}, a=a, b=b)
+    return sketch({"name": HOSTILE, "unstated": frozenset()}, a=a, b=b)
 
 
 def save(path, *diagrams):
