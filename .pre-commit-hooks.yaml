@@ -1,18 +1,18 @@
-# Only endings that promise a diagram: a logo or a package.json, named outright, would fail the hook.
+# `python tests/tools/hooks.py` writes the patterns, from the endings that the formats give.
 - id: ruleengine
   name: ruleengine run
   description: Judge diagrams as they are drawn.
-  entry: ruleengine run
+  entry: ruleengine run --as-found
   args: ["--"]
   language: python
-  files: (?i)\.((drawio|dio|excalidraw)(\.(svg|png|xml|md))?|bpmn|archimate|qeax?)$
+  files: (?i)\.(archimate|bpmn|bpmn\.xml|bpmn2|bpmn20\.xml|dio|dio\.png|dio\.svg|dio\.xml|drawio|drawio\.png|drawio\.svg|drawio\.xml|eap|eapx|excalidraw|excalidraw\.json|excalidraw\.md|excalidraw\.png|excalidraw\.svg|qea|qeax|xmi)$
   require_serial: true
 
 - id: ruleengine-fix
   name: ruleengine fix
   description: Repair what can be repaired, in place.
-  entry: ruleengine fix
+  entry: ruleengine fix --as-found
   args: ["--"]
   language: python
-  files: (?i)\.(drawio|dio)(\.xml)?$
+  files: (?i)\.(dio|dio\.xml|drawio|drawio\.xml)$
   require_serial: true

@@ -178,6 +178,8 @@ def test_a_file_in_write_ahead_mode_is_read_and_left_as_it_was(engine, tmp_path)
 def test_a_model_that_is_open_is_refused(engine, tmp_path, suffix):
     (path := tmp_path / "model.qea").write_bytes(repository(INTAKE))
     (tmp_path / f"model.qea{suffix}").touch()
+    assert engine.check(path).ok  # An empty one holds no change.
+    (tmp_path / f"model.qea{suffix}").write_bytes(b"a page")
     assert [problem.code for problem in engine.check(path).failures] == ["input/ea-open"]
 
 
@@ -187,7 +189,7 @@ def test_a_model_that_is_open_is_refused(engine, tmp_path, suffix):
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "lfs-pointer"),
         (b"\0\1\0\0Standard Jet DB\0", "ea-access"),
         (b"BEGIN TRANSACTION;\nCREATE TABLE t_diagramobjects (a);", "sql-dump"),
-        (b"", "ea-damaged"),
+        (b"", "not-a-diagram"),
         (repository(INTAKE)[:5000], "ea-damaged"),
         (repository(INTAKE)[:-9], "ea-damaged"),
         (repository(sql="DROP TABLE t_xref; CREATE VIEW t_xref AS SELECT 1"), "ea-damaged"),

@@ -32,7 +32,7 @@ def test_a_real_report_fits_and_each_of_its_keys_is_described(command):
     report = validator("report")
     report.validate(result)
     assert all(result[key] for key in ("failures", "unneeded"))
-    assert list(result) == report.schema["required"]
+    assert set(result) == set(report.schema["properties"])
     assert list(result["reports"][0]) == report.schema["$defs"]["Report"]["required"]
 
 

@@ -125,7 +125,7 @@ def report(defs):
         signature=TEXT,
         stalled=FLAG,
     )
-    return record(
+    schema = record(
         version={"const": 1},
         generator={"const": "ruleengine"},
         ok=FLAG,
@@ -134,6 +134,9 @@ def report(defs):
         failures=listing(record(**defs.fields(Problem))),
         unneeded=listing(record(**defs.fields(Accepted))),
     )
+    # It is not required, since reports that older versions wrote do not have it.
+    schema["properties"]["unread"] = schema["properties"]["failures"]
+    return schema
 
 
 def document(title, describe, defs):

@@ -21,7 +21,8 @@ from ..files.groupings import shared
 from ..files.settings import Settings
 from ..files.source import TOO_LARGE, Source
 from ..output.terminal import some
-from .walking import may_be_diagram, walk
+from .unread import is_shape_library, sound_but_unread, unclaimed_diagram
+from .walking import is_left_out, may_be_diagram, walk
 
 T = TypeVar("T")
 Keep = Callable[[Report], Report]
@@ -45,6 +46,7 @@ class Project:
     """Finds files and settings. `profile`, `strict` and `baseline` win over what the settings say.
 
     `jobs` is the number of processes to work in; None for as many as the work repays.
+    With `as_found`, a named file is treated as if it had been found in a folder.
     """
 
     def __init__(
@@ -53,6 +55,7 @@ class Project:
         *,
         strict: bool = False,
         baseline: str | None = None,
+        as_found: bool = False,
         jobs: int | None = 1,
         progress: Progress | None = None,
         registry: Registry | None = None,
@@ -61,6 +64,8 @@ class Project:
         self.failures: list[Problem] = list(self.registry.problems)
         self._profile, self._strict, self._jobs, self._progress = profile, strict, jobs, progress
         self._baseline = baseline and os.path.abspath(baseline)
+        self.unread: dict[str, Problem] = {}
+        self._as_found = as_found
         self._settings: dict[str, Settings] = {}
         self._engines: dict[str, Engine] = {}
         self._piped: dict[str, Source] = {}
@@ -85,14 +90,22 @@ class Project:
         """The files that these paths stand for, each once. No path means the current folder."""
         found: dict[str, Target] = {}
         for path in paths or [os.curdir]:
-            if not is_folder(path):
+            if is_folder(path):
+                entries: Iterable[str | Problem] = walk(path)
+            elif self._as_found and os.path.isfile(path):
+                entries = [] if is_left_out(path) else [path]
+            else:
                 found[os.path.abspath(path)] = Target(path, named=True)
                 continue
-            for entry in walk(path):
+            for entry in entries:
                 if isinstance(entry, Problem):
                     self.failures.append(entry)
-                elif not self._excluded(entry) and may_be_diagram(entry, self.registry):
+                elif self._excluded(entry):
+                    continue
+                elif may_be_diagram(entry, self.registry):
                     found.setdefault(os.path.abspath(entry), Target(entry, named=False))
+                else:
+                    self._note_unread(unclaimed_diagram(entry))
         return list(found.values())
 
     def _excluded(self, path: str) -> bool:
@@ -112,7 +125,8 @@ class Project:
         shown = self._progress(outcomes, len(targets)) if self._progress else outcomes
         for outcome, target in zip(shown, targets, strict=True):
             if isinstance(outcome, Refused):
-                self.failures += (p for p in outcome.problems if not self._passed_over(target, p))
+                for problem in outcome.problems:
+                    self._note_refusal(target, problem)
             else:
                 yield outcome
 
@@ -145,12 +159,34 @@ class Project:
                 )
             yield outcome
 
-    def _passed_over(self, target: Target, problem: Problem) -> bool:
-        if target.named or problem.path != target.path:
-            return False
-        foreign = problem.code in (NOT_A_DIAGRAM, TOO_LARGE)
-        expected = self.registry.promises_diagram(target.path)
-        return problem.code == NO_SUCH_DIAGRAM or (foreign and not expected)
+    def _note_refusal(self, target: Target, problem: Problem) -> None:
+        """A refused file is a failure, or is listed as unread, or is none of our business."""
+        path, is_promised = target.path, self.registry.promises_diagram(target.path)
+        if problem.path != path:
+            self.failures.append(problem)
+        elif is_promised and problem.code == NOT_A_DIAGRAM and os.path.isfile(path):
+            self._note_broken_promise(problem)
+        elif target.named:
+            unclaimed = problem.code == NOT_A_DIAGRAM and unclaimed_diagram(path)
+            self.failures.append(unclaimed or problem)
+        elif not is_promised and problem.code in (NOT_A_DIAGRAM, TOO_LARGE):
+            self._note_unread(unclaimed_diagram(path))
+        elif problem.code != NO_SUCH_DIAGRAM:
+            self.failures.append(problem)
+
+    def _note_broken_promise(self, problem: Problem) -> None:
+        """A sound file fails nothing even if it was named, since a shell's `*` names files too."""
+        source = Source.read(problem.path)
+        if is_shape_library(source) or source.is_own_output:
+            return
+        if unread := sound_but_unread(source):
+            self._note_unread(unread)
+        else:
+            self.failures.append(problem)
+
+    def _note_unread(self, problem: Problem | None) -> None:
+        if problem:
+            self.unread.setdefault(os.path.abspath(problem.path), problem)
 
     def problems(self, found_any: bool) -> tuple[Problem, ...]:
         """All that went wrong, each once. Finding no diagram is a failure too."""
@@ -163,7 +199,9 @@ class Project:
         """These reports, with all that went wrong while they were made."""
         reports = tuple(reports)
         profile = self._profile or next((report.profile for report in reports), "default")
-        return Result(profile, reports, self.problems(bool(reports)))
+        failures = self.problems(bool(reports) or self._as_found)
+        unread = tuple(sorted(self.unread.values(), key=lambda problem: problem.path))
+        return Result(profile, reports, failures, unread=unread, may_be_empty=self._as_found)
 
     def shared(self, targets: Sequence[Target], inputs: Mapping[str, Any]) -> dict[str, Any]:
         """The inputs of `Engine.check` as each of these files should get them, or `Refused`."""

@@ -16,7 +16,7 @@ def receipts(result: Result) -> Iterator[tuple[str, str]]:
     reports, failures = defaultdict[str, list[Report]](list), defaultdict[str, list[Problem]](list)
     for report in result.reports:
         reports[report.path].append(report)
-    for problem in result.failures:
+    for problem in (*result.failures, *result.unread):
         failures[problem.path].append(problem)
     shared = failures[""]  # A plugin that did not load casts doubt on every verdict.
     outdated = [path for path in failures if path and os.path.lexists(path + SUFFIX)]

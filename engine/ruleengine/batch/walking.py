@@ -4,50 +4,60 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from .._problems import Problem, Refused
 from .._registry import Registry
 from ..files.fence import admit, within
-from ..files.settings import patterns
 from ..files.source import Source
-
-
-class _Ignore(NamedTuple):
-    """One line of a `.gitignore`."""
-
-    base: str
-    regex: re.Pattern[str]
-    ignores: bool
-    only_folders: bool
-
-
-Ignores = list[_Ignore]
+from .git import Ignores
 
 # Other people's code and tools' own state, whether or not git is told to ignore them.
-_FOREIGN = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", "site-packages"}
+_FOREIGN = {
+    *(".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", "site-packages"),
+    *(".history", ".ipynb_checkpoints", ".trash", "__MACOSX"),
+}
+_BACKUP = re.compile(
+    r"""
+      ^[.~]\$                                   # draw.io Desktop, and Office's locks
+    | ^\.[_\#] | ^\#.*\#$                       # macOS's attributes, and Emacs
+    | (~|\.(bak|bkp|dtmp|orig|rej|swp))$
+    | _(?-i:BACKUP|BASE|LOCAL|REMOTE)_\d+\.     # git mergetool
+    """,
+    re.I | re.X,
+)
 _GLANCE_BYTES = 16384
 
 
 def walk(folder: str) -> Iterator[str | Problem]:
-    """Each regular file in a stable order, or the problem of a folder that cannot be listed.
+    """Each regular file and broken link in a stable order, or why a folder cannot be listed.
 
     Links to folders are not followed, so no loop is.
     """
     admit(folder)
-    pending = [(folder, _inherited(Path(os.path.abspath(folder))))]
+    pending = [(folder, Ignores.at(Path(os.path.abspath(folder))))]
     while pending:
         here, ignores = pending.pop()
         try:
-            ignores = ignores + _ignores_in(Path(os.path.abspath(here)))
             entries = sorted(os.scandir(here), key=lambda entry: entry.name)
+            kept = [entry for entry in entries if not _skipped(entry, ignores)]
         except OSError as error:
             yield Problem("input/read", error.strerror or str(error), here)
             continue
-        kept = [entry for entry in entries if not _ignored(entry, ignores)]
+        except Refused as refusal:
+            yield from refusal.problems
+            continue
         paths = {entry: entry.path.removeprefix(f".{os.sep}") for entry in kept}
-        yield from (path for path in paths.values() if os.path.isfile(path) and within(path))
-        pending += [(paths[e], ignores) for e in reversed(kept) if e.is_dir(follow_symlinks=False)]
+        for path in paths.values():
+            if (os.path.isfile(path) or not os.path.exists(path)) and within(path):
+                yield path
+        folders = (paths[e] for e in reversed(kept) if e.is_dir(follow_symlinks=False))
+        pending += [(path, ignores.inside(Path(os.path.abspath(path)))) for path in folders]
+
+
+def is_left_out(path: str) -> bool:
+    """Whether a walk from the current folder passes over this file for its name or its folder's."""
+    *folders, name = Path(os.path.relpath(path)).parts
+    return bool(_BACKUP.search(name) or _FOREIGN.intersection(folders))
 
 
 def may_be_diagram(path: str, registry: Registry) -> bool:
@@ -56,53 +66,20 @@ def may_be_diagram(path: str, registry: Registry) -> bool:
     if registry.promises_diagram(path):
         return True
     try:
-        with open(path, "rb") as file:
-            start = Source(path, file.read(_GLANCE_BYTES))
+        start = start_of(path)
         return any(glance is None or glance(start) for glance in glances)
     except Exception:
-        # Reading the whole file will say what is wrong.
-        return True
+        # Reading the whole file will say what is wrong. A broken link leads to no file.
+        return os.path.exists(path)
 
 
-def _inherited(folder: Path) -> Ignores:
-    """What the folders above say, from the root of the repository down."""
-    chain = [folder, *folder.parents]
-    root = next((depth for depth, place in enumerate(chain) if os.path.exists(place / ".git")), 0)
-    ignores: Ignores = []
-    for place in reversed(chain[:root]):
-        ignores += _ignores_in(place.parent)
-        # A folder that was asked for by name is walked even if git ignores it, or one above it.
-        if _matches(str(place), ignores, is_folder=True):
-            return []
-    return ignores
+def start_of(path: str) -> Source:
+    with open(path, "rb") as file:
+        return Source(path, file.read(_GLANCE_BYTES))
 
 
-def _ignores_in(folder: Path) -> Ignores:
-    if not os.path.isfile(file := folder / ".gitignore"):  # Opening a pipe would wait for ever.
-        return []
-    try:
-        lines = Source.read(file).lenient_text().splitlines()
-    except Refused:
-        return []
-    base = os.path.join(folder, "")
-    return [
-        _Ignore(base, pattern.regex, bool(pattern.include), line.rstrip(" ").endswith("/"))
-        for line in lines
-        for pattern in patterns([re.sub("/ *$", "", line)]).patterns
-        if pattern.regex
-    ]
-
-
-def _ignored(entry: os.DirEntry[str], ignores: Ignores) -> bool:
+def _skipped(entry: os.DirEntry[str], ignores: Ignores) -> bool:
     is_folder = entry.is_dir(follow_symlinks=False)
-    return entry.name in _FOREIGN or _matches(os.path.abspath(entry.path), ignores, is_folder)
-
-
-def _matches(path: str, ignores: Ignores, is_folder: bool) -> bool:
-    """The last line that names the path itself decides. pathspec also matches what lies under a
-    named folder, and marks that with `ps_d`; but the walk has decided on those folders already."""
-    for base, regex, ignore, only_folders in reversed(ignores):
-        found = regex.search(path.removeprefix(base).replace(os.sep, "/"))
-        if found and not found.groupdict().get("ps_d") and (is_folder or not only_folders):
-            return ignore
-    return False
+    if entry.name in _FOREIGN or (not is_folder and _BACKUP.search(entry.name)):
+        return True
+    return ignores.hides(os.path.abspath(entry.path), is_folder)

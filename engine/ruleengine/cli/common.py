@@ -6,10 +6,13 @@ import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._problems import Problem, Refused
 from ..output.terminal import painted, printable, wants_colour
+
+if TYPE_CHECKING:
+    from ..batch.project import Project
 
 T = TypeVar("T")
 _SECONDS_BEFORE_BAR = 0.5
@@ -43,8 +46,24 @@ def add_judging(parser: ArgumentParser) -> None:
     add_paths(parser)
     add_profile(parser)
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
+    explained = "for commit hooks: treat named files as if found in a folder, and allow none"
+    parser.add_argument("--as-found", action="store_true", help=explained)
     add_inputs(parser)
     add_jobs(parser)
+
+
+def project(options: Namespace, baseline: str | None = None) -> "Project":
+    """The project that the arguments of `add_judging` describe."""
+    from ..batch.project import Project
+
+    return Project(
+        options.profile,
+        strict=options.strict,
+        baseline=baseline,
+        as_found=options.as_found,
+        jobs=options.jobs,
+        progress=progress,
+    )
 
 
 def add_jobs(parser: ArgumentParser) -> None:

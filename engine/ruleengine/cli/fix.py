@@ -20,12 +20,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    from ..batch.project import STANDARD_INPUT, Project
+    from ..batch.project import STANDARD_INPUT
     from ..output import corrections
 
-    project = Project(
-        options.profile, strict=options.strict, jobs=options.jobs, progress=common.progress
-    )
+    project = common.project(options)
     targets = project.targets(options.paths)
     shows_diff = options.diff and options.format == "text"
     reader = "terminal" if sys.stdout.isatty() else "pipe"

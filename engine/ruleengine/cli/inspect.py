@@ -1,5 +1,6 @@
 """Show what the engine sees: as a description in words, as native JSON, or as a picture."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     from ..batch.project import Project
+    from ..output.text import unread_lines
 
     project = Project("default", jobs=options.jobs, progress=common.progress)
     targets = project.targets(options.paths)
@@ -27,7 +29,7 @@ def main(options: Namespace) -> int:
     found = [entry for file in project.each(targets, seen) for entry in file]
     failures = project.problems(bool(found))
     read = [path for path, _, _ in found] + [problem.path for problem in failures]
-    overwriting.spare_inputs(options, read, project.registry)
+    overwriting.spare_inputs(options, read, project.registry, as_native=options.format == "json")
     if options.format == "json":
         from ..output import native
 
@@ -42,6 +44,8 @@ def main(options: Namespace) -> int:
         common.emit(description.render(found), options.output)
     if options.format != "json" or options.output:
         common.complain(failures)
+    for line in unread_lines(list(project.unread.values())):
+        print(line, file=sys.stderr)
     return 2 if failures else 0
 
 

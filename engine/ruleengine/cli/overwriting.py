@@ -1,20 +1,29 @@
 """What a command may write over."""
 
 import os
+import re
 from argparse import Namespace
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from .._problems import Refused
+from .._problems import NotADiagram, Refused
 from ..files.source import Source
 from . import common
 
 if TYPE_CHECKING:
     from .._registry import Registry
 
+_INSPECTION = r'\{"version":\d+,"diagrams":\[(\{"path":|\],"failures":)'
 
-def spare_inputs(options: Namespace, read: Iterable[str], registry: "Registry") -> None:
-    """Refuse an `--output` that is a diagram, settings, or by any name a file that was read."""
+
+def spare_inputs(
+    options: Namespace, read: Iterable[str], registry: "Registry", as_native: bool = False
+) -> None:
+    """Refuse an `--output` that is a diagram, settings, or by any name a file that was read.
+
+    Args:
+        as_native: The output is native JSON, which may replace an earlier one of its kind.
+    """
     if not (output := options.output) or not os.path.isfile(output):
         return
     given = [*common.inputs(options).values(), getattr(options, "profile", None)]
@@ -22,9 +31,37 @@ def spare_inputs(options: Namespace, read: Iterable[str], registry: "Registry") 
     renders = os.listdir(options.svg) if options.svg and os.path.isdir(options.svg) else []
     given += [os.path.join(options.svg, name) for name in renders]
     inputs = (path for path in {*read, *given} if path and os.path.exists(path))
-    precious = registry.promises_diagram(output) or output.lower().endswith(".toml")
-    if precious or any(os.path.samefile(output, path) for path in inputs):
+    if output.lower().endswith(".toml") or any(os.path.samefile(output, path) for path in inputs):
         raise _refusal(output, "--output would overwrite an input")
+    if _holds_diagram(output, registry) and not (as_native and _is_inspection(output)):
+        raise _refusal(output, "--output would overwrite a diagram")
+
+
+def _holds_diagram(path: str, registry: "Registry") -> bool:
+    """A damaged diagram counts, and so does one in a format that is not read."""
+    from ..batch.unread import is_shape_library, unclaimed_diagram
+    from ..batch.walking import may_be_diagram, start_of
+
+    if may_be_diagram(path, registry):
+        try:
+            if (start := start_of(path)).is_own_output:
+                return False
+            if not (registry.promises_diagram(path) or is_shape_library(start)):
+                registry.read(Source.read(path))
+            return True
+        except (Refused, OSError):
+            return True
+        except NotADiagram:
+            pass
+    return unclaimed_diagram(path) is not None
+
+
+def _is_inspection(path: str) -> bool:
+    """What `inspect --format json` writes is a diagram too, but one that names its source."""
+    try:
+        return bool(re.match(_INSPECTION, Source.read(path).head))
+    except Refused:
+        return False
 
 
 def spare_others(path: str) -> None:

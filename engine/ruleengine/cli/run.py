@@ -35,16 +35,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    from ..batch.project import Project
-
     previous, baseline = _previous(options), _baseline(options)
-    project = Project(
-        options.profile,
-        strict=options.strict,
-        baseline=options.baseline or options.write_baseline,
-        jobs=options.jobs,
-        progress=common.progress,
-    )
+    project = common.project(options, options.baseline or options.write_baseline)
     keep = _output("html").with_drawing if options.format == "html" else None
     result = project.check(options.paths, keep, **common.inputs(options))
     if baseline:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .._report import Result
 from . import text
 from .places import relative, told
-from .terminal import printable
+from .terminal import counted, printable, some
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
@@ -18,6 +18,10 @@ def render(result: Result) -> str:
 def _annotations(result: Result) -> Iterator[str]:
     for problem in result.failures:
         yield _command("error", _file(problem.path), problem.line, problem.code, problem.told)
+    if result.unread:
+        # One for all, since GitHub shows only ten notices. The text report has the whole list.
+        title = f"{counted(len(result.unread), 'diagram file')} not read"
+        yield _command("notice", "", None, title, some(list(map(str, result.unread)), " | "))
     for report in result.reports:
         file, page = _file(report.path), f" in {report.name}" if report.name else ""
         for f in report.findings:

@@ -39,6 +39,7 @@ def result_data(result: Result) -> dict[str, Any]:
         "profile": result.profile,
         "reports": [report_data(report) for report in result.reports],
         "failures": [problem_data(problem) for problem in result.failures],
+        "unread": [problem_data(problem) for problem in result.unread],
         "unneeded": [entry._asdict() for entry in result.unneeded],
     }
 

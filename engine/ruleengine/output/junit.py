@@ -27,7 +27,11 @@ _Suite = tuple[str, Sequence[_Case]]
 
 
 def render(result: Result) -> str:
-    suites = [*_diagram_suites(result.reports), *_refusal_suites(result.failures)]
+    suites = [
+        *_diagram_suites(result.reports),
+        *_problem_suites(result.failures, "error"),
+        *_problem_suites(result.unread, "skipped"),
+    ]
     totals = _totals((case for _, cases in suites for case in cases), _ROOT_TOTALS)
     return (
         f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- generator="{GENERATOR}" -->\n'
@@ -45,11 +49,11 @@ def _diagram_suites(reports: Iterable[Report]) -> Iterator[_Suite]:
         yield name if seen[name] == 1 else f"{name} #{seen[name]}", list(_cases(report))
 
 
-def _refusal_suites(problems: Iterable[Problem]) -> Iterator[_Suite]:
+def _problem_suites(problems: Iterable[Problem], outcome: str) -> Iterator[_Suite]:
     reasons = defaultdict[tuple[str, str], list[str]](list)
     for problem in problems:
         reasons[problem.path or GENERATOR, problem.code].append(str(problem))
-    return ((path, [_Case(code, "error", said)]) for (path, code), said in reasons.items())
+    return ((path, [_Case(code, outcome, said)]) for (path, code), said in reasons.items())
 
 
 def _cases(report: Report) -> Iterator[_Case]:

@@ -99,9 +99,10 @@ def _fingerprint(uri: str, report: Report, finding: Violation) -> str:
 
 
 def _notifications(result: Result) -> Iterator[Data]:
-    for problem in result.failures:
-        places = [_location(_uri(problem.path), problem.line)] if problem.path else []
-        yield {"level": "error", "message": _message(str(problem)), "locations": places}
+    for level, problems in (("error", result.failures), ("warning", result.unread)):
+        for problem in problems:
+            places = [_location(_uri(problem.path), problem.line)] if problem.path else []
+            yield {"level": level, "message": _message(str(problem)), "locations": places}
     for report in result.reports:
         for rule, kind, reason in report.not_run:
             if kind != "not-supplied":

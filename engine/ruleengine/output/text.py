@@ -1,9 +1,10 @@
 """The report for people: where, which rule, what was measured, and what to do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from .._problems import Problem
 from .._report import Accepted, Report, Result
 from .terminal import counted, opening, painted, printable, some
 
@@ -21,8 +22,22 @@ def render(result: Result, colour: bool = False, *, receipts: bool = False) -> s
     ]
     lines += (_unneeded(entry, paint) for entry in result.unneeded)
     closing = [paint(f"Every diagram: {printable(note)}.", "dim") for note in shared]
+    lines += unread_lines(result.unread, colour)
     gap = [""] if lines else []
     return "\n".join((*lines, *gap, *closing, *_summary(result, paint))) + "\n"
+
+
+def unread_lines(unread: Iterable[Problem], colour: bool = False) -> Iterator[str]:
+    """A line for each file. Those of one kind stand together, above their one piece of advice."""
+    paint = partial(painted, colour=colour)
+    by_advice = defaultdict(list)
+    for problem in unread:
+        by_advice[problem.fixes].append(problem)
+    for fixes, problems in by_advice.items():
+        for problem in problems:
+            place = opening(f"{problem.path}{f':{problem.line}' if problem.line else ''}:")
+            yield f"{paint(place, 'bold')} {paint('unread', 'info')} {problem.message}"
+        yield f"  {paint('help:', 'good')} {'; '.join(fixes)}"
 
 
 def _notes(report: Report) -> Iterator[str]:
@@ -85,7 +100,10 @@ def _summary(result: Result, paint: Painter) -> Iterator[str]:
     counts = f"{counted(tally['error'], 'error')} and {counted(tally['warning'], 'warning')}"
     profiles = some(sorted({report.profile for report in result.reports})) or result.profile
     scope = f"{counted(len(result.reports), 'diagram')} (profile {printable(profiles)})"
-    yield f"{verdict}: {counts} in {scope}."
+    is_idle = result.ok and not result.reports
+    yield "No diagram to judge." if is_idle else f"{verdict}: {counts} in {scope}."
+    if result.unread:
+        yield f"{counted(len(result.unread), 'diagram file')} not read, and so not judged."
     if waived := sum(len(report.waived) for report in result.reports):
         yield f"{counted(waived, 'finding')} waived."
     if result.unneeded:

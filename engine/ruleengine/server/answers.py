@@ -46,6 +46,7 @@ def verdict(result: Result, limit: int, corrections: Sequence[Correction] = ()) 
         **cut("findings", findings, limit),
         **cut("not_judged", [f"{why} ({', '.join(r)})" for why, r in doubts.items()], limit),
         **cut("failures", [str(problem) for problem in result.failures], limit),
+        **cut("unread", [str(problem) for problem in result.unread], limit),
     }
 
 

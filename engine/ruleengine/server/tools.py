@@ -61,6 +61,7 @@ class Tools:
 
         Give `path` (a file or a folder) or `content` (a file's text). `diagram` picks one page by
         name, id or index. `groupings`, `svg`, `reference` and `expect` are paths of further inputs.
+        `unread` lists diagram files that were not judged, and what to do about each.
         `stalled` means that the findings are those of the last such call: try something else.
         """
         inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
@@ -226,5 +227,5 @@ def _each(
 
 def _result(project: Project, reports: Sequence[Report]) -> Result:
     if not (result := project.result(reports)).reports:
-        raise Refused(*result.failures)
+        raise Refused(*result.failures, *result.unread)
     return result

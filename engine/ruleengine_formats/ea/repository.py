@@ -44,9 +44,7 @@ def _model(source: Source) -> Model:
 def _require_sqlite(source: Source) -> None:
     if source.data.startswith(_SQLITE):
         return
-    if source.head.startswith("version https://git-lfs"):
-        cause = "lfs-pointer", "a Git LFS pointer, not the model", "run `git lfs pull`"
-    elif source.data[4:16] in (b"Standard Jet", b"Standard ACE"):
+    if source.data[4:16] in (b"Standard Jet", b"Standard ACE"):
         fix = "transfer the project to a .qea file, or export it as XMI 2.1"
         cause = "ea-access", "an Access repository (.eap or .eapx), which is not read", fix
     elif re.search(r"\b(CREATE TABLE|INSERT INTO)\b", source.head, re.I):
@@ -59,7 +57,9 @@ def _require_sqlite(source: Source) -> None:
 
 def _require_closed(path: str) -> None:
     for suffix in ("-journal", "-wal"):
-        if path and os.path.exists(beside := os.path.realpath(path) + suffix):
+        beside = os.path.realpath(path) + suffix
+        # SQLite may empty a journal, and not delete it, once all is written.
+        if path and os.path.isfile(beside) and os.path.getsize(beside):
             message = (
                 "the model is open in Enterprise Architect, or was not closed cleanly, "
                 f"so it may be half written: {os.path.basename(beside)} lies beside it"

@@ -143,6 +143,13 @@ function entry(finding, number) {
   return self;
 }
 
+function whyNoFindings({ findings, waived, notRun }) {
+  if (findings.length) return "No finding passes the filters.";
+  if (waived.length) return `Nothing was found beyond ${counted(waived.length, "waived finding")}.`;
+  const isWhole = notRun.every(([, kind]) => kind === "not-supplied");
+  return isWhole ? "No measurable defect was found." : "Nothing was found in the part that could be judged.";
+}
+
 function showDiagram(report) {
   const findings = SEVERITIES.flatMap((severity) => ofSeverity(report.findings, severity));
   const open = findings.map((finding, index) => entry(finding, String(index + 1)));
@@ -161,8 +168,8 @@ function showDiagram(report) {
   $("aside").replaceChildren(
     listing("Crashed", notRun("crashed"), { open: "", class: "error" }),
     html("div", {}, open.map(({ row }) => row)),
-    html("p", { class: "empty" }, open.length ? "No finding passes the filters." : "No measurable defect was found."),
-    section("Waived", waived.length, html("div", {}, waived.map(({ row }) => row))),
+    html("p", { class: "empty" }, whyNoFindings(report)),
+    section("Waived", waived.length, html("div", {}, waived.map(({ row }) => row)), open.length ? {} : { open: "" }),
     listing("Partly judged", notRun("partial"), { open: "" }),
     listing("Not run", notRun("not-supplied")),
     listing("Suppressed", report.suppressed),
@@ -250,8 +257,9 @@ function showGallery() {
   shown = null;
   const passed = data.reports.filter((report) => report.passed).length;
   const unusable = data.failures.length && `${counted(data.failures.length, "problem")} with the inputs`;
+  const unread = data.unread.length && `${counted(data.unread.length, "file")} not read`;
   head([counted(data.reports.length, "diagram"), badge(data.ok)],
-    dotted(`${passed} passed`, `${data.reports.length - passed} failed`, unusable));
+    dotted(`${passed} passed`, `${data.reports.length - passed} failed`, unusable, unread));
   cards[last]?.focus();
 }
 
@@ -364,6 +372,7 @@ filled($("#rule"), {}, Object.keys(data.rules).map((rule) => html("option", {}, 
 filled($("#gallery"), {}, [cards, html("p", { class: "empty" }, "No diagram to show.")]);
 $("#notices").append(
   listing("Could not be used", data.failures.map((failure) => ["error", failure]), { open: "", class: "error" }),
+  listing("Not read, and so not judged", data.unread, { open: "" }),
   listing("No longer needed in the baseline", data.unneeded));
 for (const each of cards) thumbnails.observe(each);
 route();

@@ -1,0 +1,25 @@
+"""Writes the patterns in .pre-commit-hooks.yaml. Run it after a change to a format's endings."""
+
+import re
+from pathlib import Path
+
+from ruleengine_formats import FORMATS
+
+FILE = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
+
+
+def pattern(suffixes):
+    return rf"(?i)\.({'|'.join(re.escape(suffix[1:]) for suffix in sorted(suffixes))})$"
+
+
+def hooks():
+    judged = [suffix for known in FORMATS for suffix in known.suffixes]
+    written = [suffix for known in FORMATS if known.write for suffix in known.suffixes]
+    # Mending the source inside a picture would leave the picture out of date.
+    mended = [suffix for suffix in written if not suffix.endswith((".png", ".svg"))]
+    patterns = map(pattern, (judged, mended))
+    return re.sub(r"(?<=files: ).*", lambda _: next(patterns), FILE.read_text("utf-8"))
+
+
+if __name__ == "__main__":
+    FILE.write_text(hooks(), "utf-8", newline="\n")
