@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from helpers import EXAMPLES, RULEENGINE, fired, native
-from ruleengine import Diagram, Finding, NotSupplied, check, provider, rule
+from ruleengine import Diagram, Engine, Finding, NotSupplied, Registry, check, provider, rule
 from ruleengine.testing import sketch, verify_examples
 
 TIDY = sketch(a=(0, 0, 90, 40))
@@ -231,3 +231,91 @@ def test_options_of_any_type_are_explained_as_a_profile_gives_them(install, comm
     page = command("explain", "pack/typed")[1]
     assert re.findall("default `(.*)`", page) == ["1", '{"top": 3}', '"a"', '["a", "b"]']
     assert 'options={"level": 2}' in page
+
+
+EXTRAS = """
+from ruleengine import Finding, Given, GivenFile, Output, Refused, hookimpl, rule
+
+@rule("pack/quoted", severity="error")
+def quoted(given: Given):
+    yield from (Finding(f"{name} says {file.text()}") for name, file in given.files.items())
+
+class Greet:
+    "Say hello."
+
+    def configure(self, parser, registry):
+        parser.add_argument("name")
+
+    def main(self, options, registry):
+        if options.name == "nobody":
+            raise Refused.because("pack/name", "name somebody")
+        print("hello", options.name, "overlap" in registry.rules)
+        return 1
+
+@hookimpl
+def ruleengine_register(registry):
+    registry.add_rules(quoted)
+    registry.add_given(GivenFile("word-list", "the 100% approved words"))
+    registry.add_outputs(Output("count", lambda result, _: f"{len(result.findings)} found"))
+    registry.add_command("greet", "say hello", Greet())
+"""
+
+
+def test_a_pack_adds_a_command(command, install, capsys):
+    install("first", EXTRAS)
+    assert command("greet", "you")[:2] == (1, "hello you True\n")
+    assert command("greet", "nobody") == (2, "", "error: name somebody\n")
+    with pytest.raises(SystemExit):
+        command("--help")
+    assert re.search("greet +say hello", capsys.readouterr().out)
+
+
+def test_a_pack_adds_an_output_and_a_given_file(command, install, tmp_path):
+    install("first", EXTRAS)
+    (tmp_path / "words.txt").write_text("fine")
+    line = ("run", "--profile", "on.toml", "--word-list", "words.txt")
+    assert "word-list says fine" in command(*line)[1]
+    assert command(*line, "--format", "count")[:2] == (1, "1 found")
+
+
+@pytest.mark.parametrize("flag", [["--catalog", "catalog.txt"], ["--catalog=catalog.txt"]])
+@pytest.mark.parametrize("chosen_by_settings", [False, True])
+def test_a_file_that_a_profile_requires_gets_a_flag_and_serves_every_diagram(
+    command, install, tmp_path, flag, chosen_by_settings
+):
+    install("first", EXTRAS)
+    (tmp_path / "catalog.txt").write_text("fine")
+    (team := tmp_path / "team").mkdir()
+    (tmp_path / "a.json").rename(team / "a.json")
+    (team / "b.json").write_bytes(native(TIDY, TIDY))
+    (team / "own.toml").write_text("families = ['pack']\nrequires = ['catalog']")
+    if chosen_by_settings:
+        (team / "ruleengine.toml").write_text("profile = 'own.toml'")
+    line = ["run"] if chosen_by_settings else ["run", "--profile", "team/own.toml"]
+    assert "needs --catalog" in command(*line)[2]
+    status, out, _ = command(*line, *flag)
+    assert (status, out.count("catalog says fine")) == (1, 3)
+
+
+def test_a_flag_that_nothing_names_is_bad_usage(command, install, capsys):
+    with pytest.raises(SystemExit):
+        command("run", "--catalog", "a.json")
+    assert "unrecognized arguments: --catalog" in capsys.readouterr().err
+
+
+def test_a_given_file_cannot_take_the_name_of_a_flag(command, install, capsys):
+    install("first", EXTRAS.replace("word-list", "output"))
+    with pytest.raises(SystemExit):
+        command("run")
+    assert "must rename it" in capsys.readouterr().err
+
+
+def test_an_engines_own_rules_stay_out_of_a_shared_registry():
+    @rule("own/always", severity="error")
+    def always(diagram: Diagram):
+        yield Finding("found")
+
+    shared = Registry.installed()
+    assert not Engine(rules=[always], registry=shared).check(TIDY).ok
+    assert "own/always" not in shared.rules
+    assert ("rule", "own/always") not in shared.owners

@@ -16,6 +16,7 @@ from mcp import Client, StdioServerParameters
 
 from drawio.drawio_files import model, mxfile, vertex
 from helpers import EXAMPLES, RULEENGINE, native
+from ruleengine import Registry
 from ruleengine.fixing import budget, pages
 from ruleengine.server.protocol import Server
 from ruleengine.server.tools import Tools
@@ -133,7 +134,7 @@ def test_calls_run_in_order_and_one_that_is_cancelled_while_it_waits_never_start
         await asyncio.wait(calls)
 
     monkeypatch.setattr(Tools, "fix", fix)
-    asyncio.run(ask(Server([served])))
+    asyncio.run(ask(Server([served], Registry.installed())))
     assert started == ["a", "c", "d"]
 
 
@@ -153,7 +154,7 @@ def test_fix_writes_a_path_but_never_content(call, served):
 def test_a_fix_that_hit_the_work_limit_is_not_stalled(monkeypatch):
     monkeypatch.setattr(pages, "Budget", lambda: budget.Budget(1000))
     page = model(vertex("a", 0, 0, 100, 40, value="a"), vertex("b", 80, 20, 100, 40, value="b"))
-    tools = Tools()
+    tools = Tools(Registry.installed())
     first = tools.fix(content=mxfile(*[page] * 12), limit=100)
     assert "the limit on work was reached" in {each["remains"] for each in first["findings"]}
     assert first["stalled"] is False

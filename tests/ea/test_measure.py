@@ -6,7 +6,8 @@ from ea_models import placed, repository
 from hypothesis import given, strategies
 
 from helpers import native
-from ruleengine import Box, Engine, Layout, Paint, Sampling, measure
+from ruleengine import Box, Engine, Paint, Sampling, measure
+from ruleengine.inputs.arrangement import Arrangement
 from ruleengine.testing import element, sketch
 
 BLOCKS = "MDGDgm=Sys::Blocks;"
@@ -213,7 +214,7 @@ def test_the_library_takes_diagrams_and_its_own_guards():
 
 
 def gaps(diagram, *how):
-    found = Layout(diagram, "", lambda _: False).gaps("x", *how)
+    found = Arrangement(diagram, "", lambda _: False).gaps("x", *how)
     return {(gap.first.id, gap.second.id, gap.length) for gap in found}
 
 

@@ -211,7 +211,7 @@ class Project:
         for name in [name for name in inputs if name not in ("diagram", "groupings")]:
             if is_folder(inputs[name]):
                 inputs[name] = Folder(inputs[name])
-            else:
+            elif name in self.registry.given and self.registry.given[name].per_diagram:
                 self._require_one_diagram(targets, inputs.get("diagram"), name)
         if "groupings" in inputs:
             files = self.each(targets, Engine.read)

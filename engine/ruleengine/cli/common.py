@@ -1,4 +1,4 @@
-"""What the commands share. Nothing here imports NumPy, so that `--help` is quick."""
+"""What the commands share, and a pack's commands may use too."""
 
 import os
 import sys
@@ -6,23 +6,16 @@ import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from .._problems import Problem, Refused
+from .._registry import GivenFile, Registry
+from ..batch.project import Project
 from ..output.terminal import painted, printable, wants_colour
-
-if TYPE_CHECKING:
-    from ..batch.project import Project
 
 T = TypeVar("T")
 _SECONDS_BEFORE_BAR = 0.5
-_INPUTS = {
-    "diagram": ("NAME", "only the diagram with this name, id or index"),
-    "groupings": ("FILE", "roles, rows, columns, stacks and rings, in TOML or JSON"),
-    "svg": ("PATH", "a render of the diagram, or a folder of renders named by id or name"),
-    "reference": ("FILE", "a reading of the picture that the diagram should reproduce"),
-    "expect": ("FILE", "the graph that the diagram should state"),
-}
+_GROUPINGS = GivenFile("groupings", "roles, rows, columns, stacks and rings, in TOML or JSON")
 
 
 def add_paths(parser: ArgumentParser) -> None:
@@ -30,10 +23,19 @@ def add_paths(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help=explained)
 
 
-def add_inputs(parser: ArgumentParser, names: Iterable[str] = _INPUTS) -> None:
-    for name in names:
-        metavar, explained = _INPUTS[name]
-        parser.add_argument(f"--{name}", type=named, metavar=metavar, help=explained)
+def add_inputs(parser: ArgumentParser, given: Iterable[GivenFile]) -> None:
+    """The flags whose values `inputs` collects."""
+    explained = "only the diagram with this name, id or index"
+    parser.add_argument("--diagram", type=named, metavar="NAME", help=explained)
+    parser.set_defaults(inputs=["diagram"])
+    for file in (_GROUPINGS, *given):
+        add_given(parser, file)
+
+
+def add_given(parser: ArgumentParser, file: GivenFile) -> None:
+    name, explained = file.name, file.help.replace("%", "%%")
+    parser.add_argument(f"--{name}", dest=name, type=named, metavar="FILE", help=explained)
+    parser.get_default("inputs").append(name)
 
 
 def add_profile(parser: ArgumentParser) -> None:
@@ -41,29 +43,15 @@ def add_profile(parser: ArgumentParser) -> None:
     parser.add_argument("--profile", type=named, metavar="NAME|FILE", help=explained)
 
 
-def add_judging(parser: ArgumentParser) -> None:
+def add_judging(parser: ArgumentParser, registry: Registry) -> None:
     """The arguments that say what to judge, and by what."""
     add_paths(parser)
     add_profile(parser)
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     explained = "for commit hooks: treat named files as if found in a folder, and allow none"
     parser.add_argument("--as-found", action="store_true", help=explained)
-    add_inputs(parser)
+    add_inputs(parser, registry.given.values())
     add_jobs(parser)
-
-
-def project(options: Namespace, baseline: str | None = None) -> "Project":
-    """The project that the arguments of `add_judging` describe."""
-    from ..batch.project import Project
-
-    return Project(
-        options.profile,
-        strict=options.strict,
-        baseline=baseline,
-        as_found=options.as_found,
-        jobs=options.jobs,
-        progress=progress,
-    )
 
 
 def add_jobs(parser: ArgumentParser) -> None:
@@ -92,7 +80,20 @@ def add_format(parser: ArgumentParser, *formats: str) -> None:
 
 def inputs(options: Namespace) -> dict[str, Any]:
     """The keyword arguments for `Engine.check` that were given."""
-    return {name: value for name in _INPUTS if (value := getattr(options, name, None)) is not None}
+    return {name: value for name in options.inputs if (value := getattr(options, name)) is not None}
+
+
+def project(options: Namespace, registry: Registry, baseline: str | None = None) -> Project:
+    """The project that the arguments of `add_judging` describe."""
+    return Project(
+        options.profile,
+        strict=options.strict,
+        as_found=options.as_found,
+        baseline=baseline,
+        jobs=options.jobs,
+        progress=progress,
+        registry=registry,
+    )
 
 
 def progress(outcomes: Iterable[T], total: int) -> Iterator[T]:

@@ -2,17 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 
+from .._registry import Registry
 from . import common
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     parser.add_argument("rule", metavar="RULE", help="see `ruleengine rules`")
 
 
-def main(options: Namespace) -> int:
-    from .. import Registry
+def main(options: Namespace, registry: Registry) -> int:
     from ..output.rule_page import explain
 
-    registry = Registry.installed()
     common.emit(explain(options.rule, registry))
     return common.status(registry.problems)

@@ -5,25 +5,29 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from attrs import evolve
+
+from .._engine import Engine
+from .._registry import Registry
+from ..batch.project import STANDARD_INPUT
+from ..files.source import Source
 from ..output.terminal import wants_colour
 from . import common
 
 if TYPE_CHECKING:
-    from .. import Engine, Source
     from ..output.corrections import Entry
 
 
-def configure(parser: ArgumentParser) -> None:
-    common.add_judging(parser)
+def configure(parser: ArgumentParser, registry: Registry) -> None:
+    common.add_judging(parser, registry)
     common.add_format(parser, "text", "json")
     parser.add_argument("--diff", action="store_true", help="show the changes, and write nothing")
 
 
-def main(options: Namespace) -> int:
-    from ..batch.project import STANDARD_INPUT
+def main(options: Namespace, registry: Registry) -> int:
     from ..output import corrections
 
-    project = common.project(options)
+    project = common.project(options, registry)
     targets = project.targets(options.paths)
     shows_diff = options.diff and options.format == "text"
     reader = "terminal" if sys.stdout.isatty() else "pipe"
@@ -47,12 +51,9 @@ def main(options: Namespace) -> int:
 
 
 def _mend(
-    inputs: dict[str, Any], diff_for: str | None, engine: "Engine", source: "Source"
+    inputs: dict[str, Any], diff_for: str | None, engine: Engine, source: Source
 ) -> tuple[list["Entry"], bytes]:
     """Fix one file. The bytes are for standard output: a diff, or the mended standard input."""
-    from attrs import evolve
-
-    from ..batch.project import STANDARD_INPUT
     from ..fixing import loop, patches, saving
     from ..output.corrections import Entry
 

@@ -3,27 +3,27 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from .._engine import Engine
+from .._model import Diagram
+from .._registry import Registry
+from ..batch.project import Project
+from ..files.source import Source
+from ..output.text import unread_lines
 from . import common, overwriting
 
-if TYPE_CHECKING:
-    from .. import Diagram, Engine, Source
 
-
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_paths(parser)
-    common.add_inputs(parser, ("diagram", "groupings", "svg"))
+    common.add_inputs(parser, [registry.given[name] for name in registry.refiners])
     common.add_jobs(parser)
     common.add_format(parser, "text", "json", "svg")
     parser.add_argument("--output", type=common.named, metavar="FILE", help="write it here")
 
 
-def main(options: Namespace) -> int:
-    from ..batch.project import Project
-    from ..output.text import unread_lines
-
-    project = Project("default", jobs=options.jobs, progress=common.progress)
+def main(options: Namespace, registry: Registry) -> int:
+    project = Project("default", jobs=options.jobs, progress=common.progress, registry=registry)
     targets = project.targets(options.paths)
     seen = partial(_seen, inputs=project.shared(targets, common.inputs(options)))
     found = [entry for file in project.each(targets, seen) for entry in file]
@@ -49,8 +49,6 @@ def main(options: Namespace) -> int:
     return 2 if failures else 0
 
 
-def _seen(
-    engine: "Engine", source: "Source", inputs: dict[str, Any]
-) -> list[tuple[str, int, "Diagram"]]:
+def _seen(engine: Engine, source: Source, inputs: dict[str, Any]) -> list[tuple[str, int, Diagram]]:
     chosen = engine.prepare(engine.read(source), source, **inputs)
     return [(source.path, index, diagram) for diagram, _, index in chosen]

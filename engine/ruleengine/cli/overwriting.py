@@ -4,20 +4,17 @@ import os
 import re
 from argparse import Namespace
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from .._problems import NotADiagram, Refused
+from .._registry import Registry
 from ..files.source import Source
 from . import common
-
-if TYPE_CHECKING:
-    from .._registry import Registry
 
 _INSPECTION = r'\{"version":\d+,"diagrams":\[(\{"path":|\],"failures":)'
 
 
 def spare_inputs(
-    options: Namespace, read: Iterable[str], registry: "Registry", as_native: bool = False
+    options: Namespace, read: Iterable[str], registry: Registry, as_native: bool = False
 ) -> None:
     """Refuse an `--output` that is a diagram, settings, or by any name a file that was read.
 
@@ -28,8 +25,8 @@ def spare_inputs(
         return
     given = [*common.inputs(options).values(), getattr(options, "profile", None)]
     given += [getattr(options, name, None) for name in ("baseline", "write_baseline")]
-    renders = os.listdir(options.svg) if options.svg and os.path.isdir(options.svg) else []
-    given += [os.path.join(options.svg, name) for name in renders]
+    for folder in filter(os.path.isdir, common.inputs(options).values()):
+        given += [os.path.join(folder, name) for name in os.listdir(folder)]
     inputs = (path for path in {*read, *given} if path and os.path.exists(path))
     if output.lower().endswith(".toml") or any(os.path.samefile(output, path) for path in inputs):
         raise _refusal(output, "--output would overwrite an input")
@@ -37,7 +34,7 @@ def spare_inputs(
         raise _refusal(output, "--output would overwrite a diagram")
 
 
-def _holds_diagram(path: str, registry: "Registry") -> bool:
+def _holds_diagram(path: str, registry: Registry) -> bool:
     """A damaged diagram counts, and so does one in a format that is not read."""
     from ..batch.unread import is_shape_library, unclaimed_diagram
     from ..batch.walking import may_be_diagram, start_of

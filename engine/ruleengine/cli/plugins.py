@@ -3,18 +3,18 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
+from .._registry import Registry
 from ..output.terminal import counted
 from . import common
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     """It takes no arguments."""
 
 
-def main(options: Namespace) -> int:
-    from .. import Registry
+def main(options: Namespace, registry: Registry) -> int:
 
-    registry, rows = Registry.installed(), []
+    rows = []
     for name, point in registry.plugins.items():
         kinds = Counter(kind for (kind, _), owner in registry.owners.items() if owner == name)
         adds = ", ".join(counted(count, kind) for kind, count in kinds.items())

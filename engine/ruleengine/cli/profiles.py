@@ -2,18 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 
+from .._problems import Refused
+from .._profile import resolve
+from .._registry import Registry
 from . import common
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     """It takes no arguments."""
 
 
-def main(options: Namespace) -> int:
-    from .. import Refused, Registry
-    from .._profile import resolve
-
-    registry, rows = Registry.installed(), []
+def main(options: Namespace, registry: Registry) -> int:
+    rows = []
     problems = list(registry.problems)
     for name in registry.profiles:
         try:

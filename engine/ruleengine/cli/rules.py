@@ -2,17 +2,17 @@
 
 from argparse import ArgumentParser, Namespace
 
+from .._registry import Registry
+from ..batch.project import Project
 from . import common
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_profile(parser)
 
 
-def main(options: Namespace) -> int:
-    from ..batch.project import Project
-
-    project = Project(options.profile)
+def main(options: Namespace, registry: Registry) -> int:
+    project = Project(options.profile, registry=registry)
     chosen, rows = project.engine("-").profile.rules, []
     for rule in sorted(project.registry.rules.values(), key=lambda rule: (rule.family, rule.id)):
         settings = chosen.get(rule.id)

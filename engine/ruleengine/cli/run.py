@@ -3,27 +3,25 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
 from functools import partial
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from .._problems import Problem, Refused
+from .._registry import OutputContext, Registry
+from .._report import Result
 from ..output.terminal import wants_colour
 from . import common, overwriting
 
 if TYPE_CHECKING:
-    from .. import Result, Rule
     from ..batch.baseline import Baseline
     from ..batch.previous import Previous
 
 
-def configure(parser: ArgumentParser) -> None:
-    common.add_judging(parser)
-    common.add_format(parser, "text", "json", "sarif", "github", "junit", "html")
+def configure(parser: ArgumentParser, registry: Registry) -> None:
+    common.add_judging(parser, registry)
+    common.add_format(parser, "text", *(name for name in registry.outputs if name != "text"))
     explained = "write NAME.receipt.json beside each file"
     parser.add_argument("--receipts", action="store_true", help=explained)
     add = partial(parser.add_argument, type=common.named)
@@ -34,22 +32,24 @@ def configure(parser: ArgumentParser) -> None:
     add("--write-baseline", metavar="FILE", help="accept today's findings, and record them here")
 
 
-def main(options: Namespace) -> int:
+def main(options: Namespace, registry: Registry) -> int:
     previous, baseline = _previous(options), _baseline(options)
-    project = common.project(options, options.baseline or options.write_baseline)
-    keep = _output("html").with_drawing if options.format == "html" else None
-    result = project.check(options.paths, keep, **common.inputs(options))
+    project = common.project(options, registry, options.baseline or options.write_baseline)
+    output = registry.outputs[options.format]
+    result = project.check(options.paths, output.keep, **common.inputs(options))
     if baseline:
         result = _against(baseline, result, options)
     read = [each.path for each in result.reports] + [each.path for each in result.failures]
-    overwriting.spare_inputs(options, read, project.registry)
+    overwriting.spare_inputs(options, read, registry)
     if previous:
         result = previous.applied(result)
     if options.receipts:
         result = evolve(result, failures=(*result.failures, *_write_receipts(result)))
     if options.format != "json" or options.output:
         common.complain(result.failures)
-    common.emit(_render(result, options, project.registry.rules), options.output)
+    colour = not options.output and wants_colour(sys.stdout)
+    context = OutputContext(registry.rules, colour, options.receipts)
+    common.emit(output.render(result, context), options.output)
     return result.status
 
 
@@ -69,7 +69,7 @@ def _baseline(options: Namespace) -> "Baseline | None":
     return Baseline.read(path) if options.baseline or os.path.lexists(path) else Baseline(path)
 
 
-def _against(baseline: "Baseline", result: "Result", options: Namespace) -> "Result":
+def _against(baseline: "Baseline", result: Result, options: Namespace) -> Result:
     whole_files = options.diagram is None
     if options.write_baseline and result.reports:
         baseline = baseline.updated(result, whole_files)
@@ -77,7 +77,7 @@ def _against(baseline: "Baseline", result: "Result", options: Namespace) -> "Res
     return baseline.applied(result, whole_files)
 
 
-def _write_receipts(result: "Result") -> list[Problem]:
+def _write_receipts(result: Result) -> list[Problem]:
     from ..batch.receipts import receipts
 
     problems: list[Problem] = []
@@ -88,18 +88,3 @@ def _write_receipts(result: "Result") -> list[Problem]:
         except Refused as refusal:
             problems += refusal.problems
     return problems
-
-
-def _output(name: str) -> ModuleType:
-    return import_module(f"..output.{name}", __package__)
-
-
-def _render(result: "Result", options: Namespace, rules: Mapping[str, "Rule"]) -> str:
-    render = _output(options.format).render
-    match options.format:
-        case "text":
-            colour = not options.output and wants_colour(sys.stdout)
-            return str(render(result, colour, receipts=options.receipts))
-        case "sarif" | "html":
-            return str(render(result, rules))
-    return str(render(result))

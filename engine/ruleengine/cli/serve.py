@@ -7,14 +7,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from .._problems import Refused
+from .._registry import Registry
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     explained = "where it may read and write; paths count from the first (default: the current one)"
     parser.add_argument("folders", nargs="*", metavar="FOLDER", help=explained)
 
 
-def main(options: Namespace) -> int:
+def main(options: Namespace, registry: Registry) -> int:
     folders = [_folder(name) for name in options.folders] or [_current()]
     if find_spec("mcp") is None:
         fix = "pip install 'diagram-ruleengine[mcp]'"
@@ -25,7 +26,7 @@ def main(options: Namespace) -> int:
     os.chdir(folders[0])
     # The SDK would go on waiting for input after a KeyboardInterrupt. Writes are atomic anyway.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    Server(folders).run("stdio")
+    Server(folders, registry).run("stdio")
     return 0
 
 

@@ -7,10 +7,9 @@ from typing import Any
 
 from attrs import astuple, evolve
 
-import ruleengine  # Its `load` imports cattrs on first use, and a plain run does without.
-
 from .._model import Diagram, Groupings, Ring, Stack
 from .._problems import Refused, unknown
+from .loading import load
 from .source import File, Source
 
 _SUGGESTIONS_AT_MOST = 20
@@ -22,7 +21,7 @@ class _Shared(Groupings):
 
 def load_groupings(data: Any, path: str = "") -> Groupings:
     """Load groupings in which an id may be written as a number."""
-    return ruleengine.load(_numbers_as_text(data, depth=4), Groupings, path)
+    return load(_numbers_as_text(data, depth=4), Groupings, path)
 
 
 def _numbers_as_text(data: Any, depth: int) -> Any:
@@ -57,7 +56,7 @@ def grouped(
         files.append(Source.of(given))
     declared = [(load_groupings(file.document(), file.path), file.path) for file in files]
     if isinstance(given, Groupings):
-        declared.append((ruleengine.load(given, type(given)), ""))
+        declared.append((load(given, type(given)), ""))
     for groupings, path in declared:
         _require_ids(groupings, diagrams, path)
         diagrams = [evolve(each, groupings=_joined(each, groupings)) for each in diagrams]

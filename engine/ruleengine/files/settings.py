@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Self
 
 from attrs import Factory, evolve, field, frozen
 
-import ruleengine  # Its `load` imports cattrs on first use, and a plain run does without.
-
 from .._model import RuleSettings
 from .fence import within
+from .loading import load
 from .source import Source
 
 if TYPE_CHECKING:
@@ -94,7 +93,7 @@ class Settings:
 
     @classmethod
     def _from(cls, data: object, file: Path) -> Self:
-        return evolve(ruleengine.load(data, cls, str(file)), file=str(file))
+        return evolve(load(data, cls, str(file)), file=str(file))
 
     @property
     def folder(self) -> Path:

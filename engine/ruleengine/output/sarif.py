@@ -9,9 +9,9 @@ from textwrap import shorten
 from typing import Any
 from urllib.parse import quote
 
-from .. import __version__
 from .._report import Report, Result, Violation
 from .._rule import Rule
+from .._version import __version__
 from . import GENERATOR
 from .json import dumps
 from .places import relative, told

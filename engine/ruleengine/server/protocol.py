@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from inspect import signature
 from pathlib import Path
+from types import MethodType
 from typing import Any
 
 from mcp.server import MCPServer
@@ -14,8 +15,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
-from .. import __version__
 from .._problems import Problem, Refused, unknown
+from .._registry import Registry
+from .._version import __version__
 from ..files.fence import fenced
 from ..output.json import dumps
 from .answers import Answer, cut
@@ -33,7 +35,7 @@ _INSTRUCTIONS = (
 class Server(MCPServer):
     """It reads and writes only under these resolved folders."""
 
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], registry: Registry) -> None:
         told = _INSTRUCTIONS.format(first=folders[0], folders=" or ".join(map(str, folders)))
         super().__init__("ruleengine", instructions=told, version=__version__, log_level="WARNING")
         self._folders = folders
@@ -41,8 +43,11 @@ class Server(MCPServer):
         # Calls run in the order of asking, so a check sees what an earlier fix wrote. One that is
         # cancelled while it waits never starts.
         self._worker = ThreadPoolExecutor(1)
-        tools = Tools()
-        for tool in (tools.check, tools.fix, tools.inspect, tools.compare, tools.explain):
+        tools = Tools(registry)
+        # As bound methods, the plugins' tools do not show the agent their first parameter.
+        added: list[Callable[..., Answer]]
+        added = [MethodType(tool, registry) for tool in registry.tools.values()]
+        for tool in (tools.check, tools.fix, tools.inspect, *added, tools.explain):
             self._offer(tool, read_only=tool != tools.fix)
 
     def _offer(self, tool: Callable[..., Answer], read_only: bool) -> None:

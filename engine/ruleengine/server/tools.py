@@ -13,14 +13,12 @@ from .._problems import Refused, unknown
 from .._registry import Registry
 from .._report import Report, Result
 from ..batch.project import STANDARD_INPUT, Project
-from ..files.fence import admit, fenced
+from ..files.fence import admit
 from ..files.source import Source
 from ..fixing.loop import correct
 from ..fixing.outcome import Fixed
 from ..fixing.saving import replace
 from ..output.rule_page import explain
-from ..style.likeness.library import Library
-from ..style.likeness.templates import BUNDLED
 from . import answers
 from .answers import Answer
 
@@ -37,12 +35,9 @@ class Tools:
     Paths count from the current folder. The caller puts up the fence.
     """
 
-    def __init__(self) -> None:
-        self._registry = Registry.installed()
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
         self._signatures: dict[object, str] = {}
-        # Checking one diagram now loads the readers and the fonts before any agent waits for them.
-        engine = Engine(registry=self._registry)
-        engine.check(_bundled(engine).templates[0].source)
 
     def check(
         self,
@@ -65,7 +60,7 @@ class Tools:
         `stalled` means that the findings are those of the last such call: try something else.
         """
         inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
-        project = self._project(profile, strict)
+        project = _project(self._registry, profile, strict)
         found = _each(project, path, content, inputs, _reports)
         result = _result(project, [report for reports in found for report in reports])
         call = (path and os.path.realpath(path), profile, *inputs.items())
@@ -98,7 +93,7 @@ class Tools:
             return evolve(fixed, result=evolve(fixed.result, reports=_light(fixed.result.reports)))
 
         inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
-        project = self._project(profile, strict)
+        project = _project(self._registry, profile, strict)
         files = _each(project, path, content, inputs, mend)
         result = _result(project, [report for file in files for report in file.result.reports])
         corrections = [correction for file in files for correction in file.corrections]
@@ -126,8 +121,7 @@ class Tools:
         The view is in words, or the geometry: ids, boxes as [x, y, width, height] and routes.
         `ids` asks for the geometry of only those elements and links.
         """
-        source = _source(path, content)
-        engine = self._project("default").engine(source.path or STANDARD_INPUT)
+        engine, source = opened(self._registry, path, content, "default")
         chosen = engine.prepare(engine.read(source), source, diagram=diagram or None)
         known = {item.id for each, _, _ in chosen for item in (*each.elements, *each.links)}
         if strays := [name for name in ids if name not in known]:
@@ -137,36 +131,9 @@ class Tools:
         shown = [{"index": i, "name": each.name} | show(each, limit=share) for each, _, i in chosen]
         return answers.cut("diagrams", shown, limit)
 
-    def compare(
-        self,
-        path: str = "",
-        content: str = "",
-        references: Sequence[str] = (),
-        profile: str = "",
-        limit: int = 3,
-    ) -> Answer:
-        """Score the likeness of a diagram (`path` or `content`) to references, out of 100.
-
-        `references` are files or folders; by default the bundled templates. The best come first.
-        """
-        source = _source(path, content)
-        engine = self._project(profile).engine(source.path or STANDARD_INPUT)
-        library = Library(*references, engine=engine) if references else _bundled(engine)
-        ranking = [
-            {"reference": t.path if references else t.name, "score": got.score, "diffs": got.diffs}
-            for t, got in library.rank(source)
-        ]
-        failures = [str(problem) for problem in library.failures]
-        return answers.cut("ranking", ranking, limit) | answers.cut("failures", failures, limit)
-
     def explain(self, rule: str) -> Answer:
         """Describe a rule: what it finds, what it cannot see, its options and its examples."""
         return {"page": explain(rule, self._registry)}
-
-    def _project(self, profile: str, strict: bool = False) -> Project:
-        if profile:
-            admit(profile)
-        return Project(profile or None, strict=strict, registry=self._registry)
 
     def _repeats(self, call: object, result: Result) -> bool:
         last, now = self._signatures.pop(call, None), answers.signature(result)
@@ -176,9 +143,16 @@ class Tools:
         return bool(now) and now == last
 
 
-def _bundled(engine: Engine) -> Library:
-    with fenced([BUNDLED.resolve()]):
-        return Library(engine=engine)
+def opened(registry: Registry, path: str, content: str, profile: str) -> tuple[Engine, Source]:
+    """The one file that a tool is given, and the engine for it."""
+    source = _source(path, content)
+    return _project(registry, profile).engine(source.path or STANDARD_INPUT), source
+
+
+def _project(registry: Registry, profile: str, strict: bool = False) -> Project:
+    if profile:
+        admit(profile)
+    return Project(profile or None, strict=strict, registry=registry)
 
 
 def _reports(engine: Engine, source: Source, **inputs: Any) -> tuple[Report, ...]:

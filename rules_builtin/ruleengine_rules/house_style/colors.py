@@ -15,11 +15,9 @@ from ruleengine import (
     Paint,
     Refused,
     SetStyle,
-    colors_in,
-    hex_color,
     rule,
-    users_in,
 )
+from ruleengine.inputs.looks import colors_in, hex_color, users_in
 from ruleengine.testing import sketch
 
 from ._shared import FAMILY, card, require, shared_fault

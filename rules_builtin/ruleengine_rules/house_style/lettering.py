@@ -18,11 +18,10 @@ from ruleengine import (
     Run,
     SetStyle,
     called,
-    fonts_in,
     plain,
     rule,
-    users_in,
 )
+from ruleengine.inputs.looks import fonts_in, users_in
 from ruleengine.testing import link, sketch
 
 from ..text.common import paper_of

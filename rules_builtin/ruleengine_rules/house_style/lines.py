@@ -2,18 +2,8 @@
 
 from collections.abc import Iterator
 
-from ruleengine import (
-    Diagram,
-    Example,
-    Finding,
-    Measured,
-    Outcome,
-    Paint,
-    SetStyle,
-    listed,
-    rule,
-    stroke_widths_in,
-)
+from ruleengine import Diagram, Example, Finding, Measured, Outcome, Paint, SetStyle, listed, rule
+from ruleengine.inputs.looks import stroke_widths_in
 from ruleengine.testing import link, sketch
 
 from ._shared import FAMILY, card, require, shared_fault

@@ -19,8 +19,8 @@ from ruleengine import (
     called,
     listed,
     rule,
-    users_in,
 )
+from ruleengine.inputs.looks import users_in
 from ruleengine.testing import element, sketch
 
 from ._shared import FAMILY, card, require, shared_fault

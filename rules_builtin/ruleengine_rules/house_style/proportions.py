@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ruleengine import (
-    Axis,
     Diagram,
     Element,
     Example,
     Finding,
-    GapRule,
     Geometry,
-    Layout,
     Measured,
     NotJudged,
     NotSupplied,
@@ -18,9 +15,9 @@ from ruleengine import (
     Point,
     amount,
     called,
-    deviation,
     rule,
 )
+from ruleengine.inputs.arrangement import Arrangement, Axis, GapRule, deviation
 from ruleengine.testing import sketch
 
 from ._shared import FAMILY, card, require, shared_fault
@@ -30,13 +27,13 @@ _SIZES = {"sizes": {"default": [90, 40]}}
 _GAPS = {"gaps": {"x": 40}}
 
 
-def _layout(
+def _arrangement(
     diagram: Diagram, concept: str, content: Sequence[str], only: Mapping[str, Sequence[str]]
-) -> Layout:
+) -> Arrangement:
     for key, values in only.items():
         if diagram.properties.get(key, "") not in values:
             raise NotSupplied(f"the profile was measured on diagrams of another {key}")
-    return Layout(diagram, concept, lambda e: (e.properties.get(concept) or e.kind) in content)
+    return Arrangement(diagram, concept, lambda e: (e.properties.get(concept) or e.kind) in content)
 
 
 def _by(size: Point) -> str:
@@ -76,11 +73,15 @@ def element_size(
         only: The values that each of these properties of a diagram may have, for it to be judged.
     """
     require(sizes, "sizes")
-    layout = _layout(geometry.diagram, concept, content, only)
+    arrangement = _arrangement(geometry.diagram, concept, content, only)
     strays: dict[tuple[str, Point], list[Element]] = {}
     judged = 0
     for shape, own, size, counts in zip(
-        layout.elements, layout.concepts, layout.sizes, layout.endpoints, strict=True
+        arrangement.elements,
+        arrangement.concepts,
+        arrangement.sizes,
+        arrangement.endpoints,
+        strict=True,
     ):
         if counts and (key := own if own in sizes else "default") in sizes:
             judged += 1
@@ -91,8 +92,8 @@ def element_size(
         fault = f"{_by(size)} is far from the {key} size, {_by(sizes[key])}"
         correction = f"resize to {_by(sizes[key])}"
         yield shared_fault(fault, shapes, correction, size=list(size), usual=list(sizes[key]))
-    if layout.caveat:
-        yield NotJudged(layout.caveat)
+    if arrangement.caveat:
+        yield NotJudged(arrangement.caveat)
 
 
 @rule(
@@ -133,10 +134,10 @@ def neighbour_gap(
         min_overlap: How much of the smaller one's extent two neighbours must share.
     """
     require(gaps, "gaps")
-    layout = _layout(geometry.diagram, concept, content, only)
+    arrangement = _arrangement(geometry.diagram, concept, content, only)
     judged = strays = 0
     for axis, usual in gaps.items():
-        found = [gap for gap in layout.gaps(axis, rule, endpoints, min_overlap) if gap.length]
+        found = [gap for gap in arrangement.gaps(axis, rule, endpoints, min_overlap) if gap.length]
         judged += len(found)
         for first, second, length in found:
             if deviation(length, usual) > tolerances.get(axis, tolerance) + _NOISE:
@@ -150,5 +151,5 @@ def neighbour_gap(
                     {"axis": axis, "gap": length, "usual": usual},
                 )
     yield Measured("odd_gaps", strays, of=judged)
-    if layout.caveat:
-        yield NotJudged(layout.caveat)
+    if arrangement.caveat:
+        yield NotJudged(arrangement.caveat)

@@ -10,7 +10,7 @@ from ..._index import Floats
 from ..._model import Diagram, Element, Item
 from ..._wording import plain
 from ...inputs.geometry import Geometry
-from ..measuring.looks import colors_in, fonts_in, hex_color, stroke_widths_in
+from ...inputs.looks import colors_in, fonts_in, hex_color, stroke_widths_in
 from .layout import landmarks
 from .words import words
 

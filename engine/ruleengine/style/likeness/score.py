@@ -10,8 +10,8 @@ import numpy as np
 
 from ..._profile import Profile
 from ..._registry import Registry
+from ...inputs.looks import hex_color
 from ...output.terminal import some
-from ..measuring.looks import hex_color
 from .fingerprint import Fingerprint
 from .layout import agreement
 

@@ -13,10 +13,10 @@ from ..._model import Diagram
 from ..._problems import Refused
 from ...batch.project import Project
 from ...files.source import Source
+from ...inputs.looks import colors_in, fonts_in, stroke_widths_in
 from ...output import toml
 from ...output.terminal import counted
 from .habits import learn_habit
-from .looks import colors_in, fonts_in, stroke_widths_in
 from .population import (
     NOTHING_TO_MEASURE,
     Page,
@@ -57,8 +57,10 @@ def measure(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1
     """
     population = select(_pages(inputs, jobs), sampling)
     members = population.members
-    layouts, diagrams = [m.layout for m in members], [m.page.diagram for m in members]
-    require("endpoint", sampling.endpoints, {c for each in layouts for c in each.concepts} - {""})
+    arrangements, diagrams = [m.arrangement for m in members], [m.page.diagram for m in members]
+    require(
+        "endpoint", sampling.endpoints, {c for each in arrangements for c in each.concepts} - {""}
+    )
     scope = _scope(population)
     search = {
         "rule": sampling.rule,
@@ -69,11 +71,11 @@ def measure(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1
         "off-palette": learn_habit("colors", list(map(colors_in, diagrams)), sampling),
         "font-family": learn_habit("fonts", list(map(fonts_in, diagrams)), sampling),
         "stroke-width": learn_habit("widths", list(map(stroke_widths_in, diagrams)), sampling),
-        "element-size": _within(learn_sizes(layouts, sampling), scope),
+        "element-size": _within(learn_sizes(arrangements, sampling), scope),
         "neighbour-gap": _within(learn_gaps(members, sampling), scope | search),
     }
-    if crowded := next((member for member in members if member.layout.caveat), None):
-        message = f"{crowded.page.title}: {crowded.layout.caveat}"
+    if crowded := next((member for member in members if member.arrangement.caveat), None):
+        message = f"{crowded.page.title}: {crowded.arrangement.caveat}"
         raise Refused.because(NOTHING_TO_MEASURE, message, "leave that diagram out")
     noun = f"{population.technology} diagram".strip()
     return Measurement(
@@ -145,7 +147,7 @@ def _account(population: Population, sampling: Sampling) -> Table:
         "diagrams": len(members),
         "technology": population.technology,
         "diagram_type": sampling.diagram_type,
-        "stereotype_prefix": population.concept and common_prefix([m.layout for m in members]),
+        "stereotype_prefix": population.concept and common_prefix([m.arrangement for m in members]),
         "attributed": dict(ways),
         "promoted": dict(Counter(e.kind for member in members for e in member.promoted)),
         "mostly_one_furniture_type": furnished

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..._model import Diagram, Element
 from ..._problems import Refused
-from .layout import Layout, is_furniture, is_modelled
+from ...inputs.arrangement import Arrangement, is_furniture, is_modelled
 from .sampling import Sampling, Table
 
 STEREOTYPE = "stereotype"
@@ -41,7 +41,7 @@ class Member(NamedTuple):
     way: str
     """How it came in."""
     promoted: Sequence[Element]
-    layout: Layout
+    arrangement: Arrangement
 
     @property
     def furniture(self) -> Counter[str]:
@@ -167,8 +167,8 @@ def _member(page: Page, concept: str, owned: Collection[str], sampling: Sampling
 
     untagged = "fallback" if concept else "untagged" if is_modelled(page.diagram) else "drawing"
     promoted = [element for element in elements if is_furniture(element) and is_promoted(element)]
-    layout = Layout(page.diagram, concept, is_promoted)
-    return Member(page, "tagged" if page.notation else untagged, promoted, layout)
+    arrangement = Arrangement(page.diagram, concept, is_promoted)
+    return Member(page, "tagged" if page.notation else untagged, promoted, arrangement)
 
 
 def _is_plain(member: Member) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from attrs import frozen
 
-from .layout import GapRule
+from ...inputs.arrangement import GapRule
 
 T = TypeVar("T")
 Table = dict[str, Any]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from ..._model import Point
-from .layout import Layout, deviation
+from ...inputs.arrangement import Arrangement, deviation
 from .sampling import Learnt, Sampling, Table, modes, tidy, tolerance_for, too_few
 
 _DEFAULT = "default"
@@ -14,10 +14,10 @@ _DOMINANT = 0.5
 _PREFIXED = 0.9
 
 
-def learn_sizes(layouts: Sequence[Layout], sampling: Sampling) -> Learnt:
+def learn_sizes(arrangements: Sequence[Arrangement], sampling: Sampling) -> Learnt:
     samples = defaultdict(list)
-    for layout in layouts:
-        for concept, size in zip(layout.concepts, layout.sizes, strict=True):
+    for arrangement in arrangements:
+        for concept, size in zip(arrangement.concepts, arrangement.sizes, strict=True):
             samples[concept].append(size)
     samples.pop("", None)
     concepts = {name: _summary(samples[name], sampling, _DOMINANT) for name in sorted(samples)}
@@ -31,13 +31,15 @@ def learn_sizes(layouts: Sequence[Layout], sampling: Sampling) -> Learnt:
             concepts[name]["agrees_with_default"] = True
     evidence = {_DEFAULT: default, **concepts}
     sizes = {name: each["mode"] for name, each in evidence.items() if "withheld" not in each}
-    options = {"sizes": sizes, "tolerances": _tolerances(layouts, sizes)} if sizes else {}
+    options = {"sizes": sizes, "tolerances": _tolerances(arrangements, sizes)} if sizes else {}
     return Learnt(options, evidence)
 
 
-def common_prefix(layouts: Sequence[Layout]) -> str:
+def common_prefix(arrangements: Sequence[Arrangement]) -> str:
     """What nearly every element's concept opens with, up to and including its first `_`."""
-    concepts = [concept for layout in layouts for concept in layout.concepts if concept]
+    concepts = [
+        concept for arrangement in arrangements for concept in arrangement.concepts if concept
+    ]
     prefixes, count = modes([concept[: concept.find("_") + 1] for concept in concepts])
     return prefixes[0] if concepts and count >= _PREFIXED * len(concepts) else ""
 
@@ -70,12 +72,14 @@ def _default(pool: Mapping[str, Sequence[Point]], sampling: Sampling) -> Table:
     return summary
 
 
-def _tolerances(layouts: Sequence[Layout], sizes: Mapping[str, Point]) -> dict[str, float]:
+def _tolerances(
+    arrangements: Sequence[Arrangement], sizes: Mapping[str, Point]
+) -> dict[str, float]:
     """From the elements that each size will be asked of."""
     deviations = defaultdict(list)
-    for layout in layouts:
+    for arrangement in arrangements:
         for concept, size, judged in zip(
-            layout.concepts, layout.sizes, layout.endpoints, strict=True
+            arrangement.concepts, arrangement.sizes, arrangement.endpoints, strict=True
         ):
             name = concept if concept in sizes else _DEFAULT
             if judged and name in sizes:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import median
 
-from .layout import Axis, deviation
+from ...inputs.arrangement import Axis, deviation
 from .population import Member
 from .sampling import Learnt, Sampling, Table, modes, tidy, tolerance_for, too_few
 
@@ -26,7 +26,7 @@ def learn_gaps(members: Sequence[Member], sampling: Sampling) -> Learnt:
 
 
 def lengths_on(member: Member, axis: Axis, sampling: Sampling) -> list[float]:
-    gaps = member.layout.gaps(axis, sampling.rule, sampling.endpoints, sampling.min_overlap)
+    gaps = member.arrangement.gaps(axis, sampling.rule, sampling.endpoints, sampling.min_overlap)
     return [gap.length for gap in gaps]
 
 

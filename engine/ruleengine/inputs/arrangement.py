@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..._index import BoxIndex, Flags, Floats, Indices, bounds_of
-from ..._model import Diagram, Element
+from .._index import BoxIndex, Flags, Floats, Indices, bounds_of
+from .._model import Diagram, Element
 
 Axis = Literal["x", "y"]
 GapRule = Literal["strict", "historical"]
@@ -36,7 +36,7 @@ def deviation(found: float, usual: float) -> float:
     return max(found, usual, 1) / max(min(found, usual), 1) - 1
 
 
-class Layout:
+class Arrangement:
     """A diagram's boxes. An *endpoint* has a concept, and is neither furniture nor a container.
 
     Args:

@@ -9,10 +9,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .._problems import Refused
-from ..files.source import Source
-from ..output.terminal import printable
-from . import common
+from ..._problems import Refused
+from ..._registry import Registry
+from ...cli import common
+from ...files.source import Source
+from ...output.terminal import printable
 
 _REFUSALS = ("measure/", "input/ea-open")
 _REPEATABLE = {
@@ -22,7 +23,7 @@ _REPEATABLE = {
 }
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_paths(parser)
     add = parser.add_argument
     add(
@@ -42,9 +43,10 @@ def configure(parser: ArgumentParser) -> None:
     common.add_jobs(parser)
 
 
-def main(options: Namespace) -> int:
-    from .. import Sampling, census, measure
-    from ..output import toml
+def main(options: Namespace, registry: Registry) -> int:
+    from ...output import toml
+    from ..measuring.draft import census, measure
+    from ..measuring.sampling import Sampling
 
     if options.output:
         _require_free(options.output)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from ..._model import Diagram, Element, Item
+from .._model import Diagram, Element, Item
 
 T = TypeVar("T")
 

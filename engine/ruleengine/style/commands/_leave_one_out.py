@@ -5,11 +5,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from .._problems import Refused, unknown
-from . import _likeness, common
+from ..._problems import Refused, unknown
+from ..._registry import Registry
+from ...batch.project import Project
+from ...cli import common
+from ...files.source import Source
+from . import _shared
 
 if TYPE_CHECKING:
-    from ..style.likeness.templates import Template
+    from ..likeness.templates import Template
 
 _SETTINGS = ("retry_margin", "against", "hints", "keep_target", "stop_at_failure")
 
@@ -18,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("testing a library").add_argument
     add("--leave-one-out", metavar="DIR", help="try to make each template from the others")
     explained = "a near miss is this close to --min-score (default: 8, of 90)"
-    add("--retry-margin", type=_likeness.points, metavar="S", help=explained)
+    add("--retry-margin", type=_shared.points, metavar="S", help=explained)
     add("--against", choices=("target", "corpus", "both"), help="default: target")
     for flag, name, value, explained in (
         ("--no-hints", "hints", False, "do not narrow the choice to the three nearest templates"),
@@ -39,27 +43,28 @@ def refuse_its_options(options: Namespace) -> None:
         raise Refused.because("usage/required", "the options of a trial need --leave-one-out DIR")
 
 
-def main(options: Namespace) -> int:
-    from .. import LeaveOneOut, Library
-    from ..batch.project import Project
-    from ..style.likeness.reports import trials_data
+def main(options: Namespace, registry: Registry) -> int:
+    from ..likeness.evaluation import LeaveOneOut
+    from ..likeness.library import Library
+    from ..likeness.reports import trials_data
 
     if options.candidate or options.score:
         raise Refused.because("usage/conflict", "--leave-one-out takes no candidate and no --score")
-    engine = Project(options.profile).engine(os.path.join(options.leave_one_out, "*"))
+    engine = Project(options.profile, registry=registry).engine(
+        os.path.join(options.leave_one_out, "*")
+    )
     library = Library(options.leave_one_out, engine=engine, jobs=options.jobs)
     evaluation = LeaveOneOut(library, **_given(options, "min_score", *_SETTINGS))
     trials = list(evaluation.run(_targets(library.templates, options)))
     data, passed = trials_data(trials), all(trial.verdict == "passed" for trial in trials)
-    return _likeness.finish(
+    return _shared.finish(
         data if options.format == "json" else _text(data), passed, library.failures
     )
 
 
 def _targets(templates: list["Template"], options: Namespace) -> list["Template"]:
-    from .. import Source
-    from ..style.likeness.evaluation import VERDICTS
-    from ..style.likeness.reports import verdicts_in
+    from ..likeness.evaluation import VERDICTS
+    from ..likeness.reports import verdicts_in
 
     if options.previous is None:
         if options.only:

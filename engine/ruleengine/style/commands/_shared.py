@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from .._problems import Problem
-from . import common
+from ..._problems import Problem
+from ...cli import common
+from ...output.json import VERSION, dumps, problem_data
 
 
 def add_top(parser: ArgumentParser) -> None:
@@ -23,8 +24,6 @@ def points(text: str) -> float:
 
 def finish(data: Mapping[str, Any] | str, passed: bool, failures: Iterable[Problem]) -> int:
     """Print text or JSON, and give the exit status."""
-    from ..output.json import VERSION, dumps, problem_data
-
     failures = list(failures)
     status = 2 if failures else int(not passed)
     if isinstance(data, str):

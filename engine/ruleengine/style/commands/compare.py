@@ -5,21 +5,24 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from .._problems import Refused
-from ..output.terminal import printable
-from . import _leave_one_out, _likeness, common
+from ..._problems import Refused
+from ..._registry import Registry
+from ...batch.project import Project, source_at
+from ...cli import common
+from ...output.terminal import printable
+from . import _leave_one_out, _shared
 
 if TYPE_CHECKING:
-    from ..style.likeness.library import Ranked
+    from ..likeness.library import Ranked
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     add = parser.add_argument
     add("candidate", nargs="?", metavar="CANDIDATE", help="a file, or - for standard input")
     explained = "files or folders (default: the bundled templates)"
     add("references", nargs="*", metavar="REFERENCE", help=explained)
-    _likeness.add_top(parser)
-    add("--min-score", type=_likeness.points, metavar="S", help="fail if the best is lower")
+    _shared.add_top(parser)
+    add("--min-score", type=_shared.points, metavar="S", help="fail if the best is lower")
     add("--score", action="store_true", help="print only the best score")
     common.add_profile(parser)
     common.add_jobs(parser)
@@ -27,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     _leave_one_out.configure(parser)
 
 
-def main(options: Namespace) -> int:
+def main(options: Namespace, registry: Registry) -> int:
     if options.leave_one_out is not None:
         work, listing = _leave_one_out.main, "trials"
     elif options.candidate is None:
@@ -36,21 +39,20 @@ def main(options: Namespace) -> int:
         _leave_one_out.refuse_its_options(options)
         work, listing = _compare, "ranking"
     try:
-        return work(options)
+        return work(options, registry)
     except Refused as refusal:
-        return _likeness.finish({listing: []} if _is_json(options) else "", False, refusal.problems)
+        return _shared.finish({listing: []} if _is_json(options) else "", False, refusal.problems)
 
 
 def _is_json(options: Namespace) -> bool:
     return options.format == "json" and not options.score
 
 
-def _compare(options: Namespace) -> int:
-    from .. import Library
-    from ..batch.project import Project, source_at
-    from ..style.likeness.reports import fingerprint_data, ranked_data
+def _compare(options: Namespace, registry: Registry) -> int:
+    from ..likeness.library import Library
+    from ..likeness.reports import fingerprint_data, ranked_data
 
-    engine = Project(options.profile).engine(options.candidate)
+    engine = Project(options.profile, registry=registry).engine(options.candidate)
     library = Library(*options.references, engine=engine, jobs=options.jobs)
     candidate = library.fingerprint(source_at(options.candidate))
     ranking = library.rank(candidate, options.candidate)
@@ -65,15 +67,15 @@ def _compare(options: Namespace) -> int:
             for each in ranking
         ]
         data = {"ranking": entries, "candidate": fingerprint_data(candidate)}
-        return _likeness.finish(data, passed, library.failures)
+        return _shared.finish(data, passed, library.failures)
     if options.score:
-        return _likeness.finish(f"{best:.1f}\n", passed, library.failures)
+        return _shared.finish(f"{best:.1f}\n", passed, library.failures)
     text = _text(ranking, bundled=not options.references) + _verdict(best, options.min_score)
-    return _likeness.finish(text, passed, library.failures)
+    return _shared.finish(text, passed, library.failures)
 
 
 def _text(ranking: Sequence["Ranked"], *, bundled: bool) -> str:
-    from ..style.likeness.score import WEIGHTS
+    from ..likeness.score import WEIGHTS
 
     rows = [
         (f"{got.score:5.1f}", t.name if bundled else t.path, next(iter(got.diffs), ""))

@@ -8,17 +8,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._problems import Refused
-from ..output.terminal import printable
-from . import _likeness, common
+from ..._problems import Refused
+from ..._registry import Registry
+from ...batch.project import STANDARD_INPUT, source_at
+from ...cli import common
+from ...files.source import Source
+from ...output.terminal import printable
+from . import _shared
 
 if TYPE_CHECKING:
-    from .. import Library
-    from ..style.likeness.retrieval import Hit
-    from ..style.likeness.templates import Template
+    from ..likeness.library import Library
+    from ..likeness.retrieval import Hit
+    from ..likeness.templates import Template
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: ArgumentParser, registry: Registry) -> None:
     add = parser.add_argument
     add("request", nargs="*", metavar="REQUEST", help="what to show (default: standard input)")
     explained = "a folder of templates; may be repeated (default: the bundled ones)"
@@ -35,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--name", help="rename the first page")
     add("--force", action="store_true", help="overwrite the output")
     add("--dry-run", action="store_true", help="check everything, and write nothing")
-    _likeness.add_top(parser)
+    _shared.add_top(parser)
     common.add_format(parser, "text", "json")
 
 
@@ -46,16 +50,16 @@ def _pair(text: str) -> tuple[str, ...]:
     return tuple(part.replace("\\=", "=") for part in parts)
 
 
-def main(options: Namespace) -> int:
+def main(options: Namespace, registry: Registry) -> int:
     try:
         return _scaffold(options)
     except Refused as refusal:
-        return _likeness.finish("" if options.format == "text" else {}, False, refusal.problems)
+        return _shared.finish("" if options.format == "text" else {}, False, refusal.problems)
 
 
 def _scaffold(options: Namespace) -> int:
-    from .. import Library
-    from ..style.likeness.reports import hit_data
+    from ..likeness.library import Library
+    from ..likeness.reports import hit_data
 
     request = _request(options)
     library = Library(*options.references, jobs=None)
@@ -66,19 +70,17 @@ def _scaffold(options: Namespace) -> int:
         raise Refused(*library.failures)
     passed, said = _copy(chosen, library, options) if chosen else (False, _no_match(library))
     if options.format == "text":
-        return _likeness.finish(f"{_ranking(hits, chosen)}{printable(said)}\n", passed, ())
+        return _shared.finish(f"{_ranking(hits, chosen)}{printable(said)}\n", passed, ())
     data = {
         "template": chosen and chosen.path,
         "output": options.output if passed and not options.dry_run else None,
         "message": said,
         "ranking": list(map(hit_data, hits)),
     }
-    return _likeness.finish(data, passed, ())
+    return _shared.finish(data, passed, ())
 
 
 def _request(options: Namespace) -> str:
-    from ..batch.project import STANDARD_INPUT, source_at
-
     request = " ".join(options.request)
     if request == STANDARD_INPUT or not (options.request or options.template or sys.stdin.isatty()):
         request = source_at(STANDARD_INPUT).lenient_text()
@@ -89,7 +91,7 @@ def _request(options: Namespace) -> str:
 
 def _copy(template: "Template", library: "Library", options: Namespace) -> tuple[bool, str]:
     """Whether all went as asked, and what to say."""
-    from .. import relabel
+    from ..likeness.relabelling import relabel
 
     labels = dict(options.relabel)
     if clashes := [old for old, new in options.relabel if labels[old] != new]:
@@ -116,8 +118,7 @@ def _require_room(output: Path) -> None:
 
 
 def _save(output: Path, data: bytes, force: bool) -> None:
-    from .. import Source
-    from ..fixing.saving import replace
+    from ...fixing.saving import replace
 
     if force and os.path.exists(output):
         replace(Source.read(output), data)
