@@ -1,7 +1,8 @@
 """Worker processes on this machine.
 
-`ProcessPoolExecutor` cannot say which task killed a worker, and gives up all the others with it.
-Here each worker has a queue of its own, so a death costs one item and nothing is done twice.
+Each worker has a queue of its own, so a death costs one item and nothing is done twice.
+`ProcessPoolExecutor` and loky give up every task when one worker dies. pebble does not, but it
+polls ten times a second, which added 80 ms to a run of two files and to one of sixty.
 """
 
 import gc

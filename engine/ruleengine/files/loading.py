@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from inspect import signature
 from itertools import islice
 from numbers import Real
@@ -34,13 +34,14 @@ class _Unfit(Exception):
 _FAILURES = cattrs.BaseValidationError, _Unfit, TypeError, ValueError
 
 
-def load(data: object, kind: type[T], path: str = "") -> T:
+def load(data: object, kind: type[T], path: str = "", *, extra_keys: bool = False) -> T:
     """Build a `kind` from parsed JSON or TOML, or raise `Refused` with all that is wrong.
 
     Objects of the model may stand in the data. They are checked like the rest, and built anew.
+    With `extra_keys`, a key that `kind` does not know is passed over.
     """
     try:
-        return _converter().structure(data, kind)
+        return _converter(extra_keys).structure(data, kind)
     except _FAILURES as error:
         found = (problem for leaf in _leaves(error, ()) for problem in _problems(*leaf, data))
         raise Refused(*islice(found, _PROBLEMS_AT_MOST)).in_file(path) from None
@@ -109,21 +110,21 @@ def _alternatives(kind: Any) -> list[Any]:
     return [each for each in get_args(kind) if each is not NoneType] if is_union else []
 
 
-def _either(value: Any, kind: Any) -> Any:
+def _either(converter: cattrs.Converter, value: Any, kind: Any) -> Any:
     if value is None and NoneType in get_args(kind):
         return None
     for each in _alternatives(kind):
         with suppress(*_FAILURES):
-            return _converter().structure(value, each)
+            return converter.structure(value, each)
     raise _Unfit("type", f"a value of the type {kind}")
 
 
-def _fixed(value: Any, kind: Any) -> tuple[Any, ...]:
+def _fixed(converter: cattrs.Converter, value: Any, kind: Any) -> tuple[Any, ...]:
     _require(len(value) == len(parts := get_args(kind)), f"a list of {len(parts)}")
     built = []
     for index, (item, part) in enumerate(zip(value, parts, strict=True)):
         try:
-            built.append(_converter().structure(item, part))
+            built.append(converter.structure(item, part))
         except _FAILURES as error:
             error.add_note(cattrs.IterableValidationNote("", index, part))
             raise cattrs.IterableValidationError("", [error], kind) from None
@@ -170,9 +171,9 @@ def _is_list(kind: Any) -> bool:
 
 
 @cache
-def _converter() -> cattrs.Converter:
+def _converter(extra_keys: bool) -> cattrs.Converter:
     """A converter that coerces nothing: by default "false" loads as True, and "ab" as a list."""
-    converter = cattrs.Converter(forbid_extra_keys=True)
+    converter = cattrs.Converter(forbid_extra_keys=not extra_keys)
 
     def object_hook(kind: Any) -> Any:
         if kind is Run:
@@ -187,7 +188,7 @@ def _converter() -> cattrs.Converter:
     def list_hook(kind: Any) -> Any:
         origin, parts = get_origin(kind) or kind, get_args(kind) or (Any, ...)
         if origin is tuple and parts[-1] is not ...:
-            return _guarded(_fixed, kind, list | tuple, "a list")
+            return _guarded(partial(_fixed, converter), kind, list | tuple, "a list")
         each = cols.list_structure_factory(list[parts[0]], converter)  # type: ignore[valid-type]
         collect = {Sequence: tuple, Set: frozenset}.get(origin, origin)
         return _guarded(
@@ -208,7 +209,9 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(Box, _box)
     converter.register_structure_hook_func(lambda kind: kind == Point, _pair)
     converter.register_structure_hook_func(_is_choice, _choice)
-    converter.register_structure_hook_func(lambda kind: len(_alternatives(kind)) > 1, _either)
+    converter.register_structure_hook_func(
+        lambda kind: len(_alternatives(kind)) > 1, partial(_either, converter)
+    )
     converter.register_structure_hook_factory(lambda k: len(_alternatives(k)) == 1, optional_hook)
     return converter
 

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from functools import lru_cache
 
+from ruleengine.reading.colors import blended
+
 _STEPS = 50
 
 
@@ -12,11 +14,6 @@ def known(*colors: str | None) -> frozenset[str]:
     """The colours in upper case, or none at all if any of them is not `#RRGGBB`."""
     valid = [color.upper() for color in colors if color and re.fullmatch("#[0-9a-fA-F]{6}", color)]
     return frozenset(valid if len(valid) == len(colors) else ())
-
-
-def mixed(under: str, over: str, opacity: float) -> str:
-    pairs = zip(bytes.fromhex(under[1:]), bytes.fromhex(over[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * opacity) for a, b in pairs).hex().upper()
 
 
 @lru_cache(maxsize=4096)
@@ -31,7 +28,7 @@ def nearest_legible(color: str, backdrop: str, ratio: float) -> str:
     extreme = max("#000000", "#FFFFFF", key=lambda end: contrast(end, backdrop))
 
     def shade(step: int) -> str:
-        return mixed(color, extreme, step / _STEPS)
+        return blended(extreme, color, step / _STEPS)
 
     return shade(bisect_left(range(_STEPS), ratio, key=lambda s: contrast(shade(s), backdrop)))
 

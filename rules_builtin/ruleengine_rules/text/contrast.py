@@ -25,9 +25,10 @@ from ruleengine import (
     listed,
     rule,
 )
+from ruleengine.reading.colors import blended
 from ruleengine.testing import element, sketch
 
-from .colors import contrast, known, luminance, mixed, nearest_legible
+from .colors import contrast, known, luminance, nearest_legible
 from .common import Texts, paper_of
 
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a pixel.
@@ -153,7 +154,7 @@ def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> S
     fills = known(paint.fill, *{paint.gradient} - {None, "none"})
     if paint.opacity >= 1:
         return fills
-    blends = (mixed(shade, fill, paint.opacity) for shade in under for fill in fills)
+    blends = (blended(fill, shade, paint.opacity) for shade in under for fill in fills)
     shades = sorted(blends, key=luminance)
     return Shades(shades[:1] + shades[-1:])
 
