@@ -1,7 +1,6 @@
 """The public kit for readers and writers: text layout, XML, colours, unpacking and patching."""
 
-from .._problems import unknown
 from ..files.groupings import load_groupings
 from ..files.loading import load
 
-__all__ = ["load", "load_groupings", "unknown"]
+__all__ = ["load", "load_groupings"]

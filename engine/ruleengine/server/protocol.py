@@ -45,9 +45,10 @@ class Server(MCPServer):
         self._worker = ThreadPoolExecutor(1)
         tools = Tools(registry)
         # As bound methods, the plugins' tools do not show the agent their first parameter.
-        added: list[Callable[..., Answer]]
         added = [MethodType(tool, registry) for tool in registry.tools.values()]
-        for tool in (tools.check, tools.fix, tools.inspect, *added, tools.explain):
+        offered: list[Callable[..., Answer]]
+        offered = [tools.check, tools.fix, tools.inspect, *added, tools.explain]
+        for tool in offered:
             self._offer(tool, read_only=tool != tools.fix)
 
     def _offer(self, tool: Callable[..., Answer], read_only: bool) -> None:
