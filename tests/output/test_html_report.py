@@ -152,3 +152,17 @@ def test_a_label_stays_text(report):
 
 def test_a_run_that_found_nothing_says_so(report):
     assert "no diagram was found" in report().locator("#notices").inner_text()
+
+
+def test_waived_findings_are_not_called_no_defect(report, command):
+    save("a.json", crossed())
+    command("run", "--write-baseline", "old.toml")
+    page = report("--baseline", "old.toml")
+    assert page.locator("aside .empty").inner_text() == "Nothing was found beyond 1 waived finding."
+    assert page.get_by_role("button", name="overlap").is_visible()
+
+
+def test_files_that_were_not_read_are_shown_beside_a_lone_diagram(report):
+    save("a.json", tidy())
+    Path("flow.gliffy").write_text("{}")
+    assert report().locator("#notices").get_by_text("flow.gliffy").is_visible()
