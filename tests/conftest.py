@@ -30,3 +30,9 @@ def command(capsys, tmp_path, monkeypatch):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def _outside_github(monkeypatch):
+    """Paths in reports count from this folder, if a CI server sets it."""
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)

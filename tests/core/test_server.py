@@ -284,3 +284,12 @@ def test_a_home_folder_is_served_only_if_it_is_named(command, monkeypatch, tmp_p
         monkeypatch.setenv(variable, str(tmp_path))
     status, _, errors = command("serve")
     assert (status, "name the folders" in errors) == (2, True)
+
+
+def test_diagram_files_that_were_not_read_are_named(call, served):
+    (served / "flow.gliffy").write_text("{}")
+    assert "flow.gliffy: Gliffy is not read" in str(call("check", path=".")["failures"])
+    (served / "a.json").write_text(APART)
+    for tool in ("check", "fix"):
+        answer = call(tool, path=".")
+        assert (answer["ok"], len(answer["unread"])) == (True, 1)

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from helpers import EXAMPLES, native, png
-from ruleengine import Format, Registry
+from ruleengine import Format, Registry, limits
 from ruleengine.batch.project import Project
 from ruleengine.files.markdown import diagram_fences
 from ruleengine.files.source import Source
@@ -66,10 +66,9 @@ def test_the_hooks_take_the_endings_that_the_formats_give():
         (POINTER, "Git LFS pointer"),
         (conflict(BARE_SVG), "merge conflict"),
         (conflict(SPOILED).replace(b"\n", b"\r\n"), "merge conflict"),
-        (BARE_PNG[:-6], "not a"),
         (b"<html><p>Not found</p></html>", "not a"),
     ],
-    ids=["empty", "pointer", "conflict", "conflict-crlf", "cut-short", "error-page"],
+    ids=["empty", "pointer", "conflict", "conflict-crlf", "error-page"],
 )
 def test_a_damaged_file_whose_name_promises_a_diagram_fails_with_its_cause(run, data, cause):
     names = {f"a{suffix.upper()}" for suffix in SUFFIXES}
@@ -77,6 +76,34 @@ def test_a_damaged_file_whose_name_promises_a_diagram_fails_with_its_cause(run, 
     _, failed, unread, report = run("--jobs", "1")
     assert (failed, unread) == (names, set())
     assert all(cause in failure["message"] for failure in report["failures"])
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.drawio.png", BARE_PNG[:-6], "cut short"),
+        ("a.excalidraw.svg", BARE_SVG[:-6], "not well-formed"),
+        ("a.xmi", b'<uml:Model xmlns:uml="u" xmlns:xmi="x">', "not well-formed"),
+    ],
+)
+def test_a_file_that_is_cut_short_is_not_taken_for_a_sound_one(run, name, data, cause):
+    save({"fine.json": TIDY, name: data})
+    (failure,) = run()[3]["failures"]
+    assert cause in failure["message"]
+
+
+def test_a_diagram_past_the_size_limit_is_never_passed_over(run, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", len(SPOILED) - 1)
+    save({"fine.json": TIDY, "a.drawio": SPOILED, "a.xml": SPOILED})
+    save({"data.xml": b"<rows>" + b" " * len(SPOILED)})
+    assert run()[1:3] == ({"a.drawio"}, {"a.xml"})
+
+
+def test_sarif_paths_count_from_the_checkout_in_any_folder(command, tmp_path, monkeypatch):
+    save({"docs/a.json": TIDY})
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    monkeypatch.chdir("docs")
+    assert '"uri":"docs/a.json"' in command("run", "--format", "sarif")[1]
 
 
 def test_a_conflict_is_found_in_a_diagram_of_any_name_and_in_no_other_file(run):

@@ -80,7 +80,6 @@ def test_fingerprints_outlive_moves_and_tell_findings_apart(command):
 
 
 def test_github_annotates_findings_and_failures_but_not_what_is_waived(mixed, monkeypatch):
-    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
     out = mixed("github")
     failure, finding = re.findall("^::(.*?)::", out, re.MULTILINE)
     assert failure.startswith("error file=broken.drawio,")

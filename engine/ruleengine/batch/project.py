@@ -12,16 +12,17 @@ from typing import Any, NamedTuple, TypeVar
 from attrs import evolve
 
 from .. import limits
-from .._engine import NOT_A_DIAGRAM, Engine, is_folder
+from .._engine import Engine, is_folder
 from .._problems import Problem, Refused
 from .._registry import Registry
 from .._report import Report, Result
-from ..files.choosing import NO_SUCH_DIAGRAM, Folder, choose
+from ..files.choosing import Folder, choose
 from ..files.groupings import shared
 from ..files.settings import Settings
-from ..files.source import TOO_LARGE, Source
+from ..files.source import Source
 from ..output.terminal import some
-from .unread import is_shape_library, sound_but_unread, unclaimed_diagram
+from .triage import triage
+from .unread import UNREAD, unclaimed_diagram
 from .walking import is_left_out, may_be_diagram, walk
 
 T = TypeVar("T")
@@ -105,7 +106,7 @@ class Project:
                 elif may_be_diagram(entry, self.registry):
                     found.setdefault(os.path.abspath(entry), Target(entry, named=False))
                 else:
-                    self._note_unread(unclaimed_diagram(entry))
+                    self._note(unclaimed_diagram(entry))
         return list(found.values())
 
     def _excluded(self, path: str) -> bool:
@@ -126,7 +127,8 @@ class Project:
         for outcome, target in zip(shown, targets, strict=True):
             if isinstance(outcome, Refused):
                 for problem in outcome.problems:
-                    self._note_refusal(target, problem)
+                    is_own = problem.path == target.path  # Or else it is that of a given file.
+                    self._note(triage(problem, target.named, self.registry) if is_own else problem)
             else:
                 yield outcome
 
@@ -159,34 +161,11 @@ class Project:
                 )
             yield outcome
 
-    def _note_refusal(self, target: Target, problem: Problem) -> None:
-        """A refused file is a failure, or is listed as unread, or is none of our business."""
-        path, is_promised = target.path, self.registry.promises_diagram(target.path)
-        if problem.path != path:
-            self.failures.append(problem)
-        elif is_promised and problem.code == NOT_A_DIAGRAM and os.path.isfile(path):
-            self._note_broken_promise(problem)
-        elif target.named:
-            unclaimed = problem.code == NOT_A_DIAGRAM and unclaimed_diagram(path)
-            self.failures.append(unclaimed or problem)
-        elif not is_promised and problem.code in (NOT_A_DIAGRAM, TOO_LARGE):
-            self._note_unread(unclaimed_diagram(path))
-        elif problem.code != NO_SUCH_DIAGRAM:
-            self.failures.append(problem)
-
-    def _note_broken_promise(self, problem: Problem) -> None:
-        """A sound file fails nothing even if it was named, since a shell's `*` names files too."""
-        source = Source.read(problem.path)
-        if is_shape_library(source) or source.is_own_output:
-            return
-        if unread := sound_but_unread(source):
-            self._note_unread(unread)
-        else:
-            self.failures.append(problem)
-
-    def _note_unread(self, problem: Problem | None) -> None:
-        if problem:
+    def _note(self, problem: Problem | None) -> None:
+        if problem and problem.code == UNREAD:
             self.unread.setdefault(os.path.abspath(problem.path), problem)
+        elif problem:
+            self.failures.append(problem)
 
     def problems(self, found_any: bool) -> tuple[Problem, ...]:
         """All that went wrong, each once. Finding no diagram is a failure too."""

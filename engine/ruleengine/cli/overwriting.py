@@ -36,7 +36,8 @@ def spare_inputs(
 
 def _holds_diagram(path: str, registry: Registry) -> bool:
     """A damaged diagram counts, and so does one in a format that is not read."""
-    from ..batch.unread import is_shape_library, unclaimed_diagram
+    from ..batch.triage import is_shape_library
+    from ..batch.unread import unclaimed_diagram
     from ..batch.walking import may_be_diagram, start_of
 
     if may_be_diagram(path, registry):

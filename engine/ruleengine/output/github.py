@@ -1,11 +1,10 @@
 """Workflow commands, which GitHub Actions shows as annotations, and then the text report."""
 
-import os
 from collections.abc import Iterator
 
 from .._report import Result
 from . import text
-from .places import relative, told
+from .places import checkout, relative, told
 from .terminal import counted, printable, some
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
@@ -32,8 +31,7 @@ def _annotations(result: Result) -> Iterator[str]:
 
 
 def _file(path: str) -> str:
-    """Annotations count from the top of the checkout, whichever folder the step runs in."""
-    return path and relative(path, os.environ.get("GITHUB_WORKSPACE") or os.curdir)
+    return path and relative(path, checkout())
 
 
 def _command(level: str, file: str, line: int | None, title: str, message: str) -> str:

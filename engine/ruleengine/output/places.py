@@ -14,6 +14,11 @@ def relative(path: str, folder: str = os.curdir) -> str:
         return PurePath(os.path.abspath(path)).as_posix()
 
 
+def checkout() -> str:
+    """Where a CI server counts paths from, whichever folder the step runs in."""
+    return os.environ.get("GITHUB_WORKSPACE") or os.curdir
+
+
 def told(finding: Violation) -> str:
     """A finding with its correction."""
     return f"{finding.message}; {finding.correction}" if finding.correction else finding.message

@@ -14,7 +14,7 @@ from .._rule import Rule
 from .._version import __version__
 from . import GENERATOR
 from .json import dumps
-from .places import relative, told
+from .places import checkout, relative, told
 from .terminal import printable
 
 Data = dict[str, Any]
@@ -126,7 +126,7 @@ def _location(uri: str, line: int | None) -> Data:
 def _uri(path: str) -> str:
     """Links are resolved, since GitHub shows no result whose path is one."""
     real = os.path.realpath(path or "-")
-    near = relative(real, os.path.realpath(os.curdir))
+    near = relative(real, os.path.realpath(checkout()))
     if near.startswith("../") or os.path.isabs(near):
         return Path(real).as_uri()
     return quote(os.fsencode(near))
