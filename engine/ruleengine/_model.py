@@ -53,6 +53,10 @@ class Box(NamedTuple):
     def grown(self, by: float) -> "Box":
         return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
+    def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
+        width, height = self.width - left - right, self.height - top - bottom
+        return Box(self.x + left, self.y + top, width, height)
+
     def moved(self, dx: float, dy: float) -> "Box":
         return Box(self.x + dx, self.y + dy, self.width, self.height)
 
@@ -126,6 +130,17 @@ class Lettering:
     clipped: bool = False
     """What leaves the area is cut off."""
     wraps: bool = False
+    error_shares: tuple[float, float, float, float] = (1, 1, 1, 1)
+    """How much of `error` holds on the left, top, right and bottom, before the rotation.
+
+    An unknown font leaves a line's length in doubt, but hardly its height or its aligned side.
+    """
+
+    def errors(self, frame_rotation: float = 0) -> tuple[float, ...]:
+        """The error on the left, top, right and bottom, in a frame that is turned by so much."""
+        quarters, slant = divmod(self.rotation - frame_rotation, 90)
+        shares = (1, 1, 1, 1) if slant else self.error_shares
+        return tuple([self.error * shares[(side - int(quarters)) % 4] for side in range(4)])
 
 
 # Items hold mappings, so they have no hash. Each method that attrs writes adds to start-up.
@@ -274,6 +289,8 @@ class Diagram:
     """The margin that this format leaves between a label and its box."""
     separate_link_ids: bool = False
     """Links are numbered apart from elements, so one of each may share an id."""
+    spare: bool = False
+    """It is blank, in a file whose other diagrams draw something. The engine sets this."""
     rendered: bool = False
     """A render has corrected its colours, paint order, sizes and labels."""
     unstated: frozenset[Literal["roles", "labels", "ends"]] = frozenset({"roles"})
@@ -288,3 +305,8 @@ class Diagram:
     """Counts that only the reader knows, reported as metrics."""
     unread: Mapping[str, str] = Factory(dict)
     """Why an aspect ("labels", "routes") could not be read, though the file holds it."""
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing on it is meant to be seen."""
+        return not any(item.drawn for items in (self.elements, self.links) for item in items)

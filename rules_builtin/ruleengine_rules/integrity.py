@@ -105,8 +105,13 @@ def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
     quiet=[sketch(link("billing", "claims"), billing=_LEFT, claims=_RIGHT)],
 )
 def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
-    """A shape or a link is listed on the diagram but cannot be placed, so nobody sees it."""
+    """A shape or a link belongs on the diagram but has no place there, so nobody sees it."""
     boxed = {shape.id for shape in diagram.elements if shape.box}
+    for item in (*diagram.elements, *diagram.links):
+        if "left-out" in item.traits:
+            what, needs = ("the link ", "a route") if isinstance(item, Link) else ("", "a shape")
+            message = f"{what}{called(item)} is in the model, but no diagram draws it"
+            yield Finding(message, [item], f"give it {needs} on the diagram, or delete it")
     for shape in diagram.elements:
         if shape.drawn and "undeclared" in shape.traits and not shape.box:
             message = f"{called(shape)} has a size but is not declared a shape, so it is not drawn"
@@ -125,6 +130,24 @@ def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
                 "give it a geometry; an empty one takes the default route",
                 edits=[SetRoute(each.id, ())] * ({each.source, each.target} <= boxed),
             )
+
+
+@rule(
+    "empty-diagram",
+    severity="warning",
+    family="integrity",
+    fires=[sketch(), sketch(billing=element(*_LEFT, drawn=False))],
+    quiet=[sketch(billing=_LEFT)],
+)
+def empty_diagram(diagram: Diagram) -> Iterator[Outcome]:
+    """A file's diagrams draw nothing, so there is nothing to judge.
+
+    A blank page beside others that draw something is left alone.
+    """
+    if diagram.is_blank and not diagram.spare:
+        holds_any = diagram.elements or diagram.links
+        why = "nothing that it holds is shown" if holds_any else "it has no shape, text or link"
+        yield Finding(f"the diagram is blank: {why}", (), "draw something, or delete the file")
 
 
 @rule(

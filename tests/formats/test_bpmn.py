@@ -50,7 +50,9 @@ def test_a_task_moved_onto_another_or_onto_a_flow_is_found(errors, at, expected)
 
 
 def test_an_event_dropped_wholly_on_a_task_is_found(errors):
-    data = file(ORDER + '<endEvent id="end"/>', ROW[0], shape("end", 160, 102, 30, 30))
+    data = file(
+        '<task id="take" name="Take"/><endEvent id="end"/>', ROW[0], shape("end", 160, 102, 30, 30)
+    )
     assert errors(data) == [("overlap", {"take", "end"})]
 
 
@@ -107,7 +109,7 @@ def test_a_call_activity_holds_the_process_drawn_in_it(errors):
 
 
 def test_a_shape_given_to_the_process_itself_hides_nothing(errors):
-    assert errors(file(ORDER, ROW[0], shape("main", 90, 90, 120, 100))) == []
+    assert errors(file('<task id="take"/>', ROW[0], shape("main", 90, 90, 120, 100))) == []
 
 
 def test_a_data_association_ends_at_its_activity():

@@ -3,7 +3,7 @@ import io
 
 import pytest
 from fontTools.fontBuilder import FontBuilder
-from svg_drawings import APART, diagram_of, freehand, relations, svg
+from svg_drawings import APART, arrow, box, diagram_of, freehand, relations, svg
 
 from ruleengine import Refused
 from ruleengine.reading import xml
@@ -205,3 +205,11 @@ def test_an_entity_is_shown_only_if_the_file_spells_it_out(tmp_path):
     data = f"<!DOCTYPE svg [{declared}]><svg><text>The &own; &other;shop</text></svg>"
     (text,) = flatten(xml.parse(data.encode())).texts
     assert text.content == "The Acme shop"
+
+
+def test_long_texts_in_an_unknown_font_still_overprint(engine):
+    words = "a long note in a font that no table has, which runs on and on"
+    note = f'<text x="20" y="{{}}" font-family="Unheard Of" font-size="14">{{}} {words}</text>'
+    linked = box("Shop", 20, 20) + box("Bank", 320, 20) + arrow("M120 50H318")
+    result = engine.check(svg(linked + note.format(300, "One") + note.format(304, "Another")))
+    assert "label-collision" in {finding.rule for finding in result.findings}

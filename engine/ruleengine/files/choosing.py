@@ -4,6 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from attrs import evolve
+
 from .._model import Diagram
 from .._problems import Refused
 from .source import Source
@@ -12,8 +14,13 @@ NO_SUCH_DIAGRAM = "usage/no-such-diagram"
 
 
 def choose(diagrams: Sequence[Diagram], wanted: str | int | None) -> dict[int, Diagram]:
-    """By index, the diagrams with this name or id, else the one at this index; all for None."""
+    """By index, the diagrams with this name or id, else the one at this index; all for None.
+
+    Each is judged apart from its file, so a blank one is told here whether it is `spare`.
+    """
     every = dict(enumerate(diagrams))
+    if not all(diagram.is_blank for diagram in diagrams):
+        every |= {i: evolve(d, spare=True) for i, d in every.items() if d.is_blank}
     if wanted is None:
         return every
     key = str(wanted).casefold()

@@ -37,13 +37,15 @@ class Labels:
     @cached_property
     def corners(self) -> Floats:
         """The four corners, on the page, of what each run surely inks."""
-        errors = np.array([o.lettering.error for o in self.owners], float)[self.run_owners]
+        errors = np.array([o.lettering.error for o in self.owners], float)[:, None]
+        shares = np.array([o.lettering.error_shares for o in self.owners], float).reshape(-1, 4)
         degrees = np.array([o.lettering.rotation for o in self.owners], float)[self.run_owners]
         bounds = bounds_of(run.box for run in self.runs)
         sizes = bounds[:, 2:] - bounds[:, :2]
-        blank = np.outer([run.size for run in self.runs], _BLANK)
-        insets = np.minimum(np.maximum(errors[:, None], blank), sizes * 0.49)
-        xs, ys = (bounds + np.hstack((insets, -insets)))[:, _CORNERS].transpose(2, 0, 1)
+        blank = np.outer([run.size for run in self.runs], _BLANK * 2)
+        insets = np.maximum((errors * shares)[self.run_owners], blank)
+        insets = np.minimum(insets, np.tile(sizes, 2) * 0.49)
+        xs, ys = (bounds + insets * (1, 1, -1, -1))[:, _CORNERS].transpose(2, 0, 1)
         turned = (xs + 1j * ys) * np.exp(1j * np.radians(degrees))[:, None]
         centres = bounds_of(self.boxes).reshape(-1, 2, 2).mean(1)[self.run_owners, None]
         windows = bounds_of(map(_window, self.owners))[self.run_owners, None]

@@ -11,6 +11,22 @@ from .._problems import Refused
 Node = etree._Element
 MARKS = {b"<": 1, b'"': 0.5, b"'": 0.5}
 _LAST_LINE = 65_535  # libxml2 keeps an element's line in 16 bits.
+# libxml2's words for a slip, its cause, and what mends it.
+_SLIPS = (
+    (
+        "declaration allowed only at the start",
+        "a blank line, a space or other text stands before <?xml",
+        "delete it, so that the file starts with <?xml",
+    ),
+    ("EntityRef: (no name|expecting ';')|CharRef: invalid", 'it has a bare "&"', 'write "&amp;"'),
+    (
+        "Entity '(.{1,40})' not defined",
+        r'"&\1;" is not an entity of XML',
+        'write the character itself, or "&amp;" for its "&"',
+    ),
+    ("Unescaped '<'", 'an attribute holds a bare "<"', 'write "&lt;"'),
+    ("Double hyphen within comment", 'a comment holds "--"', "take the hyphens out"),
+)
 
 
 class _FarElement(etree.ElementBase):
@@ -32,14 +48,21 @@ def parse(data: bytes) -> Node:
     try:
         return with_lines(data, parser)
     except etree.XMLSyntaxError as error:
-        message = "not well-formed XML: " + error.msg.replace("\n", "")
-        fix = "mend it there, or save the file again"
-        if re.match(rb"(?i)<\?xml[^>]*utf-16", data):  # A byte order mark would overrule it.
-            message, fix = "it declares UTF-16, but is not saved so", "declare UTF-8"
         if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
             message = "its elements or its entities are nested past the limit"
             raise Refused.because(limits.PASSED, message, "flatten them") from None
-        raise Refused.because("input/xml-parse", message, fix, line=error.lineno) from None
+        raise Refused.because("input/xml-parse", *_cause(error, data), line=error.lineno) from None
+
+
+def _cause(error: etree.XMLSyntaxError, data: bytes) -> tuple[str, str]:
+    """What is wrong and what mends it, in an author's words for the usual slips."""
+    if re.match(rb"(?i)<\?xml[^>]*utf-16", data):  # A byte order mark would overrule it.
+        return "it declares UTF-16, but is not saved so", "declare UTF-8"
+    said = error.msg.replace("\n", "")
+    for words, cause, fix in _SLIPS:
+        if found := re.search(words, said):
+            return f"not well-formed XML: {found.expand(cause)}", fix
+    return f"not well-formed XML: {said}", "mend it there, or save the file again"
 
 
 def with_lines(data: bytes, parser: "etree.XMLParser | etree.HTMLParser") -> Node:

@@ -10,7 +10,7 @@ from attrs import evolve
 from ruleengine import Box, Lettering, Link, Paint, Point
 from ruleengine.reading.colors import color
 from ruleengine.reading.steps import middle
-from ruleengine.reading.text import place
+from ruleengine.reading.text import as_shares, place
 
 from . import notation
 from .views import Connection, View
@@ -126,7 +126,8 @@ def _link(connection: Connection, route: Route, order: int, drawn: bool) -> Link
     label_box, lettering = None, Lettering()
     if points and part.text and connection.label_in_middle:
         label_box, lettering = place(part.block(), Box(*middle(points), 0, 0))
-        lettering = evolve(lettering, error=lettering.error + error)
+        most, shares = as_shares(*(side + error for side in lettering.errors()))
+        lettering = evolve(lettering, error=most, error_shares=shares)
     at_source, at_target = connection.heads
     step = -1 if at_source and not at_target else 1
     source, target = (connection.source, connection.target)[::step]

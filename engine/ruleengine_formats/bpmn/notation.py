@@ -59,6 +59,13 @@ def figure(kind: str) -> Figure:
     return _BY_KIND.get(kind) or next(endings, ACTIVITY)
 
 
+def is_flow_node(kind: str) -> bool:
+    """An activity, an event or a gateway: a step of the process, which its diagram must show."""
+    steps = ("Task", "Activity", "Event", "Gateway")
+    is_step = kind == "task" or kind in SUB_PROCESSES or kind.endswith(steps)
+    return is_step and not kind.startswith("global")  # A global task is only ever called.
+
+
 def traits(kind: str, figure: Figure) -> frozenset[str]:
     if kind == "textAnnotation":
         return frozenset({"note", "title"})

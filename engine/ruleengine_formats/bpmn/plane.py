@@ -1,6 +1,7 @@
 """One BPMN diagram: its flat list of shapes and edges, joined with the model behind them."""
 
 from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -57,8 +58,15 @@ class Plane:
             if drawing.kind in notation.SUB_PROCESSES and not self._is_expanded(drawing)
         }
 
-    def diagram(self) -> Diagram:
+    @property
+    def subjects(self) -> Iterable[Node | None]:
+        """The model elements that it draws."""
+        return self._drawn.keys()
+
+    def diagram(self, shown: Container[Node | None]) -> Diagram:
+        """`shown` are the model elements that any diagram of the file draws."""
         items = each(self._item, self._drawings)
+        items += (self._left_out(each) for each in self._expected() if each not in shown)
         unresolved = sum(drawing.subject is None for drawing in self._drawings)
         diagram = Diagram(
             unstated=frozenset(),
@@ -73,6 +81,46 @@ class Plane:
             facts={"drawings-of-nothing": unresolved} if unresolved else {},
         )
         return _with_parents_as_drawn(diagram)
+
+    def _expected(self) -> Iterator[Node]:
+        """What belongs on it: all of each process that it opens, whether drawn or not.
+
+        A collapsed sub-process, and a pool with nothing drawn in it, are closed on purpose.
+        """
+        stated = (self._model.find(p.get("bpmnElement")) for p in self._node.iter("{*}BPMNPlane"))
+        opened = [*stated, *(each.getparent() for each in self._drawn if each is not None)]
+        opened += (d.subject for d in self._drawn.values() if _flag(d.node, "isExpanded"))
+        scopes = dict.fromkeys(each for each in opened if each is not None)
+        if not (scopes or self._drawn):
+            scopes = dict.fromkeys(self._node.iterfind("../{*}process"))
+        for scope in scopes:
+            members = scope.iterchildren("*") if scope not in self._collapsed else ()
+            yield from filter(self._needs_drawing, members)
+
+    def _needs_drawing(self, subject: Node) -> bool:
+        kind = local_name(subject)
+        if kind in ("sequenceFlow", "messageFlow"):  # Without its ends, the fault is theirs.
+            return all(self._model.find(end) in self._drawn for end in self._model.ends(subject))
+        if kind == "participant":  # Modellers give the main process a pool that is not shown.
+            return not self._drawn
+        return notation.is_flow_node(kind) or (
+            kind == "textAnnotation" and bool(self._model.name(subject))
+        )
+
+    def _left_out(self, subject: Node) -> Element | Link:
+        kind, name = local_name(subject), self._model.name(subject)
+        fields: dict[str, Any] = {
+            "id": subject.get("id", kind),
+            "name": name,
+            "kind": kind,
+            "drawn": False,
+            "traits": frozenset({"left-out"}),
+            "line": subject.sourceline,
+        }
+        if not kind.endswith("Flow"):
+            return Element(**fields, box=None)
+        source, target = (self._end(end, None) for end in self._model.ends(subject))
+        return Link(**fields, source=source, target=target)
 
     def _drawing(self, index: int, node: Node) -> Drawing:
         subject = self._model.find(node.get("bpmnElement"))

@@ -11,7 +11,7 @@ from ruleengine import Box, Point, Problem, Refused, limits
 from ruleengine.reading import xml
 from ruleengine.reading.packed import TextTally
 
-from .pages import Page
+from .pages import Page, unread
 from .styles import Style
 
 _PLACEHOLDER = re.compile(r"%([^%{}\"'=;\s][^%{}\"'=;]*)%")
@@ -82,21 +82,29 @@ class Budget:
 def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None) -> list[Cell]:
     """The cells in painting order, so parents first. What is unreadable goes to `problems`."""
     cells: list[Cell] = []
-    if (stray := page.model.find("mxCell")) is not None:
-        message, fix = "a cell stands outside <root>", "put all of the page's cells in one <root>"
-        problems.append(Problem("schema/required", message, line=page.line_of(stray), fixes=(fix,)))
+    root, line = page.model.find("root"), page.line if page.packed else None
+    outside = (each for each in page.model.iterchildren("*") if each is not root)
+    fix = "put all of the page's cells in one <root>"
+    problems += unread(outside, "outside the page's first <root>", fix, line)
+    if root is None:
+        return cells
     budget = budget or Budget()
-    budget.cells.add(sum(map(len, page.model.iterfind("root"))))
+    budget.cells.add(len(root))
 
     @cache
     def styles(text: str, is_edge: bool) -> Style:
         budget.text.add_text(text)
         return Style(text, is_edge)
 
-    for outer in page.model.iterfind("root/*"):
+    misspelt: list[xml.Node] = []
+    crowded: list[xml.Node] = []
+    for outer in root.iterchildren("*"):
         node = outer if outer.tag == "mxCell" else outer.find("mxCell")
         if node is None:
+            misspelt.append(outer)
             continue
+        if node is not outer:
+            crowded += (each for each in outer.iterchildren("*") if each is not node)
         try:
             geometry = _geometry(node)
         except Refused as refusal:
@@ -124,7 +132,10 @@ def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None
             )
         )
     budget.text.add_text(" ".join([cell.value for cell in cells]))
+    problems += unread(misspelt, "in a tag other than <mxCell>", "spell it so, case and all", line)
+    problems += unread(crowded, "in another cell's wrapper", "move it into <root>", line)
     cells = _as_tree(cells)
+    problems += _rival_roots(cells)
     _fill_placeholders(cells, page, budget)
     return cells
 
@@ -132,6 +143,18 @@ def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None
 def by_id(cells: list[Cell]) -> dict[str, Cell]:
     """Of cells that share an id, the first."""
     return {cell.id: cell for cell in reversed(cells)}
+
+
+def _rival_roots(cells: list[Cell]) -> list[Problem]:
+    """The last cell that names no parent is the page's root, and only what it holds is drawn."""
+    roots = [cell for cell in cells if cell.parent is None and not (cell.is_vertex or cell.is_edge)]
+    lost = _descend([root for root in roots if root.id != roots[-1].id])
+    if not any(cell.is_vertex or cell.is_edge for cell in lost):
+        return []
+    last = roots[-1]
+    message = f'cell "{last.id}" names no parent, so draw.io draws only what lies in that cell'
+    fix = "give it a parent, or delete it"
+    return [Problem("schema/required", message, line=last.line, subject=last.id, fixes=(fix,))]
 
 
 def _about(problem: Problem, node: xml.Node, page: Page) -> Problem:
@@ -143,7 +166,7 @@ def _about(problem: Problem, node: xml.Node, page: Page) -> Problem:
 
 
 def _geometry(cell: xml.Node) -> Geometry | None:
-    if (node := _fields(cell).get("geometry")) is None:
+    if (node := _fields(cell).get("geometry")) is None or node.tag != "mxGeometry":
         return None
     x, y = _point(node)
     width, height = xml.number(node, "width"), xml.number(node, "height")

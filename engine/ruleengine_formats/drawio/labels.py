@@ -76,7 +76,8 @@ def label_of(cell: Cell, page: Page) -> Label:
     )
     is_formula = page.model.get("math") == "1" and _FORMULA.search(name)
     if label_box and (text.unsure or is_formula or _is_odd(cell, how, inner, has_body)):
-        lettering = evolve(lettering, error=max(lettering.error, *label_box[2:], *box[2:]))
+        error = max(lettering.error, *label_box[2:], *box[2:])
+        lettering = evolve(lettering, error=error, error_shares=(1, 1, 1, 1))
     return Label(name, label_box, lettering, text.style)
 
 

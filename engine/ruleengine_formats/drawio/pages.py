@@ -2,7 +2,7 @@
 
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
@@ -49,6 +49,9 @@ def read_pages(data: bytes, problems: list[Problem]) -> Iterator[Page]:
     if not nodes:
         fix = "put each page's <mxGraphModel> in a <diagram>, inside <mxfile>"
         raise Refused.because("schema/required", "the file has no page", fix, line=carrier_line)
+    if root.tag != "mxGraphModel":
+        outside = (each for each in root.iterchildren("*") if each.tag != "diagram")
+        problems += unread(outside, "outside every <diagram>", "move it into a page", carrier_line)
     limits.enforce(len(nodes), limits.DIAGRAMS, "the number of pages")
     expanded = limits.Tally(limits.EXPANDED_BYTES, "the expanded size in bytes")
     for number, node in enumerate(nodes, 1):
@@ -64,8 +67,35 @@ def read_pages(data: bytes, problems: list[Problem]) -> Iterator[Page]:
             if refusal.problems[0].code == limits.PASSED:
                 return
         if model is not None:
+            beside = (each for each in node.iterchildren("*") if model not in (node, each))
+            where, fix = "outside the page's first <mxGraphModel>", "give each model a <diagram>"
+            problems += unread(beside, where, fix, carrier_line)
             page = Page(node, model, node.get("name", ""), number, len(nodes), line, packed)
             yield page._replace(comments=_comment_lines(page, root))
+
+
+def unread(nodes: Iterable[xml.Node], where: str, fix: str, line: int | None) -> list[Problem]:
+    """The problem, if there is one, that these nodes hold cells which draw.io passes over."""
+    cells = [cell for node in nodes for cell in node.iter("*") if is_content(cell)]
+    if not cells:
+        return []
+    name = f'the cell "{cells[0].get("id")}"' if cells[0].get("id") else "a cell"
+    others = f" and {len(cells) - 1} more stand" if len(cells) > 1 else " stands"
+    message = f"{name}{others} {where}, where draw.io draws nothing"
+    return [Problem("schema/required", message, line=line or cells[0].sourceline, fixes=(fix,))]
+
+
+def is_content(node: xml.Node) -> bool:
+    """Whether it is meant for a shape or a link, however its tag is spelt."""
+    return any(key.lower() in ("vertex", "edge") for key in node.attrib)
+
+
+def _without_namespace(root: xml.Node) -> xml.Node:
+    """draw.io goes by tags as they are written, so a default namespace changes nothing."""
+    for node in root.xpath("descendant-or-self::*[namespace-uri()]"):
+        if node.prefix is None:
+            node.tag = xml.local_name(node)
+    return root
 
 
 def _document(data: bytes) -> tuple[xml.Node, int | None]:
@@ -75,10 +105,10 @@ def _document(data: bytes) -> tuple[xml.Node, int | None]:
     elif xml.local_name(root := xml.parse(data)) == "svg":
         embedded, line = _in_svg(root), root.sourceline or 1
     else:
-        return root, None
+        return _without_namespace(root), None
     if b"<mxfile" not in embedded and b"<mxGraphModel" not in embedded:
         raise NotADiagram("the picture carries no draw.io diagram")
-    return xml.parse(embedded), line
+    return _without_namespace(xml.parse(embedded)), line
 
 
 def _in_png(data: bytes) -> bytes:
@@ -125,7 +155,7 @@ def expanded_text(page: xml.Node) -> bytes:
 
 
 def _model(text: bytes) -> xml.Node:
-    if (model := xml.parse(text)).tag != "mxGraphModel":
+    if (model := _without_namespace(xml.parse(text))).tag != "mxGraphModel":
         raise Refused.because("schema/required", "it holds no <mxGraphModel>", "save it again")
     return model
 

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from ruleengine import Box, Element, Item, Link, Run
 
-from ..svg.labels import is_stereotype
+from ..svg.labels import error_of, is_stereotype
 from ..svg.marks import union
 from .matching import SLACK, Matching
 from .scene import Outline, TextLine, ink_of, letters
@@ -76,6 +76,8 @@ def _lettered(item: AnyItem, lines: Sequence[TextLine], matching: Matching) -> A
         )
         for span in spans
     )
-    error = max(span.error for span in spans) / fit.scale
-    lettering = evolve(item.lettering, runs=runs, rotation=0, error=error)
+    error, shares = error_of(spans)
+    lettering = evolve(
+        item.lettering, runs=runs, rotation=0, error=error / fit.scale, error_shares=shares
+    )
     return evolve(item, label_box=box, lettering=lettering)

@@ -47,7 +47,8 @@ def spans(pieces: list[Piece], frame: Box, matrix: Matrix, fonts: EmbeddedFonts)
             tall = pen.font.ascent + pen.font.descent
             box = Box(x, top + (height - tall) / 2, pen.width(text) * stretch, tall)
             color = colors.color(pen.style.get("color", "black"))
-            yield pen.span(text, box, matrix, color, error)._replace(opens_line=not index)
+            span = pen.span(text, box, matrix, color, error)
+            yield span._replace(opens_line=not index, anchor=share)
             x = box.right
         top += height
 

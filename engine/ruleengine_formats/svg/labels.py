@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ruleengine import Box, Lettering, Run
 from ruleengine.reading.arithmetic import turned
+from ruleengine.reading.text import ASCENT_ERROR, Sides, as_shares
 
 from .marks import Figure, Span, Text, union
 
@@ -22,7 +23,7 @@ def lettered(
     if not texts:
         return "", None, Lettering()
     spans = [span for text in texts for span in text.spans if span.text.strip()]
-    error = 0 if box else max(span.error for span in spans)
+    error, shares = error_of([] if box else spans)
     box = box or union(text.box for text in texts)
     rotation = spans[0].rotation if len({span.rotation for span in spans}) == 1 else 0
     runs = tuple(
@@ -36,7 +37,15 @@ def lettered(
         )
         for span in spans
     )
-    return worded(texts), box, Lettering(runs, rotation, error)
+    return worded(texts), box, Lettering(runs, rotation, error, error_shares=shares)
+
+
+def error_of(spans: Sequence[Span]) -> tuple[float, Sides]:
+    """A label's `error` and `error_shares`. A line's place is stated, but not its length."""
+    left = max((span.error_at(0) for span in spans), default=0)
+    right = max((span.error_at(1) for span in spans), default=0)
+    upright = max((min(span.error, ASCENT_ERROR * span.size) for span in spans), default=0)
+    return as_shares(left, upright, right, upright)
 
 
 def worded(texts: Sequence[Text]) -> str:

@@ -43,6 +43,12 @@ class Span(NamedTuple):
     error: float
     """How far either end may be from the truth."""
     opens_line: bool = True
+    anchor: float = 0.5
+    """Where its line is held: 0 at the left end, 1 at the right."""
+
+    def error_at(self, end: float) -> float:
+        """How far the left end (0) or the right end (1) of its line may be from the truth."""
+        return self.error * abs(end - self.anchor) / max(self.anchor, 1 - self.anchor)
 
     @property
     def bounds(self) -> Box:

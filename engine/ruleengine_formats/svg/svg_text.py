@@ -49,7 +49,8 @@ def spans(
             height = pen.font.ascent + pen.font.descent
             box = Box(x - offset, y - _above_baseline(pen), width, height)
             span = pen.span(text, box, into, color, doubt * max(anchor, 1 - anchor))
-            yield span._replace(opens_line=not previous or abs(y - previous.y) > pen.size / 2)
+            opens_line = not previous or abs(y - previous.y) > pen.size / 2
+            yield span._replace(opens_line=opens_line, anchor=anchor)
             previous = placed
 
 

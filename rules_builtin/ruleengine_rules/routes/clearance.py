@@ -133,9 +133,13 @@ def _too_near(labels: Labels, exposed: Indices, routes: Routes, clearance: float
     bounds = bounds_of(labels.boxes)
     asked, segments = routes.near(bounds[exposed], clearance)
     rows = exposed[asked]
-    gaps = shapely.distance(np.asarray(shapely.box(*bounds.T))[rows], _lines(routes, segments))
-    errors = np.array([owner.lettering.error for owner in labels.owners], float)[rows]
-    near = gaps + errors + route_errors(routes)[routes.owners[segments]] + EPSILON < clearance
+    lines, bounds = _lines(routes, segments), bounds[rows]
+    gaps = shapely.distance(shapely.box(*bounds.T), lines)
+    errors = np.array([labels.owners[row].lettering.errors() for row in rows]).reshape(-1, 4)
+    insets = np.minimum(errors, np.tile(bounds[:, 2:] - bounds[:, :2], 2) * 0.49)
+    widest = shapely.distance(shapely.box(*(bounds + insets * (1, 1, -1, -1)).T), lines)
+    widest += (errors - insets).max(1, initial=0)  # A label can be in doubt by more than its size.
+    near = widest + route_errors(routes)[routes.owners[segments]] + EPSILON < clearance
     return rows[near], segments[near], gaps[near]
 
 

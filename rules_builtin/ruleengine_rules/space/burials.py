@@ -60,7 +60,7 @@ def _twins(geometry: Geometry, upper: Indices, lower: Indices) -> dict[int, int]
 
 def _covered_labels(geometry: Geometry) -> dict[int, int]:
     boxes = {
-        row: element.label_box.grown(element.lettering.error)
+        row: element.label_box.inset(*(-error for error in element.lettering.errors()))
         for row, element in enumerate(geometry.elements)
         if element.label_box and element.role in ("node", "container")
     }

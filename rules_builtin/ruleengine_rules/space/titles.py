@@ -71,5 +71,6 @@ def _lines_of(owner: Element) -> Iterator[Box]:
         return
     runs = () if lettering.rotation else lettering.runs
     for line in [run.box.moved(*whole.centre) for run in runs] or [whole]:
-        if min(line.width, line.height) > 2 * lettering.error:
-            yield line.grown(-lettering.error)
+        sure = line.inset(*lettering.errors())
+        if min(sure.width, sure.height) > 0:
+            yield sure

@@ -55,13 +55,20 @@ class Fit(NamedTuple):
             "bottom": room.bottom - text.bottom,
         }
 
+    @property
+    def errors(self) -> dict[str, float]:
+        """How far each margin may be from the truth."""
+        errors = self.element.lettering.errors(self.element.rotation)
+        return dict(zip(("left", "top", "right", "bottom"), errors, strict=True))
+
     def sides_under(self, margin: float, sides: tuple[str, ...] = ACROSS + DOWN) -> list[str]:
         """Those on which the label surely has less than this margin, the worst first."""
-        least = margin - self.element.lettering.error - _NOISE
+        least = margin - _NOISE
         if self.room.holds(self.text, -least):
             return []
-        margins = self.margins
-        return sorted((side for side in sides if margins[side] < least), key=margins.__getitem__)
+        margins, errors = self.margins, self.errors
+        tight = (side for side in sides if margins[side] + errors[side] < least)
+        return sorted(tight, key=margins.__getitem__)
 
     def finding(self, message: str, sides: list[str], padding: float) -> Finding:
         """With the size that mends these sides."""
@@ -102,8 +109,9 @@ class Fit(NamedTuple):
         """Growing a box gives centred text only half on each side, so both are made good."""
         if not set(axis) & set(sides):
             return 0
-        wanted, margins = padding + self.element.lettering.error, self.margins
-        return math.ceil(sum(max(0, wanted - margins[side]) for side in axis) - _NOISE)
+        margins, errors = self.margins, self.errors
+        lacking = (max(0, padding + errors[side] - margins[side]) for side in axis)
+        return math.ceil(sum(lacking) - _NOISE)
 
     def _shift(self, sides: list[str], padding: float) -> Point | None:
         """For a label that has room enough, but is held to one side: a larger box is no help."""

@@ -11,8 +11,18 @@ point, give an area of no size. `Lettering.error` allows for the font's error an
 that could break elsewhere. For text with markup, see `html`.
 """
 
-from .blocks import Align, Block, VerticalAlign, place
+from .blocks import ASCENT_ERROR, Align, Block, Sides, VerticalAlign, as_shares, place
 from .fonts import Font
 from .plain import lay_out
 
-__all__ = ["Align", "Block", "Font", "VerticalAlign", "lay_out", "place"]
+__all__ = [
+    "ASCENT_ERROR",
+    "Align",
+    "Block",
+    "Font",
+    "Sides",
+    "VerticalAlign",
+    "as_shares",
+    "lay_out",
+    "place",
+]
