@@ -142,9 +142,10 @@ def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
 def empty_diagram(diagram: Diagram) -> Iterator[Outcome]:
     """A file's diagrams draw nothing, so there is nothing to judge.
 
-    A blank page beside others that draw something is left alone.
+    A blank page beside others that draw something is left alone, and so is a written graph.
     """
-    if diagram.is_blank and not diagram.spare:
+    is_written = any("transcribed" in each.traits for each in diagram.elements)
+    if diagram.is_blank and not (diagram.spare or is_written):
         holds_any = diagram.elements or diagram.links
         why = "nothing that it holds is shown" if holds_any else "it has no shape, text or link"
         yield Finding(f"the diagram is blank: {why}", (), "draw something, or delete the file")

@@ -21,9 +21,9 @@ _ROUNDNESS = 0.02  # How far a slice may be off its circle, as a share of the ra
 
 def is_diagram(draft: Draft, picture: Picture) -> bool:
     """It has boxes that name things, and these are linked or laid out as cards."""
-    named = {part for part in draft.parts if part.figures and has_words(part)}
+    named = {part for part in draft.parts if part.figures and _names_a_thing(part)}
     joins = [(wire, named & {end.part for end in wire.ends}) for wire in draft.wires]
-    cards = {part for part in named if _is_card(part) and not _is_measure(part)}
+    cards = {part for part in named if _is_card(part)}
     if any(wire.headed and len(ends & cards) == 2 and _are_apart(*ends) for wire, ends in joins):
         return True
     # A chart's leaders, arrows and panels are like a diagram's in all else.
@@ -48,8 +48,8 @@ def _is_card(part: Part) -> bool:
     return (is_centred or box.x < label.x < box.right) and box.height > _CARD_HEIGHT * label.height
 
 
-def _is_measure(part: Part) -> bool:
-    return all(_MEASURE.fullmatch(text.content) for text in part.texts)
+def _names_a_thing(part: Part) -> bool:
+    return has_words(part) and not all(_MEASURE.fullmatch(text.content) for text in part.texts)
 
 
 def _are_apart(one: Part, other: Part) -> bool:
