@@ -51,7 +51,7 @@ class Board(Draft):
         """Its place in the order in which the diagram lists things."""
         return self._rows[type(item), item.id]
 
-    def preview(self, edits: Sequence[Edit]) -> list[Change]:
+    def preview(self, edits: Sequence[Edit]) -> list[Change[Item]]:
         """What edits would change, the links that follow their ends included."""
         self.undo(changes := self.apply(edits))
         return changes

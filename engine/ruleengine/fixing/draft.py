@@ -1,19 +1,32 @@
-"""What each edit does to the model."""
+"""What each edit does to the model, and all that it carries along."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from attrs import evolve
 
 from .._edits import DropComments, Edit, Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
-from .._model import Diagram, Element, Item, Link, Point
-from .following import Reshaping, drift, is_square, label_shifted, resized, shifted, stretched
+from .._model import Box, Diagram, Element, Item, Link, Point
+from .ends import Anchor, anchors_of
+from .following import (
+    AnItem,
+    Reshaping,
+    drift,
+    is_square,
+    label_shifted,
+    resized,
+    shifted,
+    stretched,
+)
+from .lanes import pool_of, refitted
+
+_NESTED_POOLS = 8  # Each round of refitting reaches one level further.
 
 
-class Change(NamedTuple):
-    old: Item
-    new: Item
+class Change(NamedTuple, Generic[AnItem]):
+    old: AnItem
+    new: AnItem
 
 
 class Draft:
@@ -31,11 +44,18 @@ class Draft:
             self._children[element.parent].append(element.id)
             if element.host in self.links and element.host not in self.elements:
                 self._riders[element.host].append(element.id)
-        for link in diagram.links:
-            for end in {link.source, link.target}:
-                self._links_at[end].append(link.id)
+        self.anchors = anchors_of(diagram)
+        for link, end in dict.fromkeys((k, a.element) for (k, _), a in self.anchors.items()):
+            self._links_at[end].insert(0, link)
+        pools = (
+            pool_of(self.elements[id], [self.elements[child] for child in children])
+            for id, children in self._children.items()
+            if id in self.elements
+        )
+        self._pools = {pool.id: pool for pool in pools if pool}
         self._replaced: dict[tuple[type, str], Item] = {}
-        self._reshaped: dict[str | None, Reshaping] = {}
+        self._reshaped: dict[str, Reshaping] = {}
+        self._moved: dict[str, Point] = {}
 
     def family(self, element: str) -> list[Element]:
         """An element and all that move with it: its children, at any remove."""
@@ -46,7 +66,9 @@ class Draft:
         return [self.elements[member] for member in ids]
 
     def links_at(self, element: str) -> list[Link]:
-        return [self.links[link] for link in self._links_at.get(element, ())]
+        """Those that name it as an end."""
+        links = (self.links[link] for link in self._links_at.get(element, ()))
+        return [link for link in links if element in (link.source, link.target)]
 
     def riders(self, link: str) -> list[Element]:
         """What sits on a link: its labels and its pills."""
@@ -58,21 +80,21 @@ class Draft:
         return is_bare and element.host in self.links
 
     def pills(self, link: str) -> list[Element]:
-        """The shapes that sit on a link. They stay put when it is led another way."""
+        """The shapes that sit on a link. They stay put when it is rerouted."""
         return [rider for rider in self.riders(link) if not self.is_link_label(rider)]
 
-    def apply(self, edits: Iterable[Edit]) -> list[Change]:
+    def apply(self, edits: Iterable[Edit]) -> list[Change[Item]]:
         """Make edits, and say what they changed. One that names nothing here changes nothing."""
         self._replaced = {}
         for edit in edits:
             if not isinstance(edit, Move | Resize):
-                self._let_links_follow()
+                self._let_others_follow()
             self._make(edit)
-        self._let_links_follow()
+        self._let_others_follow()
         changes = (Change(old, self._table(old)[old.id]) for old in self._replaced.values())
         return [change for change in changes if change.old != change.new]
 
-    def undo(self, changes: Sequence[Change]) -> None:
+    def undo(self, changes: Sequence[Change[Item]]) -> None:
         for change in changes:
             self._put(change.old)
 
@@ -81,6 +103,8 @@ class Draft:
             case Move(element, dx, dy) if element in self.elements:
                 for member in self.family(element):
                     self._reshape(shifted(member, dx, dy))
+                    x, y = self._moved.get(member.id, (0, 0))
+                    self._moved[member.id] = x + dx, y + dy
             case Resize(element, box) if element in self.elements:
                 self._reshape(resized(self.elements[element], box))
             case SetRoute(link, points) if link in self.links:
@@ -104,26 +128,46 @@ class Draft:
             self._reshaped[element.id] = self._reshaped.get(element.id, (old,))[0], element.box
         self._put(element)
 
-    def _let_links_follow(self) -> None:
-        reshaped, self._reshaped = self._reshaped, {}
-        for name in dict.fromkeys(link for end in reshaped for link in self._links_at[end]):
+    def _let_others_follow(self) -> None:
+        for _ in range(_NESTED_POOLS):
+            if not self._refit_pools():
+                break
+        for name in dict.fromkeys(link for end in self._reshaped for link in self._links_at[end]):
             if len((link := self.links[name]).points) > 1:
-                ends = (
-                    reshaped.get(end) or self._unchanged(end) for end in (link.source, link.target)
-                )
-                self._lead(link, stretched(link, *ends))
+                ends = (self._reshaping(self.anchors.get((name, end))) for end in (0, -1))
+                self._reroute(link, stretched(link, *ends))
+        self._reshaped, self._moved = {}, {}
 
-    def _unchanged(self, end: str | None) -> Reshaping | None:
-        box = element.box if (element := self.elements.get(end or "")) else None
-        return box and (box, box)
+    def _refit_pools(self) -> bool:
+        """Whether any pool needed it."""
+        touched = (each for id in self._reshaped for each in (self.elements[id].parent, id))
+        needed = False
+        for pool in [self._pools[id] for id in dict.fromkeys(touched) if id in self._pools]:
+            before: dict[str, Box] = {}
+            now: dict[str, Box] = {}
+            for id in (pool.id, *pool.lanes):
+                if boxes := self._reshaping(Anchor(id)):
+                    before[id], now[id] = boxes
+            for edit in refitted(pool, before, now):
+                self._make(edit)
+                needed = True
+        return needed
+
+    def _reshaping(self, anchor: Anchor | None) -> Reshaping | None:
+        """The box of an anchor before and after the present edits."""
+        element = anchor and self.elements.get(anchor.element)
+        if not (anchor and element and element.box):
+            return None
+        old, new = self._reshaped.get(element.id, (element.box, element.box))
+        return old, new if anchor.is_on_outline else old.moved(*self._moved.get(element.id, (0, 0)))
 
     def _set_route(self, link: Link, points: tuple[Point, ...]) -> None:
         traits = link.traits - {"automatic", "right-angled"} if points else link.traits
         if points and is_square(points):
             traits |= {"right-angled"}
-        self._lead(evolve(link, placed=True, curved=False, traits=traits), points)
+        self._reroute(evolve(link, placed=True, curved=False, traits=traits), points)
 
-    def _lead(self, link: Link, points: tuple[Point, ...]) -> None:
+    def _reroute(self, link: Link, points: tuple[Point, ...]) -> None:
         for caption in self.riders(link.id):
             if self.is_link_label(caption) and (box := caption.label_box or caption.box):
                 self._put(shifted(caption, *drift(box.centre, link.points, points)))
@@ -151,7 +195,7 @@ def _styled(item: Item, key: str, value: str) -> Item:
 
 
 def edited(diagram: Diagram, edits: Sequence[Edit]) -> Diagram:
-    """A diagram with edits made. A writer for a format that stores the model can start here."""
+    """A diagram with edits made."""
     changed: dict[int, Any] = {id(old): new for old, new in Draft(diagram).apply(edits)}
     return evolve(
         diagram,

@@ -68,7 +68,8 @@ def stretched(link: Link, source: Reshaping | None, target: Reshaping | None) ->
     dx, dy = first[0] - old[0][0], first[1] - old[0][1]
     if abs(last[0] - old[-1][0] - dx) + abs(last[1] - old[-1][1] - dy) < 1e-6:
         return tuple((x + dx, y + dy) for x, y in old)
-    if source and target and "automatic" in link.traits and link.source != link.target:
+    is_glued = link.source and link.target and link.source != link.target
+    if source and target and is_glued and "automatic" in link.traits:
         return _automatic(source[1], target[1], "right-angled" in link.traits)
     if "right-angled" not in link.traits:
         return first, *old[1:-1], last
@@ -85,9 +86,14 @@ def _on_new_box(point: Point, change: Reshaping | None) -> Point:
     if change is None:
         return point
     old, new = change
-    x = new.x + (point[0] - old.x) * (new.width / old.width if old.width else 1)
-    y = new.y + (point[1] - old.y) * (new.height / old.height if old.height else 1)
-    return round(x, 6), round(y, 6)
+
+    def along(axis: int) -> float:
+        """At the same share of the box. A gap outside the box stays as wide as it was."""
+        offset, size = point[axis] - old[axis], old[axis + 2]
+        share = min(max(offset / size, 0), 1) if size else 0
+        return round(new[axis] + offset + share * (new[axis + 2] - size), 6)
+
+    return along(0), along(1)
 
 
 def _automatic(source: Box, target: Box, is_square: bool) -> tuple[Point, ...]:

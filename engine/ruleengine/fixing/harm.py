@@ -7,15 +7,17 @@ import shapely
 from .._model import Box, Element, Item, Link
 from .board import Board
 from .draft import Change
-from .promises import is_distorted
+from .promises import breaks_lock, is_distorted
 
 _NARROW = 10
 _SQUEEZE = 0.8
 _FRINGE = 2
 
 
-def spoils(board: Board, changes: Sequence[Change]) -> bool:
-    """An icon is distorted, a pill has lost its link, or a box has come to lie on some text."""
+def spoils(board: Board, changes: Sequence[Change[Item]]) -> bool:
+    """A lock is broken, an icon distorted, a pill off its link, or a box now lies on text."""
+    if any(breaks_lock(*change) for change in changes):
+        return True
     if any(is_distorted(*change) or _strands_a_pill(board, *change) for change in changes):
         return True
     return any(
@@ -25,7 +27,7 @@ def spoils(board: Board, changes: Sequence[Change]) -> bool:
     )
 
 
-def squeezes(board: Board, changes: Sequence[Change]) -> bool:
+def squeezes(board: Board, changes: Sequence[Change[Item]]) -> bool:
     """A box has closed in on a neighbour, so that a narrow gap is markedly narrower."""
     for old, new, other in _meetings(board, changes):
         before, now = (_gap(board.box(each), board.box(other)) for each in (old, new))
@@ -35,7 +37,7 @@ def squeezes(board: Board, changes: Sequence[Change]) -> bool:
 
 
 def _meetings(
-    board: Board, changes: Sequence[Change]
+    board: Board, changes: Sequence[Change[Item]]
 ) -> Iterator[tuple[Element, Element, Element]]:
     """Each element with a new box, before and after, with each unchanged one near it."""
     changed = {change.new.id for change in changes}

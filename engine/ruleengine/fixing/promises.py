@@ -12,6 +12,7 @@ Fault = tuple[str, str, tuple[str, ...]]
 _ROUNDING = 0.5
 _LOOKS_STRAIGHT = 2
 _PROPORTION = 0.01
+_NOISE = 1e-3
 
 
 def faults(findings: Iterable[Violation]) -> set[Fault]:
@@ -72,3 +73,20 @@ def is_distorted(old: Item, new: Item) -> bool:
         old.shape == "ellipse" and isclose(width, height, rel_tol=_PROPORTION)
     )
     return fixed and not isclose(width * new_height, new_width * height, rel_tol=_PROPORTION)
+
+
+def breaks_lock(old: Item, new: Item) -> bool:
+    """Something has moved that its author locked.
+
+    As in an editor, a locked link's glued ends and its labels still go along with their elements.
+    """
+    if isinstance(old, Link) and isinstance(new, Link):
+        loose = [end for end, name in ((0, old.source), (-1, old.target)) if not name]
+        has_moved = old.points and new.points and any(old.points[e] != new.points[e] for e in loose)
+        return "locked" in old.traits and bool(has_moved)
+    if not (isinstance(old, Element) and isinstance(new, Element) and old.box and new.box):
+        return False
+    if "fixed-size" in old.traits and dist(old.box[2:], new.box[2:]) > _NOISE:
+        return True
+    is_label = old.role == "text" and old.host
+    return "locked" in old.traits and not is_label and dist(old.box, new.box) > _NOISE

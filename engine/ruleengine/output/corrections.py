@@ -47,9 +47,10 @@ def as_text(result: Result, entries: Sequence[Entry], is_trial: bool, colour: bo
     verb = "Would mend" if is_trial else "Mended"
     lines.append(f"{verb} {counted(mended, 'finding')} in {counted(len(files), 'file')}.")
     stops = {entry.correction.stopped for entry in entries if entry.report.path in files}
-    for limit in ("pass", "work"):
-        if f"{limit}-limit" in stops:
-            lines.append(f"Stopped at the {limit} limit: another fix may mend more.")
+    if "pass-limit" in stops:
+        lines.append("Stopped at the pass limit: another fix will mend more.")
+    if "work-limit" in stops:
+        lines.append("Stopped at the work limit, before every finding was tried.")
     remaining = evolve(result, reports=tuple(map(_with_reasons, entries)))
     return "\n".join((*lines, "", text.render(remaining, colour)))
 
@@ -86,7 +87,7 @@ def _worded(edit: Edit) -> str:
             return f"give {element} the box {numbers(*box)}"
         case SetRoute(link, points):
             route = " ".join(numbers(*point) for point in points) or "its default route"
-            return f"lead {link} along {route}"
+            return f"route {link} along {route}"
         case MoveLabel(link, dx, dy):
             return f"move the label of {link} by {numbers(dx, dy)}"
         case SetStyle(item, key, value):

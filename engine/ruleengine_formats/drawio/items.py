@@ -11,7 +11,7 @@ from .cells import Cell
 from .labels import label_of
 from .pages import Page
 from .paint import corner_radius, has_relative_corners, paint_of, stated_style
-from .purpose import purpose_of, shared
+from .purpose import locks_of, purpose_of, shared
 from .routing import RIGHT_ANGLED, router_of
 from .routing.ends import has_port
 from .styles import Style
@@ -73,6 +73,8 @@ class _Items:
         purpose = purpose_of(cell, common["name"], common["paint"])
         if "arcSize" in cell.style and has_relative_corners(cell.style):
             purpose = purpose._replace(traits=purpose.traits | {"relative-corner"})
+        if locks := locks_of(cell, is_part=bool(purpose.host)):
+            purpose = purpose._replace(traits=shared(purpose.traits | locks))
         if not cell.is_vertex:
             purpose = purpose._replace(traits=purpose.traits | {"undeclared"})
         if "arcSize" in cell.style and (radius := common["corner_radius"]):
@@ -104,6 +106,8 @@ class _Items:
         traits = {
             "right-angled": routing in RIGHT_ANGLED,
             "automatic": not guided,
+            "reversed": way < 0,
+            "locked": "locked" in locks_of(cell, is_part=False),
             "default-head": not {"startArrow", "endArrow"} & style.stated.keys(),
             "orphan": not _is_on_a_layer(cell),
             "leftover": not (source or target) and _is_leftover(cell, guided),

@@ -51,6 +51,16 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
     return Purpose(role, shape, polygon, host, group, shared(frozenset(traits)))
 
 
+def locks_of(cell: Cell, is_part: bool) -> set[str]:
+    """Library shapes make their parts immovable, which only keeps those from coming off."""
+    locks = {"fixed-size"} if not (is_part or cell.style.flag("resizable", True)) else set()
+    is_locked = not (is_part or cell.style.flag("movable", True))
+    holder: Cell | None = cell
+    while holder and not is_locked:  # A layer's or a group's lock holds for all that is in it.
+        is_locked, holder = holder.style.flag("locked"), holder.up
+    return locks | {"locked"} if is_locked else locks
+
+
 @cache
 def shared(traits: frozenset[str]) -> frozenset[str]:
     """One set for all items with the same traits, since each is as large as the item."""

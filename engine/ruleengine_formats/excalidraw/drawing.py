@@ -60,7 +60,8 @@ def _element(entry: Entry, order: int, bound: Entry | None, frame: str | None) -
         corner_radius=min(_LARGEST_RADIUS, min(box[2:]) / 4) if is_rounded else 0,
         parent=frame,
     )
-    return _by_kind(element, entry, box)
+    element = _by_kind(element, entry, box)
+    return evolve(element, traits=element.traits | {"locked"}) if entry.locked else element
 
 
 def _by_kind(element: Element, entry: Entry, box: Box) -> Element:
@@ -102,6 +103,7 @@ def _link(entry: Entry, order: int, text: Entry | None, owners: dict[str, str]) 
     source, target = [end and owners.get(end, end) for end in (entry.start, entry.end)][::step]
     fields["paint"] = evolve(fields["paint"], fill="none")
     fields["style"] |= stated(start_arrow=entry.startArrowhead, end_arrow=entry.endArrowhead)
+    traits = {"right-angled": entry.elbowed, "reversed": step < 0, "locked": entry.locked}
     return Link(
         **fields,
         source=source,
@@ -111,7 +113,7 @@ def _link(entry: Entry, order: int, text: Entry | None, owners: dict[str, str]) 
         placed=len(route) > 1,
         curved=curved,
         route_error=_CURVE_ERROR if curved else 0,
-        traits=frozenset({"right-angled"} if entry.elbowed else ()),
+        traits=frozenset(trait for trait, holds in traits.items() if holds),
     )
 
 

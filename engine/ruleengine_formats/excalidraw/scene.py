@@ -31,6 +31,7 @@ class Entry:
     height: float | None = None
     angle: float = 0
     isDeleted: bool = False
+    locked: bool = False
     strokeColor: str = "#1e1e1e"
     backgroundColor: str = "transparent"
     fillStyle: str = "solid"

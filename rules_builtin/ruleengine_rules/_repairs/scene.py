@@ -180,7 +180,7 @@ def with_links_straight(board: Board, edits: Sequence[Edit]) -> list[Edit]:
 def _level_route(board: Board, link: Link, boxes: dict[str, Box]) -> Iterator[SetRoute]:
     """An end may slide along the side of a plain rectangle. On any other it must stay put."""
     span, sides = Box.around(*link.points), []
-    if min(span.width, span.height) > 1:
+    if min(span.width, span.height) > 1 or not (link.source and link.target):
         return
     along, across = (0, 1) if span.width > span.height else (1, 0)
     for id, (x, y) in ((link.source, link.points[0]), (link.target, link.points[-1])):
