@@ -1,12 +1,13 @@
 """The closed set of changes that a fix may make. None touches text, ids, parents or link ends."""
 
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import NamedTuple, get_args
 
 from ._model import Box, Point
 
 
 class Move(NamedTuple):
-    """Shift an element, and its children with it."""
+    """Shift an element. Its children go with it, and so do the ends of links that touch them."""
 
     element: str
     dx: float
@@ -14,7 +15,7 @@ class Move(NamedTuple):
 
 
 class Resize(NamedTuple):
-    """Give an element a new box. Its children stay where they are on the page."""
+    """Give an element a new box. Its children stay put, except that lanes still fill their pool."""
 
     element: str
     box: Box
@@ -53,3 +54,10 @@ class DropComments(NamedTuple):
 
 
 Edit = Move | Resize | SetRoute | MoveLabel | SetStyle | PaintAbove | DropComments
+Supported = Collection[type | str]
+"""Types of edit. A style key in place of `SetStyle` allows only that key to be set."""
+ALL_EDITS: Supported = get_args(Edit)
+
+
+def is_supported(edit: Edit, supported: Supported) -> bool:
+    return type(edit) in supported or (isinstance(edit, SetStyle) and edit.key in supported)

@@ -1,22 +1,31 @@
 """Making edits to a native JSON file. It stores the model, so it stores what the edits change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
 
-from ruleengine import Edit, Source, edited
+from ruleengine import DropComments, Source
+from ruleengine.fixing.draft import Change
+from ruleengine.fixing.revision import Revision
 from ruleengine.reading.json_patching import respelled, tidy
 
-from .native import read
 
-
-def write(source: Source, edits: Mapping[int, Sequence[Edit]]) -> bytes:
-    data, diagrams = source.json(), read(source)
-    for index, own in edits.items():
-        before = diagrams[index]
-        data["diagrams"][index] = _updated(data["diagrams"][index], before, edited(before, own))
+def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
+    data = source.json()
+    for index, revision in revisions.items():
+        stored = data["diagrams"][index]
+        _store(stored.get("elements", []), revision.elements)
+        _store(stored.get("links", []), revision.links)
+        if any(isinstance(edit, DropComments) for edit in revision):
+            stored["comments"] = []
     return respelled(source, data)
+
+
+def _store(items: list[Any], changes: Mapping[str, Change[Any]]) -> None:
+    for index, item in enumerate(items):
+        if change := changes.get(str(item["id"])):
+            items[index] = _updated(item, *change)
 
 
 def _updated(stored: Any, old: Any, new: Any) -> Any:

@@ -96,16 +96,22 @@ def test_two_rules_that_undo_each_other_change_nothing():
     assert not fixed(Engine(rules=[there, back]), node("a", 0, 0)).changed
 
 
-def test_the_loop_stops_after_three_passes_and_says_so():
+@pytest.mark.parametrize(("count", "stopped"), [(5, "pass-limit"), (4, "stall")])
+def test_after_three_passes_the_loop_says_whether_another_fix_would_help(count, stopped):
     @rule("my/steps", severity="warning")
     def steps(diagram: Diagram):
         waiting = [each for each in diagram.elements if each.box.y == 0]
         for each in waiting:
-            yield Finding("high", [each], edits=[Move(each.id, 0, 9)] * (each is waiting[0]))
+            yield Finding(
+                "high",
+                [each],
+                edits=[Move(each.id, 0, 9 * (len(waiting) > 1))] * (each is waiting[0]),
+            )
 
-    outcome = fixed(Engine(rules=[steps]), *(node(f"n{n}", 200 * n, 0) for n in range(5)))
-    assert (outcome.corrections[0].passes, outcome.corrections[0].stopped) == (3, "pass-limit")
-    assert len(outcome.result.findings) == 2
+    engine = Engine(rules=[steps])
+    outcome = fixed(engine, *(node(f"n{n}", 200 * n, 0) for n in range(count)))
+    assert (outcome.corrections[0].passes, outcome.corrections[0].stopped) == (3, stopped)
+    assert fix(outcome.data, engine=engine).changed == (stopped == "pass-limit")
 
 
 def test_no_edit_distorts_an_icon():

@@ -8,8 +8,24 @@ from spoiled import OVERLAP, node
 
 from drawio.drawio_files import compressed, diagrams, edge, model, mxfile, vertex
 from helpers import by_id
-from ruleengine import Box, DropComments, Move, MoveLabel, Resize, SetRoute, SetStyle, Source, fix
+from ruleengine import (
+    Box,
+    Diagram,
+    DropComments,
+    Engine,
+    Finding,
+    Move,
+    MoveLabel,
+    Resize,
+    SetRoute,
+    SetStyle,
+    Source,
+    fix,
+    rule,
+)
+from ruleengine.fixing.revision import Revision
 from ruleengine_formats.drawio.editing import OpenFile
+from ruleengine_formats.drawio.paint import NEUTRAL_NAMES
 from ruleengine_formats.drawio.writer import write
 
 ODD = """<?xml version='1.0' encoding='{encoding}'?>
@@ -35,7 +51,7 @@ FORMS = [
 
 
 def written(text, *edits):
-    return write(Source("", text.encode()), {0: edits}).decode()
+    return write(Source("", text.encode()), {0: Revision(diagrams(text)[0], edits)}).decode()
 
 
 def read_back(cells, *edits):
@@ -187,4 +203,34 @@ def test_a_picture_that_embeds_a_diagram_is_left_alone(engine):
     assert not outcome.changed
     assert outcome.result.status == 1
     assert outcome.corrections[0].stopped == "left-alone"
+    assert not any(finding.fixable for finding in engine.check(picture.encode()).findings)
     assert [type(edit) for edit in outcome.corrections[0].edits] == [Move]
+
+
+def test_drawio_declares_the_style_keys_that_it_stores(engine):
+    declared = {each for each in engine.registry.formats["drawio"].edits if isinstance(each, str)}
+    assert declared == {*NEUTRAL_NAMES.values(), "corner-radius"}
+
+
+@pytest.mark.parametrize(("key", "is_stored"), [("fill", True), ("stroke", False)])
+def test_edits_that_a_format_cannot_store_are_not_made_in_part(key, is_stored):
+    @rule("my/move", severity="warning")
+    def offer(diagram: Diagram):
+        if (first := diagram.elements[0]).box.x == 10:
+            yield Finding(
+                "plain", edits=[Move(first.id, 50, 0), SetStyle(first.id, key, "#EEEEEE")]
+            )
+
+    placed = {"element_id": 1, "name": "A", "left": 10, "top": -10, "right": 110, "bottom": -50}
+    payload = json.dumps({"objects": [placed], "links": []}).encode()
+    assert fix(payload, engine=Engine(rules=[offer])).changed == is_stored
+
+
+def test_a_link_that_was_turned_round_is_stored_as_its_file_has_it():
+    cells = (
+        node("a", 0, 0),
+        node("b", 0, 200),
+        edge("e", "a", "b", "startArrow=block;endArrow=none"),
+    )
+    route = (100, 220), (150, 220), (150, 120), (190, 120), (190, 20), (100, 20)
+    assert read_back(cells, SetRoute("e", route))["e"].points == route

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from attrs import Factory, define, evolve
@@ -20,6 +21,7 @@ from .pages import Page, Workshop, may_mend
 from .passes import one_pass
 from .planning import Step
 from .promises import badness, faults
+from .revision import Revision
 
 PASSES = 3
 
@@ -62,7 +64,7 @@ def correct(engine: Engine, source: Source, **inputs: Any) -> Fixed:
         raise refusal.in_file(source.path) from None
 
 
-@define
+@define(slots=False)
 class _Progress:
     """Of one diagram."""
 
@@ -72,12 +74,15 @@ class _Progress:
     stopped: Stop = "pass-limit"
     excuse: str = ""
 
+    def gains_by(self, page: Page) -> bool:
+        return badness(page.report.findings) < badness(self.pages[-1].report.findings)
+
     def take(self, steps: list[Step], page: Page, is_cut_short: bool) -> bool:
         """Keep a pass if it is a gain, and else stop.
 
         Short of a limit that turns on the bytes alone, so a second fix stops where the first did.
         """
-        if is_gain := badness(page.report.findings) < badness(self.pages[-1].report.findings):
+        if is_gain := self.gains_by(page):
             self.pages.append(page)
             self.edits += _edits(steps)
         if is_cut_short:
@@ -107,11 +112,18 @@ class _Progress:
             reasons=tuple(map(self._reason, last.report.findings)),
         )
 
+    @cached_property
+    def locked(self) -> set[str]:
+        diagram = self.pages[0].diagram
+        return {item.id for item in (*diagram.elements, *diagram.links) if "locked" in item.traits}
+
     def _reason(self, finding: Violation) -> str:
         if not finding.fixable:
             return "it has no automatic repair"
         if not may_mend(finding, self.pages[-1]):
             return "a copy of a reference is not tidied"
+        if not self.excuse and not self.locked.isdisjoint(finding.subjects):
+            return "no repair was found that leaves what is locked in place"
         return self.excuse or _EXCUSES.get(self.stopped, "no repair was found that does no harm")
 
 
@@ -123,8 +135,8 @@ class _Loop:
     """All of a file's diagrams go through each pass together, so it is read only a few times."""
 
     def __init__(self, engine: Engine, source: Source, inputs: Mapping[str, Any]) -> None:
-        self._workshop, self._source = Workshop(engine, inputs), source
         self._format, diagrams = engine.read_with_format(source)
+        self._workshop, self._source = Workshop(engine, inputs, self._format.edits), source
         self._last_written: tuple[object, Source] = None, source
         pages = self._workshop.open(diagrams, source)
         self._progress = {index: _Progress([page]) for index, page in pages.items()}
@@ -151,14 +163,18 @@ class _Loop:
     def _passes(self, going: Mapping[int, _Progress]) -> Source:
         source = self._source
         for _ in range(PASSES):
-            ended = self._pass(source, {i: each.pages[-1] for i, each in going.items()})
+            pages = _latest(going)
+            ended = self._pass(source, pages)
             is_spent = self._workshop.budget.is_spent
             going = {i: each for i, each in going.items() if each.take(*ended[i], is_spent)}
             if going:
-                source = self._written(source, {i: ended[i][0] for i in going})
+                source = self._written(source, pages, {i: ended[i][0] for i in going})
+        # Only a further pass can tell whether it is worth telling the user to fix again.
+        for index, (_, page) in self._pass(source, _latest(going)).items():
+            if going[index].stopped == "pass-limit" and not going[index].gains_by(page):
+                going[index].stopped = "stall"
         if source is not self._source and len(self._progress) > 1:
-            last = {index: each.pages[-1] for index, each in self._progress.items()}
-            for index, page in self._workshop.in_file(source, last).items():
+            for index, page in self._workshop.in_file(source, _latest(self._progress)).items():
                 self._progress[index].pages[-1] = page
         return source
 
@@ -173,7 +189,7 @@ class _Loop:
                     asked[index] = passes[index].send(answer)
                 except StopIteration as end:
                     ended[index] = end.value
-            answers = asked and self._read_back(self._written(source, asked), pages, asked)
+            answers = asked and self._read_back(self._written(source, pages, asked), pages, asked)
         return ended
 
     def _read_back(
@@ -186,10 +202,15 @@ class _Loop:
                 f"the edited file is refused: {refusal.problems[0].message}"
             ) from None
 
-    def _written(self, source: Source, steps: Mapping[int, Sequence[Step]]) -> Source:
+    def _written(
+        self, source: Source, pages: Mapping[int, Page], steps: Mapping[int, Sequence[Step]]
+    ) -> Source:
         """The steps that a pass keeps are mostly those that it tried last."""
         if self._last_written[0] != (source, steps):
-            edits = {index: _edits(own) for index, own in steps.items()}
+            edits = {
+                index: Revision(pages[index].as_read, *(step.edits for step in own))
+                for index, own in steps.items()
+            }
             self._last_written = (source, steps), _write(self._format, source, edits)
         return self._last_written[1]
 
@@ -202,11 +223,15 @@ class _Loop:
             self._progress[index] = _Progress([page], edits, "left-alone", excuse)
 
 
+def _latest(progress: Mapping[int, _Progress]) -> dict[int, Page]:
+    return {index: each.pages[-1] for index, each in progress.items()}
+
+
 def _edits(steps: Sequence[Step]) -> list[Edit]:
     return [edit for step in steps for edit in step.edits]
 
 
-def _write(format: Format, source: Source, edits: Mapping[int, Sequence[Edit]]) -> Source:
+def _write(format: Format, source: Source, edits: Mapping[int, Revision]) -> Source:
     if format.write is None:
         raise _CannotWrite(f"{format.name} files are not written")
     try:

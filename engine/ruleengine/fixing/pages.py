@@ -1,12 +1,12 @@
 """A file at one moment of a fix: its bytes, and the verdict on each chosen diagram."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from .._edits import SetRoute
+from .._edits import SetRoute, Supported
 from .._engine import Engine
 from .._model import Diagram
 from .._report import Report, Violation
@@ -34,8 +34,11 @@ class Page(NamedTuple):
 class Workshop:
     """Plans, writes and judges for one engine and one set of inputs."""
 
-    def __init__(self, engine: Engine, inputs: Mapping[str, Any]) -> None:
+    def __init__(self, engine: Engine, inputs: Mapping[str, Any], supported: Supported) -> None:
         self.engine, self._inputs, self.budget = engine, inputs, Budget()
+        self._supported = supported
+        # Edits are planned even for a file that cannot be written, to be listed as suggestions.
+        self._judge = partial(engine.judge, supported=supported)
         # The final bytes have mostly just been read back.
         self._read = lru_cache(maxsize=1)(engine.read)
         self._unrendered = {k: v for k, v in inputs.items() if k not in engine.registry.refiners}
@@ -83,7 +86,7 @@ class Workshop:
         wanted: Collection[int],
     ) -> dict[int, Page]:
         return {
-            index: Page(diagram, given, self.engine.judge(diagram, given, index), diagram)
+            index: Page(diagram, given, self._judge(diagram, given, index), diagram)
             for diagram, given, index in self.engine.prepare(diagrams, source, **inputs)
             if index in wanted
         }
@@ -101,7 +104,9 @@ class Workshop:
                 Scheduler(part, self._local_profile, registry, Given(), waivers).report().findings
             )
 
-        planner = Planner(page.diagram, page.report, registry, judge, self.budget, banned)
+        planner = Planner(
+            page.diagram, page.report, registry, judge, self.budget, self._supported, banned
+        )
         steps = list(planner.plan(wanted))
         self.budget.left -= _FOR_A_PAGE + _FOR_EACH_ITEM * size_of(page.diagram)
         return steps

@@ -1,13 +1,17 @@
 """One pass over one diagram: make the planned edits, judge the result, take back what did harm."""
 
 from collections.abc import Generator, Hashable, Iterator, Sequence
+from math import dist
 
+from .._edits import Move, Resize
 from .._model import Item
 from .._registry import Registry
 from .._report import Violation
+from .ends import detached
 from .pages import Page, Workshop
-from .planning import Step, gist, is_tidying
-from .promises import faults, is_bent, is_distorted, meaning
+from .planning import Step, ban_key, is_tidying
+from .promises import breaks_lock, faults, is_bent, is_distorted, meaning
+from .revision import Revision
 
 Pass = Generator[list[Step], Page, tuple[list[Step], Page]]
 """It yields the steps to write, is sent the page as read back, and returns the two that stand."""
@@ -31,7 +35,7 @@ def one_pass(workshop: Workshop, start: Page) -> Pass:
             now = yield (steps := steps + more)
         if not (blamed := _to_blame(start, now, steps, workshop.engine.registry)):
             return steps, now
-        banned |= {gist(step.edits) for step in blamed}
+        banned |= {ban_key(step.edits) for step in blamed}
         steps = _without(steps, blamed)
         if not steps and tries < _FOLLOW_UPS:
             steps = workshop.plan(start, start.report.findings, banned)
@@ -58,13 +62,33 @@ def _to_blame(start: Page, now: Page, steps: list[Step], registry: Registry) -> 
     for old, new in _pairs(start, now):
         own = by_id.get(old.id, [])
         is_optional = all(is_tidying(step.finding, registry) for step in own)
-        if old != new and (is_distorted(old, new) or (is_optional and is_bent(old, new))):
+        if old != new and (
+            breaks_lock(old, new) or is_distorted(old, new) or (is_optional and is_bent(old, new))
+        ):
             harmed.append((old.id,))
+    harmed += detached(start.as_read, now.as_read)
+    harmed += ((id,) for id in _not_stored(start, now, steps))
     hosts = {element.id: element.host for element in now.as_read.elements}
     harmed += ((e.id, e.host) for e in start.as_read.elements if e.host and not hosts[e.id])
     suspects = [[step for id in ids for step in by_id.get(id, ())] for ids in harmed]
     blamed += (step for found in suspects for step in found)
     return blamed if blamed or all(suspects) else steps[len(steps) // 2 :]
+
+
+def _not_stored(start: Page, now: Page, steps: Sequence[Step]) -> Iterator[str]:
+    """The elements whose new box the writer has left out. EA, say, has no place above its page."""
+    revision = Revision(start.as_read, *(step.edits for step in steps))
+    named = {edit.element for edit in revision if isinstance(edit, Move | Resize)}
+    boxes = {element.id: element.box for element in now.as_read.elements}
+    for id, (old, new) in revision.elements.items():
+        if (
+            id in named
+            and old.box
+            and new.box
+            and boxes[id] == old.box
+            and dist(old.box, new.box) > 1
+        ):
+            yield id
 
 
 def _pairs(start: Page, now: Page) -> Iterator[tuple[Item, Item]]:
@@ -78,7 +102,7 @@ def _without(steps: list[Step], blamed: list[Step]) -> list[Step]:
     """Later steps that were worked out from a blamed one go with it."""
     dropped, shaken, kept = set(map(id, blamed)), set[str](), []
     for step in steps:
-        if id(step) in dropped or step.touched & shaken:
+        if id(step) in dropped or (step.touched | step.relies_on) & shaken:
             shaken |= step.touched
         else:
             kept.append(step)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from .._edits import Edit, Move, SetRoute, SetStyle
+from .._edits import DropComments, Edit, Move, SetRoute, SetStyle, Supported, is_supported
 from .._model import Diagram, Element, Groupings, Item, Link
 from .._problems import Refused
 from .._registry import Registry
@@ -36,6 +36,8 @@ class Step(NamedTuple):
     edits: tuple[Edit, ...]
     touched: frozenset[str]
     """The ids of all that they change."""
+    relies_on: frozenset[str] = frozenset()
+    """The ids of the elements that its new routes were planned to end at."""
 
 
 class _Trial(NamedTuple):
@@ -61,7 +63,8 @@ class Planner:
 
     Args:
         judge: Runs the rules that have a repair, on a part of the diagram.
-        banned: The `gist` of each step that was taken back, and is not to be tried again.
+        supported: The edits that the format can store, as in `Format.edits`.
+        banned: The `ban_key` of each step that was taken back, and is not to be tried again.
     """
 
     def __init__(
@@ -71,10 +74,12 @@ class Planner:
         registry: Registry,
         judge: Judge,
         budget: Budget,
+        supported: Supported,
         banned: Collection[Hashable] = (),
     ) -> None:
         self._board, self._registry = Board(diagram, report.ran, budget), registry
         self._judge, self._budget, self._banned = judge, budget, banned
+        self._supported = supported
         self._about: dict[str, dict[Fault, Violation]] = defaultdict(dict)
         """The findings of rules with a repair, by subject, kept up to date as edits are made."""
         self._record((), [f for f in report.findings if f.rule in registry.repairs])
@@ -153,14 +158,14 @@ class Planner:
 
     def _try(self, finding: Violation, edits: Sequence[Edit]) -> _Trial | None:
         """What edits would lead to, or None if they are of no use or are not allowed."""
-        if not edits or gist(edits) in self._banned:
+        if not edits or ban_key(edits) in self._banned or not all(map(self._may_make, edits)):
             return None
         changes = self._board.apply(edits)
         try:
             touched = frozenset(change.new.id for change in changes)
             if touched & self._ambiguous or spoils(self._board, changes):
                 return None
-            led = {edit.link for edit in edits if isinstance(edit, SetRoute)}
+            rerouted = {edit.link for edit in edits if isinstance(edit, SetRoute)}
             bent = {change.new.id for change in changes if is_bent(*change)}
             tidying = is_tidying(finding, self._registry)
             if tidying and (bent or squeezes(self._board, changes)):
@@ -168,7 +173,9 @@ class Planner:
             before, after = self._findings_around(changes)
         finally:
             self._board.undo(changes)
-        trial = _Trial(Step(finding, tuple(edits), touched), before, after, len(bent - led))
+        anchors = (self._board.anchors.get((link, end)) for link in rerouted for end in (0, -1))
+        step = Step(finding, tuple(edits), touched, frozenset(a.element for a in anchors if a))
+        trial = _Trial(step, before, after, len(bent - rerouted))
         # A rule without a repair is not run on the neighbourhood, so its edits are taken on trust.
         is_trusted = finding.rule not in self._registry.repairs
         if not (is_trusted or finding.identity in _identities(before) - _identities(after)):
@@ -176,7 +183,15 @@ class Planner:
         gains = not trial.new_errors and len(after) < len(before) + is_trusted
         return trial if gains or finding.severity == "error" else None
 
-    def _findings_around(self, changes: list[Change]) -> tuple[list[Violation], list[Violation]]:
+    def _may_make(self, edit: Edit) -> bool:
+        id = "" if isinstance(edit, DropComments) else edit[0]
+        table = self._board.links if hasattr(edit, "link") else self._board.elements
+        item = table.get(id) or self._board.links.get(id)
+        return is_supported(edit, self._supported) and not (item and "locked" in item.traits)
+
+    def _findings_around(
+        self, changes: list[Change[Item]]
+    ) -> tuple[list[Violation], list[Violation]]:
         """Those about the items that are drawn differently: before, and now."""
         moved = [new for old, new in changes if _is_reshaped(old, new)]
         if not moved:
@@ -217,7 +232,7 @@ class Planner:
             groupings=Groupings(),
         )
 
-    def _keep(self, trial: _Trial) -> list[Change]:
+    def _keep(self, trial: _Trial) -> list[Change[Item]]:
         self._record(trial.before, trial.after)
         return self._board.apply(trial.step.edits)
 
@@ -240,7 +255,7 @@ def _identities(findings: Iterable[Violation]) -> set[Fault]:
     return {finding.identity for finding in findings}
 
 
-def gist(edits: Sequence[Edit]) -> Hashable:
+def ban_key(edits: Sequence[Edit]) -> Hashable:
     """Where moving an element did harm, moving it a little further is likely to do so too."""
     return edits[0].element if isinstance(edits[0], Move) else tuple(edits)
 

@@ -65,7 +65,7 @@ def shift_vertex(cell: Cell, dx: float, dy: float) -> None:
 
 
 def shift_edge(edge: Cell, dx: float, dy: float) -> None:
-    for point in edge.node.iterfind("mxGeometry//mxPoint"):
+    for point in edge.node.iterfind("mxGeometry//mxPoint") if dx or dy else ():
         if point.get("as") != "offset":
             shift(point, dx, dy)
 

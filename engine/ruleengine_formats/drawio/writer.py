@@ -1,12 +1,12 @@
-"""Making edits to a draw.io file."""
+"""Storing a revision in a draw.io file."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from math import dist
 
 from ruleengine import (
-    Box,
     DropComments,
-    Edit,
+    Link,
     Move,
     MoveLabel,
     PaintAbove,
@@ -16,25 +16,38 @@ from ruleengine import (
     SetStyle,
     Source,
 )
+from ruleengine.fixing.draft import Change
+from ruleengine.fixing.revision import Revision, stored_route
 from ruleengine.reading import xml
 
 from .cells import Cell, by_id, read_cells
+from .edge_writing import give_default_route, slide_label, store_loose_ends, store_route
 from .editing import OpenFile
-from .leading import give_default_route, lead, slide_label
 from .pages import Page
 from .paint import NEUTRAL_NAMES
 from .placing import place
 from .storing import geometry_of, restyle, shift_edge, shift_vertex, spelled, store
 
 _STYLE_KEYS = {neutral: own for own, neutral in NEUTRAL_NAMES.items()}
+_NOISE = 1e-3
 
 
-def write(source: Source, edits: Mapping[int, Sequence[Edit]]) -> bytes:
+def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
     file = OpenFile(source)
-    for index, own in edits.items():
-        _PageEditor(page := file.pages[index]).make(own)
-        if any(isinstance(edit, DropComments) for edit in own):
-            file.drop_comments(page)
+    for index, revision in revisions.items():
+        cells = _placed(page := file.pages[index])
+        _store_boxes(cells, revision)
+        known = by_id(cells)
+        for edit in revision:
+            match edit:
+                case SetStyle(id, key, value) if id in known:
+                    restyle(known[id], _style_values(known[id], key, value))
+                case PaintAbove(id, other) if id in known and other in known:
+                    _send_behind(known[other], known[id])
+                case DropComments():
+                    file.drop_comments(page)
+        _store_routes(known, revision)
+        _store_labels(page, known, revision)
     return file.written()
 
 
@@ -43,88 +56,68 @@ def _placed(page: Page) -> list[Cell]:
     return cells
 
 
-class _PageEditor:
-    """It keeps each vertex's box up to date. Routes are worked out again only for labels."""
+def _store_boxes(cells: list[Cell], revision: Revision) -> None:
+    """A cell counts from its parent's corner, so it stores only what it moves beyond that."""
+    named = {edit.element for edit in revision if isinstance(edit, Move | Resize)}
+    corner_shifts: dict[Cell | None, Point] = defaultdict(lambda: (0, 0))
+    for cell in cells:  # Parents come first.
+        x, y = corner_shifts[cell] = corner_shifts[cell.up]
+        if cell.is_edge:
+            dx, dy = _shift_of_whole(revision.links.get(cell.id))
+            shift_edge(cell, dx - x, dy - y)
+        if not (cell.is_vertex and cell.geometry and (old := cell.box)):
+            continue
+        change = revision.elements.get(cell.id)
+        cell.box = new = (change and change.new.box) or old
+        corner_shifts[cell] = dx, dy = new.x - old.x, new.y - old.y
+        # draw.io itself keeps a port on its shape, and a label on its edge.
+        is_pinned = cell.geometry.relative and cell.up
+        if not _route_of(cell) and (cell.id in named or not is_pinned):
+            shift_vertex(cell, dx - x, dy - y)
+        if new[2:] != old[2:]:
+            store(geometry_of(cell), width=new.width, height=new.height)
 
-    def __init__(self, page: Page) -> None:
-        cells = _placed(page)
-        self._page, self._cells = page, by_id(cells)
-        self._edges_from: dict[str | None, list[Cell]] = defaultdict(list)
-        for cell in cells:
-            self._edges_from[cell.source].append(cell)
-        self._moves: dict[Cell | None, Point] = {}
-        self._slides: dict[str, Point] = {}
 
-    def make(self, edits: Sequence[Edit]) -> None:
-        for edit in edits:
-            if not isinstance(edit, Move | Resize):
-                self._carry_waypoints()
-            if not isinstance(edit, DropComments) and (cell := self._cells.get(edit[0])):
-                self._make(edit, cell)
-        self._carry_waypoints()
-        self._slide_labels()
+def _store_routes(cells: Mapping[str, Cell], revision: Revision) -> None:
+    """An edge that only follows its ends is left to draw.io's router."""
+    routes = {edit.link: edit.points for edit in revision if isinstance(edit, SetRoute)}
+    for id, points in routes.items():
+        if not points and id in cells:
+            give_default_route(cells[id])
+    for id, (_, link) in revision.links.items():
+        edge = cells[id]
+        ends = cells.get(edge.source or ""), cells.get(edge.target or "")
+        if routes.get(id):
+            store_route(edge, stored_route(link), *ends)
+        elif link.points:
+            store_loose_ends(edge, stored_route(link), *ends)
 
-    def _make(self, edit: Edit, cell: Cell) -> None:
+
+def _shift_of_whole(change: Change[Link] | None) -> Point:
+    """Waypoints go along only when all of the route has moved alike."""
+    if not (change and 0 < len(change.old.points) == len(change.new.points)):
+        return 0, 0
+    pairs = zip(change.old.points, change.new.points, strict=True)
+    shifts = [(new[0] - old[0], new[1] - old[1]) for old, new in pairs]
+    return shifts[0] if all(dist(shift, shifts[0]) < _NOISE for shift in shifts) else (0, 0)
+
+
+def _store_labels(page: Page, cells: Mapping[str, Cell], revision: Revision) -> None:
+    """A label is placed along its route as draw.io draws that, so the page is placed again."""
+    slides: dict[str, Point] = {}
+    for edit in revision:
         match edit:
-            case Move(_, dx, dy) | MoveLabel(_, dx, dy) if _route_of(cell):
-                self._slides[cell.id] = _sum(self._slides.get(cell.id), (dx, dy))
-            case Move(_, dx, dy) if cell.is_vertex and cell.box:
-                self._move(cell, dx, dy)
-            case Resize(_, box) if cell.is_vertex and cell.box:
-                _resize(cell, cell.box, box)
-            case SetRoute(_, points) if cell.is_edge and points:
-                ends = self._cells.get(cell.source or ""), self._cells.get(cell.target or "")
-                lead(cell, points, *ends)
-                self._slides.pop(cell.id, None)
-            case SetRoute() if cell.is_edge:
-                give_default_route(cell)
-            case SetStyle(_, key, value):
-                restyle(cell, _style_values(cell, key, value))
-            case PaintAbove(_, other) if other in self._cells:
-                _send_behind(self._cells[other], cell)
-
-    def _move(self, top: Cell, dx: float, dy: float) -> None:
-        shift_vertex(top, dx, dy)
-        family = [top]
-        for cell in family:
-            family += cell.children
-            cell.box = cell.box and cell.box.moved(dx, dy)
-            self._moves[cell] = _sum(self._moves.get(cell), (dx, dy))
-
-    def _carry_waypoints(self) -> None:
-        """An edge goes along when both of its ends have moved alike, whatever its parent."""
-        moves, self._moves = self._moves, {}
-        for cell, move in moves.items():
-            for edge in self._edges_from.get(cell.id, ()) if cell else ():
-                if edge not in moves and moves.get(self._cells.get(edge.target or "")) == move:
-                    shift_edge(edge, *move)
-
-    def _slide_labels(self) -> None:
-        cells = by_id(_placed(self._page)) if self._slides else {}
-        for id, (dx, dy) in self._slides.items():
-            slide_label(cells[id], _route_of(cells[id]), dx, dy)
-
-
-def _sum(so_far: Point | None, more: Point) -> Point:
-    return (so_far[0] + more[0], so_far[1] + more[1]) if so_far else more
+            case Move(id, dx, dy) | MoveLabel(id, dx, dy) if id in cells and _route_of(cells[id]):
+                x, y = slides.get(id, (0, 0))
+                slides[id] = x + dx, y + dy
+    placed = by_id(_placed(page)) if slides else {}
+    for id, (dx, dy) in slides.items():
+        slide_label(placed[id], _route_of(placed[id]), dx, dy)
 
 
 def _route_of(label: Cell) -> tuple[Point, ...]:
     """The route that a cell's label is placed along, if it is an edge or an edge's child."""
     return label.points or (label.up.points if label.up else ())
-
-
-def _resize(cell: Cell, old: Box, new: Box) -> None:
-    """Children count from its corner, so they are moved back by as much as that moves."""
-    dx, dy = new.x - old.x, new.y - old.y
-    shift_vertex(cell, dx, dy)
-    store(geometry_of(cell), width=new.width, height=new.height)
-    cell.box = new
-    for child in cell.children:
-        if child.is_edge:
-            shift_edge(child, -dx, -dy)
-        elif child.geometry and not child.geometry.relative:
-            shift_vertex(child, -dx, -dy)
 
 
 def _style_values(cell: Cell, key: str, value: str) -> dict[str, str]:

@@ -186,7 +186,8 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
         at_a_feature = any(map(connector.style.get, _FEATURE_ENDS))
         points = () if at_a_feature else routes.route_of(line, source, target)
         nested = connector.kind == "Nesting" and target.holds(source)
-    if connector.direction == "Destination -> Source" and connector.kind not in _ALWAYS_DIRECTED:
+    points_back = connector.direction == "Destination -> Source"
+    if is_reversed := points_back and connector.kind not in _ALWAYS_DIRECTED:
         ends, points = ends[::-1], points[::-1]
     has_head = "->" in connector.direction and connector.kind != "NoteLink"
     stored = line.stored and connector.kind != "Sequence"
@@ -201,6 +202,7 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
         route_error=routes.ERROR,
         routing=routes.routing_of(line) if stored else None,
         stored=stored,
+        traits=frozenset({"reversed"} if is_reversed else ()),
         drawn=not (line.hidden or view.hides_links or nested),
         paint=Paint(stroke=_color(line.style.get("Color", ""))),
         properties={"stereotype": connector.stereotype} if connector.stereotype else {},

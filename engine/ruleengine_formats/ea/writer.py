@@ -1,24 +1,23 @@
-"""Making edits to a payload. Of what can be edited, it stores only rectangles and fills."""
+"""Storing a revision in a payload. Of what can be edited, it holds only rectangles and fills."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from ruleengine import Edit, Refused, Source, edited
+from ruleengine import Refused, Source
+from ruleengine.fixing.revision import Revision
 from ruleengine.reading.json_patching import respelled
 
 from .payload import read
 
 
-def write(source: Source, edits: Mapping[int, Sequence[Edit]]) -> bytes:
-    data, [before] = source.json(), read(source)
-    if reason := before.unread.get("coordinates"):
+def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
+    data, [diagram] = source.json(), read(source)
+    if reason := diagram.unread.get("coordinates"):
         raise Refused.because("output/coordinates", reason, "export the diagram again")
-    after = edited(before, edits.get(0, ()))
-    for placed, old, new in zip(data["objects"], before.elements, after.elements, strict=True):
-        if new.box and new.box != old.box:
-            # Rectangles are in whole units. The y axis points up, and the page hangs below zero.
+    for placed, element in zip(data["objects"], diagram.elements, strict=True):
+        old, new = revisions[0].elements.get(element.id, (element, element))
+        # Rectangles are in whole units. The y axis points up, and the page hangs below zero.
+        if new.box and new.box != old.box and new.box.y >= 0:
             x, y, width, height = map(round, new.box)
-            if y < 0:
-                continue
             placed |= {"left": x, "top": -y, "right": x + width, "bottom": -y - height}
         if new.paint.fill != old.paint.fill:
             placed["fill"] = new.paint.fill

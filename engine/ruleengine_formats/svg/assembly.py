@@ -158,7 +158,9 @@ def _link(wire: Wire, texts: list[Text], ids: dict[Part, str], unique: _Ids) -> 
         points.insert(0, start.point)
     if end.point != points[-1]:
         points.append(end.point)
+    traits = wire.traits
     if start.headed and not end.headed:
+        traits |= {"reversed"}
         start, end, points = end, start, points[::-1]
     source, target = (ids[each.part] if each.part else None for each in (start, end))
     name, label_box, lettering = lettered(texts, wire.label_box, wire.backdrop)
@@ -176,7 +178,7 @@ def _link(wire: Wire, texts: list[Text], ids: dict[Part, str], unique: _Ids) -> 
         lettering=lettering,
         paint=paint,
         order=wire.figure.order,
-        traits=wire.traits if source or target else wire.traits | {"line"},
+        traits=traits if source or target else traits | {"line"},
         style=_style(paint, texts),
         line=wire.figure.node.sourceline,
     )

@@ -24,10 +24,10 @@ def give_default_route(edge: Cell) -> None:
     set_waypoints(edge, ())
 
 
-def lead(edge: Cell, points: Sequence[Point], source: Cell | None, target: Cell | None) -> None:
+def store_route(
+    edge: Cell, points: Sequence[Point], source: Cell | None, target: Cell | None
+) -> None:
     """Right-angled ends are left floating: draw.io then finds the outline of any shape itself."""
-    if _is_backwards(points, source, target):
-        points = points[::-1]
     is_square = all(min(Box.around(*segment)[2:]) <= _SAME for segment in pairwise(points))
     router = router_of(edge.style)[0]
     if router not in (("orthogonal", "segment") if is_square else ("straight",)):
@@ -35,18 +35,27 @@ def lead(edge: Cell, points: Sequence[Point], source: Cell | None, target: Cell 
         restyle(edge, {"edgeStyle": style, "noEdgeStyle": None, "orthogonal": None})
     if edge.style.flag("curved"):
         restyle(edge, {"curved": "0"})
-    x, y = _origin(edge)
+    store_loose_ends(edge, points, source, target)
     for role, end, point in (("source", source, points[0]), ("target", target, points[-1])):
-        if end is None:
-            loose = part(geometry_of(edge), "mxPoint", f"{role}Point")
-            store(loose, x=point[0] - x, y=point[1] - y)
-        elif end.is_vertex and end.box:
+        if end and end.is_vertex and end.box:
             _attach(edge, role, end, end.box, point, is_square)
     bends = points[1:-1]
     if is_square and not bends:
         # After a single waypoint, a level link would turn to the middle of its target's side.
         bends = [Box.around(*points).centre] * 2
+    x, y = _origin(edge)
     set_waypoints(edge, [(bend[0] - x, bend[1] - y) for bend in bends])
+
+
+def store_loose_ends(
+    edge: Cell, points: Sequence[Point], source: Cell | None, target: Cell | None
+) -> None:
+    x, y = _origin(edge)
+    for role, end, point in (("source", source, points[0]), ("target", target, points[-1])):
+        if not end:
+            store(
+                part(geometry_of(edge), "mxPoint", f"{role}Point"), x=point[0] - x, y=point[1] - y
+            )
 
 
 def _attach(edge: Cell, role: str, end: Cell, box: Box, point: Point, is_square: bool) -> None:
@@ -61,16 +70,6 @@ def _attach(edge: Cell, role: str, end: Cell, box: Box, point: Point, is_square:
         _set_port(edge, PORT_KEYS[role], _shares(point, box))
     if not has_port():
         _set_port(edge, PORT_KEYS[role], None)
-
-
-def _is_backwards(points: Sequence[Point], source: Cell | None, target: Cell | None) -> bool:
-    """The model turns a link round if its head is at its start."""
-
-    def miss(first: Point, last: Point) -> float:
-        boxes = ((end.box, at) for end, at in ((source, first), (target, last)) if end and end.box)
-        return sum(shapely.LinearRing(box.corners).distance(shapely.Point(at)) for box, at in boxes)
-
-    return miss(points[-1], points[0]) < miss(points[0], points[-1])
 
 
 def _origin(edge: Cell) -> Point:

@@ -1,0 +1,38 @@
+"""What a writer is given for one diagram."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from .._edits import Edit
+from .._model import Diagram, Element, Link, Point
+from .draft import Change, Draft
+from .following import AnItem
+
+
+class Revision(list[Edit]):
+    """A diagram's edits in order, and the changes that they come to, by id.
+
+    The changes include all that the edits carry along: children, lanes, links and labels. So a
+    writer need only store each change's `new`.
+    """
+
+    def __init__(self, diagram: Diagram, *steps: Sequence[Edit]) -> None:
+        super().__init__(edit for step in steps for edit in step)
+        draft = Draft(diagram)
+        elements, links = dict(draft.elements), dict(draft.links)
+        for step in steps:
+            draft.apply(step)
+        self.elements: dict[str, Change[Element]] = dict(_changes(elements, draft.elements))
+        self.links: dict[str, Change[Link]] = dict(_changes(links, draft.links))
+
+
+def _changes(
+    before: Mapping[str, AnItem], after: Mapping[str, AnItem]
+) -> Iterator[tuple[str, Change[AnItem]]]:
+    for id, old in before.items():
+        if old is not after[id] and old != after[id]:
+            yield id, Change(old, after[id])
+
+
+def stored_route(link: Link) -> tuple[Point, ...]:
+    """Its points in the file's direction, where the reader has turned it round."""
+    return link.points[::-1] if "reversed" in link.traits else link.points
