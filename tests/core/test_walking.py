@@ -158,7 +158,7 @@ def test_the_walk_and_the_hook_agree(command, name, data, status, is_listed):
     assert re.search(hook["files"], name)
     for arguments in (["run"], [*hook["entry"].split()[1:], *hook["args"], name]):
         got, out, _ = command(*arguments)
-        assert (got, f"{name}: unread" in out) == (status, is_listed)
+        assert (got, f"{name}: note[unread]" in out) == (status, is_listed)
 
 
 def test_a_run_that_could_read_nothing_does_not_pass(command):

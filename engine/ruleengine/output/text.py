@@ -36,7 +36,7 @@ def unread_lines(unread: Iterable[Problem], colour: bool = False) -> Iterator[st
     for fixes, problems in by_advice.items():
         for problem in problems:
             place = opening(f"{problem.path}{f':{problem.line}' if problem.line else ''}:")
-            yield f"{paint(place, 'bold')} {paint('unread', 'info')} {problem.message}"
+            yield f"{paint(place, 'bold')} {paint('note[unread]', 'info')} {problem.message}"
         yield f"  {paint('help:', 'good')} {'; '.join(fixes)}"
 
 
