@@ -6,8 +6,8 @@ from typing import Any
 import attrs
 
 from ruleengine import DropComments, Source
-from ruleengine.fixing.draft import Change
-from ruleengine.fixing.revision import Revision
+from ruleengine.editing.draft import Change
+from ruleengine.editing.revision import Revision
 from ruleengine.reading.json_patching import respelled, tidy
 
 

@@ -2,7 +2,8 @@
 
 from attrs import evolve
 
-from ruleengine import Diagram, NotADiagram, Refused, RuleSettings, Source, load_graph
+from ruleengine import Diagram, NotADiagram, Refused, RuleSettings, Source
+from ruleengine.graphs.written import load_graph
 
 _NOT_ONE = 'a transcription needs "nodes" and "unresolved", which may be an empty list'
 _UNREAD = {"geometry": "a transcription records no geometry"}

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ruleengine import Diagram, Finding, Outcome, Registry, called, rule, stated_waivers, unknown
+from ruleengine import Diagram, Finding, Outcome, Registry, called, rule, unknown
+from ruleengine.inputs.waivers import stated_waivers
 from ruleengine.testing import element, sketch
 
 

@@ -17,7 +17,8 @@ from mcp import Client, StdioServerParameters
 from drawio.drawio_files import model, mxfile, vertex
 from helpers import EXAMPLES, RULEENGINE, native
 from ruleengine import Registry
-from ruleengine.fixing import budget, pages
+from ruleengine.editing import budget
+from ruleengine.fixing import pages
 from ruleengine.server.protocol import Server
 from ruleengine.server.tools import Tools
 from ruleengine.testing import sketch

@@ -12,7 +12,8 @@ from spoiled import OVERLAP, node
 
 from drawio.drawio_files import model
 from ruleengine import Refused, Source, fix
-from ruleengine.fixing import loop, saving
+from ruleengine.files import saving
+from ruleengine.fixing import loop
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and resource limits")
 

@@ -4,7 +4,8 @@ from spoiled import OVERLAP, errors, node
 
 from drawio.drawio_files import edge, model, mxfile
 from ruleengine import fix
-from ruleengine.fixing import budget, pages
+from ruleengine.editing import budget
+from ruleengine.fixing import pages
 from ruleengine_formats import drawio
 from ruleengine_formats.drawio import editing
 

@@ -23,7 +23,7 @@ from ruleengine import (
     fix,
     rule,
 )
-from ruleengine.fixing.revision import Revision
+from ruleengine.editing.revision import Revision
 from ruleengine_formats.drawio.editing import OpenFile
 from ruleengine_formats.drawio.paint import NEUTRAL_NAMES
 from ruleengine_formats.drawio.writer import write

@@ -7,7 +7,8 @@ from jsonschema import Draft202012Validator
 from output_samples import crossed, save, tidy
 
 from helpers import EXAMPLES
-from ruleengine import Refused, load_groupings
+from ruleengine import Refused
+from ruleengine.reading import load_groupings
 from tools.schemas import FOLDER, schemas
 
 

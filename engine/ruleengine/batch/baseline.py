@@ -54,7 +54,7 @@ class Baseline:
         return cls(path, load(data, _File, path).diagrams)
 
     def save(self) -> None:
-        from ..fixing.saving import replace
+        from ..files.saving import replace
 
         try:
             with open(self.path, "xb") as file:

@@ -54,7 +54,8 @@ def _mend(
     inputs: dict[str, Any], diff_for: str | None, engine: Engine, source: Source
 ) -> tuple[list["Entry"], bytes]:
     """Fix one file. The bytes are for standard output: a diff, or the mended standard input."""
-    from ..fixing import loop, patches, saving
+    from ..files import saving
+    from ..fixing import loop, patches
     from ..output.corrections import Entry
 
     fixed = loop.correct(engine, source, **inputs)

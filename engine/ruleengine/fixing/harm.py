@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import shapely
 
 from .._model import Box, Element, Item, Link
-from .board import Board
-from .draft import Change
-from .promises import breaks_lock, is_distorted
+from ..editing.board import Board
+from ..editing.draft import Change
+from ..editing.promises import breaks_lock, is_distorted
 
 _NARROW = 10
 _SQUEEZE = 0.8

@@ -10,18 +10,18 @@ from attrs import Factory, define, evolve
 
 from .._edits import Edit
 from .._engine import Engine
+from .._fixed import Correction, Fixed, Stop
 from .._model import Groupings
 from .._problems import Refused
 from .._registry import Format
 from .._report import Result, Violation
+from ..editing.budget import Budget, is_tangled
+from ..editing.promises import badness, faults
+from ..editing.revision import Revision
 from ..files.source import File, Source
-from .budget import Budget, is_tangled
-from .outcome import Correction, Fixed, Stop
 from .pages import Page, Workshop, may_mend
 from .passes import one_pass
 from .planning import Step
-from .promises import badness, faults
-from .revision import Revision
 
 PASSES = 3
 

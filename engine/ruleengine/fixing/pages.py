@@ -12,8 +12,8 @@ from .._model import Diagram
 from .._report import Report, Violation
 from .._rule import Given
 from .._scheduler import Scheduler
+from ..editing.budget import Budget, size_of
 from ..files.source import Source
-from .budget import Budget, size_of
 from .planning import Planner, Step
 
 _FOR_A_PAGE, _FOR_EACH_ITEM = 200, 2  # What writing and reading back take from the budget.

@@ -7,11 +7,11 @@ from .._edits import Move, Resize
 from .._model import Item
 from .._registry import Registry
 from .._report import Violation
-from .ends import detached
+from ..editing.ends import detached
+from ..editing.promises import breaks_lock, faults, is_bent, is_distorted, meaning
+from ..editing.revision import Revision
 from .pages import Page, Workshop
 from .planning import Step, ban_key, is_tidying
-from .promises import breaks_lock, faults, is_bent, is_distorted, meaning
-from .revision import Revision
 
 Pass = Generator[list[Step], Page, tuple[list[Step], Page]]
 """It yields the steps to write, is sent the page as read back, and returns the two that stand."""

@@ -13,11 +13,11 @@ from .._model import Diagram, Element, Groupings, Item, Link
 from .._problems import Refused
 from .._registry import Registry
 from .._report import Report, Violation
-from .board import Board, extents
-from .budget import Budget, OutOfWork, size_of
-from .draft import Change
+from ..editing.board import Board, extents
+from ..editing.budget import Budget, OutOfWork, size_of
+from ..editing.draft import Change
+from ..editing.promises import Fault, is_bent
 from .harm import spoils, squeezes
-from .promises import Fault, is_bent
 
 Judge = Callable[[Diagram], Sequence[Violation]]
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from .._edits import Edit, Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
+from .._fixed import Correction
 from .._report import Report, Result
 from .._wording import amount
-from ..fixing.outcome import Correction
 from . import text
 from .json import dumps, finding_data, result_data
 from .terminal import counted, opening, painted, printable

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
+from .._fixed import Correction
 from .._model import Diagram, Item
 from .._report import Report, Result, Violation
-from ..fixing.outcome import Correction
 from ..output.description import describe
 from ..output.native import as_data
 

@@ -9,15 +9,15 @@ from typing import Any, Literal, TypeVar
 from attrs import evolve
 
 from .._engine import Engine
+from .._fixed import Fixed
 from .._problems import Refused, unknown
 from .._registry import Registry
 from .._report import Report, Result
 from ..batch.project import STANDARD_INPUT, Project
 from ..files.fence import admit
+from ..files.saving import replace
 from ..files.source import Source
 from ..fixing.loop import correct
-from ..fixing.outcome import Fixed
-from ..fixing.saving import replace
 from ..output.rule_page import explain
 from . import answers
 from .answers import Answer

@@ -16,8 +16,8 @@ from ruleengine import (
     SetStyle,
     Source,
 )
-from ruleengine.fixing.draft import Change
-from ruleengine.fixing.revision import Revision, stored_route
+from ruleengine.editing.draft import Change
+from ruleengine.editing.revision import Revision, stored_route
 from ruleengine.reading import xml
 
 from .cells import Cell, by_id, read_cells

@@ -18,8 +18,8 @@ from ruleengine import (
     RuleSettings,
     Source,
     limits,
-    load_groupings,
 )
+from ruleengine.reading import load_groupings
 from ruleengine.reading.steps import loaded
 
 from .conventions import BLANK, LABELS_HIDDEN, box_of, hosted, role_of, traits_of, with_lifelines

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ruleengine import Refused, Source
-from ruleengine.fixing.revision import Revision
+from ruleengine.editing.revision import Revision
 from ruleengine.reading.json_patching import respelled
 
 from .payload import read

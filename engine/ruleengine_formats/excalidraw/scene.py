@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from attrs import fields_dict, frozen
 
-from ruleengine import Point, Refused, Source, limits, load
+from ruleengine import Point, Refused, Source, limits
+from ruleengine.reading import load
 
 from .embedded import unpacked
 

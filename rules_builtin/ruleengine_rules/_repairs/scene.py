@@ -7,7 +7,8 @@ from math import dist
 import numpy as np
 import shapely
 
-from ruleengine import Board, Box, Edit, Element, Link, Move, Resize, SetRoute, Violation, is_bent
+from ruleengine import Board, Box, Edit, Element, Link, Move, Resize, SetRoute, Violation
+from ruleengine.editing.promises import is_bent
 from ruleengine.inputs import Floats, Shapes
 
 MARGIN = 10

@@ -6,7 +6,8 @@ from typing import Any
 
 from attrs import field, frozen
 
-from ruleengine import Problem, Refused, Source, load, plain
+from ruleengine import Problem, Refused, Source, plain
+from ruleengine.reading import load
 
 Fault = tuple[str, str, str]
 """A pointer, a cause and what would mend it."""

@@ -3,7 +3,9 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from ruleengine import Graph, NotADiagram, Refused, Registry, Source, load_graph
+from ruleengine import NotADiagram, Refused, Registry, Source
+from ruleengine.graphs.drawn import Graph
+from ruleengine.graphs.written import load_graph
 from ruleengine.interpret.stage import interpret
 
 

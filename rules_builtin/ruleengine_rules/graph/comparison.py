@@ -8,11 +8,9 @@ from typing import Any, TypeVar
 
 from ruleengine import (
     Diagram,
-    Edge,
     Element,
     Fact,
     Given,
-    Graph,
     Measured,
     NotSupplied,
     Outcome,
@@ -21,6 +19,7 @@ from ruleengine import (
     Source,
     provider,
 )
+from ruleengine.graphs.drawn import Edge, Graph
 
 K = TypeVar("K", bound=str | tuple[object, ...])
 V = TypeVar("V")

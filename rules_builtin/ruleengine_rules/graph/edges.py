@@ -3,16 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
-from ruleengine import (
-    Edge,
-    Finding,
-    Item,
-    NotSupplied,
-    Outcome,
-    called,
-    listed,
-    rule,
-)
+from ruleengine import Finding, Item, NotSupplied, Outcome, called, listed, rule
+from ruleengine.graphs.drawn import Edge
 from ruleengine.testing import link
 
 from ._examples import AGREEING, EDGE, PAYS, example

@@ -118,7 +118,7 @@ def _require_room(output: Path) -> None:
 
 
 def _save(output: Path, data: bytes, force: bool) -> None:
-    from ...fixing.saving import replace
+    from ...files.saving import replace
 
     if force and os.path.exists(output):
         replace(Source.read(output), data)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._problems import Refused
-from ..files.source import Source
+from .source import Source
 
 
 def replace(source: Source, data: bytes) -> None:

@@ -5,8 +5,8 @@ from typing import Literal
 
 from attrs import Factory, field, frozen
 
-from .._edits import Edit
-from .._report import Result, Violation
+from ._edits import Edit
+from ._report import Result, Violation
 
 Stop = Literal["done", "stall", "cycle", "pass-limit", "work-limit", "left-alone"]
 
