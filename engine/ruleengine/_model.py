@@ -284,7 +284,7 @@ class Diagram:
     tolerance: float = 0
     """Contact or overhang up to this much is rounding in this format, and no defect."""
     pixel: float = 1
-    """How many units one pixel is. Rules state their distances and text sizes in pixels."""
+    """How many units one pixel is. Rules and repairs are given the diagram in pixels."""
     label_padding: float = 2
     """The margin that this format leaves between a label and its box."""
     separate_link_ids: bool = False

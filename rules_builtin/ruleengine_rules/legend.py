@@ -54,7 +54,7 @@ def _keyed_fills(geometry: Geometry) -> set[str]:
     """The fills of a legend that has no heading: blank swatches with bare text to their right."""
     swatches = np.flatnonzero(geometry.where(lambda e: e.role == "decoration"))
     _, top, right, bottom = geometry.bounds[swatches].T
-    middle, reach = (top + bottom) / 2, right + _KEY_GAP * geometry.diagram.pixel
+    middle, reach = (top + bottom) / 2, right + _KEY_GAP
     asked, beside = geometry.index.query(np.column_stack((right, middle, reach, middle)))
     keyed = swatches[asked[geometry.where(lambda e: e.role == "text")[beside]]]
     return {_fill(geometry.elements[row]) for row in keyed}

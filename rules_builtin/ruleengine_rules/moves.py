@@ -31,10 +31,9 @@ def move_clear(
     It must also take the element off `route`, which may come round to meet it again.
     """
     box = geometry.box(mover)
-    pixel = geometry.diagram.pixel
-    shifts = ways_clear(box, other, CLEARANCE * pixel)
+    shifts = ways_clear(box, other, CLEARANCE)
     landings = bounds_of(box.moved(*shift) for shift in shifts)
-    costs = np.abs(shifts).sum(1) / pixel
+    costs = np.abs(shifts).sum(1)
     if len(geometry.contacts[0]) <= _PILE * len(geometry.elements):
         costs += _DETOUR * _bumps(geometry, mover, landings)
     still_on_route = shapely.intersects(route, shapely.box(*landings.T))

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from .._edits import DropComments, Edit, Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
 from .._model import Box, Diagram, Element, Item, Link, Point
+from .._units import in_pixels, scaled
 from .ends import Anchor, anchors_of
 from .following import (
     AnItem,
@@ -196,6 +197,8 @@ def _styled(item: Item, key: str, value: str) -> Item:
 
 def edited(diagram: Diagram, edits: Sequence[Edit]) -> Diagram:
     """A diagram with edits made."""
+    if (pixel := diagram.pixel) != 1:
+        return scaled(edited(in_pixels(diagram), scaled(edits, 1 / pixel)), pixel)
     changed: dict[int, Any] = {id(old): new for old, new in Draft(diagram).apply(edits)}
     return evolve(
         diagram,

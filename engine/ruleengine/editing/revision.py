@@ -4,33 +4,35 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from .._edits import Edit
 from .._model import Diagram, Element, Link, Point
+from .._units import scaled
 from .draft import Change, Draft
 from .following import AnItem
 
 
 class Revision(list[Edit]):
-    """A diagram's edits in order, and the changes that they come to, by id.
+    """A diagram's edits in order, and the changes that they come to, in the file's units.
 
     The changes include all that the edits carry along: children, lanes, links and labels. So a
     writer need only store each change's `new`.
     """
 
-    def __init__(self, diagram: Diagram, *steps: Sequence[Edit]) -> None:
-        super().__init__(edit for step in steps for edit in step)
+    def __init__(self, diagram: Diagram, *steps: Sequence[Edit], pixel: float = 1) -> None:
+        """The diagram and the steps are in pixels, each of which is `pixel` units in the file."""
+        super().__init__(scaled(edit, pixel) for step in steps for edit in step)
         draft = Draft(diagram)
         elements, links = dict(draft.elements), dict(draft.links)
         for step in steps:
             draft.apply(step)
-        self.elements: dict[str, Change[Element]] = dict(_changes(elements, draft.elements))
-        self.links: dict[str, Change[Link]] = dict(_changes(links, draft.links))
+        self.elements: dict[str, Change[Element]] = dict(_changes(elements, draft.elements, pixel))
+        self.links: dict[str, Change[Link]] = dict(_changes(links, draft.links, pixel))
 
 
 def _changes(
-    before: Mapping[str, AnItem], after: Mapping[str, AnItem]
+    before: Mapping[str, AnItem], after: Mapping[str, AnItem], pixel: float
 ) -> Iterator[tuple[str, Change[AnItem]]]:
     for id, old in before.items():
         if old is not after[id] and old != after[id]:
-            yield id, Change(old, after[id])
+            yield id, Change(scaled(old, pixel), scaled(after[id], pixel))
 
 
 def stored_route(link: Link) -> tuple[Point, ...]:

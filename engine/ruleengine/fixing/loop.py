@@ -15,6 +15,7 @@ from .._model import Groupings
 from .._problems import Refused
 from .._registry import Format
 from .._report import Result, Violation
+from .._units import scaled
 from ..editing.budget import Budget, is_tangled
 from ..editing.promises import badness, faults
 from ..editing.revision import Revision
@@ -106,7 +107,7 @@ class _Progress:
         return Correction(
             mended=mended,
             eased=Counter(sorted(rule for rule, _, _ in eased)),
-            edits=tuple(self.edits),
+            edits=scaled(tuple(self.edits), first.pixel),
             passes=len(self.pages) - 1,
             stopped="done" if is_done else self.stopped,
             reasons=tuple(map(self._reason, last.report.findings)),
@@ -208,7 +209,9 @@ class _Loop:
         """The steps that a pass keeps are mostly those that it tried last."""
         if self._last_written[0] != (source, steps):
             edits = {
-                index: Revision(pages[index].as_read, *(step.edits for step in own))
+                index: Revision(
+                    pages[index].as_read, *(step.edits for step in own), pixel=pages[index].pixel
+                )
                 for index, own in steps.items()
             }
             self._last_written = (source, steps), _write(self._format, source, edits)

@@ -12,6 +12,7 @@ from .._model import Diagram
 from .._report import Report, Violation
 from .._rule import Given
 from .._scheduler import Scheduler
+from .._units import in_pixels, scaled
 from ..editing.budget import Budget, size_of
 from ..files.source import Source
 from .planning import Planner, Step
@@ -22,11 +23,14 @@ _RENDER_NOTE = "it is older than the edits; render again, and run, to have all o
 
 
 class Page(NamedTuple):
+    """Its diagrams are in pixels, and its report is in the file's units."""
+
     diagram: Diagram
     given: Given
     report: Report
     as_read: Diagram
     """From the file alone, where `diagram` may have been corrected by a render."""
+    pixel: float
     unseen: tuple[Violation, ...] = ()
     """Findings that only a render showed. Reading the file back cannot tell that they are gone."""
 
@@ -61,7 +65,7 @@ class Workshop:
     def in_file(self, source: Source, pages: Mapping[int, Page]) -> dict[int, Page]:
         """Pages as the final bytes hold them. Edits to one may shift the lines of the next."""
         diagrams = self._read(source)
-        shifted = [i for i in pages if self._is_rendered or diagrams[i] != pages[i].as_read]
+        shifted = [i for i in pages if self._is_rendered or diagrams[i] != pages[i].report.diagram]
         if shifted:
             pages = {**pages, **self.read_back(source, pages, dict.fromkeys(shifted, ()))}
         return {
@@ -86,7 +90,7 @@ class Workshop:
         wanted: Collection[int],
     ) -> dict[int, Page]:
         return {
-            index: Page(diagram, given, self._judge(diagram, given, index), diagram)
+            index: _page(diagram, given, self._judge(diagram, given, index))
             for diagram, given, index in self.engine.prepare(diagrams, source, **inputs)
             if index in wanted
         }
@@ -104,12 +108,18 @@ class Workshop:
                 Scheduler(part, self._local_profile, registry, Given(), waivers).report().findings
             )
 
+        report = evolve(page.report, findings=scaled(page.report.findings, 1 / page.pixel))
         planner = Planner(
-            page.diagram, page.report, registry, judge, self.budget, self._supported, banned
+            page.diagram, report, registry, judge, self.budget, self._supported, banned
         )
-        steps = list(planner.plan(wanted))
+        steps = list(planner.plan(scaled(wanted, 1 / page.pixel)))
         self.budget.left -= _FOR_A_PAGE + _FOR_EACH_ITEM * size_of(page.diagram)
         return steps
+
+
+def _page(diagram: Diagram, given: Given, report: Report) -> Page:
+    converted = in_pixels(diagram)
+    return Page(converted, given, report, converted, diagram.pixel)
 
 
 def _with_unseen(page: Page, unseen: Iterable[Violation], steps: Sequence[Step]) -> Page:

@@ -67,7 +67,7 @@ class Routes:
     def contacts(self) -> tuple[Indices, Indices]:
         """Each segment with each row of `geometry` whose bounds it may meet or come close to."""
         self._indexes.append(self.geometry.index)
-        pieces, rows = self.geometry.index.query(self._indexes[0].bounds, _REACH * self.pixel)
+        pieces, rows = self.geometry.index.query(self._indexes[0].bounds, _REACH)
         return _distinct(self._wholes[pieces], rows)
 
     @cached_property
@@ -93,14 +93,14 @@ class Routes:
     def _pieces_in_reach(self, hubs: Indices) -> Indices:
         """Pairs of pieces, but none within one hub: two hubs' numbers differ in some bit."""
         if not hubs.any():
-            return np.array(self._indexes[0].pairs(_REACH * self.pixel))
+            return np.array(self._indexes[0].pairs(_REACH))
         bounds, plain = self._indexes[0].bounds, np.flatnonzero(hubs == 0)
         sides = (hubs >> bit & 1 for bit in range(int(hubs.max()).bit_length()))
         joins = [(plain, plain), *((np.flatnonzero(s), np.flatnonzero(1 - s)) for s in sides)]
         found = []
         for indexed, probes in joins:
             self._indexes.append(index := BoxIndex(bounds[indexed]))
-            asked, met = index.query(bounds[probes], _REACH * self.pixel)
+            asked, met = index.query(bounds[probes], _REACH)
             found.append((probes[asked], indexed[met]))
         return np.hstack(found)
 

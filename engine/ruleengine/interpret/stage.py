@@ -4,6 +4,7 @@ from attrs import evolve
 
 from .._index import quietly
 from .._model import Diagram
+from .._units import in_pixels, scaled
 from ..inputs.geometry import Geometry
 from .ends import with_ends
 from .inferences import Inferences
@@ -15,6 +16,10 @@ from .roles import find_roles
 @quietly
 def interpret(diagram: Diagram) -> Diagram:
     """The diagram with what its file left unsaid filled in. Each item keeps the reasons."""
+    return scaled(_filled_in(in_pixels(diagram)), diagram.pixel)
+
+
+def _filled_in(diagram: Diagram) -> Diagram:
     if "labels" in diagram.unstated:
         diagram = with_link_labels(with_shape_labels(diagram))
     if "ends" in diagram.unstated:

@@ -24,7 +24,7 @@ def respelled(source: Source, data: Any) -> bytes:
 
 def tidy(number: float) -> float:
     """Without the noise of arithmetic, and whole if it can be."""
-    number = round(number, 6)
+    number = float(f"{round(number, 12):.12g}")
     return int(number) if number == int(number) else number
 
 

@@ -138,6 +138,7 @@ def _link(connection: Connection, route: Route, order: int, drawn: bool) -> Link
         target=target,
         directed=at_source != at_target,
         points=points[::step],
+        traits=frozenset({"reversed"} if step < 0 else ()),
         route_error=error,
         label_box=label_box,
         lettering=lettering,

@@ -170,7 +170,7 @@ def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
         if beyond(delta, limit):
             yield Finding(
                 f"{called(element)} is {fills[element.id]}, and {target} in the picture: "
-                f"a channel is {delta} off, where {amount(limit)} is allowed",
+                f"a channel is {delta} off, where {round(limit, 1):g} is allowed",
                 (element,),
                 f"fill it with {target}",
                 {"ref": sighting.id, "delta": delta, "limit": limit},

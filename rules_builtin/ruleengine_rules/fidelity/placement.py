@@ -117,8 +117,8 @@ def position_drift(overlay: Overlay) -> Iterator[Outcome]:
     for (sighting, element), drift, (dx, dy) in rows:
         if beyond(drift, limit):
             yield Finding(
-                f"{called(element)} is {amount(drift)} pixels from its place in the picture, "
-                f"where {amount(limit)} is allowed",
+                f"{called(element)} is {round(drift, 1):g} pixels from its place in the picture, "
+                f"where {round(limit, 1):g} is allowed",
                 (element,),
                 f"move {called(element)} {_way(dx, dy)}",
                 {"ref": sighting.id, "drift": round(drift, 3), "limit": limit},
@@ -159,8 +159,8 @@ def size_drift(overlay: Overlay) -> Iterator[Outcome]:
         side, wanted = ("width", "height")[axis], overlay.read_sizes[row, axis] / fit.scale
         if beyond(drift, limit):
             yield Finding(
-                f"the {side} of {called(element)} is {amount(drift)} pixels off the picture's, "
-                f"where {amount(limit)} is allowed",
+                f"the {side} of {called(element)} is {round(drift, 1):g} pixels off the picture's, "
+                f"where {round(limit, 1):g} is allowed",
                 (element,),
                 f"set the {side} of {called(element)} to {amount(wanted)}",
                 {"ref": sighting.id, "side": side, "drift": round(drift, 3), "limit": limit},

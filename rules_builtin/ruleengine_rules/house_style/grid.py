@@ -12,6 +12,7 @@ from ruleengine import (
     Resize,
     amount,
     called,
+    in_file_units,
     rule,
 )
 
@@ -53,8 +54,10 @@ def off_grid(geometry: Geometry, *, grid: float = 0) -> Iterator[Outcome]:
         edits = [Resize(s.id, box) for s, box in strays if s.id not in hosts and not s.group]
         x, y, width, height = map(amount, strays[0][1])
         correction = f"snap each: {called(strays[0][0])} to ({x}, {y}), {width} x {height}"
-        fault = f"off the grid of {grid:g} ({len(strays)} of {len(judged)} boxes)"
-        yield shared_fault(fault, [shape for shape, _ in strays], correction, edits, grid=grid)
+        fault = f"off the grid of {in_file_units(grid):g} ({len(strays)} of {len(judged)} boxes)"
+        yield shared_fault(
+            fault, [shape for shape, _ in strays], correction, edits, grid=in_file_units(grid)
+        )
 
 
 def _is_free(shape: Element) -> bool:

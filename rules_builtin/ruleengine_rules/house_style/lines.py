@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator
 
-from ruleengine import Diagram, Example, Finding, Measured, Outcome, Paint, SetStyle, listed, rule
+from ruleengine import (
+    Diagram,
+    Example,
+    Finding,
+    Measured,
+    Outcome,
+    Paint,
+    SetStyle,
+    in_file_units,
+    listed,
+    rule,
+)
 from ruleengine.inputs.looks import stroke_widths_in
 from ruleengine.testing import link, sketch
 
@@ -36,8 +47,10 @@ def stroke_width(diagram: Diagram, *, widths: tuple[float, ...] = ()) -> Iterato
         if distance > _SAME_WIDTH:
             strays += 1
             edits = [SetStyle(user.id, "stroke-width", f"{nearest:g}") for user in users]
-            fault = f"a stroke of {width:g} is not a house width"
-            yield shared_fault(fault, users, f"use {nearest:g}", edits, width=width)
+            fault = f"a stroke of {in_file_units(width):g} is not a house width"
+            yield shared_fault(
+                fault, users, f"use {in_file_units(nearest):g}", edits, width=in_file_units(width)
+            )
     yield Measured("foreign_stroke_widths", strays, of=len(used))
 
 

@@ -15,6 +15,7 @@ from ruleengine import (
     Point,
     amount,
     called,
+    in_file_units,
     rule,
 )
 from ruleengine.inputs.arrangement import Arrangement, Axis, GapRule, deviation
@@ -91,7 +92,8 @@ def element_size(
     for (key, size), shapes in strays.items():
         fault = f"{_by(size)} is far from the {key} size, {_by(sizes[key])}"
         correction = f"resize to {_by(sizes[key])}"
-        yield shared_fault(fault, shapes, correction, size=list(size), usual=list(sizes[key]))
+        evidence = in_file_units({"size": list(size), "usual": list(sizes[key])})
+        yield shared_fault(fault, shapes, correction, **evidence)
     if arrangement.caveat:
         yield NotJudged(arrangement.caveat)
 
@@ -148,7 +150,7 @@ def neighbour_gap(
                     f"and {amount(usual)} is usual",
                     (first, second),
                     f"move {called(second)} {amount(abs(length - usual))} {way}",
-                    {"axis": axis, "gap": length, "usual": usual},
+                    in_file_units({"axis": axis, "gap": length, "usual": usual}),
                 )
     yield Measured("odd_gaps", strays, of=judged)
     if arrangement.caveat:

@@ -18,6 +18,7 @@ from ruleengine import (
     Ring,
     amount,
     called,
+    in_file_units,
     rule,
 )
 from ruleengine.testing import sketch
@@ -93,7 +94,6 @@ def uneven_spokes(
     Options:
         tolerance: By how much the spokes may differ.
     """
-    tolerance *= geometry.diagram.pixel
     spreads = []
     for _, spokes in _rings(geometry, groupings):
         if len(lengths := [spoke.length for spoke in spokes]) < 2:
@@ -107,11 +107,11 @@ def uneven_spokes(
                 f"to {amount(max(lengths))} long",
                 _subjects(spokes),
                 f"move each item along its spoke until that is {amount(usual)} long",
-                {"spread": spreads[-1]},
+                {"spread": in_file_units(spreads[-1])},
                 edits=_needed([spoke.moved(usual, spoke.bearing) for spoke in spokes]),
             )
     if spreads:
-        yield Measured("worst_spoke_spread", round(max(spreads)), of=len(spreads))
+        yield Measured("worst_spoke_spread", in_file_units(round(max(spreads))), of=len(spreads))
 
 
 @rule(
@@ -144,11 +144,12 @@ def uneven_ring_angles(
         if spreads[-1] > tolerance:
             even = sum(steps) / len(steps)
             first = spokes[0].bearing
+            least, most, wanted = (f"{round(a, 1):g}" for a in (min(steps), max(steps), even))
             yield Finding(
-                f"the items round {called(spokes[0].hub.element)} are from {amount(min(steps))} "
-                f"to {amount(max(steps))} degrees apart",
+                f"the items round {called(spokes[0].hub.element)} are from {least} "
+                f"to {most} degrees apart",
                 _subjects(spokes),
-                f"set them {amount(even)} degrees apart, from {called(spokes[0].item.element)} on",
+                f"set them {wanted} degrees apart, from {called(spokes[0].item.element)} on",
                 {"spread": spreads[-1]},
                 edits=_needed([s.moved(s.length, first + n * even) for n, s in enumerate(spokes)]),
             )

@@ -14,6 +14,7 @@ from ruleengine import (
     Resize,
     Stack,
     amount,
+    in_file_units,
     listed,
     rule,
 )
@@ -58,12 +59,11 @@ def ragged_stack(
     Options:
         tolerance: By how much they may differ.
     """
-    tolerance *= geometry.diagram.pixel
     stacks, excuses = _stacks(geometry, groupings)
     yield from excuses
     spreads = [spread(layer.size(axis) for layer in layers) for layers, axis in stacks]
     if spreads:
-        yield Measured("worst_stack_extent_spread", max(spreads), of=len(spreads))
+        yield Measured("worst_stack_extent_spread", in_file_units(max(spreads)), of=len(spreads))
     for (layers, axis), uneven in zip(stacks, spreads, strict=True):
         if uneven > tolerance:
             start, size = (
@@ -76,7 +76,7 @@ def ragged_stack(
                 f"the stack of {listed(elements(layers))} differs in {extent} by {amount(uneven)}",
                 elements(layers),
                 f"set the {extent} of {listed(elements(odd))} to {amount(size)}",
-                {"spread": uneven},
+                {"spread": in_file_units(uneven)},
                 edits=[Resize(m.element.id, _spanning(m.box, axis, start, size)) for m in odd],
                 size=uneven,
             )
@@ -105,12 +105,11 @@ def staggered_stack(
     Options:
         tolerance: By how much their sides, and their extents, may differ.
     """
-    tolerance *= geometry.diagram.pixel
     stacks, excuses = _stacks(geometry, groupings)
     yield from excuses
     spreads = [spread(layer.start(axis) for layer in layers) for layers, axis in stacks]
     if spreads:
-        yield Measured("worst_stack_alignment_spread", max(spreads), of=len(spreads))
+        yield Measured("worst_stack_alignment_spread", in_file_units(max(spreads)), of=len(spreads))
     for (layers, axis), uneven in zip(stacks, spreads, strict=True):
         if uneven > tolerance >= spread(layer.size(axis) for layer in layers):
             start = middle(layer.start(axis) for layer in layers)
@@ -119,7 +118,7 @@ def staggered_stack(
                 f"the stack of {listed(elements(layers))} is out of line by {amount(uneven)}",
                 elements(layers),
                 f"move {listed(elements(odd))} to {'xy'[axis]} = {amount(start)}",
-                {"spread": uneven},
+                {"spread": in_file_units(uneven)},
                 edits=[layer.shifted(axis, start - layer.start(axis)) for layer in odd],
                 size=uneven,
             )

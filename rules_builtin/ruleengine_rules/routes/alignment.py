@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ruleengine import Finding, Geometry, Measured, Outcome, called, rule
+from ruleengine import Finding, Geometry, Measured, Outcome, called, in_file_units, rule
 from ruleengine.testing import link, sketch
 
 from ..moves import worded
@@ -31,7 +31,6 @@ def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome
     Options:
         min_shared: How much the two boxes must share on one axis for a straight link to fit.
     """
-    pixel = geometry.diagram.pixel
     position = geometry.position
     judged = [
         (each, position[each.source], position[each.target])
@@ -46,11 +45,11 @@ def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome
         dx, dy = a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]
         across = min(a.right, b.right) - max(a.x, b.x)
         down = min(a.bottom, b.bottom) - max(a.y, b.y)
-        if max(across, down) < min_shared * pixel and min(abs(dx), abs(dy)) > _IN_LINE * pixel:
+        if max(across, down) < min_shared and min(abs(dx), abs(dy)) > _IN_LINE:
             shift = (dx, 0) if abs(dx) < abs(dy) else (0, dy)
             message = f"the link from {called(source)} to {called(target)} has to bend"
             correction = f"move {called(target)} {worded(shift)}"
-            evidence = {"dx": round(dx, 1), "dy": round(dy, 1)}
+            evidence = in_file_units({"dx": round(dx, 1), "dy": round(dy, 1)})
             findings.append(Finding(message, (each, source, target), correction, evidence))
     yield Measured("bent_links", len(findings), of=len(judged))
     yield from findings

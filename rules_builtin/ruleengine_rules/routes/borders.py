@@ -7,7 +7,18 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ruleengine import Element, Finding, Measured, Outcome, Routes, amount, called, listed, rule
+from ruleengine import (
+    Element,
+    Finding,
+    Measured,
+    Outcome,
+    Routes,
+    amount,
+    called,
+    in_file_units,
+    listed,
+    rule,
+)
 from ruleengine.inputs import Floats, Indices
 from ruleengine.testing import element, link, sketch
 
@@ -49,7 +60,7 @@ def border_run(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
     for (row, container, side), stretches in _runs(routes).items():
         length = sum(stretch.length for stretch in stretches)
         longest = max(stretches, key=lambda stretch: stretch.length)
-        if length > lines.get((row, longest.level), (min_length * routes.pixel,))[0]:
+        if length > lines.get((row, longest.level), (min_length,))[0]:
             lines[row, longest.level] = length, routes.geometry.elements[container], side, longest
     yield Measured("border_runs", len(lines), of=int(relationships(routes).sum()))
     yield from approximate(routes)
@@ -59,7 +70,7 @@ def border_run(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
             f"{name} runs along the {side} border of {called(frame)} for {amount(length)}",
             (routes.links[row], frame),
             f"move that stretch, at {longest.level}, {worded(_SIDES[side])}",
-            longest.evidence | {"length": round(length, 1), "side": side},
+            longest.evidence | {"length": in_file_units(round(length, 1)), "side": side},
             box=longest.box,
             size=length,
         )
@@ -75,7 +86,7 @@ def _runs(routes: Routes) -> dict[tuple[int, int, str], list[Stretch]]:
     borders = _borders(geometry.bounds, radii)[:, rows].reshape(-1, 4)
     sides, contacts = np.divmod(np.arange(len(borders)), len(rows))
     errors = route_errors(routes)[owners[contacts]]
-    shared = common_stretches(routes.segments[segments[contacts]], borders, errors, routes.pixel)
+    shared = common_stretches(routes.segments[segments[contacts]], borders, errors)
     runs = defaultdict(list)
     for at, stretch in zip(*shared, strict=True):
         contact, side = contacts[at], list(_SIDES)[sides[at]]

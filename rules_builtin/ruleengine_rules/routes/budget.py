@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ruleengine import Finding, Link, Measured, Outcome, Point, Routes, amount, rule
+from ruleengine import Finding, Link, Measured, Outcome, Point, Routes, amount, in_file_units, rule
 from ruleengine.testing import link, sketch
 
 from .common import EPSILON, MERGED, approximate, is_relationship, link_called
@@ -73,7 +73,11 @@ def route_stretch(routes: Routes, *, limit: float = _STRETCH) -> Iterator[Outcom
             f"{link_called(each, routes)} is {stretch:.2f} times as long as it need be",
             (each,),
             f"shorten it from {amount(direct * stretch)} to {amount(direct * limit)}",
-            {"stretch": round(stretch, 3), "direct": round(direct, 1), "limit": limit},
+            {
+                "stretch": round(stretch, 3),
+                "direct": in_file_units(round(direct, 1)),
+                "limit": limit,
+            },
         )
 
 
@@ -117,7 +121,7 @@ def route_budget(
 
 def _exact(routes: Routes) -> Iterator[tuple[Link, list[Point]]]:
     for each, points in zip(routes.links, routes.points, strict=True):
-        if is_relationship(each) and each.route_error < MERGED * routes.pixel:
+        if is_relationship(each) and each.route_error < MERGED:
             yield each, points
 
 

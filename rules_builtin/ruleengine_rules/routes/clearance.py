@@ -23,6 +23,7 @@ from ruleengine import (
     Routes,
     amount,
     called,
+    in_file_units,
     rule,
 )
 from ruleengine.inputs import Floats, Indices, Shapes, bounds_of
@@ -67,7 +68,6 @@ def label_route_clearance(
     Options:
         clearance: If above 0, a label's box needs this much room, whether the link shows or not.
     """
-    clearance *= routes.pixel
     exposed = np.flatnonzero(np.bincount(labels.run_owners[texts.exposed]))
     if clearance > 0:
         rows, segments, gaps = _too_near(labels, exposed, routes, clearance)
@@ -91,14 +91,16 @@ def label_route_clearance(
         at, lines = places[0], [routes.links[row] for row in links[places]]
         owner, box = labels.owners[rows[at]], labels.boxes[rows[at]]
         segment, gap = Stretch.of(routes.segments[segments[at]]), round(float(gaps[at]), 1)
-        shift = _way_clear(box, segment, clearance or _GAP * routes.pixel)
+        shift = _way_clear(box, segment, clearance or _GAP)
         what = f"passes {amount(gap)} from" if gap else "runs through"
         yield Finding(
             f"{link_called(lines[0], routes)} {what} the label {called(owner)}",
             (*lines, owner),
             f"move the label {called(owner)} {worded(shift)}, or lead the link round it",
-            {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
-            | {"threshold": clearance, "move": shift},
+            in_file_units(
+                {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
+                | {"threshold": clearance, "move": shift}
+            ),
             box=box,
         )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleengine import Box, Link, NotJudged, Point, Routes, amount, called
+from ruleengine import Box, Link, NotJudged, Point, Routes, amount, called, in_file_units
 from ruleengine.inputs import Flags, Floats, Indices
 
 EPSILON = 1e-4
@@ -30,7 +30,7 @@ def route_errors(routes: Routes) -> Floats:
 
 def approximate(routes: Routes) -> Iterator[NotJudged]:
     """For the rules that turn on a route's exact place."""
-    least = MERGED * routes.pixel
+    least = MERGED
     if count := sum(is_relationship(link) for link in routes.links if link.route_error >= least):
         yield NotJudged(f"{count} of {len(routes.links)} routes are only approximate")
 
@@ -75,16 +75,14 @@ class Stretch(NamedTuple):
 
     @property
     def evidence(self) -> dict[str, object]:
-        return {"length": round(self.length, 1), "from": self.start, "to": self.end}
+        return in_file_units({"length": round(self.length, 1), "from": self.start, "to": self.end})
 
 
-def common_stretches(
-    these: Floats, those: Floats, errors: Floats, pixel: float
-) -> tuple[Indices, Floats]:
+def common_stretches(these: Floats, those: Floats, errors: Floats) -> tuple[Indices, Floats]:
     """The rows on which two segments surely run along one axis together, and where they do."""
     lows = [np.minimum(each[:, :2], each[:, 2:]) for each in (these, those)]
     highs = [np.maximum(each[:, :2], each[:, 2:]) for each in (these, those)]
-    level = np.maximum(*highs) - np.minimum(*lows) + errors[:, None] < MERGED * pixel
+    level = np.maximum(*highs) - np.minimum(*lows) + errors[:, None] < MERGED
     low, high = np.maximum(*lows), np.minimum(*highs)
     rows = np.flatnonzero((level[:, ::-1] & (high - low > EPSILON)).any(1))
     starts, stops = (np.where(level, these[:, :2], end)[rows] for end in (low, high))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from ruleengine import Finding, Link, Measured, Outcome, Routes, amount, rule
+from ruleengine import Finding, Link, Measured, Outcome, Routes, amount, in_file_units, rule
 from ruleengine.inputs import Floats
 from ruleengine.testing import link, sketch
 
@@ -48,7 +48,7 @@ def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Out
     Options:
         min_length: The shortest shared stretch that is reported.
     """
-    ambiguous = list(_ambiguous(routes, min_length * routes.pixel))
+    ambiguous = list(_ambiguous(routes, min_length))
     yield Measured("ambiguous_corridors", len(ambiguous), of=int(relationships(routes).sum()))
     yield from approximate(routes)
     for one, other, shared in ambiguous:
@@ -64,7 +64,7 @@ def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Out
 
 
 def _aside(routes: Routes) -> str:
-    return f"{amount(_CHANNEL * routes.pixel)} to one side"
+    return f"{amount(_CHANNEL)} to one side"
 
 
 def _ambiguous(routes: Routes, min_length: float) -> Iterator[tuple[Link, Link, Floats]]:
@@ -75,9 +75,7 @@ def _ambiguous(routes: Routes, min_length: float) -> Iterator[tuple[Link, Link, 
     one, other = routes.owners[first], routes.owners[second]
     errors = np.where(relationships(routes), route_errors(routes), np.inf)
     doubt = errors[one] + errors[other]
-    rows, stretches = common_stretches(
-        routes.segments[first], routes.segments[second], doubt, routes.pixel
-    )
+    rows, stretches = common_stretches(routes.segments[first], routes.segments[second], doubt)
     if not len(rows):
         return
     one, other, lengths = one[rows], other[rows], lengths_of(stretches)
@@ -85,7 +83,7 @@ def _ambiguous(routes: Routes, min_length: float) -> Iterator[tuple[Link, Link, 
     kept = kept[lengths[kept] >= min_length - EPSILON]
     for a, b in ((one, other), (other, one)):
         tips = shapely.get_point(routes.lines[a[kept]], BOTH_ENDS)
-        kept = kept[~shapely.dwithin(tips, routes.lines[b[kept]], MERGED * routes.pixel).any(0)]
+        kept = kept[~shapely.dwithin(tips, routes.lines[b[kept]], MERGED).any(0)]
     joined = {frozenset((link.source, link.target)) for link in routes.links}
     for at in kept.tolist():
         pair = routes.links[one[at]], routes.links[other[at]]
@@ -131,7 +129,7 @@ def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome
             f"{name} lies on {others} between the same two elements",
             links,
             f"move both ends of {name} {_aside(routes)}, or draw one link for all",
-            {"links": len(links), "length": round(routes.lines[stack[0]].length, 1)},
+            {"links": len(links), "length": in_file_units(round(routes.lines[stack[0]].length, 1))},
         )
 
 
@@ -154,5 +152,5 @@ def _share(routes: Routes, a: int, b: int) -> float:
     if routes.points[a] in (routes.points[b], routes.points[b][::-1]):
         return 1
     shorter, longer = sorted(routes.lines[[a, b]], key=shapely.length)
-    reach = MERGED * routes.pixel - routes.links[a].route_error - routes.links[b].route_error
+    reach = MERGED - routes.links[a].route_error - routes.links[b].route_error
     return float(longer.intersection(shorter.buffer(reach)).length / longer.length)

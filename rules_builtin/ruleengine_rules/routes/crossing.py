@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from ruleengine import Box, Finding, Link, Measured, Outcome, Point, Routes, rule
+from ruleengine import Box, Finding, Link, Measured, Outcome, Point, Routes, in_file_units, rule
 from ruleengine.inputs import Floats
 from ruleengine.testing import link, sketch
 
@@ -74,6 +74,6 @@ def link_crossing(routes: Routes) -> Iterator[Outcome]:
             f"{link_called(one, routes)} crosses {link_called(other, routes)} at {place(point)}",
             (one, other),
             f"lead {link_called(other, routes)} round an end of {link_called(one, routes)}",
-            {"point": point},
+            in_file_units({"point": point}),
             box=Box.around(point).grown(8),
         )

@@ -4,7 +4,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ruleengine import Box, Finding, Link, Measured, Outcome, Point, Routes, amount, provider, rule
+from ruleengine import (
+    Box,
+    Finding,
+    Link,
+    Measured,
+    Outcome,
+    Point,
+    Routes,
+    amount,
+    in_file_units,
+    provider,
+    rule,
+)
 from ruleengine.testing import link, sketch
 
 from .common import EPSILON, is_relationship, link_called, place
@@ -31,14 +43,9 @@ class Segment(NamedTuple):
         return self.length + 2 * self.link.route_error < length - EPSILON
 
     def finding(self, message: str, correction: str, threshold: float) -> Finding:
-        evidence = {
-            "segment": self.number,
-            "position": self.position,
-            "length": round(self.length, 1),
-            "from": self.start,
-            "to": self.end,
-            "threshold": threshold,
-        }
+        lengths = {"length": round(self.length, 1), "from": self.start, "to": self.end}
+        evidence = {"segment": self.number, "position": self.position}
+        evidence |= in_file_units(lengths | {"threshold": threshold})
         box = Box.around(self.start, self.end)
         return Finding(message, (self.link,), correction, evidence, box=box)
 
@@ -80,10 +87,9 @@ def micro_segment(
     Options:
         min_length: The least length of any segment.
     """
-    min_length *= routes.pixel
     micro = [segment for segment in segments if segment.is_under(min_length)]
     yield Measured("micro_segments", len(micro), of=len(segments))
-    yield Measured("micro_segment_limit", min_length)
+    yield Measured("micro_segment_limit", in_file_units(min_length))
     yield from (_too_short(segment, min_length, routes) for segment in micro)
 
 
@@ -108,16 +114,17 @@ def short_segment(
         min_length: The least length of a segment between two bends.
         micro_length: A segment shorter than this is left to `micro-segment`.
     """
-    min_length, micro_length = min_length * routes.pixel, micro_length * routes.pixel
     short = [segment for segment in segments if segment.is_under(min_length)]
     inner = [segment for segment in segments if segment.position == "interior"]
     short_inner = [segment for segment in short if segment.position == "interior"]
     yield Measured("short_segments", len(short), of=len(segments))
     yield Measured("short_interior_segments", len(short_inner), of=len(inner))
     yield Measured("short_end_segments", len(short) - len(short_inner), len(segments) - len(inner))
-    yield Measured("short_segment_limit", min_length)
+    yield Measured("short_segment_limit", in_file_units(min_length))
     for name, among in (("min_segment", segments), ("min_interior_segment", inner)):
-        yield Measured(name, min((round(s.length, 1) for s in among), default=None), len(among))
+        yield Measured(
+            name, in_file_units(min((round(s.length, 1) for s in among), default=None)), len(among)
+        )
     for segment in short_inner:
         if not segment.is_under(micro_length):
             yield _too_short(segment, min_length, routes)
@@ -150,7 +157,6 @@ def diagonal_segment(
     Options:
         tolerance: How far a segment may stray from an axis.
     """
-    tolerance *= routes.pixel
     slanted = [s for s in segments if min(s.spans) - 2 * s.link.route_error > tolerance + EPSILON]
     yield Measured("diagonal_segments", len(slanted), of=len(segments))
     for segment in slanted:

@@ -78,7 +78,7 @@ def low_contrast(
             continue
         judged.add(row)
         reached, backdrop = _best_contrast(run.color, shades)
-        large = (_LARGE_BOLD if run.bold else _LARGE) * labels.geometry.diagram.pixel
+        large = _LARGE_BOLD if run.bold else _LARGE
         needed = large_ratio if run.size >= large else ratio
         if reached < needed:
             rows = faint[run.color.upper(), backdrop]

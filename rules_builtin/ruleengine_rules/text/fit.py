@@ -15,6 +15,7 @@ from ruleengine import (
     Resize,
     amount,
     called,
+    in_file_units,
     rule,
 )
 from ruleengine.testing import element, sketch
@@ -52,7 +53,7 @@ def render_exceeds_rect(render: Render) -> Iterator[Outcome]:
                 f"{name} is drawn {amount(drawn.width)} wide, but stored {amount(stored.width)}",
                 (owner,),
                 f"widen {name} to {width}",
-                {"drawn_width": drawn.width, "stored_width": stored.width},
+                in_file_units({"drawn_width": drawn.width, "stored_width": stored.width}),
                 edits=[Resize(owner.id, stored._replace(width=width))],
                 size=drawn.width - stored.width,
             )
@@ -99,7 +100,7 @@ def label_cramped(
     Options:
         margin: The least room beside a label, in pixels. By default, what the format leaves.
     """
-    wanted = diagram.label_padding if margin is None else margin * diagram.pixel
+    wanted = diagram.label_padding if margin is None else margin
     least = wanted - min(diagram.tolerance, ROUNDING)
     worse = {fit.element.id for fit, _ in fits.clipped}
     cramped = [

@@ -18,6 +18,7 @@ from ruleengine import (
     Resize,
     amount,
     called,
+    in_file_units,
     provider,
 )
 
@@ -100,7 +101,7 @@ class Fit(NamedTuple):
             message,
             (self.element,),
             correction,
-            evidence,
+            in_file_units(evidence),
             edits=edits,
             size=-min(0, *self.margins.values()),
         )

@@ -14,6 +14,7 @@ from ruleengine import (
     Run,
     amount,
     called,
+    in_file_units,
     rule,
 )
 from ruleengine.testing import element, sketch
@@ -40,7 +41,6 @@ def small_text(labels: Labels, *, min_size: float = 8) -> Iterator[Outcome]:
     Options:
         min_size: The smallest font size, in pixels.
     """
-    min_size *= labels.geometry.diagram.pixel
     sizes = [
         (owner, min(run.size for run in owner.lettering.runs))
         for owner in labels.owners
@@ -48,13 +48,13 @@ def small_text(labels: Labels, *, min_size: float = 8) -> Iterator[Outcome]:
     ]
     if not sizes:
         raise NotSupplied("no label's font size is known")
-    yield Measured("min_text_size", min(size for _, size in sizes), of=len(sizes))
+    yield Measured("min_text_size", in_file_units(min(size for _, size in sizes)), of=len(sizes))
     for owner, size in sizes:
         if size < min_size:
             yield Finding(
                 f"the label {called(owner)} has text of size {amount(size)}",
                 (owner,),
                 f"set it in size {amount(min_size)} or more",
-                {"size": size, "min_size": min_size},
+                in_file_units({"size": size, "min_size": min_size}),
                 box=owner.label_box,
             )
