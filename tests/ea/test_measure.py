@@ -7,7 +7,7 @@ from hypothesis import given, strategies
 
 from helpers import native
 from ruleengine import Box, Engine, Paint, Sampling, measure
-from ruleengine.inputs.arrangement import Arrangement
+from ruleengine.inputs.neighbours import Neighbours
 from ruleengine.testing import element, sketch
 
 BLOCKS = "MDGDgm=Sys::Blocks;"
@@ -214,7 +214,7 @@ def test_the_library_takes_diagrams_and_its_own_guards():
 
 
 def gaps(diagram, *how):
-    found = Arrangement(diagram, "", lambda _: False).gaps("x", *how)
+    found = Neighbours(diagram, "", lambda _: False).gaps("x", *how)
     return {(gap.first.id, gap.second.id, gap.length) for gap in found}
 
 

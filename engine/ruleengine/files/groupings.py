@@ -82,8 +82,8 @@ def beside(path: str) -> Iterator[Source]:
 def _require_ids(groupings: Groupings, diagrams: Iterable[Diagram], path: str) -> None:
     if not isinstance(groupings, _Shared) and (ids := groupings.ids):
         known = {element.id for diagram in diagrams for element in diagram.elements}
-        if strays := sorted(ids - known)[:_SUGGESTIONS_AT_MOST]:
-            raise Refused(*(unknown("grouped id", stray, known, path) for stray in strays))
+        if missing := sorted(ids - known)[:_SUGGESTIONS_AT_MOST]:
+            raise Refused(*(unknown("grouped id", name, known, path) for name in missing))
 
 
 def _joined(diagram: Diagram, added: Groupings) -> Groupings:

@@ -26,12 +26,12 @@ _PROBLEMS_AT_MOST = 1000
 _SCALARS = {bool: "true or false", int: "a whole number", str: "text"}
 
 
-class _Unfit(Exception):
+class _WrongValue(Exception):
     """A value is not what its place wants. The arguments are a keyword and what was wanted."""
 
 
 # cattrs groups the errors of what lies in a class or a list, and lets a lone value's own go by.
-_FAILURES = cattrs.BaseValidationError, _Unfit, TypeError, ValueError
+_FAILURES = cattrs.BaseValidationError, _WrongValue, TypeError, ValueError
 
 
 def load(data: object, kind: type[T], path: str = "", *, extra_keys: bool = False) -> T:
@@ -60,7 +60,7 @@ def _as_data(value: Any) -> Any:
 
 def _require(fits: bool, wanted: str, keyword: str = "type") -> None:
     if not fits:
-        raise _Unfit(keyword, wanted)
+        raise _WrongValue(keyword, wanted)
 
 
 def _exactly(value: Any, kind: type) -> Any:
@@ -80,7 +80,7 @@ def _number(value: Any, _: object = None) -> Any:
         value = float(value)
     if abs(value) <= limits.COORDINATE:
         return value
-    raise _Unfit("maximum", "a number within ±1e9")
+    raise _WrongValue("maximum", "a number within ±1e9")
 
 
 def _box(value: Any, _: object) -> Box:
@@ -116,7 +116,7 @@ def _either(converter: cattrs.Converter, value: Any, kind: Any) -> Any:
     for each in _alternatives(kind):
         with suppress(*_FAILURES):
             return converter.structure(value, each)
-    raise _Unfit("type", f"a value of the type {kind}")
+    raise _WrongValue("type", f"a value of the type {kind}")
 
 
 def _fixed(converter: cattrs.Converter, value: Any, kind: Any) -> tuple[Any, ...]:
@@ -139,8 +139,10 @@ def _guarded(hook: Callable[[Any, Any], Any], kind: Any, given: Any, wanted: str
     return guarded
 
 
-def _in_lots(each: Callable[[Any, Any], list[Any]], values: Sequence[Any], kind: Any) -> list[Any]:
-    """Errors are costly to gather, so a long list is given up after its first lot with any."""
+def _in_batches(
+    each: Callable[[Any, Any], list[Any]], values: Sequence[Any], kind: Any
+) -> list[Any]:
+    """Errors are costly to gather, so a long list is given up after a batch that has any."""
     if len(values) <= _PROBLEMS_AT_MOST:
         return each(values, kind)
     built: list[Any] = []
@@ -192,7 +194,7 @@ def _converter(extra_keys: bool) -> cattrs.Converter:
         each = cols.list_structure_factory(list[parts[0]], converter)  # type: ignore[valid-type]
         collect = {Sequence: tuple, Set: frozenset}.get(origin, origin)
         return _guarded(
-            lambda *given: collect(_in_lots(each, *given)), kind, list | tuple, "a list"
+            lambda *given: collect(_in_batches(each, *given)), kind, list | tuple, "a list"
         )
 
     def optional_hook(kind: Any) -> Any:
@@ -238,7 +240,7 @@ def _problems(error: Exception, steps: Steps, data: Any) -> Iterator[Problem]:
             yield _located("additionalProperties", stray.message, stray.fixes[0], steps, data)
     elif isinstance(error, KeyError):
         yield _located("required", f'"{steps[-1]}" is missing', "add it", steps[:-1], data)
-    elif isinstance(error, _Unfit):
+    elif isinstance(error, _WrongValue):
         keyword, wanted = error.args
         value = json.dumps(
             reduce(_part, steps, data), default=str, ensure_ascii=False, skipkeys=True

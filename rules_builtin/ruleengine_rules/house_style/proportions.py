@@ -18,7 +18,7 @@ from ruleengine import (
     in_file_units,
     rule,
 )
-from ruleengine.inputs.arrangement import Arrangement, Axis, GapRule, deviation
+from ruleengine.inputs.neighbours import Axis, GapRule, Neighbours, deviation
 from ruleengine.testing import sketch
 
 from ._shared import FAMILY, card, require, shared_fault
@@ -28,13 +28,13 @@ _SIZES = {"sizes": {"default": [90, 40]}}
 _GAPS = {"gaps": {"x": 40}}
 
 
-def _arrangement(
+def _neighbours(
     diagram: Diagram, concept: str, content: Sequence[str], only: Mapping[str, Sequence[str]]
-) -> Arrangement:
+) -> Neighbours:
     for key, values in only.items():
         if diagram.properties.get(key, "") not in values:
             raise NotSupplied(f"the profile was measured on diagrams of another {key}")
-    return Arrangement(diagram, concept, lambda e: (e.properties.get(concept) or e.kind) in content)
+    return Neighbours(diagram, concept, lambda e: (e.properties.get(concept) or e.kind) in content)
 
 
 def _by(size: Point) -> str:
@@ -74,14 +74,14 @@ def element_size(
         only: The values that each of these properties of a diagram may have, for it to be judged.
     """
     require(sizes, "sizes")
-    arrangement = _arrangement(geometry.diagram, concept, content, only)
+    neighbours = _neighbours(geometry.diagram, concept, content, only)
     strays: dict[tuple[str, Point], list[Element]] = {}
     judged = 0
     for shape, own, size, counts in zip(
-        arrangement.elements,
-        arrangement.concepts,
-        arrangement.sizes,
-        arrangement.endpoints,
+        neighbours.elements,
+        neighbours.concepts,
+        neighbours.sizes,
+        neighbours.endpoints,
         strict=True,
     ):
         if counts and (key := own if own in sizes else "default") in sizes:
@@ -94,8 +94,8 @@ def element_size(
         correction = f"resize to {_by(sizes[key])}"
         evidence = in_file_units({"size": list(size), "usual": list(sizes[key])})
         yield shared_fault(fault, shapes, correction, **evidence)
-    if arrangement.caveat:
-        yield NotJudged(arrangement.caveat)
+    if neighbours.caveat:
+        yield NotJudged(neighbours.caveat)
 
 
 @rule(
@@ -136,10 +136,10 @@ def neighbour_gap(
         min_overlap: How much of the smaller one's extent two neighbours must share.
     """
     require(gaps, "gaps")
-    arrangement = _arrangement(geometry.diagram, concept, content, only)
+    neighbours = _neighbours(geometry.diagram, concept, content, only)
     judged = strays = 0
     for axis, usual in gaps.items():
-        found = [gap for gap in arrangement.gaps(axis, rule, endpoints, min_overlap) if gap.length]
+        found = [gap for gap in neighbours.gaps(axis, rule, endpoints, min_overlap) if gap.length]
         judged += len(found)
         for first, second, length in found:
             if deviation(length, usual) > tolerances.get(axis, tolerance) + _NOISE:
@@ -153,5 +153,5 @@ def neighbour_gap(
                     in_file_units({"axis": axis, "gap": length, "usual": usual}),
                 )
     yield Measured("odd_gaps", strays, of=judged)
-    if arrangement.caveat:
-        yield NotJudged(arrangement.caveat)
+    if neighbours.caveat:
+        yield NotJudged(neighbours.caveat)

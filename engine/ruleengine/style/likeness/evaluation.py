@@ -98,20 +98,22 @@ class LeaveOneOut:
         blank = evolve(best, template=template.path, baseline=self._score(template, target))
         for attempt in range(1, max(1, self.max_attempts) + 1):
             made = self._attempt(blank, Brief(blank.request, template, attempt), target)
-            best = evolve(max(made, best, key=_merit), attempts=attempt)
+            best = evolve(max(made, best, key=_sort_key), attempts=attempt)
             if best.verdict != "near-miss" or not self.relabeller:
                 break
         return best
 
     def _choose(self, request: str, target: Template) -> Template | None:
-        from .retrieval import favouring
+        from .retrieval import favoured_first
 
         hits = [hit for hit in self.library.search(request) if self._in_pool(hit.template, target)]
         if not self.hints:
             return hits[0].template if hits else None
         ranked = (each.template for each in self.library.rank(target.fingerprint))
         nearest = [each for each in ranked if self._in_pool(each, target)][:_NEIGHBOURS]
-        hinted = favouring([h for h in hits if h.template in nearest], lambda t: t is nearest[0])
+        hinted = favoured_first(
+            [h for h in hits if h.template in nearest], lambda t: t is nearest[0]
+        )
         return hinted[0].template if hinted else next(iter(nearest), None)
 
     def _in_pool(self, template: Template, target: Template) -> bool:
@@ -177,7 +179,7 @@ class LeaveOneOut:
         return "near-miss" if score >= self.min_score - self.retry_margin else "ceiling-limited"
 
 
-def _merit(trial: Trial) -> tuple[bool, bool, float]:
+def _sort_key(trial: Trial) -> tuple[bool, bool, float]:
     return trial.score is not None, not trial.errors, trial.score or 0
 
 

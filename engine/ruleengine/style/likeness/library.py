@@ -14,7 +14,7 @@ from .score import Conventions, Likeness, compare
 from .templates import BUNDLED, METADATA, Template, read_templates
 
 if TYPE_CHECKING:
-    from .retrieval import Hit, Index
+    from .retrieval import Hit
 
 
 class Ranked(NamedTuple):
@@ -70,15 +70,17 @@ class Library:
 
     def search(self, request: str) -> list["Hit"]:
         """The templates that suit a request, best first. Empty if it matches nothing."""
-        from .retrieval import favouring
+        from .retrieval import favoured_first
 
-        return favouring(self._index.search(request), lambda template: template.metadata.primary)
+        return favoured_first(
+            self._index.search(request), lambda template: template.metadata.primary
+        )
 
     @cached_property
-    def _index(self) -> "Index":
-        from .retrieval import Index
+    def _index(self) -> "SearchIndex":
+        from .retrieval import SearchIndex
 
-        return Index(self.templates)
+        return SearchIndex(self.templates)
 
     def named(self, name: str) -> Template:
         """The template with this path or file name. Letter case and the ending are optional."""

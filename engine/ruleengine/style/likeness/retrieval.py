@@ -30,7 +30,7 @@ class Hit(NamedTuple):
     """For each field that matched, the words of the request that it holds."""
 
 
-class Index:
+class SearchIndex:
     """Each field is normalised for its own length, and all weigh the same."""
 
     def __init__(self, templates: Sequence[Template]) -> None:
@@ -76,7 +76,7 @@ class Index:
             yield self._stem(spelling.replace(" ", "")), spelling
 
 
-def favouring(hits: Sequence[Hit], favoured: Callable[[Template], bool]) -> list[Hit]:
+def favoured_first(hits: Sequence[Hit], favoured: Callable[[Template], bool]) -> list[Hit]:
     """The same hits, but a favoured one that nearly ties with the best comes first."""
     near = (hit for hit in hits if hit.score >= _NEAR_TIE * hits[0].score)
     first = next((hit for hit in near if favoured(hit.template)), None)

@@ -95,7 +95,7 @@ def _similarities(c: Fingerprint, r: Fingerprint, house: Conventions) -> dict[st
         "zones": _ratio(c.zones, r.zones) if c.zones or r.zones else None,
         "zone_depth": _ratio(c.zone_depth, r.zone_depth) if c.zone_depth or r.zone_depth else None,
         "icons": _ratio(c.icons, r.icons),
-        "external_images": _reached(r.external_images, c.external_images),
+        "external_images": _share_of_goal(r.external_images, c.external_images),
         "edges": _ratio(c.edges, r.edges),
         "vertices": _ratio(c.vertices, r.vertices),
         "pills": _ratio(len(c.pills), len(r.pills)),
@@ -111,20 +111,20 @@ def _similarities(c: Fingerprint, r: Fingerprint, house: Conventions) -> dict[st
         "label_tokens": _jaccard(c.tokens, r.tokens),
         "abs_arc": 1 if c.absolute_corners == r.absolute_corners else 0.5,
         "label_bg": 1 if c.label_backgrounds == r.label_backgrounds else 0.5,
-        "grid_snap": _snapping(_snap_rate(c, house), _snap_rate(r, house)),
+        "grid_snap": _grid_similarity(_snap_rate(c, house), _snap_rate(r, house)),
     }
 
 
 def _ratio(one: float, other: float) -> float:
-    return _reached(min(one, other), max(one, other))
+    return _share_of_goal(min(one, other), max(one, other))
 
 
-def _reached(value: float, goal: float) -> float:
+def _share_of_goal(value: float, goal: float) -> float:
     return 1 if value >= goal else value / goal
 
 
 def _jaccard(one: Set[object], other: Set[object]) -> float:
-    return _reached(len(one & other), len(one | other))
+    return _share_of_goal(len(one & other), len(one | other))
 
 
 def _wording(c: Fingerprint, r: Fingerprint, house: Conventions) -> float:
@@ -141,9 +141,9 @@ def _snap_rate(file: Fingerprint, house: Conventions) -> float:
     return float(np.mean(off <= _ON_GRID)) if len(off) else 0
 
 
-def _snapping(rate: float, wanted: float) -> float:
+def _grid_similarity(rate: float, wanted: float) -> float:
     """Against a reference that is all on the grid, nearly all is enough."""
-    return 1 if wanted >= _SNAPPED and rate >= _SNAPPED * wanted else _reached(rate, wanted)
+    return 1 if wanted >= _SNAPPED and rate >= _SNAPPED * wanted else _share_of_goal(rate, wanted)
 
 
 def _differences(
@@ -174,7 +174,7 @@ def _differences(
         ("added words", c.tokens - r.tokens if drifted else set()),
     ):
         if values:
-            yield f"{what}: {_some(values)}"
+            yield f"{what}: {_short_list(values)}"
     if parts["grid_snap"] < 1:
         rate, wanted_rate = _snap_rate(c, house), _snap_rate(r, house)
         yield f"on the grid: {rate:.0%}, against {wanted_rate:.0%} in the reference"
@@ -184,5 +184,5 @@ def _size(canvas: tuple[float, float] | None) -> str:
     return "{:g} x {:g}".format(*canvas) if canvas else "none"
 
 
-def _some(values: Set[str]) -> str:
+def _short_list(values: Set[str]) -> str:
     return some(sorted(values), at_most=_LONGEST_LIST)

@@ -110,10 +110,10 @@ def _metadata_in(folder: str) -> Mapping[str, Metadata]:
     entries = load(Source.read(path).json(), _MetadataFile, path).templates
     present = set(os.listdir(folder or os.curdir)) - {METADATA}
     if strays := [name for name in entries if name not in present]:
-        raise Refused(*(_stray(name, present, path) for name in strays))
+        raise Refused(*(_unknown_template(name, present, path) for name in strays))
     return entries
 
 
-def _stray(name: str, present: Iterable[str], path: str) -> Problem:
+def _unknown_template(name: str, present: Iterable[str], path: str) -> Problem:
     problem, pointer = unknown("file", name, present, path), f"/templates/{name}"
     return evolve(problem, message=f"{pointer}: {problem.message}", pointer=pointer)

@@ -16,17 +16,17 @@ from ...files.source import Source
 from ...inputs.looks import colors_in, fonts_in, stroke_widths_in
 from ...output import toml
 from ...output.terminal import counted
-from .habits import learn_habit
+from .habits import learn_values_in_use
 from .population import (
     NOTHING_TO_MEASURE,
-    Page,
     Population,
+    TitledDiagram,
     base_notation,
     base_population,
-    require,
+    require_known,
     select,
 )
-from .sampling import Learnt, Sampling, Table
+from .sampling import Learned, Sampling, Table
 from .sizes import common_prefix, learn_sizes
 from .spacing import gives_a_gap, learn_gaps
 
@@ -57,9 +57,9 @@ def measure(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1
     """
     population = select(_pages(inputs, jobs), sampling)
     members = population.members
-    arrangements, diagrams = [m.arrangement for m in members], [m.page.diagram for m in members]
-    require(
-        "endpoint", sampling.endpoints, {c for each in arrangements for c in each.concepts} - {""}
+    neighbours, diagrams = [m.neighbours for m in members], [m.page.diagram for m in members]
+    require_known(
+        "endpoint", sampling.endpoints, {c for each in neighbours for c in each.concepts} - {""}
     )
     scope = _scope(population)
     search = {
@@ -67,23 +67,25 @@ def measure(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1
         "endpoints": list(sampling.endpoints),
         "min_overlap": sampling.min_overlap,
     }
-    learnt = {
-        "off-palette": learn_habit("colors", list(map(colors_in, diagrams)), sampling),
-        "font-family": learn_habit("fonts", list(map(fonts_in, diagrams)), sampling),
-        "stroke-width": learn_habit("widths", list(map(stroke_widths_in, diagrams)), sampling),
-        "element-size": _within(learn_sizes(arrangements, sampling), scope),
-        "neighbour-gap": _within(learn_gaps(members, sampling), scope | search),
+    learned = {
+        "off-palette": learn_values_in_use("colors", list(map(colors_in, diagrams)), sampling),
+        "font-family": learn_values_in_use("fonts", list(map(fonts_in, diagrams)), sampling),
+        "stroke-width": learn_values_in_use(
+            "widths", list(map(stroke_widths_in, diagrams)), sampling
+        ),
+        "element-size": _with_scope(learn_sizes(neighbours, sampling), scope),
+        "neighbour-gap": _with_scope(learn_gaps(members, sampling), scope | search),
     }
-    if crowded := next((member for member in members if member.arrangement.caveat), None):
-        message = f"{crowded.page.title}: {crowded.arrangement.caveat}"
+    if crowded := next((member for member in members if member.neighbours.caveat), None):
+        message = f"{crowded.page.title}: {crowded.neighbours.caveat}"
         raise Refused.because(NOTHING_TO_MEASURE, message, "leave that diagram out")
     noun = f"{population.technology} diagram".strip()
     return Measurement(
         f"The house style of {counted(len(members), noun)}, as measured.",
-        {name: each.options for name, each in learnt.items() if each.options},
+        {name: each.options for name, each in learned.items() if each.options},
         {
-            "population": _account(population, sampling),
-            **{name: each.evidence for name, each in learnt.items()},
+            "population": _population_evidence(population, sampling),
+            **{name: each.evidence for name, each in learned.items()},
         },
     )
 
@@ -106,9 +108,9 @@ def census(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1)
     }
 
 
-def _pages(inputs: Sequence[Input], jobs: int | None) -> list[Page]:
+def _pages(inputs: Sequence[Input], jobs: int | None) -> list[TitledDiagram]:
     """All or nothing: a style learnt from the files that happened to be readable would mislead."""
-    pages = [Page(each.name, each) for each in inputs if isinstance(each, Diagram)]
+    pages = [TitledDiagram(each.name, each) for each in inputs if isinstance(each, Diagram)]
     paths = [os.fspath(each) for each in inputs if not isinstance(each, Diagram)]
     project = Project("default", jobs=jobs)
     targets = project.targets(paths) if paths else []
@@ -118,10 +120,12 @@ def _pages(inputs: Sequence[Input], jobs: int | None) -> list[Page]:
     return pages
 
 
-def _read(engine: Engine, source: Source) -> list[Page]:
+def _read(engine: Engine, source: Source) -> list[TitledDiagram]:
     """A profile gets shared, so it names no folder."""
     file, diagrams = os.path.basename(source.path), engine.read(source)
-    return [Page(f"{file}: {each.name or index}", each) for index, each in enumerate(diagrams)]
+    return [
+        TitledDiagram(f"{file}: {each.name or index}", each) for index, each in enumerate(diagrams)
+    ]
 
 
 def _scope(population: Population) -> Table:
@@ -132,12 +136,12 @@ def _scope(population: Population) -> Table:
     return {"concept": key, "content": content, "only": population.scope}
 
 
-def _within(learnt: Learnt, scope: Table) -> Learnt:
+def _with_scope(learned: Learned, scope: Table) -> Learned:
     stated = {key: value for key, value in scope.items() if value}
-    return learnt._replace(options=learnt.options and learnt.options | stated)
+    return learned._replace(options=learned.options and learned.options | stated)
 
 
-def _account(population: Population, sampling: Sampling) -> Table:
+def _population_evidence(population: Population, sampling: Sampling) -> Table:
     members = population.members
     ways = defaultdict(list)
     for member in members:
@@ -147,7 +151,7 @@ def _account(population: Population, sampling: Sampling) -> Table:
         "diagrams": len(members),
         "technology": population.technology,
         "diagram_type": sampling.diagram_type,
-        "stereotype_prefix": population.concept and common_prefix([m.arrangement for m in members]),
+        "stereotype_prefix": population.concept and common_prefix([m.neighbours for m in members]),
         "attributed": dict(ways),
         "promoted": dict(Counter(e.kind for member in members for e in member.promoted)),
         "mostly_one_furniture_type": furnished

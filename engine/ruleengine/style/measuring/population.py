@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from ..._model import Diagram, Element
 from ..._problems import Refused
-from ...inputs.arrangement import Arrangement, is_furniture, is_modelled
+from ...inputs.neighbours import Neighbours, is_furniture, is_modelled
 from .sampling import Sampling, Table
 
 STEREOTYPE = "stereotype"
 NOTHING_TO_MEASURE = "measure/nothing"
 
 
-class Page(NamedTuple):
+class TitledDiagram(NamedTuple):
     title: str
     """Enough to find it by: its file and its name."""
     diagram: Diagram
@@ -36,12 +36,12 @@ class Page(NamedTuple):
         return [own for e in self.diagram.elements if (own := e.properties.get(STEREOTYPE))]
 
 
-class Member(NamedTuple):
-    page: Page
+class SampledDiagram(NamedTuple):
+    page: TitledDiagram
     way: str
     """How it came in."""
     promoted: Sequence[Element]
-    arrangement: Arrangement
+    neighbours: Neighbours
 
     @property
     def furniture(self) -> Counter[str]:
@@ -55,7 +55,7 @@ class Member(NamedTuple):
 
 
 class Population(NamedTuple):
-    members: Sequence[Member]
+    members: Sequence[SampledDiagram]
     technology: str
     concept: str
     """The property that says what an element is, or blank for its kind."""
@@ -64,12 +64,12 @@ class Population(NamedTuple):
     left_out: Table
 
 
-def select(pages: Sequence[Page], sampling: Sampling) -> Population:
+def select(pages: Sequence[TitledDiagram], sampling: Sampling) -> Population:
     base, tagged = base_notation(pages), {page.notation for page in pages} - {""}
     furniture = {e.kind for page in pages for e in page.diagram.elements if is_furniture(e)}
-    require("content type", sampling.content_types, furniture)
+    require_known("content type", sampling.content_types, furniture)
     if sampling.technology is not None:
-        require("technology", [sampling.technology], (tagged | {base}) - {""})
+        require_known("technology", [sampling.technology], (tagged | {base}) - {""})
     if sampling.technology in (None, base):
         population = base_population(pages, sampling)
     elif sampling.excluded_types:
@@ -85,13 +85,13 @@ def select(pages: Sequence[Page], sampling: Sampling) -> Population:
     return population
 
 
-def base_notation(pages: Iterable[Page]) -> str:
+def base_notation(pages: Iterable[TitledDiagram]) -> str:
     return next(
         (p.diagram.properties["base-notation"] for p in pages if is_modelled(p.diagram)), ""
     )
 
 
-def require(what: str, names: Iterable[str], valid: Collection[str]) -> None:
+def require_known(what: str, names: Iterable[str], valid: Collection[str]) -> None:
     """Names match exactly."""
     for name in names:
         if name not in valid:
@@ -102,7 +102,7 @@ def require(what: str, names: Iterable[str], valid: Collection[str]) -> None:
             raise Refused.because("measure/unknown", f'unknown {what} "{name}"', fix)
 
 
-def base_population(pages: Sequence[Page], sampling: Sampling) -> Population:
+def base_population(pages: Sequence[TitledDiagram], sampling: Sampling) -> Population:
     """The plain diagrams of models, and unless a notation was named, those of no model."""
     base, wanted = base_notation(pages), sampling.diagram_type
     pages = [p for p in pages if is_modelled(p.diagram) or sampling.technology is None]
@@ -113,7 +113,7 @@ def base_population(pages: Sequence[Page], sampling: Sampling) -> Population:
         "empty_or_stereotyped": len(untagged) - len(members),
     }
     kinds = {member.page.kind for member in members} - {""}
-    require("diagram type", [*sampling.excluded_types, *filter(None, [wanted])], kinds)
+    require_known("diagram type", [*sampling.excluded_types, *filter(None, [wanted])], kinds)
     excluded = [m.page.kind for m in members if m.page.kind in sampling.excluded_types]
     members = [m for m in members if m.page.kind not in sampling.excluded_types]
     members = [m for m in members if wanted in (None, m.page.kind)]
@@ -122,25 +122,25 @@ def base_population(pages: Sequence[Page], sampling: Sampling) -> Population:
         scope["kind"] = sorted({member.page.kind for member in members})
     if excluded:
         left_out["excluded_types"] = dict(Counter(excluded))
-    left_out["documentation_pages"] = _cost(list(filter(_is_documentation, members)))
+    left_out["documentation_pages"] = _cost_of_dropping(list(filter(_is_documentation, members)))
     members = [member for member in members if not _is_documentation(member)]
     return Population(members, base, "", scope, left_out if base else {})
 
 
-def _technology_population(pages: Sequence[Page], sampling: Sampling) -> Population:
+def _technology_population(pages: Sequence[TitledDiagram], sampling: Sampling) -> Population:
     technology, wanted = sampling.technology or "", sampling.diagram_type
     tagged = [page for page in pages if page.notation == technology]
     others = [page for page in pages if page.notation not in ("", technology)]
     owned = {s for p in tagged for s in p.stereotypes} - {s for p in others for s in p.stereotypes}
     kinds = {page.kind.casefold() for page in tagged}
 
-    def belongs(page: Page) -> bool:
+    def belongs(page: TitledDiagram) -> bool:
         if wanted or page.notation:
             return page.notation == technology and wanted in (None, page.notation_kind)
         seen = page.stereotypes
         return page.kind.casefold() in kinds and 2 * sum(s in owned for s in seen) >= len(seen) > 0
 
-    require("diagram type", filter(None, [wanted]), {page.notation_kind for page in tagged})
+    require_known("diagram type", filter(None, [wanted]), {page.notation_kind for page in tagged})
     members = [_member(page, STEREOTYPE, owned, sampling) for page in filter(belongs, pages)]
     scope = {"notation": sorted({member.page.notation for member in members})}
     if wanted:
@@ -148,14 +148,16 @@ def _technology_population(pages: Sequence[Page], sampling: Sampling) -> Populat
     return Population(members, technology, STEREOTYPE, scope, {})
 
 
-def _stereotyped_population(pages: Sequence[Page], sampling: Sampling) -> Population:
+def _stereotyped_population(pages: Sequence[TitledDiagram], sampling: Sampling) -> Population:
     """A model made with stereotypes alone has no technology to choose, and no plain diagram."""
     members = [_member(page, STEREOTYPE, (), sampling) for page in pages if page.stereotypes]
     members = [m._replace(way="stereotyped") for m in members if not _is_plain(m)]
     return Population(members, "", STEREOTYPE, {"notation": [""]}, {})
 
 
-def _member(page: Page, concept: str, owned: Collection[str], sampling: Sampling) -> Member:
+def _member(
+    page: TitledDiagram, concept: str, owned: Collection[str], sampling: Sampling
+) -> SampledDiagram:
     elements = page.diagram.elements
     kinds = Counter(element.kind for element in elements)
 
@@ -167,21 +169,21 @@ def _member(page: Page, concept: str, owned: Collection[str], sampling: Sampling
 
     untagged = "fallback" if concept else "untagged" if is_modelled(page.diagram) else "drawing"
     promoted = [element for element in elements if is_furniture(element) and is_promoted(element)]
-    arrangement = Arrangement(page.diagram, concept, is_promoted)
-    return Member(page, "tagged" if page.notation else untagged, promoted, arrangement)
+    neighbours = Neighbours(page.diagram, concept, is_promoted)
+    return SampledDiagram(page, "tagged" if page.notation else untagged, promoted, neighbours)
 
 
-def _is_plain(member: Member) -> bool:
+def _is_plain(member: SampledDiagram) -> bool:
     content = [*(e for e in member.page.diagram.elements if not is_furniture(e)), *member.promoted]
     return 2 * sum(STEREOTYPE not in e.properties for e in content) >= len(content) > 0
 
 
-def _is_documentation(member: Member) -> bool:
+def _is_documentation(member: SampledDiagram) -> bool:
     mostly_furniture = 2 * member.furniture.total() > len(member.page.diagram.elements)
     return mostly_furniture and member.way != "drawing"
 
 
-def _cost(dropped: Sequence[Member]) -> Table:
+def _cost_of_dropping(dropped: Sequence[SampledDiagram]) -> Table:
     """What is lost by dropping the pages that are mostly notes, texts and boundaries."""
     if not dropped:
         return {"dropped": 0}

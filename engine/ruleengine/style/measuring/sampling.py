@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from attrs import frozen
 
-from ...inputs.arrangement import GapRule
+from ...inputs.neighbours import GapRule
 
 T = TypeVar("T")
 Table = dict[str, Any]
@@ -40,7 +40,7 @@ class Sampling:
     """How much of the smaller one's extent two neighbours must share."""
 
 
-class Learnt(NamedTuple):
+class Learned(NamedTuple):
     """One rule's options, which are empty if every figure was withheld, and the evidence."""
 
     options: Table
@@ -54,7 +54,7 @@ def modes(values: Sequence[T]) -> tuple[list[T], int]:
     return [value for value, count in counts.items() if count == most], most
 
 
-def too_few(count: int, sampling: Sampling) -> str | None:
+def why_too_few(count: int, sampling: Sampling) -> str | None:
     if count >= max(1, sampling.min_sample):
         return None
     return f"only {count} seen, and {sampling.min_sample} are needed" if count else "none seen"

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from ..._model import Point
-from ...inputs.arrangement import Arrangement, deviation
-from .sampling import Learnt, Sampling, Table, modes, tidy, tolerance_for, too_few
+from ...inputs.neighbours import Neighbours, deviation
+from .sampling import Learned, Sampling, Table, modes, tidy, tolerance_for, why_too_few
 
 _DEFAULT = "default"
 _FIXED = 0.9
@@ -14,10 +14,10 @@ _DOMINANT = 0.5
 _PREFIXED = 0.9
 
 
-def learn_sizes(arrangements: Sequence[Arrangement], sampling: Sampling) -> Learnt:
+def learn_sizes(pages: Sequence[Neighbours], sampling: Sampling) -> Learned:
     samples = defaultdict(list)
-    for arrangement in arrangements:
-        for concept, size in zip(arrangement.concepts, arrangement.sizes, strict=True):
+    for neighbours in pages:
+        for concept, size in zip(neighbours.concepts, neighbours.sizes, strict=True):
             samples[concept].append(size)
     samples.pop("", None)
     concepts = {name: _summary(samples[name], sampling, _DOMINANT) for name in sorted(samples)}
@@ -31,15 +31,13 @@ def learn_sizes(arrangements: Sequence[Arrangement], sampling: Sampling) -> Lear
             concepts[name]["agrees_with_default"] = True
     evidence = {_DEFAULT: default, **concepts}
     sizes = {name: each["mode"] for name, each in evidence.items() if "withheld" not in each}
-    options = {"sizes": sizes, "tolerances": _tolerances(arrangements, sizes)} if sizes else {}
-    return Learnt(options, evidence)
+    options = {"sizes": sizes, "tolerances": _tolerances(pages, sizes)} if sizes else {}
+    return Learned(options, evidence)
 
 
-def common_prefix(arrangements: Sequence[Arrangement]) -> str:
+def common_prefix(pages: Sequence[Neighbours]) -> str:
     """What nearly every element's concept opens with, up to and including its first `_`."""
-    concepts = [
-        concept for arrangement in arrangements for concept in arrangement.concepts if concept
-    ]
+    concepts = [concept for neighbours in pages for concept in neighbours.concepts if concept]
     prefixes, count = modes([concept[: concept.find("_") + 1] for concept in concepts])
     return prefixes[0] if concepts and count >= _PREFIXED * len(concepts) else ""
 
@@ -47,7 +45,7 @@ def common_prefix(arrangements: Sequence[Arrangement]) -> str:
 def _summary(sizes: Sequence[Point], sampling: Sampling, least_share: float) -> Table:
     commonest, count = modes(sizes)
     summary: Table = {"n": len(sizes)}
-    reason = too_few(len(sizes), sampling)
+    reason = why_too_few(len(sizes), sampling)
     if sizes:
         summary["distinct"] = len(set(sizes))
         summary["median"] = [tidy(median(side)) for side in zip(*sizes, strict=True)]
@@ -72,14 +70,12 @@ def _default(pool: Mapping[str, Sequence[Point]], sampling: Sampling) -> Table:
     return summary
 
 
-def _tolerances(
-    arrangements: Sequence[Arrangement], sizes: Mapping[str, Point]
-) -> dict[str, float]:
+def _tolerances(pages: Sequence[Neighbours], sizes: Mapping[str, Point]) -> dict[str, float]:
     """From the elements that each size will be asked of."""
     deviations = defaultdict(list)
-    for arrangement in arrangements:
+    for neighbours in pages:
         for concept, size, judged in zip(
-            arrangement.concepts, arrangement.sizes, arrangement.endpoints, strict=True
+            neighbours.concepts, neighbours.sizes, neighbours.endpoints, strict=True
         ):
             name = concept if concept in sizes else _DEFAULT
             if judged and name in sizes:

@@ -36,7 +36,7 @@ def deviation(found: float, usual: float) -> float:
     return max(found, usual, 1) / max(min(found, usual), 1) - 1
 
 
-class Arrangement:
+class Neighbours:
     """A diagram's boxes. An *endpoint* has a concept, and is neither furniture nor a container.
 
     Args:
