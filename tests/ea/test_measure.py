@@ -146,7 +146,7 @@ def test_a_refusal_says_what_would_do(measured, flags, status, said):
 def test_the_model_is_untouched_and_an_open_one_is_refused(measured, tmp_path):
     measured(PLAIN)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [model(*PLAIN)]
-    (tmp_path / "m.qea-journal").touch()
+    (tmp_path / "m.qea-journal").write_bytes(b"pages")
     status, errors = measured(PLAIN)
     assert (status, "half written" in errors) == (1, True)
 

@@ -92,8 +92,8 @@ def element_size(
     for (key, size), shapes in strays.items():
         fault = f"{_by(size)} is far from the {key} size, {_by(sizes[key])}"
         correction = f"resize to {_by(sizes[key])}"
-        evidence = in_file_units({"size": list(size), "usual": list(sizes[key])})
-        yield shared_fault(fault, shapes, correction, **evidence)
+        found, usual = in_file_units([list(size), list(sizes[key])])
+        yield shared_fault(fault, shapes, correction, size=found, usual=usual)
     if neighbours.caveat:
         yield NotJudged(neighbours.caveat)
 

@@ -14,7 +14,7 @@ from .score import Conventions, Likeness, compare
 from .templates import BUNDLED, METADATA, Template, read_templates
 
 if TYPE_CHECKING:
-    from .retrieval import Hit
+    from .retrieval import Hit, SearchIndex
 
 
 class Ranked(NamedTuple):
