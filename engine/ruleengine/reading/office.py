@@ -1,7 +1,7 @@
 """Office files: zips of XML parts that name each other through relationships.
 
     package = Package(source, "PowerPoint", ".pptx")
-    slide = package.main.target(node.get(RELATIONSHIP_ID))
+    slide = package.main.target(relationship_id(node))
     slide.root, slide.related("slideLayout")
 
 Only the parts that a reader asks for are expanded, so never a macro, and never an outside target.
@@ -22,7 +22,6 @@ from . import xml
 from .signatures import COMPOUND_FILE, ZIP
 from .zips import Zip
 
-RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _MAIN_KINDS = ("officeDocument", "document")
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
@@ -48,11 +47,11 @@ class Part(NamedTuple):
         """By id. Those that lead out of the package are left out."""
         return self.package.relationships_of(self.name)
 
-    def target(self, relationship_id: str | None) -> "Part":
+    def target(self, id: str | None) -> "Part":
         """The part that an `r:id` attribute in this one names."""
-        if found := self.relationships.get(relationship_id or ""):
+        if found := self.relationships.get(id or ""):
             return self.package.part(found.part)
-        raise _missing(f'{self.name} names a part by the id "{relationship_id}", which it lacks')
+        raise _missing(f'{self.name} names a part by the id "{id}", which it lacks')
 
     def related(self, kind: str) -> "Part | None":
         """The first part of this kind that this one refers to."""
@@ -113,6 +112,12 @@ class Package:
                 if (target := node.get("Target")) and node.get("TargetMode") != "External"
             }
         return self._relationships[name]
+
+
+def relationship_id(node: xml.Node, attribute: str = "id") -> str | None:
+    """The value of `r:id` or its like, whose namespace differs in a Strict file."""
+    ending = f"relationships}}{attribute}"
+    return next((value for name, value in node.items() if name.endswith(ending)), None)
 
 
 def _folded(name: str) -> str:

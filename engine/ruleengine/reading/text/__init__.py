@@ -8,7 +8,7 @@
 
 `lay_out` sets plain text as a `Block`, and `place` puts a block in an area. To hang text from a
 point, give an area of no size. `Lettering.error` allows for the font's error and for any line
-that could break elsewhere. For text with markup, see `html`.
+that could break elsewhere. For paragraphs in several fonts, see `rich`; for markup, `html`.
 """
 
 from .blocks import ASCENT_ERROR, Align, Block, Sides, VerticalAlign, as_shares, place

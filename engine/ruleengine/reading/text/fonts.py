@@ -22,10 +22,11 @@ class Font(NamedTuple):
         table, em = _sized(self)
         return sum(table.steps(text)) * em
 
-    def steps(self, text: str) -> Iterator[float]:
+    def steps(self, text: str, kerned: bool = True) -> Iterator[float]:
         """How far each character moves the pen."""
         table, em = _sized(self)
-        return map(em.__mul__, table.steps(text))
+        advances = table.steps(text) if kerned else map(table.advances.__getitem__, text)
+        return map(em.__mul__, advances)
 
     def doubt(self, text: str, width: float) -> float:
         """How far the true width may be from the measured one, for this family and this text."""
