@@ -1,0 +1,43 @@
+"""PowerPoint decks: a diagram for each slide, in pixels from its top left corner."""
+
+from ruleengine import Diagram, NotADiagram, RuleSettings, Source, limits
+
+from .deck import Deck, Slide
+from .items import SlideItems
+
+_TOLERANCE = 2  # Shapes are placed freehand, and snap to guides rather than to whole pixels.
+_LONGEST_TITLE = 60
+_EXCUSED = {
+    "out-of-canvas": RuleSettings(False, reason="On a slide, cut-off-by-edge judges this."),
+}
+
+
+def read(source: Source) -> list[Diagram]:
+    deck = Deck(source)
+    if not len(deck):
+        raise NotADiagram("it is a presentation with no slide")
+    items, diagrams = limits.Tally(limits.ITEMS, "the number of shapes"), []
+    for index in range(len(deck)):
+        slide = deck.slide(index)
+        items.add(len(slide.shapes) + len(slide.layout.shapes) + len(slide.master.shapes))
+        diagrams.append(_diagram(slide))
+    return diagrams
+
+
+def _diagram(slide: Slide) -> Diagram:
+    items = SlideItems(slide)
+    title = " ".join(items.title.split())[:_LONGEST_TITLE]
+    return Diagram(
+        name=f"Slide {slide.number}: {title}" if title else f"Slide {slide.number}",
+        id=slide.id,
+        elements=tuple(items.elements),
+        links=tuple(items.links),
+        canvas=slide.deck.size,
+        cropped=True,
+        background=items.background,
+        tolerance=_TOLERANCE,
+        label_padding=0,
+        unstated=frozenset({"roles", "labels", "ends"}),
+        settings=_EXCUSED,
+        unread=items.unread,
+    )

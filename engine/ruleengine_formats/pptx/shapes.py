@@ -1,0 +1,140 @@
+"""The shapes of a slide, a layout or a master in paint order, with what each inherits."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from attrs import define
+
+from ruleengine import limits
+from ruleengine.reading import xml
+from ruleengine.reading.xml import Node
+
+from .frames import Frame, Group, frame_of, group_of
+from .markup import Children, attribute, children, every, find, is_on
+
+_DRAWN = ("sp", "cxnSp", "pic", "graphicFrame")
+
+
+class Enclosure(NamedTuple):
+    """What a shape takes from the groups round it."""
+
+    groups: tuple[Group, ...] = ()
+    """Innermost first."""
+    numbers: tuple[str, ...] = ()
+    """Their ids in the file, innermost first."""
+    hidden: bool = False
+    locked: bool = False
+
+    def outward(self, frame: Frame) -> Frame:
+        for group in self.groups:
+            frame = group.outward(frame)
+        return frame
+
+    def inward(self, frame: Frame) -> Frame:
+        for group in reversed(self.groups):
+            frame = group.inward(frame)
+        return frame
+
+
+@define(eq=False)
+class Shape:
+    node: Node
+    tag: str
+    parts: Children
+    """The children of its node."""
+    enclosure: Enclosure
+    identity: Node | None
+    """Its `cNvPr`, with its number and its name."""
+    behaviour: Node | None
+    """Its `cNvSpPr` or the like, with its locks and its glue."""
+    placeholder: Node | None
+    style: Children
+    properties: list[Children]
+    """The children of its `spPr`, and of those that it inherits from."""
+    ancestors: Sequence["Shape"] = ()
+    """The placeholders that it inherits from: the layout's, then the master's."""
+    id: str = ""
+
+    @property
+    def number(self) -> str:
+        return attribute(self.identity, "id")
+
+    @property
+    def hidden(self) -> bool:
+        return self.enclosure.hidden or is_on(attribute(self.identity, "hidden"))
+
+    @property
+    def placeholder_type(self) -> str:
+        return "" if self.placeholder is None else self.placeholder.get("type", "obj")
+
+    @property
+    def frame(self) -> Frame | None:
+        """On the slide."""
+        xfrm = self.parts.get("xfrm", self.inherited("xfrm"))
+        return None if xfrm is None else self.enclosure.outward(frame_of(xfrm))
+
+    def inherited(self, *names: str) -> Node | None:
+        """The nearest property that has one of these names."""
+        for layer in self.properties:
+            for name in names:
+                if name in layer:
+                    return layer[name]
+        return None
+
+
+def shapes_in(
+    tree: Node | None,
+    ancestors_of: Callable[[Node], Sequence[Shape]] = lambda placeholder: (),
+    outermost: Enclosure | None = None,
+) -> Iterator[Shape]:
+    """`ancestors_of` finds what a placeholder inherits from."""
+    waiting = [(node, outermost or Enclosure()) for node in reversed(every(tree))]
+    while waiting:
+        node, enclosure = waiting.pop()
+        tag = xml.local_name(node)
+        if tag in _DRAWN:
+            yield _shape(node, tag, enclosure, ancestors_of)
+        elif tag == "grpSp":
+            inner = _enclosed(node, enclosure)
+            waiting += ((member, inner) for member in reversed(every(node)))
+        elif tag == "AlternateContent":
+            # The last branch needs no extension. A fix would have to change all of them alike.
+            branch = every(node)[-1] if every(node) else None
+            locked = enclosure._replace(locked=True)
+            waiting += ((member, locked) for member in reversed(every(branch)))
+
+
+def has_lock(behaviour: Node | None, lock: str) -> bool:
+    return any(is_on(node.get(lock)) for node in every(behaviour))
+
+
+def _shape(
+    node: Node, tag: str, enclosure: Enclosure, ancestors_of: Callable[[Node], Sequence[Shape]]
+) -> Shape:
+    parts = children(node)
+    unseen = children(next((child for name, child in parts.items() if name[:2] == "nv"), None))
+    identity, placeholder = unseen.pop("cNvPr", None), find(unseen.pop("nvPr", None), "ph")
+    ancestors = () if placeholder is None else ancestors_of(placeholder)
+    return Shape(
+        node,
+        tag,
+        parts,
+        enclosure,
+        identity,
+        next(iter(unseen.values()), None),
+        placeholder,
+        children(parts.get("style")) or next((a.style for a in ancestors if a.style), {}),
+        [children(parts.get("spPr")), *(ancestor.properties[0] for ancestor in ancestors)],
+        ancestors,
+    )
+
+
+def _enclosed(group: Node, outer: Enclosure) -> Enclosure:
+    limits.enforce(len(outer.numbers) + 1, limits.NESTING, "the nesting of groups")
+    identity, xfrm = find(group, "nvGrpSpPr", "cNvPr"), find(group, "grpSpPr", "xfrm")
+    return Enclosure(
+        outer.groups if xfrm is None else (group_of(xfrm), *outer.groups),
+        (attribute(identity, "id"), *outer.numbers),
+        outer.hidden or is_on(attribute(identity, "hidden")),
+        outer.locked or has_lock(find(group, "nvGrpSpPr", "cNvGrpSpPr"), "noMove"),
+    )

@@ -1,0 +1,38 @@
+"""SmartArt, read from the drawing that PowerPoint stores beside its data."""
+
+from ruleengine import Box
+from ruleengine.reading.office import relationship_id
+from ruleengine.reading.xml import Node
+
+from .deck import Slide
+from .frames import Frame, Group, frame_of
+from .markup import find
+from .shapes import Enclosure, Shape, shapes_in
+
+
+def stored_shapes(holder: Shape, frame: Frame, references: Node, slide: Slide) -> list[Shape]:
+    """Empty if no drawing is stored. They are locked, since editing rebuilds them from the data."""
+    data = slide.part.target(relationship_id(references, "dm")).root
+    pointer = next(data.iter("{*}dataModelExt"), None)
+    if pointer is None or pointer.get("relId") not in slide.part.relationships:
+        return []
+    drawing = slide.part.target(pointer.get("relId")).root
+    enclosure = Enclosure(
+        (Group(frame, Box(0, 0, frame.box.width, frame.box.height)),),
+        (holder.number, *holder.enclosure.numbers),
+        holder.hidden,
+        locked=True,
+    )
+    shapes = list(shapes_in(find(drawing, "spTree"), outermost=enclosure))
+    for number, shape in enumerate(shapes, 1):
+        shape.id = f"{holder.id} / {number}"
+    return shapes
+
+
+def text_frame(shape: Shape, frame: Frame) -> Frame | None:
+    """The separate box that holds a part's text. Its rotation adds to that of the part."""
+    if (xfrm := shape.parts.get("txXfrm")) is None:
+        return None
+    own = frame_of(xfrm)
+    placed = shape.enclosure.outward(own)
+    return Frame(placed.box, frame.rotation + own.rotation + 180 * frame.flip_v)
