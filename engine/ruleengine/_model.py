@@ -280,6 +280,8 @@ class Diagram:
     links: tuple[Link, ...] = ()
     canvas: tuple[float, float] | None = None
     """The width and height of one printed page."""
+    cropped: bool = False
+    """What leaves the canvas is cut off, as on a slide."""
     background: str | None = None
     tolerance: float = 0
     """Contact or overhang up to this much is rounding in this format, and no defect."""

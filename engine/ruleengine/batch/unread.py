@@ -20,7 +20,7 @@ _KINDS = {
     "D2": (_RENDER, ".d2"),
     "Graphviz": (_RENDER, ".dot", ".gv"),
     "Visio": (EXPORT_AS_SVG, ".vsdx", ".vsdm", ".vsd", ".vdx"),
-    "PowerPoint": (EXPORT_AS_SVG, ".pptx", ".pptm"),
+    "The legacy binary format of PowerPoint": ("save it as .pptx", ".ppt", ".pps"),
     "Gliffy": (EXPORT_AS_SVG, ".gliffy"),
     "GraphML": (EXPORT_AS_SVG, ".graphml"),
     "DMN": (EXPORT_AS_SVG, ".dmn", ".dmn11.xml"),

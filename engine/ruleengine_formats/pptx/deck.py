@@ -8,13 +8,19 @@ from ruleengine.reading import xml
 from ruleengine.reading.office import Package, Part, relationship_id
 from ruleengine.reading.xml import Node
 
-from .markup import every, find, pixels
+from .markup import attribute, every, find, pixels
 from .shapes import Shape, shapes_in
 from .text_styles import TextStyles
 from .theme import Theme
 
 # A master has one placeholder for all titles, and one for all content.
-_MASTER_TYPES = {"title": "title", "ctrTitle": "title", "dt": "dt", "ftr": "ftr", "sldNum": "sldNum"}
+_MASTER_TYPES = {
+    "title": "title",
+    "ctrTitle": "title",
+    "dt": "dt",
+    "ftr": "ftr",
+    "sldNum": "sldNum",
+}
 _USUAL_SIZE = 960, 720
 
 
@@ -54,7 +60,9 @@ class Slide:
         self.roots = [r for r in (self.root, self.layout.root, self.master.root) if r is not None]
         """Its own, its layout's and its master's."""
         maps = [find(root, "clrMapOvr", "overrideClrMapping") for root in self.roots]
-        color_map = next((m for m in (*maps, find(self.master.root, "clrMap")) if m is not None), {})
+        color_map = next(
+            (m for m in (*maps, find(self.master.root, "clrMap")) if m is not None), {}
+        )
         self.theme, self.text_styles = deck.looks(self.master, tuple(color_map.items()))
 
     @cached_property
@@ -63,7 +71,7 @@ class Slide:
         shapes = list(shapes_in(find(self.root, "cSld", "spTree"), self.layout.ancestors_of))
         taken: set[str] = set()
         for position, shape in enumerate(shapes):
-            name = shape.identity is not None and shape.identity.get("name", "").strip() or "Shape"
+            name = attribute(shape.identity, "name").strip() or "Shape"
             names = name, f"{name} #{shape.number}", f"{name} #{shape.number}.{position}"
             shape.id = next((each for each in names if each not in taken), names[-1])
             taken.add(shape.id)

@@ -14,7 +14,9 @@ from .shapes import Shape
 
 FREEFORM = "freeform"
 _STRAIGHT = ("line", "straightConnector1")
-_SEGMENTS = {f"{kind}Connector{count}": count for kind in ("bent", "curved") for count in range(2, 6)}
+_SEGMENTS = {
+    f"{kind}Connector{count}": count for kind in ("bent", "curved") for count in range(2, 6)
+}
 _MOST_CORNERS = 200  # An outline with more is artwork.
 
 

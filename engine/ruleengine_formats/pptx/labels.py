@@ -98,7 +98,9 @@ def label_of(shape: Shape, frame: Frame, area: Box, styles: TextStyles) -> Label
 def placed(text: Text, block: Block, room: Box, anchor: VerticalAlign, rotation: float) -> Label:
     box, lettering = place(block, room, text.paragraphs[0].align, anchor, rotation)
     first = next(span for each in text.paragraphs for span in each.spans if span.text.strip())
-    style = stated(font=first.font.family, font_size=f"{first.font.size:.4g}", font_color=first.color)
+    style = stated(
+        font=first.font.family, font_size=f"{first.font.size:.4g}", font_color=first.color
+    )
     return Label(text.plain, box, lettering, style)
 
 
@@ -128,7 +130,9 @@ def _as_fitted(text: Text, block: Block, room: Box) -> Block:
         ink = _ink_width(block)
         if not (block.doubt[0] and fits(block) and abs(room.width - ink) <= block.doubt[0]):
             return block
-        fitted = lay_out_paragraphs(text.paragraphs, room.width, wraps=False, stretch=room.width / ink)
+        fitted = lay_out_paragraphs(
+            text.paragraphs, room.width, wraps=False, stretch=room.width / ink
+        )
         return fitted._replace(doubt=(_FITTED_SLACK, 0))
     for step in (0, -0.25, 0.25, -0.5, 0.5, -1, 1):
         stretch = 1 + step * error

@@ -54,7 +54,9 @@ def line_of(shape: Shape, theme: Theme) -> Line:
     nodes = [node for node in stated if node is not None]
     layers = [children(node) for node in nodes]
     merged = {name: node for layer in reversed(layers) for name, node in layer.items()}
-    heads = (attribute(merged.get(end), "type").replace("none", "") for end in ("headEnd", "tailEnd"))
+    heads = (
+        attribute(merged.get(end), "type").replace("none", "") for end in ("headEnd", "tailEnd")
+    )
     return Line(
         fill_of(fill_node(layers), theme, reference).color.value,
         next((pixels(node, "w") for node in nodes if node.get("w")), 1) or 1,

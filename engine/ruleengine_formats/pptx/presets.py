@@ -67,7 +67,9 @@ def _can(w: float, h: float, adj: float = 0.25) -> Figure:
 
 def _cube(w: float, h: float, adj: float = 0.25) -> Figure:
     d = min(w, h) * adj
-    return _polygon(_between(0, d, w - d, h), (0, d), (d, 0), (w, 0), (w, h - d), (w - d, h), (0, h))
+    return _polygon(
+        _between(0, d, w - d, h), (0, d), (d, 0), (w, 0), (w, h - d), (w - d, h), (0, h)
+    )
 
 
 def _folded_corner(w: float, h: float, adj: float = 1 / 6) -> Figure:
@@ -169,7 +171,12 @@ class Preset(NamedTuple):
 
 
 def _four_ways(name: str, draw: Callable[..., Figure], *adjustments: str) -> dict[str, Preset]:
-    ways = {"right": (False, False), "left": (True, False), "down": (False, True), "up": (True, True)}
+    ways = {
+        "right": (False, False),
+        "left": (True, False),
+        "down": (False, True),
+        "up": (True, True),
+    }
     return {way + name: Preset(draw, adjustments, *turn) for way, turn in ways.items()}
 
 
@@ -204,7 +211,9 @@ _BY_NAMES = {
 }
 _STRETCHED = {
     "rtTriangle": _scaled((1 / 12, 7 / 12, 7 / 12, 11 / 12), (0, 0), (1, 1), (0, 1)),
-    "pentagon": _scaled((0.19, 0.24, 0.81, 1), (0, 0.38), (0.5, 0), (1, 0.38), (0.81, 1), (0.19, 1)),
+    "pentagon": _scaled(
+        (0.19, 0.24, 0.81, 1), (0, 0.38), (0.5, 0), (1, 0.38), (0.81, 1), (0.19, 1)
+    ),
     "cloud": _scaled((0.138, 0.151, 0.791, 0.803)),
     "cloudCallout": _scaled((0.138, 0.151, 0.791, 0.803)),
     "flowChartPredefinedProcess": _scaled((1 / 8, 0, 7 / 8, 1), *_BOX, sites=_SIDES),
@@ -219,7 +228,9 @@ _STRETCHED = {
     "flowChartPreparation": _scaled(
         (0.2, 0, 0.8, 1), (0, 0.5), (0.2, 0), (0.8, 0), (1, 0.5), (0.8, 1), (0.2, 1), sites=_SIDES
     ),
-    "flowChartDocument": _scaled((0, 0, 1, 0.802), sites=((0.5, 0), (0, 0.5), (0.5, 0.934), (1, 0.5))),
+    "flowChartDocument": _scaled(
+        (0, 0, 1, 0.802), sites=((0.5, 0), (0, 0.5), (0.5, 0.934), (1, 0.5))
+    ),
     "flowChartMultidocument": _scaled((0, 0.17, 0.861, 0.962)),
     "flowChartMagneticDisk": _scaled((0, 1 / 3, 1, 5 / 6), sites=((0.5, 1 / 3), *_SIDES)),
     "flowChartMagneticDrum": _scaled((1 / 6, 0, 2 / 3, 1)),

@@ -53,7 +53,10 @@ class Table:
     def cells(self) -> Iterator[Cell]:
         for content, block in zip(self._contents, self._blocks, strict=True):
             row, rows, column, columns, properties, text = content
-            corners = (self._xs[column], self._ys[row]), (self._xs[column + columns], self._ys[row + rows])
+            corners = (
+                (self._xs[column], self._ys[row]),
+                (self._xs[column + columns], self._ys[row + rows]),
+            )
             box, label = Box.around(*corners), Label(text.plain)
             if text.plain and block:
                 anchor = ANCHORS.get(attribute(properties, "anchor"), "top")
@@ -77,7 +80,9 @@ class Table:
             is_heading = any(at and is_on(attribute(self._options, name)) for at, name in heads)
             of_table = {"color": None, "bold": is_heading}
         return text_of(
-            find(cell, "txBody"), styles, lambda level: styles.inherited("", (), level).changed(of_table)
+            find(cell, "txBody"),
+            styles,
+            lambda level: styles.inherited("", (), level).changed(of_table),
         )
 
     def _laid_out(self, content: _Content) -> Block | None:

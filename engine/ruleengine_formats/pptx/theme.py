@@ -30,13 +30,16 @@ class Theme:
         parts = children(find(root, "themeElements"))
         self._map = {**_USUAL_MAP, **color_map}
         self._scheme = {
-            name: _stated(find(node, "*")) for name, node in children(parts.get("clrScheme")).items()
+            name: _stated(find(node, "*"))
+            for name, node in children(parts.get("clrScheme")).items()
         }
         self._fonts = {
             short: attribute(find(parts.get("fontScheme"), name, "latin"), "typeface")
             for short, name in (("+mj", "majorFont"), ("+mn", "minorFont"))
         }
-        self._styles = {name: every(node) for name, node in children(parts.get("fmtScheme")).items()}
+        self._styles = {
+            name: every(node) for name, node in children(parts.get("fmtScheme")).items()
+        }
         self.text_color = self._scheme.get(self._map["tx1"], "#000000")
         self.link_color = self._scheme.get("hlink")
 

@@ -122,7 +122,10 @@ class _MeasuredText:
         for span, first, last in self._parts(start, end):
             if ink := self._text[first:last].strip():
                 first = self._text.index(ink, first)
-                left, width = x + self.width_of(start, first), self.width_of(first, first + len(ink))
+                left, width = (
+                    x + self.width_of(start, first),
+                    self.width_of(first, first + len(ink)),
+                )
                 yield _run(span._replace(text=ink), left, max(width, 0), baseline)
 
     def _parts(self, start: int, end: int) -> Iterator[tuple[Span, int, int]]:
