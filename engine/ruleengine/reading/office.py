@@ -132,7 +132,7 @@ def _why_no_zip(source: Source, application: str, suffix: str) -> Exception:
     if basename(source.path).startswith("~$"):
         return NotADiagram(f"it is the lock file that {application} keeps beside an open file")
     if not source.data.startswith(COMPOUND_FILE):
-        message = f"it is {'no zip' if source.data else 'empty'}, so no {application} file"
+        message = f"it is not a {application} file: it is {'no zip' if source.data else 'empty'}"
         return Refused.because("input/damaged", message, "copy or save the file again")
     if _ENCRYPTED_STREAM in source.data:
         message = "the file is password-protected, or encrypted by a sensitivity label"

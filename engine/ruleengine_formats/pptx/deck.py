@@ -60,10 +60,9 @@ class Slide:
         self.roots = [r for r in (self.root, self.layout.root, self.master.root) if r is not None]
         """Its own, its layout's and its master's."""
         maps = [find(root, "clrMapOvr", "overrideClrMapping") for root in self.roots]
-        color_map = next(
-            (m for m in (*maps, find(self.master.root, "clrMap")) if m is not None), {}
-        )
-        self.theme, self.text_styles = deck.looks(self.master, tuple(color_map.items()))
+        maps.append(find(self.master.root, "clrMap"))
+        color_map = next((tuple(node.items()) for node in maps if node is not None), ())
+        self.theme, self.text_styles = deck.looks(self.master, color_map)
 
     @cached_property
     def shapes(self) -> list[Shape]:

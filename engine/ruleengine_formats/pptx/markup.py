@@ -25,7 +25,7 @@ def children(node: Node | None) -> Children:
     """By name. Of several with one name, the last."""
     if node is None:
         return {}
-    return {_local(child.tag): child for child in node.iterchildren(etree.Element)}
+    return {_local(str(child.tag)): child for child in node.iterchildren(etree.Element)}
 
 
 def find(node: Node | None, *names: str) -> Node | None:

@@ -29,7 +29,7 @@ def text_of(
 ) -> Text:
     """`autofit` is the `normAutofit` that says how far PowerPoint has shrunk the text."""
     scale, tightening = share(autofit, "fontScale"), share(autofit, "lnSpcReduction", 0)
-    listing, paragraphs, plain = find(body, "lstStyle"), list[Paragraph](), []
+    listing, paragraphs, plain = find(body, "lstStyle"), list[Paragraph](), list[str]()
     for node in every(body, "p"):
         own = find(node, "pPr")
         level = _LEVELS.get(attribute(own, "lvl"), 0)
