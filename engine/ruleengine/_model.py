@@ -1,7 +1,7 @@
 """The neutral model: what a diagram draws, whatever its format. Absolute units, y down."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from attrs import Factory, fields, frozen
@@ -49,6 +49,24 @@ class Box(NamedTuple):
     def around(cls, *points: Point) -> "Box":
         xs, ys = zip(*points, strict=True)
         return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    @classmethod
+    def union(cls, boxes: Iterable["Box"]) -> "Box":
+        """The smallest box that holds all of these."""
+        first, *rest = boxes
+        if not rest:
+            return first
+        return cls.around(*(p for b in (first, *rest) for p in ((b.x, b.y), (b.right, b.bottom))))
+
+    def gap(self, other: "Box", axis: int | None = None) -> float:
+        """The space between two boxes on one axis (0 for x), or on the axis where it is greater.
+
+        It is negative where they overlap.
+        """
+        if axis is None:
+            return max(self.gap(other, 0), self.gap(other, 1))
+        a, b = self[axis], other[axis]
+        return max(a - b - other[axis + 2], b - a - self[axis + 2])
 
     def grown(self, by: float) -> "Box":
         return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)

@@ -153,7 +153,7 @@ def _element(placed: Placement, subject: Subject) -> Element:
 
 def _owned(element: Element, box: Box, owner: str, room: Box) -> Element:
     """Ownership shows only where the two meet: a nested class is often drawn beside its owner."""
-    both = Box.around(*box.corners, *room.corners)
+    both = Box.union((box, room))
     meet = both.width <= box.width + room.width and both.height <= box.height + room.height
     if room.holds(box) and room != box and element.role != "attachment":
         return evolve(element, parent=owner)

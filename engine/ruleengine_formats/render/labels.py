@@ -8,7 +8,6 @@ from attrs import evolve
 from ruleengine import Box, Element, Item, Link, Run
 
 from ..svg.labels import error_of, is_stereotype
-from ..svg.marks import union
 from .matching import SLACK, Matching
 from .scene import Outline, TextLine, ink_of, letters
 
@@ -63,7 +62,7 @@ def _are_exact(lines: Sequence[TextLine]) -> bool:
 
 def _lettered(item: AnyItem, lines: Sequence[TextLine], matching: Matching) -> AnyItem:
     fit, spans = matching.fit, [span for line in lines for span in line.spans]
-    box = fit.to_diagram(union(line.box for line in lines))
+    box = fit.to_diagram(Box.union(line.box for line in lines))
     x, y = box.centre
     runs = tuple(
         Run(

@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve
 from ruleengine import Box, Paint, Point
 from ruleengine.reading.text import Font
 
-from ..svg.marks import Figure, Span, Text, union
+from ..svg.marks import Figure, Span, Text
 from ..svg.picture import Picture
 
 _LEAST_BOX = 20  # Icons are smaller.
@@ -59,7 +59,7 @@ class Scene:
 
     def _add_text(self, text: Text) -> None:
         for spans in _lines(text):
-            box = union(map(ink_of, spans))
+            box = Box.union(map(ink_of, spans))
             line = TextLine(letters("".join(s.text for s in spans)), spans, box, text.order)
             self.lines.append(line)
             if self._open and self._open.box.holds(Box(box.x, box.y, 0, 0), _HAIR):
@@ -98,7 +98,7 @@ def _joined(outline: Outline, figure: Figure) -> bool:
         return True
     on_top = abs(part.x - body.x) + abs(part.bottom - body.y) <= _HAIR
     if on_top and outline.tag == figure.tag == "polygon" and not outline.tabbed:
-        outline.box, outline.tabbed = union((body, part)), True
+        outline.box, outline.tabbed = Box.union((body, part)), True
         return True
     return False
 

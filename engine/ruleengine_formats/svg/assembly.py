@@ -11,7 +11,7 @@ from ruleengine import Box, Diagram, Element, Link, Paint
 
 from .draft import Draft, Part, Wire, pixel
 from .labels import lettered, paragraphs, worded
-from .marks import Figure, Text, union
+from .marks import Figure, Text
 from .nearness import meeting, rectangle
 from .outlines import body, paint_of, shape_of
 from .picture import Picture
@@ -62,7 +62,7 @@ def panels(draft: Draft, picture: Picture) -> list[Part]:
 
 def backdrops(picture: Picture) -> Iterator[Figure]:
     """The figures that fill the page before any text is painted."""
-    extent = picture.view if picture.view.area else union(mark.box for mark in picture.marks)
+    extent = picture.view if picture.view.area else Box.union(mark.box for mark in picture.marks)
     for figure in picture.figures:
         if picture.texts and figure.order > picture.texts[0].order:
             return

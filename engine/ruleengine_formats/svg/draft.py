@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from ruleengine import Box, Point, Role
 
-from .marks import Figure, Mark, Text, union
+from .marks import Figure, Mark, Text
 from .outlines import outline
 from .picture import Picture
 
@@ -32,7 +32,7 @@ class Part:
 
     @cached_property
     def box(self) -> Box:
-        return union(mark.box for mark in self.figures or self.texts)
+        return Box.union(mark.box for mark in self.figures or self.texts)
 
     @cached_property
     def outline(self) -> shapely.Polygon:

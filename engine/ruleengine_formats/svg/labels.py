@@ -6,7 +6,7 @@ from ruleengine import Box, Lettering, Run
 from ruleengine.reading.arithmetic import turned
 from ruleengine.reading.text import ASCENT_ERROR, Sides, as_shares
 
-from .marks import Figure, Span, Text, union
+from .marks import Figure, Span, Text
 
 
 def lettered(
@@ -24,7 +24,7 @@ def lettered(
         return "", None, Lettering()
     spans = [span for text in texts for span in text.spans if span.text.strip()]
     error, shares = error_of([] if box else spans)
-    box = box or union(text.box for text in texts)
+    box = box or Box.union(text.box for text in texts)
     rotation = spans[0].rotation if len({span.rotation for span in spans}) == 1 else 0
     runs = tuple(
         Run(
@@ -78,7 +78,7 @@ def paragraphs(texts: Sequence[Text]) -> list[list[Text]]:
 
 
 def _adjoins(text: Text, paragraph: list[Text]) -> bool:
-    mine, theirs = text.box.grown(text.spans[0].size / 2), union(t.box for t in paragraph[-8:])
+    mine, theirs = text.box.grown(text.spans[0].size / 2), Box.union(t.box for t in paragraph[-8:])
     across = mine.x < theirs.right and theirs.x < mine.right
     return across and mine.y < theirs.bottom and theirs.y < mine.bottom
 

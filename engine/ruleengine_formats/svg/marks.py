@@ -1,6 +1,5 @@
 """What an SVG paints: figures and texts, in the units of its root's `viewBox`."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from attrs import frozen
@@ -73,10 +72,3 @@ class Text:
 
 
 Mark = Figure | Text
-
-
-def union(boxes: Iterable[Box]) -> Box:
-    first, *rest = boxes
-    if not rest:
-        return first
-    return Box.around(*(p for b in (first, *rest) for p in ((b.x, b.y), (b.right, b.bottom))))

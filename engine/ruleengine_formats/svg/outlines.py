@@ -10,7 +10,7 @@ from attrs import evolve
 from ruleengine import Box, Paint
 from ruleengine.reading.colors import blended
 
-from .marks import Figure, union
+from .marks import Figure
 from .nearness import rectangle
 
 _MOST = 0.6  # A fill over less than this share, such as a table's header, is not the whole's.
@@ -68,7 +68,7 @@ def paint_of(figures: Sequence[Figure]) -> Paint:
                 fill, opacity = blended(fill, under.fill, opacity), 1
             paint = evolve(paint, fill=fill, opacity=opacity, gradient=layer.gradient)
     filled = sum(figure.box.area for figure in figures if figure.paint.fill != "none")
-    is_patchy = filled < _MOST * union(figure.box for figure in figures).area
+    is_patchy = filled < _MOST * Box.union(figure.box for figure in figures).area
     return evolve(paint, fill="none", gradient=None) if is_patchy else paint
 
 

@@ -23,7 +23,7 @@ from ruleengine.reading.xml import Node, local_name
 from . import html_text, svg_text
 from .contours import SHAPES, contours
 from .embedded import EmbeddedFonts
-from .marks import Figure, Mark, Span, Text, union
+from .marks import Figure, Mark, Span, Text
 from .paints import Palette, share
 from .style import Cascade, Style
 from .typesetting import pieces
@@ -182,7 +182,7 @@ class _Painter:
         spans = tuple(span for span in found if span.size)
         inked = [span.bounds for span in spans if span.text.strip()]
         if inked and self.is_usable(node, chain(*inked)):
-            self.add(Text((*place.uses, node)[0], len(self.marks), spans, union(inked)))
+            self.add(Text((*place.uses, node)[0], len(self.marks), spans, Box.union(inked)))
 
     def add(self, mark: Mark) -> None:
         limits.enforce(len(self.marks), limits.ITEMS, "the number of shapes")

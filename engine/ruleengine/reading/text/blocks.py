@@ -53,7 +53,7 @@ def place(
         box = Box.around(*(turned(corner, rotation, pivot) for corner in corners))
         centre = turned(box.centre, -rotation, pivot)
     else:
-        box = _around(block.runs).moved(x, y)
+        box = Box.union(run.box for run in block.runs).moved(x, y)
         centre = box.centre
     runs = shifted(block.runs, x - centre[0], y - centre[1])
     error, shares = as_shares(*_side_errors(block, across, down))
@@ -72,7 +72,8 @@ def _side_errors(block: Block, across: float, down: float) -> Sides:
     wide, high = block.doubt
     if not (wide or high):
         return 0, 0, 0, 0
-    ink, aligned = _around(block.runs), min(high, ASCENT_ERROR * block.runs[0].size)
+    ink = Box.union(run.box for run in block.runs)
+    aligned = min(high, ASCENT_ERROR * block.runs[0].size)
     # Ink that does not reach the block's aligned side is set by an alignment of its own.
     left = wide * (across if ink.x < 1 else max(across, 0.5))
     right = wide * (1 - across if ink.right > block.width - 1 else max(1 - across, 0.5))
@@ -81,9 +82,3 @@ def _side_errors(block: Block, across: float, down: float) -> Sides:
 
 def shifted(runs: tuple[Run, ...], dx: float, dy: float) -> tuple[Run, ...]:
     return tuple([Run(run.box.moved(dx, dy), *run[1:]) for run in runs])
-
-
-def _around(runs: tuple[Run, ...]) -> Box:
-    if len(runs) == 1:
-        return runs[0].box
-    return Box.around(*(corner for run in runs for corner in run.box.corners[::2]))

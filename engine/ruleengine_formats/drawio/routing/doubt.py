@@ -8,7 +8,7 @@ from ruleengine import Point
 from ..styles import Style
 from . import router_of
 from .ends import End
-from .plane import X, Y, contains, gap
+from .plane import X, Y, contains
 
 # Stencils that keep their proportions are routed from the part of the box that they fill.
 # These are the least and the greatest width over height in each such library of draw.io 21.
@@ -45,7 +45,7 @@ def _tangle_error(source: End, target: End, waypoints: Sequence[Point], link: St
     if a is b and len(waypoints) == 1 and link.turns % 2:
         # Such a loop, led to one side, is drawn mirrored in the page's top edge.
         return 0 if a.x <= waypoints[0][X] <= a.right else max(a[2:]) + 2 * abs(waypoints[0][Y])
-    if waypoints or max(gap(a, b, X), gap(a, b, Y)) >= 0 or a.holds(b) or b.holds(a):
+    if waypoints or a.gap(b) >= 0 or a.holds(b) or b.holds(a):
         return 0
     # Between boxes that partly overlap, there are several equally poor ways round.
     return max(*a[2:], *b[2:]) if router_of(link)[0] == "orthogonal" else 0

@@ -9,7 +9,7 @@ from ruleengine import Box, Point
 from ..styles import Style
 from .ends import End
 from .hinted import hinted
-from .plane import X, Y, gap, on, span
+from .plane import X, Y, on, span
 
 
 class Side(NamedTuple):
@@ -78,7 +78,7 @@ def _sides(source: End, target: End, a: Box, b: Box, link: Style) -> tuple[Side,
     x_way, y_way = (1 if b.centre[axis] > a.centre[axis] else -1 for axis in (X, Y))
     outs = _Choice(source, (x_way, y_way), _allowed(source, link))
     ins = _Choice(target, (-x_way, -y_way), _allowed(target, link))
-    apart = gap(a, b, X) > 0, gap(a, b, Y) > 0
+    apart = a.gap(b, X) > 0, a.gap(b, Y) > 0
     if all(apart) and outs.can_use(X) and ins.can_use(Y):
         out_axis, in_axis = X, Y
     elif all(apart) and outs.can_use(Y) and ins.can_use(X):

@@ -30,8 +30,3 @@ def between(a: Box, b: Box, axis: int) -> float:
     """The middle of the gap between two boxes, or of their overlap."""
     (a_low, a_high), (b_low, b_high) = span(a, axis), span(b, axis)
     return (max(a_low, b_low) + min(a_high, b_high)) / 2
-
-
-def gap(a: Box, b: Box, axis: int) -> float:
-    """Negative where the boxes overlap on this axis."""
-    return max(a[axis] - b[axis] - b[axis + 2], b[axis] - a[axis] - a[axis + 2])

@@ -8,7 +8,7 @@ from ruleengine.reading.arithmetic import whole
 
 from ..styles import Style
 from .ends import End
-from .plane import X, Y, between, contains, gap, on, spans
+from .plane import X, Y, between, contains, on, spans
 
 _ISOMETRIC_SLOPE = math.tan(math.radians(30))
 
@@ -23,11 +23,11 @@ def elbow(source: End, target: End, waypoints: Sequence[Point], link: Style) -> 
     if source.is_loose or target.is_loose:
         forced = [False, False]
     elif waypoints:
-        both = Box.around(*a.corners, *b.corners)
+        both = Box.union((a, b))
         forced = [not spans(both, axis, waypoints[0][axis]) for axis in (X, Y)]
     else:
-        touching = gap(a, b, X) == 0
-        forced = [gap(a, b, Y) == 0 and not touching, touching]
+        touching = a.gap(b, X) == 0
+        forced = [a.gap(b, Y) == 0 and not touching, touching]
     vertical = not forced[X] and (forced[Y] or link.get("elbow") == "vertical")
     return _elbow(Y if vertical else X, source, target, waypoints)
 

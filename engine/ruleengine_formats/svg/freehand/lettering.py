@@ -9,7 +9,7 @@ from ruleengine import Box
 
 from ..draft import Draft, Part, Wire
 from ..labels import paragraphs
-from ..marks import Text, union
+from ..marks import Text
 from ..nearness import meeting, nearby, rectangle
 from ..outlines import paint_of
 
@@ -38,7 +38,7 @@ def split_off_tags(
 def _is_snug(part: Part, px: float) -> bool:
     if not part.texts:
         return False
-    spare = part.box.height - union(text.box for text in part.texts).height
+    spare = part.box.height - Box.union(text.box for text in part.texts).height
     is_outlined = paint_of(part.figures).stroke != "none"
     return spare <= _PADDING * px and (part.box.height <= _TAG * px or not is_outlined)
 
@@ -107,7 +107,7 @@ def label_wires(wires: Sequence[Wire], tags: Sequence[Part], texts: list[Text], 
     """Give each tag, and each paragraph close beside a link, to the link that it is nearest."""
     labels = [(tag.texts, paint_of(tag.figures).fill) for tag in tags]
     labels += [(paragraph, None) for paragraph in _centred_paragraphs(texts)]
-    boxes = [union(text.box for text in label) for label, _ in labels]
+    boxes = [Box.union(text.box for text in label) for label, _ in labels]
     lines = [wire.line for wire in wires]
     found = nearby([rectangle(box) for box in boxes], lines, _BESIDE * px)
     for (label, fill), box, near in zip(labels, boxes, found, strict=True):

@@ -10,7 +10,7 @@ from ruleengine import Box
 
 from ..draft import Part, Wire
 from ..labels import paragraphs
-from ..marks import Figure, Text, union
+from ..marks import Figure, Text
 from ..nearness import meeting
 
 # In pixels.
@@ -80,7 +80,9 @@ def _merged(parts: list[Part], px: float) -> list[Part]:
             earlier = kept[back]
             if _is_one_shape(earlier, part, px) or _is_one_shape(part, earlier, px):
                 figures, texts = earlier.figures + part.figures, earlier.texts + part.texts
-                box = union((earlier.box, part.box))  # Not from the figures: a pile has thousands.
+                box = Box.union(
+                    (earlier.box, part.box)
+                )  # Not from the figures: a pile has thousands.
                 part = Part(earlier.key or part.key, figures, sorted(texts, key=lambda t: t.order))
                 part.box = box
                 del kept[back]

@@ -11,7 +11,7 @@ from ruleengine.reading.xml import Node, local_name
 
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_by_key, attach_named
-from ..marks import Figure, Mark, Text, union
+from ..marks import Figure, Mark, Text
 from ..picture import Picture
 from ..style import classes
 from ..wires import drawn_wire
@@ -100,7 +100,7 @@ def _apart(marks: list[Mark], *, is_cluster: bool) -> list[list[Mark]]:
             items.append([])
             extent, is_labelled = mark.box, False
         items[-1].append(mark)
-        extent = union((extent, mark.box))
+        extent = Box.union((extent, mark.box))
     return items
 
 
