@@ -20,12 +20,14 @@ def _waiving(text: str) -> Diagram:
 )
 def invalid_waiver(diagram: Diagram, registry: Registry) -> Iterator[Outcome]:
     """A `waive` property names no known rule, or gives no reason, and so waives nothing."""
-    for item in (*diagram.elements, *diagram.links):
-        for name, reason in stated_waivers(item.properties) if item.properties else ():
+    items = [item for item in (*diagram.elements, *diagram.links) if item.properties]
+    owners = [(called(item), [item], item.properties) for item in items]
+    for owner, subjects, properties in [("the page", [], diagram.properties), *owners]:
+        for name, reason in stated_waivers(properties):
             if name not in registry.rules:
                 problem = unknown("rule", name, registry.rules)
-                message = f"the waiver on {called(item)} names the {problem.message}"
-                yield Finding(message, (item,), problem.fixes[0])
+                message = f"the waiver on {owner} names the {problem.message}"
+                yield Finding(message, subjects, problem.fixes[0])
             elif not reason:
-                message = f"the waiver of {name} on {called(item)} gives no reason"
-                yield Finding(message, (item,), f'write "{name}: " and then why')
+                message = f"the waiver of {name} on {owner} gives no reason"
+                yield Finding(message, subjects, f'write "{name}: " and then why')

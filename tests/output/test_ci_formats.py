@@ -49,10 +49,13 @@ def test_sarif_gives_places_help_waivers_and_failures(mixed):
     assert "broken.drawio" in invocation["toolExecutionNotifications"][0]["message"]["text"]
 
 
-@pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason="SARIF_SCHEMA names no schema file")
+SARIF_SCHEMA = Path(__file__).parents[3] / "shared/corpus/sarif/sarif-schema-2.1.0.json"
+
+
+@pytest.mark.skipif(not SARIF_SCHEMA.exists(), reason="the OASIS schema is not ours to include")
 def test_sarif_fits_the_official_schema(mixed):
     save("h.json", hostile())
-    schema = json.loads(Path(os.environ["SARIF_SCHEMA"]).read_bytes())
+    schema = json.loads(SARIF_SCHEMA.read_bytes())
     jsonschema.validate(json.loads(mixed("sarif")), schema)
 
 

@@ -78,6 +78,7 @@ def _sent(
 
 
 def _task(engine: Engine, source: Source, inputs: Mapping[str, Any]) -> Callable[[], _Reports]:
+    engine = engine.for_path(source.path)
     waivers = engine.settings.waivers_for(source.path)
     if any(isinstance(each, Folder) for each in inputs.values()):
         # Only the diagrams' names can say which of a folder's files must travel.
@@ -118,4 +119,4 @@ def _received(path: str, future: Future[_Reports | Refused], engine: Engine) -> 
         outcome = Refused.because("internal/worker", message, "try the file alone")
     if isinstance(outcome, Refused):
         return Result(engine.profile.name, (), (*standing, *outcome.in_file(path).problems))
-    return Result(engine.profile.name, outcome, standing)
+    return Result(outcome[0].profile, outcome, standing)

@@ -3,6 +3,7 @@
 import os
 import pickle
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -21,6 +22,7 @@ from ..files.groupings import shared
 from ..files.settings import Settings
 from ..files.source import Source
 from ..output.terminal import some
+from .accepting import Baselines, unneeded_waivers
 from .triage import triage
 from .unread import UNREAD, unclaimed_diagram
 from .walking import is_left_out, may_be_diagram, walk
@@ -47,6 +49,7 @@ class Project:
     """Finds files and settings. `profile`, `strict` and `baseline` win over what the settings say.
 
     `jobs` is the number of processes to work in; None for as many as the work repays.
+    With `records`, today's findings are written to `baseline`.
     With `as_found`, a named file is treated as if it had been found in a folder.
     """
 
@@ -56,6 +59,7 @@ class Project:
         *,
         strict: bool = False,
         baseline: str | None = None,
+        records: bool = False,
         as_found: bool = False,
         jobs: int | None = 1,
         progress: Progress | None = None,
@@ -64,7 +68,9 @@ class Project:
         self.registry = registry or Registry.installed()
         self.failures: list[Problem] = list(self.registry.problems)
         self._profile, self._strict, self._jobs, self._progress = profile, strict, jobs, progress
-        self._baseline = baseline and os.path.abspath(baseline)
+        self.baselines = Baselines(baseline, records)
+        self._walked: list[str] = []
+        self._whole_files = True
         self.unread: dict[str, Problem] = {}
         self._as_found = as_found
         self._settings: dict[str, Settings] = {}
@@ -74,18 +80,18 @@ class Project:
     def settings(self, path: str) -> Settings:
         if (folder := os.path.dirname(os.path.abspath(path))) not in self._settings:
             found = Settings.nearest(folder)
-            self._settings[folder] = evolve(
-                found,
-                strict=found.strict or self._strict,
-                baseline=self._baseline or found.baseline,
-            )
+            if self._strict:
+                overrides = tuple(evolve(each, strict=None) for each in found.overrides)
+                found = evolve(found, strict=True, overrides=overrides)
+            self._settings[folder] = evolve(found, baseline=self.baselines.given or found.baseline)
         return self._settings[folder]
 
     def engine(self, path: str) -> Engine:
         if (settings := self.settings(path)).file not in self._engines:
             engine = Engine(self._profile, settings=settings, registry=self.registry)
+            self.baselines.of(settings)  # One that cannot be read is a mistake in the settings.
             self._engines[settings.file] = engine
-        return self._engines[settings.file]
+        return self._engines[settings.file].for_path(path)
 
     def targets(self, paths: Sequence[str]) -> list[Target]:
         """The files that these paths stand for, each once. No path means the current folder."""
@@ -93,6 +99,7 @@ class Project:
         for path in paths or [os.curdir]:
             if is_folder(path):
                 entries: Iterable[str | Problem] = walk(path)
+                self._walked.append(path)
             elif self._as_found and os.path.isfile(path):
                 entries = [] if is_left_out(path) else [path]
             else:
@@ -182,9 +189,24 @@ class Project:
         unread = tuple(sorted(self.unread.values(), key=lambda problem: problem.path))
         return Result(profile, reports, failures, unread=unread, may_be_empty=self._as_found)
 
+    def verdict(self, reports: Iterable[Report]) -> Result:
+        """As `result`, less what the baselines accept, and with what need no longer be accepted."""
+        result = self.result(reports)
+        unneeded = [entry for report in result.reports for entry in report.unneeded]
+        by_file = defaultdict(list)
+        for report in result.reports:
+            by_file[self.settings(report.path).file].append(report)
+        for own in by_file.values() if self._whole_files else ():
+            settings = self.settings(own[0].path)
+            walked = [] if result.failures else self._walked
+            unneeded += unneeded_waivers(settings, own, walked, self.registry)
+        result = evolve(result, unneeded=tuple(unneeded))
+        return self.baselines.applied(result, self.settings, self._whole_files)
+
     def shared(self, targets: Sequence[Target], inputs: Mapping[str, Any]) -> dict[str, Any]:
         """The inputs of `Engine.check` as each of these files should get them, or `Refused`."""
         inputs = {name: value for name, value in inputs.items() if value is not None}
+        self._whole_files = "diagram" not in inputs
         if len(targets) < 2:
             return inputs
         for name in [name for name in inputs if name not in ("diagram", "groupings")]:
@@ -211,7 +233,7 @@ class Project:
         """
         targets = self.targets(paths)
         judge = partial(_reports, keep=keep, inputs=self.shared(targets, inputs))
-        return self.result(_compact(chain.from_iterable(self.each(targets, judge))))
+        return self.verdict(_compact(chain.from_iterable(self.each(targets, judge))))
 
 
 def _attempt(

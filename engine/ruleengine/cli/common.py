@@ -83,13 +83,15 @@ def inputs(options: Namespace) -> dict[str, Any]:
     return {name: value for name in options.inputs if (value := getattr(options, name)) is not None}
 
 
-def project(options: Namespace, registry: Registry, baseline: str | None = None) -> Project:
+def project(options: Namespace, registry: Registry) -> Project:
     """The project that the arguments of `add_judging` describe."""
+    to_write = getattr(options, "write_baseline", None)
     return Project(
         options.profile,
         strict=options.strict,
         as_found=options.as_found,
-        baseline=baseline,
+        baseline=to_write or getattr(options, "baseline", None),
+        records=bool(to_write),
         jobs=options.jobs,
         progress=progress,
         registry=registry,

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from .._engine import Engine
 from .._registry import Registry
+from ..batch.accepting import Baselines
 from ..batch.project import STANDARD_INPUT
 from ..files.source import Source
 from ..output.terminal import wants_colour
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_judging(parser, registry)
     common.add_format(parser, "text", "json")
+    explained = "leave alone the findings that are in this file"
+    parser.add_argument("--baseline", type=common.named, metavar="FILE", help=explained)
     parser.add_argument("--diff", action="store_true", help="show the changes, and write nothing")
 
 
@@ -32,7 +35,9 @@ def main(options: Namespace, registry: Registry) -> int:
     shows_diff = options.diff and options.format == "text"
     reader = "terminal" if sys.stdout.isatty() else "pipe"
     diff_for = reader if shows_diff else "report" if options.diff else None
-    mend = partial(_mend, project.shared(targets, common.inputs(options)), diff_for)
+    mend = partial(
+        _mend, project.baselines, project.shared(targets, common.inputs(options)), diff_for
+    )
     # Where standard output carries a patch or the diagram itself, the report goes beside it.
     is_piped = STANDARD_INPUT in options.paths and not options.diff
     stream = sys.stderr if shows_diff or is_piped else sys.stdout
@@ -51,14 +56,18 @@ def main(options: Namespace, registry: Registry) -> int:
 
 
 def _mend(
-    inputs: dict[str, Any], diff_for: str | None, engine: Engine, source: Source
+    baselines: Baselines,
+    inputs: dict[str, Any],
+    diff_for: str | None,
+    engine: Engine,
+    source: Source,
 ) -> tuple[list["Entry"], bytes]:
     """Fix one file. The bytes are for standard output: a diff, or the mended standard input."""
     from ..files import saving
     from ..fixing import loop, patches
     from ..output.corrections import Entry
 
-    fixed = loop.correct(engine, source, **inputs)
+    fixed = baselines.beyond(loop.correct, engine, source, **inputs)
     reports = (evolve(report, diagram=None) for report in fixed.result.reports)
     entries = list(map(Entry, reports, fixed.corrections))
     if diff_for == "report":

@@ -1,6 +1,5 @@
 """Judge diagrams. Exit 0: passed. 1: an error was found. 2: something could not be judged."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -15,7 +14,6 @@ from ..output.terminal import wants_colour
 from . import common, overwriting
 
 if TYPE_CHECKING:
-    from ..batch.baseline import Baseline
     from ..batch.previous import Previous
 
 
@@ -33,12 +31,10 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
 
 
 def main(options: Namespace, registry: Registry) -> int:
-    previous, baseline = _previous(options), _baseline(options)
-    project = common.project(options, registry, options.baseline or options.write_baseline)
+    previous = _previous(options)
+    project = common.project(options, registry)
     output = registry.outputs[options.format]
     result = project.check(options.paths, output.keep, **common.inputs(options))
-    if baseline:
-        result = _against(baseline, result, options)
     read = [each.path for each in result.reports] + [each.path for each in result.failures]
     overwriting.spare_inputs(options, read, registry)
     if previous:
@@ -59,22 +55,6 @@ def _previous(options: Namespace) -> "Previous | None":
     from ..batch.previous import Previous
 
     return Previous.read(options.previous)
-
-
-def _baseline(options: Namespace) -> "Baseline | None":
-    if (path := options.baseline or options.write_baseline) is None:
-        return None
-    from ..batch.baseline import Baseline
-
-    return Baseline.read(path) if options.baseline or os.path.lexists(path) else Baseline(path)
-
-
-def _against(baseline: "Baseline", result: Result, options: Namespace) -> Result:
-    whole_files = options.diagram is None
-    if options.write_baseline and result.reports:
-        baseline = baseline.updated(result, whole_files)
-        baseline.save()
-    return baseline.applied(result, whole_files)
 
 
 def _write_receipts(result: Result) -> list[Problem]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -66,12 +66,27 @@ class Waiver:
 
 
 @frozen(slots=False)
+class Override:
+    """What differs for the files that match some patterns."""
+
+    paths: tuple[str, ...] = field(validator=_each_a_pattern)
+    profile: str | None = None
+    strict: bool | None = None
+    rules: Mapping[str, RuleSettings] = Factory(dict)
+
+    @cached_property
+    def files(self) -> "GitIgnoreSpec":
+        return patterns(self.paths)
+
+
+@frozen(slots=False)
 class Settings:
     profile: str = "default"
     strict: bool = False
     exclude: tuple[str, ...] = field(default=(), validator=_each_a_pattern)
     rules: Mapping[str, RuleSettings] = Factory(dict)
     waivers: tuple[Waiver, ...] = ()
+    overrides: tuple[Override, ...] = ()
     baseline: str = ""
     """The file of the findings that the project has accepted."""
     file: str = field(default="", metadata={"stored": False})
@@ -110,5 +125,31 @@ class Settings:
     def _excluded(self) -> "GitIgnoreSpec":
         return patterns(self.exclude)
 
+    def overrides_for(self, path: str) -> tuple[int, ...]:
+        """The positions of the overrides that apply to a file."""
+        numbered = enumerate(self.overrides)
+        return tuple(n for n, each in numbered if each.files.match_file(self.relative(path)))
+
+    def overridden(self, positions: Iterable[int]) -> Self:
+        """These settings with some of their overrides applied in turn, key by key."""
+        settings = evolve(self, overrides=())
+        for override in (self.overrides[position] for position in positions):
+            rules = dict(settings.rules)
+            for name, over in override.rules.items():
+                rules[name] = _merged(rules.get(name, RuleSettings()), over)
+            strict = settings.strict if override.strict is None else override.strict
+            profile = override.profile or settings.profile
+            settings = evolve(settings, profile=profile, strict=strict, rules=rules)
+        return settings
+
     def waivers_for(self, path: str) -> list[Waiver]:
         return [waiver for waiver in self.waivers if waiver.files.match_file(self.relative(path))]
+
+
+def _merged(under: RuleSettings, over: RuleSettings) -> RuleSettings:
+    return RuleSettings(
+        under.enabled if over.enabled is None else over.enabled,
+        over.severity or under.severity,
+        {**under.options, **over.options},
+        over.reason or under.reason,
+    )

@@ -60,7 +60,7 @@ def fix(
 def correct(engine: Engine, source: Source, **inputs: Any) -> Fixed:
     """As `fix`, but what cannot be read raises `Refused`."""
     try:
-        return _Loop(engine, source, inputs).run()
+        return _Loop(engine.for_path(source.path), source, inputs).run()
     except Refused as refusal:
         raise refusal.in_file(source.path) from None
 

@@ -83,7 +83,8 @@ def _report_lines(
 def _unneeded(entry: Accepted, paint: Painter) -> str:
     place, tag = opening(f"{entry.path}:"), printable(f"unneeded[{entry.rule}]")
     about = printable(some(entry.subjects) or entry.diagram or "the diagram")
-    return f"{paint(place, 'bold')} {paint(tag, 'dim')} the baseline's entry for {about} can go"
+    what = "the waiver" if entry.by == "waiver" else "the baseline's entry"
+    return f"{paint(place, 'bold')} {paint(tag, 'dim')} {what} for {about} can go"
 
 
 def _summary(result: Result, paint: Painter) -> Iterator[str]:
@@ -106,8 +107,8 @@ def _summary(result: Result, paint: Painter) -> Iterator[str]:
         yield f"{counted(len(result.unread), 'diagram file')} not read, and so not judged."
     if waived := sum(len(report.waived) for report in result.reports):
         yield f"{counted(waived, 'finding')} waived."
-    if result.unneeded:
-        yield f"`--write-baseline` drops the {len(result.unneeded)} no longer needed."
+    if entries_gone := sum(entry.by == "baseline" for entry in result.unneeded):
+        yield f"`--write-baseline` drops the {entries_gone} no longer needed."
     if unused := {problem.path for problem in result.failures}:
         yield f"{counted(len(unused), 'input')} could not be used."
     if fixable := sum(finding.fixable for finding in result.findings):

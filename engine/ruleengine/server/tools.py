@@ -62,7 +62,7 @@ class Tools:
         inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
         project = _project(self._registry, profile, strict)
         found = _each(project, path, content, inputs, _reports)
-        result = _result(project, [report for reports in found for report in reports])
+        result = _judged(project.verdict(report for reports in found for report in reports))
         call = (path and os.path.realpath(path), profile, *inputs.items())
         return answers.verdict(result, limit) | {"stalled": self._repeats(call, result)}
 
@@ -87,7 +87,7 @@ class Tools:
         """
 
         def mend(engine: Engine, source: Source, **inputs: Any) -> Fixed:
-            fixed = correct(engine, source, **inputs)
+            fixed = project.baselines.beyond(correct, engine, source, **inputs)
             if fixed.changed and path and write:
                 replace(source, fixed.data)
             return evolve(fixed, result=evolve(fixed.result, reports=_light(fixed.result.reports)))
@@ -95,7 +95,7 @@ class Tools:
         inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
         project = _project(self._registry, profile, strict)
         files = _each(project, path, content, inputs, mend)
-        result = _result(project, [report for file in files for report in file.result.reports])
+        result = _judged(project.result(report for file in files for report in file.result.reports))
         corrections = [correction for file in files for correction in file.corrections]
         changed = [file for file in files if file.changed]
         mended = [f"{f.rule}: {f.message}" for each in corrections for f in each.mended]
@@ -199,7 +199,7 @@ def _each(
     return list(project.each(targets, partial(work, **project.shared(targets, inputs))))
 
 
-def _result(project: Project, reports: Sequence[Report]) -> Result:
-    if not (result := project.result(reports)).reports:
+def _judged(result: Result) -> Result:
+    if not result.reports:
         raise Refused(*result.failures, *result.unread)
     return result

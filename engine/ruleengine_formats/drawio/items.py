@@ -32,9 +32,15 @@ def diagram_of(cells: list[Cell], page: Page) -> Diagram:
         background=_background(page),
         tolerance=_TOLERANCE,
         label_padding=2,
-        properties={"font": "Helvetica"},
+        properties={**_page_waivers(cells), "font": "Helvetica"},
         comments=page.comments,
     )
+
+
+def _page_waivers(cells: list[Cell]) -> dict[str, str]:
+    """Edit Data with nothing selected writes to the page's root, which is its first cell."""
+    stated = cells[0].properties if cells and cells[0].parent is None else {}
+    return {key: value for key, value in stated.items() if key.lower() == "waive"}
 
 
 def _canvas(page: Page) -> tuple[float, float] | None:

@@ -373,6 +373,6 @@ filled($("#gallery"), {}, [cards, html("p", { class: "empty" }, "No diagram to s
 $("#notices").append(
   listing("Could not be used", data.failures.map((failure) => ["error", failure]), { open: "", class: "error" }),
   listing("Not read, and so not judged", data.unread, { open: "" }),
-  listing("No longer needed in the baseline", data.unneeded));
+  listing("Waivers and baseline entries that are no longer needed", data.unneeded));
 for (const each of cards) thumbnails.observe(each);
 route();

@@ -1,0 +1,125 @@
+"""What a project has accepted, across its files: its baselines, and the waivers in its settings."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from .._engine import Engine
+from .._fixed import Fixed
+from .._problems import Refused
+from .._registry import Registry
+from .._report import Accepted, Report, Result
+from .._waiving import is_needed
+from ..files.settings import Settings, Waiver
+from ..files.source import Source
+from .baseline import Baseline
+
+
+class Baselines:
+    """The baseline of each settings file, read once. One that is `given` stands for them all.
+
+    With `records`, the findings of a run are written to the given one before it is applied.
+    """
+
+    def __init__(self, given: str | None = None, records: bool = False) -> None:
+        self.given, self._records = given and os.path.abspath(given), records
+        self._read: dict[str, Baseline] = {}
+        if given:
+            is_new = records and not os.path.lexists(given)
+            self._read[os.path.abspath(given)] = Baseline(given) if is_new else Baseline.read(given)
+
+    def of(self, settings: Settings) -> Baseline | None:
+        if not settings.baseline:
+            return None
+        if (path := os.path.abspath(settings.folder / settings.baseline)) not in self._read:
+            if not os.path.lexists(path):
+                fix = f"make it with `ruleengine run --write-baseline {os.path.relpath(path)}`"
+                message = f'the baseline "{settings.baseline}" does not exist'
+                raise Refused.because("input/baseline", message, fix, path=settings.file)
+            self._read[path] = Baseline.read(path)
+        return self._read[path]
+
+    def applied(
+        self, result: Result, settings_for: Callable[[str], Settings], whole_files: bool
+    ) -> Result:
+        """The result, with each report held against the baseline of its own settings."""
+        governed = defaultdict(list)
+        for report in result.reports:
+            if baseline := self.of(settings_for(report.path)):
+                governed[os.path.abspath(baseline.path)].append(report)
+        for path, reports in governed.items():
+            baseline, part = self._read[path], evolve(result, reports=tuple(reports))
+            if self._records:
+                (baseline := baseline.updated(part, whole_files)).save()
+            part = baseline.applied(part, whole_files)
+            result = evolve(part, reports=_replaced(result.reports, reports, part.reports))
+        return result
+
+    def beyond(
+        self, correct: Callable[..., Fixed], engine: Engine, source: Source, **inputs: Any
+    ) -> Fixed:
+        """What `correct` makes of a file, if it is to mend only what the baseline does not hold."""
+        if not (baseline := self.of(engine.settings)):
+            return correct(engine, source, **inputs)
+
+        def judged(data: bytes) -> Result:
+            reports = engine.reports(Source(source.path, data), **inputs)
+            result = baseline.applied(Result("", reports), inputs.get("diagram") is None)
+            if result.failures:
+                raise Refused(*result.failures)
+            return result
+
+        before = judged(source.data)
+        accepted = {f.identity for report in before.reports for f, _ in report.waived}
+        accepted -= {finding.identity for finding in before.findings}
+        waivers = [Waiver(rule, "*", "in the baseline", ids) for rule, _, ids in sorted(accepted)]
+        fixed = correct(engine.waiving(waivers), source, **inputs)
+        # A waiver accepts more than an entry does, so the verdict is the baseline's own.
+        reports = (judged(fixed.data) if fixed.changed else before).reports
+        corrections = []
+        for report, was, made in zip(reports, fixed.result.reports, fixed.corrections, strict=True):
+            why = {f.identity: each for f, each in zip(was.findings, made.reasons, strict=True)}
+            reasons = (
+                why.get(f.identity, "it resembles an accepted finding") for f in report.findings
+            )
+            corrections.append(evolve(made, reasons=tuple(reasons)))
+        result = evolve(fixed.result, reports=reports)
+        return evolve(fixed, result=result, corrections=tuple(corrections))
+
+
+def _replaced(
+    reports: Sequence[Report], old: Sequence[Report], new: Sequence[Report]
+) -> tuple[Report, ...]:
+    """The reports in their order, with each old one replaced by its new one, or else dropped."""
+    places: dict[tuple[str, int], Report | None] = {(r.path, r.index): None for r in old}
+    places |= {(report.path, report.index): report for report in new}
+    return tuple(filter(None, (places.get((r.path, r.index), r) for r in reports)))
+
+
+def unneeded_waivers(
+    settings: Settings, reports: Sequence[Report], walked: Sequence[str], registry: Registry
+) -> Iterator[Accepted]:
+    """The waivers that match no finding, of those whose files were all judged."""
+    if not settings.waivers:
+        return
+    home = settings.folder.resolve()
+    saw_all = any(home.is_relative_to(Path(folder).resolve()) for folder in walked)
+    paths = [Path(settings.relative(report.path)).as_posix() for report in reports]
+    for waiver in settings.waivers:
+        own = [r for r, path in zip(reports, paths, strict=True) if waiver.files.match_file(path)]
+        # A pattern with no slash also matches files of that name in other folders.
+        saw_its_file = "/" in waiver.path and waiver.path.removeprefix("/") in paths
+        ran = all(waiver.rule in report.ran and not report.cut_short for report in own)
+        waived = (finding for report in own for finding, _ in report.waived)
+        if (
+            (saw_all or saw_its_file)
+            and ran
+            and not is_needed(waiver.rule, waiver.subjects, waived)
+        ):
+            severity = registry.rules[waiver.rule].severity
+            path = os.path.relpath(settings.file)
+            yield Accepted(path, waiver.path, waiver.rule, severity, waiver.subjects, "waiver")
