@@ -15,6 +15,25 @@ Role = Literal["node", "container", "attachment", "text", "decoration"]
 A `node` is solid. A `container` lies behind its members, and links may cross it. An `attachment`
 (port, badge, pill) sits on its host on purpose. Bare `text` and `decoration` are not solid.
 """
+Head = Literal[
+    "none",
+    "open",
+    "filled",
+    "hollow-triangle",
+    "hollow-diamond",
+    "filled-diamond",
+    "hollow-circle",
+    "filled-circle",
+    "cross",
+    "one",
+    "many",
+    "zero-or-one",
+    "exactly-one",
+    "zero-or-many",
+    "one-or-many",
+    "other",
+]
+"""The mark at a link's end. `open` and `filled` are arrowheads; `one` and on are crow's feet."""
 
 
 class Box(NamedTuple):
@@ -184,6 +203,10 @@ class Item:
     """Further neutral facts, listed in docs/native-format.md: "legend", "title", "icon"..."""
     style: Mapping[str, str] = Factory(dict)
     """The style values that the author stated, as written, under neutral names."""
+    raw_style: Mapping[str, str] = Factory(dict)
+    """The style under the format's own names, for packs that know the format."""
+    stereotypes: tuple[str, ...] = ()
+    """Without their guillemets: "interface" for «interface»."""
     properties: Mapping[str, str] = Factory(dict)
     line: int | None = None
     stem: str = ""
@@ -192,7 +215,7 @@ class Item:
     """For each field or trait that the file left unsaid, the reason for the value that it has."""
 
     def __repr__(self) -> str:
-        """Of its twenty fields, only those that say something."""
+        """Of its many fields, only those that say something."""
         shown = ((f, repr(getattr(self, f.name))) for f in fields(type(self)))
         said = (f"{f.name}={text}" for f, text in shown if text not in (repr(f.default), "{}"))
         return f"{type(self).__name__}({', '.join(said)})"
@@ -217,6 +240,8 @@ class Element(Item):
     """The smallest container that it lies in, where that is not its `parent`."""
     host: str | None = None
     """The element or link that this sits on by design."""
+    symbol: str = ""
+    """Which icon, stencil, master or element type it shows, in the format's own words."""
 
     @property
     def container(self) -> str | None:
@@ -231,6 +256,9 @@ class Link(Item):
     """An end is None where it is loose or cannot be told."""
     directed: bool = True
     """It has exactly one head, at the target."""
+    source_head: Head | None = None
+    target_head: Head | None = None
+    """What is drawn at each end. None if that is not known."""
     points: tuple[Point, ...] = ()
     """The route before curves, rounding and arrowheads. Empty if it is not known."""
     curved: bool = False
