@@ -14,5 +14,5 @@
   entry: ruleengine fix --as-found
   args: ["--"]
   language: python
-  files: (?i)\.(dio|dio\.xml|drawio|drawio\.xml)$
+  files: (?i)\.(dio|dio\.xml|drawio|drawio\.xml|potm|potx|ppsm|ppsx|pptm|pptx)$
   require_serial: true

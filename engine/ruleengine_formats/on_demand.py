@@ -90,6 +90,12 @@ def read_pptx(source: Source) -> Sequence[Diagram]:
     return read(source)
 
 
+def write_pptx(source: Source, revisions: Revisions) -> bytes:
+    from .pptx.writer import write
+
+    return write(source, revisions)
+
+
 def read_archimate(source: Source) -> Sequence[Diagram]:
     from .archimate import read
 

@@ -10,7 +10,7 @@ from attrs import define
 from lxml import etree
 
 from .._problems import Refused
-from .xml import Node
+from .xml import Node, local_name
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _COMMENT = r"<!--.*?-->"
@@ -97,7 +97,7 @@ class Spelling:
             start, end = _respelled(spelled, dict(node.items())), spelled.inside + spelled.end
             if children and not spelled.end:
                 start = _TAG_END.sub(">", start)
-                end = f"{_indent(spelled.before)}</{node.tag!s}>"
+                end = f"{_indent(spelled.before)}</{_prefixed(node)}>"
             if children != spelled.children:
                 gaps = (self._spelled[c].before for c in spelled.children if c.getparent() is None)
                 end = "".join(gap for gap in gaps if gap.strip()) + end
@@ -106,11 +106,16 @@ class Spelling:
 
     def _invented(self, node: Node) -> _Spelled:
         """A new element is indented one step further than its parent."""
-        parent = self._spelled[next(node.iterancestors())]
+        parent = self._spelled[holder := next(node.iterancestors())]
         indent = _indent(parent.before)
         step = "\t" if indent.endswith("\t") else "  " * bool(indent)
         end = " />" if parent.start.endswith(" />") else "/>"
-        self._spelled[node] = _Spelled(indent + step, f"<{node.tag!s}{end}", {}, [])
+        declared = "".join(
+            f" xmlns{f':{prefix}' if prefix else ''}={_quoted(uri)}"
+            for prefix, uri in node.nsmap.items()
+            if holder.nsmap.get(prefix) != uri
+        )
+        self._spelled[node] = _Spelled(indent + step, f"<{_prefixed(node)}{declared}{end}", {}, [])
         return self._spelled[node]
 
 
@@ -127,6 +132,10 @@ def codec_of(data: bytes, declared: str | None = None) -> str:
     except (LookupError, UnicodeError):
         pass
     raise Refused.because("output/encoding", f"{codec} cannot be written", "save the file as UTF-8")
+
+
+def _prefixed(node: Node) -> str:
+    return f"{node.prefix}:{local_name(node)}" if node.prefix else local_name(node)
 
 
 def _children(node: Node) -> list[Node]:

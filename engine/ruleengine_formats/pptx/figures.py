@@ -13,6 +13,15 @@ from .presets import PRESETS, UNKNOWN, Figure
 from .shapes import Shape
 
 FREEFORM = "freeform"
+BLOCK_ARROWS = {
+    "rightArrow": ((0, 0.5), (1, 0.5)),
+    "leftArrow": ((1, 0.5), (0, 0.5)),
+    "downArrow": ((0.5, 0), (0.5, 1)),
+    "upArrow": ((0.5, 1), (0.5, 0)),
+    "leftRightArrow": ((0, 0.5), (1, 0.5)),
+    "upDownArrow": ((0.5, 0), (0.5, 1)),
+}
+"""From the tail to the tip, as fractions of the box."""
 _STRAIGHT = ("line", "straightConnector1")
 _SEGMENTS = {
     f"{kind}Connector{count}": count for kind in ("bent", "curved") for count in range(2, 6)

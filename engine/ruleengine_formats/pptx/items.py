@@ -14,7 +14,7 @@ from ruleengine.reading.xml import Node
 from . import smartart
 from .animation import animation_of
 from .deck import Slide
-from .figures import FREEFORM, Outline, Route
+from .figures import BLOCK_ARROWS, FREEFORM, Outline, Route
 from .frames import Frame
 from .labels import Label, label_of
 from .markup import attribute, find
@@ -26,15 +26,6 @@ from .tables import Table
 _CURVE_ERROR = 1
 _BRACKETS = ("leftBrace", "rightBrace", "leftBracket", "rightBracket", "arc")
 _TITLES = ("title", "ctrTitle")
-_BLOCK_ARROWS = {
-    "rightArrow": ((0, 0.5), (1, 0.5)),
-    "leftArrow": ((1, 0.5), (0, 0.5)),
-    "downArrow": ((0.5, 0), (0.5, 1)),
-    "upArrow": ((0.5, 1), (0.5, 0)),
-    "leftRightArrow": ((0, 0.5), (1, 0.5)),
-    "upDownArrow": ((0.5, 0), (0.5, 1)),
-}
-"""From the tail to the tip, as fractions of the box."""
 
 
 class SlideItems:
@@ -95,7 +86,7 @@ class SlideItems:
         has_head = line.start_arrow or line.end_arrow
         if route and (outline.kind != FREEFORM or has_head or shape.tag == "cxnSp"):
             self._add_link(shape, frame, outline.kind, route, line)
-        elif outline.kind in _BLOCK_ARROWS and not label.name:
+        elif outline.kind in BLOCK_ARROWS and not label.name:
             self._add_block_arrow(shape, frame, outline.kind, figure, paint)
         else:
             self._add_element(shape, frame, outline.kind, figure, paint, label)
@@ -129,6 +120,8 @@ class SlideItems:
         traits = {"reversed"} if is_reversed else set()
         if kind.startswith("bent"):
             traits.add("right-angled")
+        if source or target:
+            traits.add("mid-side-ends")
         if kind == FREEFORM:
             traits.add("locked")
         fields = self._common(shape, traits)
@@ -151,7 +144,7 @@ class SlideItems:
         self, shape: Shape, frame: Frame, kind: str, figure: Figure, paint: Paint
     ) -> None:
         """It links what it points from and to, along its middle. It cannot be bent."""
-        ends = [(x * frame.box.width, y * frame.box.height) for x, y in _BLOCK_ARROWS[kind]]
+        ends = [(x * frame.box.width, y * frame.box.height) for x, y in BLOCK_ARROWS[kind]]
         shaft = figure.text.height if ends[0][1] == ends[1][1] else figure.text.width
         link = Link(
             **self._common(shape, {"locked"}),

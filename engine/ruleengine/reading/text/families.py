@@ -65,6 +65,7 @@ _MEASURED = {
     "segoe ui semibold": StandIn("selawik", 0.05, 1.049),
     "segoe ui semilight": StandIn("selawik", 0.05, 0.973),
     "segoe ui light": StandIn("selawik", 0.075, 0.946),
+    "calibri light": StandIn("carlito", 0.04),  # Checked only against stored line counts.
     # From published advances of Aptos Regular. The other scales rest on one phrase's width.
     "aptos": StandIn("wide", 0.05, 0.861, 0.8),
     "aptos display": StandIn("wide", 0.07, 0.811, 0.754),

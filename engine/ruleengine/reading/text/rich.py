@@ -106,7 +106,9 @@ class _MeasuredText:
             return Wrapped([(0, end)])
         words = words_of(self._text.replace("\t", " "))
         if widest(words, self.pen) > limit:
-            words = cut(words, self.pen, limit)
+            # The blank stays with the first letter, however narrow the line is.
+            (_, first_end), *others = cut([(1, words[0][1]), *words[1:]], self.pen, limit)
+            words = [(0, first_end), *others]
         return wrap(words, self.pen, limit, self.error)
 
     def width_of(self, start: int, end: int) -> float:

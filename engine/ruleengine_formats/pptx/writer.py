@@ -1,0 +1,101 @@
+"""Storing revisions in a deck. Only the slides that change are written again."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from ruleengine import Element, Link, PaintAbove, Point, Source
+from ruleengine.editing.revision import Revision, stored_route
+from ruleengine.reading.xml_patching import Spelling
+
+from .deck import Deck, Slide
+from .figures import BLOCK_ARROWS, FREEFORM, Outline
+from .frames import Frame
+from .markup import find
+from .rerouting import connector_along, frame_between, pointed
+from .shapes import Shape
+from .storing import send_behind, store_font_size, store_frame, store_preset
+
+_NOISE = 0.02
+
+
+def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
+    deck, changed = Deck(source), {}
+    for index, revision in revisions.items():
+        slide = deck.slide(index)
+        spelling = Spelling(stored := deck.package.zip.read(slide.part.name), slide.root)
+        _SlideEditor(slide).store(revision)
+        if (written := spelling.written()) != stored:
+            changed[slide.part.name] = written
+    return deck.package.zip.rewritten(changed)
+
+
+class _SlideEditor:
+    """What it cannot store, it leaves as it is. `fix` sees that, and takes the repair back."""
+
+    def __init__(self, slide: Slide) -> None:
+        editable = [
+            s for s in slide.shapes if not s.enclosure.locked and s.parts.keys() & {"spPr", "xfrm"}
+        ]
+        self._shapes = {shape.id: shape for shape in editable}
+        self._numbered = {shape.number: shape for shape in reversed(slide.shapes)}
+        self._frames = {shape: shape.frame for shape in slide.shapes}
+
+    def store(self, revision: Revision) -> None:
+        for id, (old, new) in revision.elements.items():
+            if shape := self._shapes.get(id):
+                self._store_element(shape, old, new)
+        for id, change in revision.links.items():
+            if (shape := self._shapes.get(id)) and change.new.points != change.old.points:
+                self._store_link(shape, *change)
+        for edit in revision:
+            if isinstance(edit, PaintAbove) and {edit.element, edit.other} <= self._shapes.keys():
+                send_behind(self._shapes[edit.other], self._shapes[edit.element])
+
+    def _store_element(self, shape: Shape, old: Element, new: Element) -> None:
+        if (frame := self._frames[shape]) and new.box and new.box != old.box:
+            self._frames[shape] = frame = frame._replace(box=new.box)
+            store_frame(shape, frame)
+        if (size := new.style.get("font-size")) and size != old.style.get("font-size"):
+            store_font_size(shape, float(size))
+
+    def _store_link(self, shape: Shape, old: Link, new: Link) -> None:
+        before, after = stored_route(old), stored_route(new)
+        if not (frame := self._frames[shape]) or len(after) < 2:
+            return
+        if shift := _common_shift(before, after):
+            store_frame(shape, frame._replace(box=frame.box.moved(*shift)))
+        elif old.kind in BLOCK_ARROWS:
+            store_frame(shape, pointed(frame, before, after))
+        elif old.kind == FREEFORM:
+            return
+        elif old.curved and new.curved:
+            store_frame(shape, frame_between(after[0], after[-1], frame.rotation))
+        elif connector := connector_along(after):
+            store_frame(shape, connector.frame)
+            if old.kind != "line" or connector.preset != "straightConnector1":
+                store_preset(shape, connector.preset, connector.adjustments)
+        else:
+            return
+        self._glue(shape, "stCxn", after[0])
+        self._glue(shape, "endCxn", after[-1])
+
+    def _glue(self, connector: Shape, end: str, point: Point) -> None:
+        """Name the nearest site, which is where the end goes when someone next drags the shape."""
+        glue = find(connector.behaviour, end)
+        shape = None if glue is None else self._numbered.get(glue.get("id", ""))
+        if glue is None or not shape or not (frame := self._frames[shape]):
+            return
+        if gaps := [math.dist(point, site) for site in _sites(shape, frame)]:
+            glue.set("idx", str(gaps.index(min(gaps))))
+
+
+def _sites(shape: Shape, frame: Frame) -> list[Point]:
+    fractions = Outline(shape, frame.box).figure().sites
+    return [frame.placed((x * frame.box.width, y * frame.box.height)) for x, y in fractions]
+
+
+def _common_shift(before: Sequence[Point], after: Sequence[Point]) -> Point | None:
+    if len(before) != len(after):
+        return None
+    shifts = [(x1 - x0, y1 - y0) for (x0, y0), (x1, y1) in zip(before, after, strict=True)]
+    return shifts[0] if all(math.dist(shift, shifts[0]) < _NOISE for shift in shifts) else None
