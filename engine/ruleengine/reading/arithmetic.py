@@ -1,8 +1,10 @@
-"""Turning and rounding, as the programs that draw diagrams do them."""
+"""Turning, curving and rounding, as the programs that draw diagrams do them."""
 
 import math
 
 from .._model import Point
+
+_STEPS = 8  # For each curve.
 
 
 def turned(point: Point, degrees: float, pivot: Point) -> Point:
@@ -17,3 +19,15 @@ def turned(point: Point, degrees: float, pivot: Point) -> Point:
 def whole(number: float) -> int:
     """Rounded with halves going up, as browsers round."""
     return math.floor(number + 0.5)
+
+
+def bezier(*controls: Point) -> list[Point]:
+    """Points along a curve of any degree, without its start."""
+    degree, along = len(controls) - 1, []
+    for t in (step / _STEPS for step in range(1, _STEPS + 1)):
+        at = sum(
+            math.comb(degree, index) * t**index * (1 - t) ** (degree - index) * complex(*control)
+            for index, control in enumerate(controls)
+        )
+        along.append((at.real, at.imag))
+    return along

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
+from ruleengine.reading.drawingml import find
 from ruleengine.reading.xml import Node
-
-from .markup import find
 
 
 class Animation(NamedTuple):

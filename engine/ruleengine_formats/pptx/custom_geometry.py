@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ruleengine import Box, Point, limits
 from ruleengine.reading import xml
+from ruleengine.reading.arithmetic import bezier
+from ruleengine.reading.drawingml import ANGLES_PER_DEGREE, EMU_PER_PIXEL, attribute, every, find
 from ruleengine.reading.xml import Node
-
-from .markup import ANGLES_PER_DEGREE, EMU_PER_PIXEL, attribute, every, find
 
 _STEPS = 8  # For each curve.
 _RADIAN = math.radians(1 / ANGLES_PER_DEGREE)
@@ -111,15 +111,3 @@ class CustomGeometry:
             return number if abs(number := float(operand)) <= _LARGEST else 0
         except ValueError:
             return 0
-
-
-def bezier(*controls: Point) -> list[Point]:
-    """Points along a curve of any degree, without its start."""
-    degree, along = len(controls) - 1, []
-    for t in (step / _STEPS for step in range(1, _STEPS + 1)):
-        at = sum(
-            math.comb(degree, index) * t**index * (1 - t) ** (degree - index) * complex(*control)
-            for index, control in enumerate(controls)
-        )
-        along.append((at.real, at.imag))
-    return along

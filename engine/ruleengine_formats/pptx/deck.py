@@ -5,10 +5,10 @@ from functools import cached_property
 
 from ruleengine import NotADiagram, Source, limits
 from ruleengine.reading import xml
+from ruleengine.reading.drawingml import attribute, every, find, pixels
 from ruleengine.reading.office import Package, Part, relationship_id
 from ruleengine.reading.xml import Node
 
-from .markup import attribute, every, find, pixels
 from .shapes import Shape, shapes_in
 from .text_styles import TextStyles
 from .theme import Theme

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ruleengine import Box, Point
 from ruleengine.reading import xml
+from ruleengine.reading.arithmetic import bezier
+from ruleengine.reading.drawingml import WHOLE, attribute, every, find
 from ruleengine.reading.xml import Node
 
-from .custom_geometry import CustomGeometry, bezier
-from .markup import WHOLE, attribute, every, find
+from .custom_geometry import CustomGeometry
 from .presets import PRESETS, UNKNOWN, Figure
 from .shapes import Shape
 

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from ruleengine import Box, Point
 from ruleengine.reading.arithmetic import turned
+from ruleengine.reading.drawingml import children, degrees, is_on, pixels
 from ruleengine.reading.xml import Node
-
-from .markup import children, degrees, is_on, pixels
 
 
 class Frame(NamedTuple):

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from ruleengine import Box, Element, Link, Paint, Point, Role
 from ruleengine.reading import xml
+from ruleengine.reading.drawingml import attribute, find
 from ruleengine.reading.steps import stated
 from ruleengine.reading.xml import Node
 
@@ -17,7 +18,6 @@ from .deck import Slide
 from .figures import BLOCK_ARROWS, FREEFORM, Outline, Route
 from .frames import Frame
 from .labels import Label, label_of
-from .markup import attribute, find
 from .paint import Line, background_of, line_of, paint_of
 from .presets import Figure
 from .shapes import Shape, has_lock

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from ruleengine import Box, Lettering
 from ruleengine.reading import xml
+from ruleengine.reading.drawingml import attribute, children, degrees, find, is_on, pixels
 from ruleengine.reading.steps import stated
 from ruleengine.reading.text import Block, VerticalAlign, place
 from ruleengine.reading.text.rich import lay_out_paragraphs
 from ruleengine.reading.xml import Node
 
 from .frames import Frame
-from .markup import attribute, children, degrees, find, is_on, pixels
 from .paragraphs import Text, text_of
 from .shapes import Shape
 from .text_styles import TextStyle, TextStyles

@@ -5,11 +5,21 @@ from typing import NamedTuple
 
 from ruleengine import Paint
 from ruleengine.reading import xml
+from ruleengine.reading.drawingml import (
+    Children,
+    attribute,
+    children,
+    every,
+    find,
+    is_on,
+    pixels,
+    share,
+)
+from ruleengine.reading.drawingml_colors import Color
 from ruleengine.reading.xml import Node
 
-from .markup import Children, attribute, children, every, find, is_on, pixels, share
 from .shapes import Shape
-from .theme import Color, Theme
+from .theme import Theme
 
 _FILLS = ("solidFill", "noFill", "gradFill", "blipFill", "pattFill", "grpFill")
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ruleengine.reading import xml
+from ruleengine.reading.drawingml import attribute, every, find, share
 from ruleengine.reading.text import Font
 from ruleengine.reading.text.rich import Paragraph, Span
 from ruleengine.reading.xml import Node
 
-from .markup import attribute, every, find, share
 from .text_styles import Spacing, TextStyle, TextStyles
 
 _LINE = 1.2  # Times the font size, in every font.

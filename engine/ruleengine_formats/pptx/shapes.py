@@ -7,10 +7,10 @@ from attrs import define
 
 from ruleengine import limits
 from ruleengine.reading import xml
+from ruleengine.reading.drawingml import Children, attribute, children, every, find, is_on
 from ruleengine.reading.xml import Node
 
 from .frames import Frame, Group, frame_of, group_of
-from .markup import Children, attribute, children, every, find, is_on
 
 _DRAWN = ("sp", "cxnSp", "pic", "graphicFrame")
 

@@ -1,12 +1,12 @@
 """SmartArt, read from the drawing that PowerPoint stores beside its data."""
 
 from ruleengine import Box
+from ruleengine.reading.drawingml import find
 from ruleengine.reading.office import relationship_id
 from ruleengine.reading.xml import Node
 
 from .deck import Slide
 from .frames import Frame, Group, frame_of
-from .markup import find
 from .shapes import Enclosure, Shape, shapes_in
 
 

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from ruleengine.reading import xml
-from ruleengine.reading.xml import Node
-
-from .frames import Frame, frame_of
-from .markup import (
+from ruleengine.reading.drawingml import (
     ANGLES_PER_DEGREE,
     EMU_PER_PIXEL,
     PIXELS_PER_POINT,
@@ -19,6 +16,9 @@ from .markup import (
     is_on,
     share,
 )
+from ruleengine.reading.xml import Node
+
+from .frames import Frame, frame_of
 from .shapes import Shape
 
 _FULL_TURN = 360 * ANGLES_PER_DEGREE

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from ruleengine import Box, Paint
 from ruleengine.reading import xml
+from ruleengine.reading.drawingml import attribute, children, every, find, is_on, pixels
 from ruleengine.reading.text import Block
 from ruleengine.reading.text.rich import lay_out_paragraphs
 from ruleengine.reading.xml import Node
 
 from .deck import Slide
 from .labels import ANCHORS, INSETS, TURNS, Label, inset, placed
-from .markup import attribute, children, every, find, is_on, pixels
 from .paint import fill_node, fill_of
 from .paragraphs import Text, text_of
 

@@ -4,10 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ruleengine.reading import xml
+from ruleengine.reading.drawingml import (
+    PIXELS_PER_POINT,
+    attribute,
+    children,
+    find,
+    is_on,
+    pixels,
+    share,
+)
 from ruleengine.reading.text import Align
 from ruleengine.reading.xml import Node
 
-from .markup import PIXELS_PER_POINT, attribute, children, find, is_on, pixels, share
 from .paint import fill_node, fill_of
 from .shapes import Shape
 from .theme import Theme

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from ruleengine import Element, Link, PaintAbove, Point, Source
 from ruleengine.editing.revision import Revision, stored_route
+from ruleengine.reading.drawingml import find
 from ruleengine.reading.xml_patching import Spelling
 
 from .deck import Deck, Slide
 from .figures import BLOCK_ARROWS, FREEFORM, Outline
 from .frames import Frame
-from .markup import find
 from .rerouting import connector_along, frame_between, pointed
 from .shapes import Shape
 from .storing import send_behind, store_font_size, store_frame, store_preset

@@ -4,8 +4,8 @@ from functools import cache
 
 from lxml import etree
 
-from ruleengine.reading import xml
-from ruleengine.reading.xml import Node
+from . import xml
+from .xml import Node
 
 EMU_PER_PIXEL = 9525
 ANGLES_PER_DEGREE = 60_000
