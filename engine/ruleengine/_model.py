@@ -35,6 +35,8 @@ Head = Literal[
 ]
 """The mark at a link's end. `open` and `filled` are arrowheads; `one` and on are crow's feet."""
 
+_OPAQUE = 0.9  # Black text under a white fill of this opacity is too faint to read.
+
 
 class Box(NamedTuple):
     x: float
@@ -116,6 +118,11 @@ class Box(NamedTuple):
         share = min([1, *(size / 2 / abs(step) for size, step in axes if step)])
         return x + dx * share, y + dy * share
 
+    def overhangs(self, other: "Box") -> tuple[float, float, float, float]:
+        """How far `other` reaches past the left, top, right and bottom of this box."""
+        before = self.x - other.x, self.y - other.y
+        return *before, other.right - self.right, other.bottom - self.bottom
+
     def holds(self, other: "Box", slack: float = 0) -> bool:
         """Whether `other` lies inside this box. Shared edges count as inside."""
         return (
@@ -138,6 +145,19 @@ class Paint:
     dashed: bool = False
     gradient: str | None = None
     """The colour that the fill fades to."""
+
+    @property
+    def is_blank(self) -> bool:
+        return self.fill == self.stroke == "none"
+
+    @property
+    def is_tint(self) -> bool:
+        """There is a fill, and what lies under it shows through."""
+        return self.fill != "none" and self.opacity < _OPAQUE
+
+    @property
+    def is_opaque(self) -> bool:
+        return self.fill not in (None, "none") and not self.is_tint
 
 
 class Run(NamedTuple):
@@ -248,6 +268,17 @@ class Element(Item):
         """What holds it, whether that is stated or only drawn."""
         return self.drawn_in or self.parent
 
+    @property
+    def is_opaque(self) -> bool:
+        """It is known to blot out all that lies under its outline."""
+        return self.paint.is_opaque and self.shape != "unknown"
+
+    def paints_over(self, other: Item) -> bool:
+        """Whether it is opaque, and is known to be painted after the other."""
+        if self.order is None or other.order is None:
+            return False
+        return self.is_opaque and self.order > other.order
+
 
 @frozen(kw_only=True, repr=False, unsafe_hash=False)
 class Link(Item):
@@ -272,6 +303,11 @@ class Link(Item):
     """The diagram has a record of its own for this link, rather than implying it."""
     placed: bool = True
     """False if the link lacks the geometry that it needs to be drawn."""
+
+    @property
+    def is_relationship(self) -> bool:
+        """It stands for something, unlike a divider or a legend's sample."""
+        return "line" not in self.traits and "legend" not in self.traits
 
 
 @frozen

@@ -1,6 +1,16 @@
 """Providers of the inputs that several families share."""
 
-from ruleengine import Diagram, Geometry, Groupings, Labels, NotSupplied, Render, Routes, provider
+from ruleengine import (
+    Contacts,
+    Diagram,
+    Geometry,
+    Groupings,
+    Labels,
+    NotSupplied,
+    Render,
+    Routes,
+    provider,
+)
 
 
 @provider
@@ -39,3 +49,8 @@ def render(diagram: Diagram) -> Render:
     if not diagram.rendered and not any(element.drawn_box for element in diagram.elements):
         raise NotSupplied("no render was given")
     return Render(diagram)
+
+
+@provider
+def contacts(geometry: Geometry, routes: Routes | None, labels: Labels | None) -> Contacts:
+    return Contacts(geometry, routes, labels)

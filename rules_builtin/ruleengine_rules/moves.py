@@ -34,7 +34,7 @@ def move_clear(
     shifts = ways_clear(box, other, CLEARANCE)
     landings = bounds_of(box.moved(*shift) for shift in shifts)
     costs = np.abs(shifts).sum(1)
-    if len(geometry.contacts[0]) <= _PILE * len(geometry.elements):
+    if len(geometry.touching[0]) <= _PILE * len(geometry.elements):
         costs += _DETOUR * _bumps(geometry, mover, landings)
     still_on_route = shapely.intersects(route, shapely.box(*landings.T))
     return shifts[int(np.lexsort((costs, still_on_route))[0])]

@@ -1,5 +1,5 @@
 """What rules ask for: outlines, routes and labels, each on a spatial index."""
 
-from .._index import BoxIndex, Flags, Floats, Indices, Shapes, bounds_of
+from .._index import BoxIndex, Flags, Floats, Indices, Shapes, bounds_of, first_of_each
 
-__all__ = ["BoxIndex", "Flags", "Floats", "Indices", "Shapes", "bounds_of"]
+__all__ = ["BoxIndex", "Flags", "Floats", "Indices", "Shapes", "bounds_of", "first_of_each"]

@@ -17,7 +17,6 @@ _UNIT_OUTLINES: dict[str, Floats] = {
 }
 _UNIT_CORE = _UNIT_OUTLINES["rectangle"] * 0.6 + 0.2  # What any symbol can be trusted to fill.
 _SQUARE = 3  # Rounding up to this radius takes barely one unit off a corner.
-_OPAQUE = 0.95
 _NOISE = 1e-6  # Sums of decimals differ from the numbers that they stand for.
 
 
@@ -38,6 +37,24 @@ class Geometry:
     def where(self, test: Callable[[Element], object]) -> Flags:
         """Which elements pass a test."""
         return np.fromiter(map(test, self.elements), bool, len(self.elements))
+
+    def row(self, element: Element) -> int:
+        """Its row. Where ids repeat, this tells the elements apart, and `position` does not."""
+        row = self.position[element.id]
+        return row if self.elements[row] is element else self._rows.get(id(element), row)
+
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        return {id(element): row for row, element in enumerate(self.elements)}
+
+    def named(self, id: str | None) -> Element | None:
+        """The drawn element with this id."""
+        return self.elements[self.position[id]] if id in self.position else None
+
+    def paired(self, first: Indices, second: Indices) -> list[tuple[Element, Element]]:
+        """The elements in two arrays of rows."""
+        rows = zip(first.tolist(), second.tolist(), strict=True)
+        return [(self.elements[a], self.elements[b]) for a, b in rows]
 
     def numbered(self, key: Callable[[Element], Hashable]) -> Indices:
         """A number for each element, which it shares with those that have the same key."""
@@ -68,13 +85,7 @@ class Geometry:
     @cached_property
     def opaque(self) -> Flags:
         """Whether each is known to blot out all that lies under its outline."""
-        return self.where(
-            lambda e: (
-                e.paint.fill not in (None, "none")
-                and e.paint.opacity >= _OPAQUE
-                and e.shape != "unknown"
-            )
-        )
+        return self.where(lambda element: element.is_opaque)
 
     @cached_property
     def linked(self) -> Flags:
@@ -82,6 +93,17 @@ class Geometry:
         links = self.diagram.links
         ends = {end for link in links if link.drawn for end in (link.source, link.target)}
         return self.where(lambda element: element.id in ends)
+
+    def is_linked(self, element: Element) -> bool:
+        return bool(self.linked[self.row(element)])
+
+    @cached_property
+    def link_ids(self) -> set[str]:
+        return {link.id for link in self.diagram.links}
+
+    @cached_property
+    def stated_parents(self) -> set[str | None]:
+        return {element.parent for element in self.elements}
 
     @cached_property
     def index(self) -> BoxIndex:
@@ -92,14 +114,14 @@ class Geometry:
         return self.index.caveat
 
     @cached_property
-    def contacts(self) -> tuple[Indices, Indices]:
+    def touching(self) -> tuple[Indices, Indices]:
         """Each two elements whose bounds meet."""
         return self.index.pairs()
 
     @cached_property
     def by_size(self) -> tuple[Indices, Indices]:
         """The same pairs, the larger first."""
-        first, second = self.contacts
+        first, second = self.touching
         larger = self.areas[first] >= self.areas[second]
         return np.where(larger, first, second), np.where(larger, second, first)
 
@@ -147,6 +169,19 @@ class Geometry:
         holders[held] = outer[smallest_first][smallest]
         return holders
 
+    @cached_property
+    def shows_members(self) -> Flags:
+        """Whether a node or a container is to be seen on each."""
+        outer, inner = self.nests
+        member = self.where(lambda element: element.role in ("node", "container"))
+        holding = outer[member[inner] & ~self.covers(outer, inner)]
+        return np.asarray(np.bincount(holding, minlength=len(member)) > 0)
+
+    def is_part_of(self, part: Element, whole: Element) -> bool:
+        """As `descends`, for one pair."""
+        (first, last), row = self._family_spans, self.row(whole)
+        return bool(first[row] <= first[self.row(part)] <= last[row])
+
     def descends(self, rows: Indices, ancestors: Indices) -> Flags:
         """Whether each is its `ancestor`, or has it for a declared parent or host at any remove."""
         first, last = self._family_spans
@@ -183,6 +218,10 @@ class Geometry:
         """Shapely polygons. An unknown shape has its box for an outline."""
         return self.outlines_of(np.arange(len(self.elements)))
 
+    def outline(self, element: Element) -> shapely.Polygon:
+        outline: shapely.Polygon = self.outlines_of(np.array([self.row(element)]))[0]
+        return outline
+
     def outlines_of(self, rows: Indices) -> Shapes:
         """Some of the `outlines`, without the cost of the rest. Each is made once."""
         if len(new := rows[~self._has_outline[rows]]):
@@ -216,7 +255,7 @@ class Geometry:
 
     def box(self, element: Element) -> Box:
         """The upright box round an element as it is drawn."""
-        left, top, right, bottom = self.bounds[self.position[element.id]].tolist()
+        left, top, right, bottom = self.bounds[self.row(element)].tolist()
         return Box(left, top, right - left, bottom - top)
 
     def pairs_within(self, distance: float) -> Iterator[tuple[Element, Element]]:

@@ -1,5 +1,6 @@
 """The `Labels` input: the drawn labels whose extent is known, and the ink of each run of text."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ from .geometry import Geometry
 
 # The share of the font size that most letters leave blank at each side, and above and below.
 _BLANK = 0.08, 0.2
+_WATERMARK = 4  # Times the size of the text that is written over it.
 _CORNERS = [(0, 1), (2, 1), (2, 3), (0, 3)]
 _EVERYWHERE = Box(-1e12, -1e12, 2e12, 2e12)
 
@@ -76,7 +78,7 @@ class Labels:
         return pairs.ravel(), pairs[::-1].ravel()
 
     @cached_property
-    def contacts(self) -> tuple[Indices, Indices]:
+    def touching(self) -> tuple[Indices, Indices]:
         """Each run with each row of `geometry` whose bounds it meets."""
         runs, rows = self.geometry.index.query(self.index.bounds)
         self.index.caveat = self.index.caveat or self.geometry.caveat
@@ -85,7 +87,7 @@ class Labels:
     @cached_property
     def layers(self) -> tuple[Indices, Indices]:
         """Each run with each row of `geometry` whose outline holds its middle."""
-        runs, rows = self.contacts
+        runs, rows = self.touching
         middles, bounds = self.middles[runs], self.geometry.bounds[rows]
         holds = np.asarray(((bounds[:, :2] <= middles) & (middles <= bounds[:, 2:])).all(1))
         shaped = holds & self.geometry.where(lambda e: e.rotation or e.shape != "rectangle")[rows]
@@ -102,6 +104,41 @@ class Labels:
         over = self.geometry.opaque[rows] & (self.geometry.orders[rows] > self.orders[runs])
         visible[runs[over]] = False
         return visible
+
+    @cached_property
+    def read(self) -> Flags:
+        """Whether each run shows, and is no watermark: huge, with smaller text written over it."""
+        read, (under, over) = self.visible.copy(), self.meetings
+        if len(under):
+            sizes = np.array([run.size for run in self.runs], float)
+            dwarfs = (sizes[over] > 0) & (sizes[under] >= _WATERMARK * sizes[over])
+            read[under[dwarfs & (self.orders[under] < self.orders[over])]] = False
+        return read
+
+    @cached_property
+    def free(self) -> Flags:
+        return self.where(floats_free)
+
+    @cached_property
+    def exposed(self) -> Flags:
+        """Whether other things may come to lie on each run without overlapping its owner."""
+        return self.free | self.where(lambda o: isinstance(o, Element) and o.role == "container")
+
+    def where(self, test: Callable[[Item], object]) -> Flags:
+        """Which runs have an owner that passes a test."""
+        return np.fromiter(map(test, self.owners), bool, len(self.owners))[self.run_owners]
+
+
+def floats_free(owner: Item) -> bool:
+    """There is no shape round its label: it is a link's label, a caption or bare text."""
+    if not isinstance(owner, Element) or owner.lettering.caption or owner.role == "text":
+        return True
+    return not is_painted(owner)
+
+
+def is_painted(element: Element) -> bool:
+    has_size = element.box and element.box.area
+    return bool(has_size) and ("icon" in element.traits or not element.paint.is_blank)
 
 
 def _whole(box: Box) -> Run:

@@ -28,7 +28,6 @@ class Routes:
 
     def __init__(self, geometry: Geometry, links: Sequence[Link]) -> None:
         self.geometry = geometry
-        self.pixel = geometry.diagram.pixel
         drawn = [(link, _normalised(link.points)) for link in links if link.drawn and link.placed]
         self.links = [link for link, points in drawn if len(points) > 1]
         self.points = [points for _, points in drawn if len(points) > 1]
@@ -58,13 +57,33 @@ class Routes:
         """A shapely line for each link."""
         return np.asarray(shapely.linestrings(self._vertices, indices=self._vertex_owners), object)
 
+    def line(self, link: Link) -> shapely.LineString:
+        line: shapely.LineString = self.lines[self._rows[id(link)]]
+        return line
+
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        return {id(link): row for row, link in enumerate(self.links)}
+
+    @cached_property
+    def errors(self) -> Floats:
+        """For each link, how far its drawn route may be from its line."""
+        return np.array([link.route_error for link in self.links], float)
+
+    @cached_property
+    def end_rows(self) -> Indices:
+        """For each link, the rows in `geometry` of its source and its target, or -1."""
+        position = self.geometry.position
+        ends = [position.get(end or "", -1) for k in self.links for end in (k.source, k.target)]
+        return np.array(ends, np.intp).reshape(-1, 2)
+
     def near(self, bounds: Floats, margin: float = 0) -> tuple[Indices, Indices]:
         """Each row of `bounds` with each segment that may come within `margin` of it."""
         rows, pieces = self._indexes[0].query(bounds, margin)
         return _distinct(rows, self._wholes[pieces])
 
     @cached_property
-    def contacts(self) -> tuple[Indices, Indices]:
+    def touching(self) -> tuple[Indices, Indices]:
         """Each segment with each row of `geometry` whose bounds it may meet or come close to."""
         self._indexes.append(self.geometry.index)
         pieces, rows = self.geometry.index.query(self._indexes[0].bounds, _REACH)

@@ -72,7 +72,7 @@ class _RoleFinder:
 
     def find_unpainted(self) -> None:
         """With neither fill nor outline, only a label is left to see."""
-        bare = self.geometry.where(lambda e: e.paint.fill == e.paint.stroke == "none") & ~self.icon
+        bare = self.geometry.where(lambda e: e.paint.is_blank) & ~self.icon
         self._assign("text", bare & self.labelled, "unpainted")
         self._assign("decoration", bare, "unpainted")
 
@@ -126,7 +126,7 @@ class _RoleFinder:
     def find_stacks(self) -> None:
         """Cards of one size, each a step from the next, stand for many of one thing."""
         geometry = self.geometry
-        first, second = geometry.contacts
+        first, second = geometry.touching
         later = geometry.orders[second] > geometry.orders[first]
         front, back = np.where(later, second, first), np.where(later, first, second)
         shift = geometry.bounds[front] - geometry.bounds[back]

@@ -19,7 +19,7 @@ from ruleengine import (
 )
 from ruleengine.testing import element as shape
 
-from ..text.common import paper_of
+from ..text.colors import paper_of
 from ._examples import COPY, PAYS, example
 from .overlay import Overlay, beyond, graded, ref_of
 

@@ -147,7 +147,7 @@ def _folded(name: str) -> str:
 
 def _is_blank(element: Element) -> bool:
     """It leaves no mark, as a group does, so no reading could list it."""
-    unpainted = element.paint.fill == element.paint.stroke == "none"
+    unpainted = element.paint.is_blank
     return unpainted and not element.name.strip() and "icon" not in element.traits
 
 

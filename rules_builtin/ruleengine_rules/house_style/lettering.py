@@ -24,7 +24,7 @@ from ruleengine import (
 from ruleengine.inputs.looks import fonts_in, users_in
 from ruleengine.testing import link, sketch
 
-from ..text.common import paper_of
+from ..text.colors import paper_of
 from ._shared import FAMILY, card, require, shared_fault
 
 _PILL = frozenset({"pill"})

@@ -7,7 +7,7 @@ from attrs import evolve
 from ruleengine import Finding, Geometry, Link, Measured, NotJudged, Outcome, Routes, rule
 from ruleengine.testing import link, sketch
 
-from ..routes.common import is_relationship, link_called
+from ..routes.common import link_called
 from ..routes.crossing import crossings_of
 
 _SQUARE = {"a": (0, 0, 40, 40), "b": (99, 0, 40, 40), "c": (99, 99, 40, 40), "d": (0, 99, 40, 40)}
@@ -30,8 +30,8 @@ def crossings(geometry: Geometry, routes: Routes | None) -> Iterator[Outcome]:
 
     Cannot see: which crossings could be avoided.
     """
-    links = [link for link in geometry.diagram.links if link.drawn and is_relationship(link)]
-    drawn = [link for link in routes.links if is_relationship(link)] if routes else []
+    links = [link for link in geometry.diagram.links if link.drawn and link.is_relationship]
+    drawn = [link for link in routes.links if link.is_relationship] if routes else []
     guessed = list(_centre_to_centre(links, geometry))
     if guessed or not routes:
         routes = Routes(geometry, drawn + guessed)

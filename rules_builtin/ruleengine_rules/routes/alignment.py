@@ -6,7 +6,6 @@ from ruleengine import Finding, Geometry, Measured, Outcome, called, in_file_uni
 from ruleengine.testing import link, sketch
 
 from ..moves import worded
-from .common import is_relationship
 
 _LEFT_TO_THE_ROUTER = frozenset({"automatic", "right-angled"})
 _IN_LINE = 1
@@ -35,7 +34,7 @@ def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome
     judged = [
         (each, position[each.source], position[each.target])
         for each in geometry.diagram.links
-        if each.drawn and is_relationship(each) and each.traits >= _LEFT_TO_THE_ROUTER
+        if each.drawn and each.is_relationship and each.traits >= _LEFT_TO_THE_ROUTER
         if each.source in position and each.target in position
     ]
     findings = []

@@ -19,11 +19,10 @@ from ruleengine import (
     listed,
     rule,
 )
-from ruleengine.inputs import Floats, Indices
+from ruleengine.inputs import Floats, Indices, first_of_each
 from ruleengine.testing import element, link, sketch
 
 from ..moves import worded
-from ..pairs import first_of_each
 from .common import (
     BOTH_ENDS,
     Stretch,
@@ -31,7 +30,6 @@ from .common import (
     common_stretches,
     link_called,
     relationships,
-    route_errors,
 )
 
 _SIDES = {"top": (0, -10), "right": (10, 0), "bottom": (0, 10), "left": (-10, 0)}
@@ -85,7 +83,7 @@ def _runs(routes: Routes) -> dict[tuple[int, int, str], list[Stretch]]:
     radii = np.array([each.corner_radius for each in geometry.elements], float)
     borders = _borders(geometry.bounds, radii)[:, rows].reshape(-1, 4)
     sides, contacts = np.divmod(np.arange(len(borders)), len(rows))
-    errors = route_errors(routes)[owners[contacts]]
+    errors = routes.errors[owners[contacts]]
     shared = common_stretches(routes.segments[segments[contacts]], borders, errors)
     runs = defaultdict(list)
     for at, stretch in zip(*shared, strict=True):
@@ -115,7 +113,7 @@ def _container_contacts(
     routes: Routes, wanted: Callable[[Element], bool]
 ) -> tuple[Indices, Indices]:
     """The segments of relationships, each with the wanted containers that it may meet."""
-    segments, rows = routes.contacts
+    segments, rows = routes.touching
     kept = routes.geometry.where(lambda e: e.role == "container" and wanted(e))[rows]
     kept &= relationships(routes)[routes.owners[segments]]
     return segments[kept], rows[kept]
@@ -154,14 +152,12 @@ def border_crossings(routes: Routes, *, limit: int = 1) -> Iterator[Outcome]:
 
 def _trespasses(routes: Routes) -> dict[int, list[Element]]:
     geometry = routes.geometry
-    segments, rows = _container_contacts(
-        routes, lambda e: not e.paint.fill == e.paint.stroke == "none"
-    )
+    segments, rows = _container_contacts(routes, lambda e: not e.paint.is_blank)
     once = first_of_each(routes.owners[segments], rows)
     links, rows = routes.owners[segments[once]], rows[once]
     lines, outlines = routes.lines[links], geometry.outlines_of(rows)
     # The stubs of `dwithin` know only a single distance.
-    doubt: Any = route_errors(routes)[links] + geometry.diagram.tolerance
+    doubt: Any = routes.errors[links] + geometry.diagram.tolerance
     tips = shapely.get_point(lines, BOTH_ENDS)
     foreign = np.asarray(~shapely.dwithin(tips, outlines, doubt).any(0))
     insides = shapely.buffer(outlines[foreign], -doubt[foreign])

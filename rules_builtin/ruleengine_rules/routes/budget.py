@@ -6,7 +6,7 @@ from itertools import pairwise
 from ruleengine import Finding, Link, Measured, Outcome, Point, Routes, amount, in_file_units, rule
 from ruleengine.testing import link, sketch
 
-from .common import EPSILON, MERGED, approximate, is_relationship, link_called
+from .common import EPSILON, MERGED, approximate, link_called
 
 _BENDS = 2
 _STRETCH = 1.35
@@ -121,7 +121,7 @@ def route_budget(
 
 def _exact(routes: Routes) -> Iterator[tuple[Link, list[Point]]]:
     for each, points in zip(routes.links, routes.points, strict=True):
-        if is_relationship(each) and each.route_error < MERGED:
+        if each.is_relationship and each.route_error < MERGED:
             yield each, points
 
 

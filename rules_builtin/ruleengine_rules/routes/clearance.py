@@ -26,19 +26,17 @@ from ruleengine import (
     in_file_units,
     rule,
 )
-from ruleengine.inputs import Floats, Indices, Shapes, bounds_of
+from ruleengine.inputs import Floats, Indices, Shapes, bounds_of, first_of_each
 from ruleengine.testing import link, sketch
 
 from ..moves import worded
-from ..pairs import first_of_each
-from ..text.common import Texts
-from .common import EPSILON, Stretch, link_called, route_errors
+from .common import EPSILON, Stretch, link_called
 
 _GAP = 2
 _PAIRS_AT_LEAST = 20_000  # Each link of a hub may strike the label of every other.
 
 
-Contacts = tuple[Indices, Indices, Floats]
+Approaches = tuple[Indices, Indices, Floats]
 """Labels, the segments that come too near them, and the gaps between."""
 
 
@@ -55,7 +53,7 @@ def _passing_at(y: float) -> Diagram:
     quiet=[_passing_at(16), Example(_passing_at(18), {"clearance": 4})],
 )
 def label_route_clearance(
-    labels: Labels, texts: Texts, routes: Routes, *, clearance: float = 0
+    labels: Labels, routes: Routes, *, clearance: float = 0
 ) -> Iterator[Outcome]:
     """A link strikes through a label.
 
@@ -68,11 +66,11 @@ def label_route_clearance(
     Options:
         clearance: If above 0, a label's box needs this much room, whether the link shows or not.
     """
-    exposed = np.flatnonzero(np.bincount(labels.run_owners[texts.exposed]))
+    exposed = np.flatnonzero(np.bincount(labels.run_owners[labels.exposed]))
     if clearance > 0:
         rows, segments, gaps = _too_near(labels, exposed, routes, clearance)
     else:
-        rows, segments, gaps = _strikes(labels, texts, routes)
+        rows, segments, gaps = _strikes(labels, routes)
     links = routes.owners[segments]
     pairs = first_of_each(rows, links, gaps)
     most = _PAIRS_AT_LEAST + len(labels.owners) + len(routes.links)
@@ -131,7 +129,7 @@ def _is_own(owner: Item, line: Link) -> bool:
     )
 
 
-def _too_near(labels: Labels, exposed: Indices, routes: Routes, clearance: float) -> Contacts:
+def _too_near(labels: Labels, exposed: Indices, routes: Routes, clearance: float) -> Approaches:
     bounds = bounds_of(labels.boxes)
     asked, segments = routes.near(bounds[exposed], clearance)
     rows = exposed[asked]
@@ -141,12 +139,12 @@ def _too_near(labels: Labels, exposed: Indices, routes: Routes, clearance: float
     insets = np.minimum(errors, np.tile(bounds[:, 2:] - bounds[:, :2], 2) * 0.49)
     widest = shapely.distance(shapely.box(*(bounds + insets * (1, 1, -1, -1)).T), lines)
     widest += (errors - insets).max(1, initial=0)  # A label can be in doubt by more than its size.
-    near = widest + route_errors(routes)[routes.owners[segments]] + EPSILON < clearance
+    near = widest + routes.errors[routes.owners[segments]] + EPSILON < clearance
     return rows[near], segments[near], gaps[near]
 
 
-def _strikes(labels: Labels, texts: Texts, routes: Routes) -> Contacts:
-    exposed = np.flatnonzero(texts.exposed & labels.visible)
+def _strikes(labels: Labels, routes: Routes) -> Approaches:
+    exposed = np.flatnonzero(labels.exposed & labels.visible)
     asked, segments = routes.near(labels.index.bounds[exposed])
     runs, links = exposed[asked], routes.owners[segments]
     if not len(runs):
@@ -154,7 +152,7 @@ def _strikes(labels: Labels, texts: Texts, routes: Routes) -> Contacts:
     orders = np.array([each.order or 0 for each in routes.links], float)
     struck = _cover_orders(labels)[runs] < orders[links]
     if struck.any():
-        ink, errors = labels.ink[runs[struck]], route_errors(routes)[links[struck]]
+        ink, errors = labels.ink[runs[struck]], routes.errors[links[struck]]
         rough = errors > 0
         ink[rough] = shapely.buffer(ink[rough], -errors[rough])
         struck[struck] = shapely.intersects(ink, _lines(routes, segments[struck]))

@@ -15,23 +15,14 @@ BOTH_ENDS = np.array([[0], [-1]])
 """For `shapely.get_point`: a row of first points and one of last. A loop has no `boundary`."""
 
 
-def is_relationship(link: Link) -> bool:
-    """It stands for something, unlike a divider or a legend's sample."""
-    return "line" not in link.traits and "legend" not in link.traits
-
-
 def relationships(routes: Routes) -> Flags:
-    return np.fromiter(map(is_relationship, routes.links), bool, len(routes.links))
-
-
-def route_errors(routes: Routes) -> Floats:
-    return np.array([link.route_error for link in routes.links], float)
+    return np.fromiter((link.is_relationship for link in routes.links), bool, len(routes.links))
 
 
 def approximate(routes: Routes) -> Iterator[NotJudged]:
     """For the rules that turn on a route's exact place."""
     least = MERGED
-    if count := sum(is_relationship(link) for link in routes.links if link.route_error >= least):
+    if count := sum(link.is_relationship for link in routes.links if link.route_error >= least):
         yield NotJudged(f"{count} of {len(routes.links)} routes are only approximate")
 
 

@@ -8,10 +8,9 @@ import numpy as np
 import shapely
 
 from ruleengine import Finding, Link, Measured, Outcome, Routes, amount, in_file_units, rule
-from ruleengine.inputs import Floats
+from ruleengine.inputs import Floats, first_of_each
 from ruleengine.testing import link, sketch
 
-from ..pairs import first_of_each
 from .common import (
     BOTH_ENDS,
     EPSILON,
@@ -19,11 +18,9 @@ from .common import (
     Stretch,
     approximate,
     common_stretches,
-    is_relationship,
     lengths_of,
     link_called,
     relationships,
-    route_errors,
 )
 
 _CHANNEL = 10  # One step of the usual grid, and enough to tell two lines apart.
@@ -73,7 +70,7 @@ def _ambiguous(routes: Routes, min_length: float) -> Iterator[tuple[Link, Link, 
     if not len(first):
         return
     one, other = routes.owners[first], routes.owners[second]
-    errors = np.where(relationships(routes), route_errors(routes), np.inf)
+    errors = np.where(relationships(routes), routes.errors, np.inf)
     doubt = errors[one] + errors[other]
     rows, stretches = common_stretches(routes.segments[first], routes.segments[second], doubt)
     if not len(rows):
@@ -116,7 +113,7 @@ def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome
     """
     parallel = defaultdict(list)
     for row, each in enumerate(routes.links):
-        if each.source and each.target and is_relationship(each):
+        if each.source and each.target and each.is_relationship:
             parallel[frozenset((each.source, each.target))].append(row)
     groups = (rows for rows in parallel.values() if len(rows) > 1)
     stacks = [stack for rows in groups for stack in _stacks(routes, rows, min_share)]

@@ -6,11 +6,10 @@ import numpy as np
 import shapely
 
 from ruleengine import Box, Finding, Link, Measured, Outcome, Point, Routes, in_file_units, rule
-from ruleengine.inputs import Floats
+from ruleengine.inputs import Floats, first_of_each
 from ruleengine.testing import link, sketch
 
-from ..pairs import first_of_each
-from .common import link_called, place, relationships, route_errors
+from .common import link_called, place, relationships
 
 _OFF_THE_LINE = 1e-6
 
@@ -24,7 +23,7 @@ def crossings_of(routes: Routes) -> list[tuple[Link, Link, Point]]:
     these, those = routes.segments[first], routes.segments[second]
     offsets = np.stack((_offsets(these, those), _offsets(those, these)))
     nearest = np.minimum(offsets.max(2), -offsets.min(2)).min(0)
-    errors, judged = route_errors(routes), relationships(routes)
+    errors, judged = routes.errors, relationships(routes)
     doubt = errors[one] + errors[other]
     cross = nearest > doubt + _OFF_THE_LINE
     # Where two chords of a curve meet is no corner, so a line through that spot crosses the curve.

@@ -19,7 +19,7 @@ from ruleengine import (
 )
 from ruleengine.testing import link, sketch
 
-from .common import EPSILON, is_relationship, link_called, place
+from .common import EPSILON, link_called, place
 
 _MICRO = 8
 
@@ -58,7 +58,7 @@ class Segments(list[Segment]):
 def segments(routes: Routes) -> Segments:
     found = Segments()
     for each, points in zip(routes.links, routes.points, strict=True):
-        if is_relationship(each) and not (each.curved and len(points) > 2):
+        if each.is_relationship and not (each.curved and len(points) > 2):
             stubs = {len(points) - 2: "target-stub", 0: "source-stub"}
             for number, ends in enumerate(pairwise(points)):
                 found.append(Segment(each, number, stubs.get(number, "interior"), *ends))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ruleengine import (
     Box,
+    Contacts,
     Element,
     Finding,
     Geometry,
@@ -14,18 +15,16 @@ from ruleengine import (
     Outcome,
     amount,
     called,
+    in_file_units,
     listed,
     rule,
 )
-from ruleengine.inputs import Floats
 from ruleengine.testing import element, sketch
 
 from ..moves import into, worded
 
 _PLANT = (0, 0, 300, 200)
 _PAGE = {"canvas": (600, 400)}
-_OFF_HALF = 0.1  # Of its size: how far from centred an icon that was placed by eye may be.
-_PEER_SHARE = 0.75  # Of its parent's area: a card in a stack is a little smaller than the last.
 _SIDES = "left", "top", "right", "bottom"
 
 
@@ -40,7 +39,9 @@ _SIDES = "left", "top", "right", "bottom"
         sketch(plant=_PLANT, inlet=element(290, 40, 20, 20, parent="plant", host="plant")),
     ],
 )
-def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterator[Outcome]:
+def outside_container(
+    geometry: Geometry, contacts: Contacts, *, max_overhang: float = 2
+) -> Iterator[Outcome]:
     """An element reaches outside the container that it is declared to be in.
 
     A common cause is a child given page coordinates where they count from its parent's corner.
@@ -54,59 +55,28 @@ def outside_container(geometry: Geometry, *, max_overhang: float = 2) -> Iterato
     Options:
         max_overhang: How far a child may reach outside, in pixels.
     """
-    pairs = [
-        (row, parent)
-        for row, child in enumerate(geometry.elements)
-        if (parent := geometry.position.get(child.parent or "")) is not None
-        and _is_held_by(child, geometry.elements[parent])
-    ]
-    children, parents = np.array(pairs, np.intp).reshape(-1, 2).T
-    overhangs = geometry.overhangs(geometry.bounds[children], parents)
-    outside = overhangs.max(1).round(6) > max(max_overhang * geometry.diagram.pixel, geometry.slack)
     strays = [
-        at
-        for at in np.flatnonzero(outside)
-        if not _is_gate(geometry, children[at], overhangs[at])
-        and not _is_peer(geometry, children[at], parents[at])
+        (each.first, each.second, overhangs)
+        for each in contacts.parents
+        if each.is_fault
+        if round(max(overhangs := _overhangs(geometry, each.first, each.second)), 6) > max_overhang
     ]
-    yield Measured("outside_container", len(strays), of=len(pairs))
-    for stray in strays:
-        child, parent = geometry.elements[children[stray]], geometry.elements[parents[stray]]
-        overhang, side = float(overhangs[stray].max()), _SIDES[overhangs[stray].argmax()]
+    children = sum(element.parent in geometry.position for element in geometry.elements)
+    yield Measured("outside_container", len(strays), of=children)
+    for child, parent, overhangs in strays:
+        overhang = max(overhangs)
+        side = _SIDES[overhangs.index(overhang)]
         yield Finding(
             f"{called(child)} reaches {amount(overhang)} past the {side} of {called(parent)}",
             (child, parent),
             _way_in(geometry, child, parent),
-            {"overhang": round(overhang, 2), "side": side},
+            {"overhang": in_file_units(round(overhang, 2)), "side": side},
             size=overhang,
         )
 
 
-def _is_held_by(child: Element, parent: Element) -> bool:
-    painted = not parent.paint.fill == parent.paint.stroke == "none"
-    if "row" in child.traits:
-        return painted and bool(child.name)
-    solid = child.role in ("node", "container") and "note" not in child.traits
-    return solid and not child.host and painted and parent.role not in ("text", "decoration")
-
-
-def _is_gate(geometry: Geometry, child: int, overhangs: Floats) -> bool:
-    """An icon that is set on the border, about half in and half out, marks the way through it."""
-    if "icon" not in (icon := geometry.elements[child]).traits:
-        return False
-    sizes = np.tile(geometry.box(icon)[2:], 2)
-    halfway = np.abs(overhangs - sizes / 2) <= sizes * _OFF_HALF + geometry.slack
-    return bool((halfway | (overhangs <= 0)).all())
-
-
-def _is_peer(geometry: Geometry, child: int, parent: int) -> bool:
-    """Editors adopt whatever is dropped on a shape, even what is too large to be its member."""
-    inner, outer = geometry.elements[child], geometry.elements[parent]
-    box, room = geometry.box(inner), geometry.box(outer)
-    if inner.role == "container" and inner.paint.fill == "none":
-        return box.area > room.area and box.holds(Box.around(room.centre))
-    is_card = not outer.name and box.area >= _PEER_SHARE * room.area
-    return is_card and room.holds(Box.around(box.centre))
+def _overhangs(geometry: Geometry, child: Element, parent: Element) -> tuple[float, ...]:
+    return geometry.box(parent).overhangs(geometry.box(child))
 
 
 def _way_in(geometry: Geometry, child: Element, parent: Element) -> str:
@@ -147,6 +117,6 @@ def out_of_canvas(geometry: Geometry) -> Iterator[Outcome]:
             f"the {amount(width)} x {amount(height)} page does not hold {listed(outside)}",
             outside,
             f"move everything {worded(shift)}" if shift else f"use a page of at least {size}",
-            {"page": [width, height], "content": list(content)},
+            in_file_units({"page": [width, height], "content": list(content)}),
             grouped=True,
         )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ruleengine import (
+    Contacts,
     Element,
     Finding,
     Geometry,
@@ -19,7 +20,6 @@ from ruleengine import (
 from ruleengine.testing import element, sketch
 
 from ..moves import move_clear, worded
-from .burials import Burials
 
 _ZONE = element(0, 0, 200, 120, paint=Paint(fill="#FFFFFF"))
 _LEDGER = (40, 40, 120, 60)
@@ -36,7 +36,7 @@ _LEDGER = (40, 40, 120, 60)
         sketch(ledger=_LEDGER, finance=_ZONE | {"paint": Paint(fill="none")}),
     ],
 )
-def hidden_element(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
+def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     """An element, or its label, lies out of sight under another.
 
     It fires when an opaque element that is painted later wholly covers a solid element, a named
@@ -47,11 +47,11 @@ def hidden_element(geometry: Geometry, burials: Burials) -> Iterator[Outcome]:
     Cannot see: what is hidden under a picture, a symbol of unknown outline or several elements
     together; any cover where the fill or the paint order is not known.
     """
-    hidden = burials.elements | burials.labels
+    hidden = [each for each in contacts.hidden if each.is_fault]
     yield Measured("hidden_elements", len(hidden), of=len(geometry.elements))
     causes = defaultdict(list)
-    for row, cover in sorted(hidden.items()):
-        causes[cover, row in burials.labels].append(geometry.elements[row])
+    for cover, lower, _, reason in sorted(hidden, key=lambda each: geometry.row(each.second)):
+        causes[geometry.row(cover), reason == "hides-label"].append(lower)
     pasted = [key for key, lost in causes.items() if _are_copies(geometry.elements[key[0]], lost)]
     if len(pasted) > 1:
         yield _pasted([copy for key in pasted for copy in causes.pop(key)])

@@ -4,9 +4,14 @@ import re
 from bisect import bisect_left
 from functools import lru_cache
 
+from ruleengine import Diagram
 from ruleengine.reading.colors import blended
 
 _STEPS = 50
+
+
+def paper_of(diagram: Diagram) -> str:
+    return diagram.background if diagram.background and diagram.background != "none" else "#FFFFFF"
 
 
 @lru_cache(maxsize=4096)

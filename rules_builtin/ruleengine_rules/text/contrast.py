@@ -28,8 +28,7 @@ from ruleengine import (
 from ruleengine.reading.colors import blended
 from ruleengine.testing import element, sketch
 
-from .colors import contrast, known, luminance, nearest_legible
-from .common import Texts, paper_of
+from .colors import contrast, known, luminance, nearest_legible, paper_of
 
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a pixel.
 _LARGE = 24
@@ -53,7 +52,7 @@ def _white_on(fill: str) -> Diagram:
     quiet=[_white_on("#666666")],
 )
 def low_contrast(
-    labels: Labels, texts: Texts, *, ratio: float = 4.5, large_ratio: float = 3
+    labels: Labels, *, ratio: float = 4.5, large_ratio: float = 3
 ) -> Iterator[Outcome]:
     """Text is too close in colour to what is behind it.
 
@@ -72,7 +71,7 @@ def low_contrast(
         raise NotSupplied("no label's colour is known")
     faint: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
     judged, unknown = set[int](), set[int]()
-    for row, run, shades in _backdrops(labels, texts):
+    for row, run, shades in _backdrops(labels):
         if not (run.color and known(run.color) and shades):
             unknown.add(row)
             continue
@@ -111,7 +110,7 @@ def _finding(owners: list[Item], color: str, backdrop: str, needed: float) -> Fi
     )
 
 
-def _backdrops(labels: Labels, texts: Texts) -> Iterator[tuple[int, Run, Shades]]:
+def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
     """Each run that shows, with its label's row and what is behind it."""
     geometry, paper = labels.geometry, known(paper_of(labels.geometry.diagram))
     middles, shades = labels.middles.tolist(), [paper] * len(labels.runs)
@@ -119,7 +118,7 @@ def _backdrops(labels: Labels, texts: Texts) -> Iterator[tuple[int, Run, Shades]
     for run, row in _layers_in_sight(labels):
         layer = geometry.elements[row]
         shades[run] = _painted_over(shades[run], layer, middles[run], labels.owners[owners[run]])
-    for number in np.flatnonzero(texts.read).tolist():
+    for number in np.flatnonzero(labels.read).tolist():
         each = labels.runs[number]
         mask = each.background or "none"
         yield owners[number], each, shades[number] if mask == "none" else known(mask)

@@ -21,9 +21,10 @@ from ruleengine import (
     in_file_units,
     provider,
 )
+from ruleengine.inputs.labels import is_painted
 
 from ..moves import worded
-from .common import is_painted, paper_of
+from .colors import paper_of
 
 ACROSS = ("left", "right")
 DOWN = ("top", "bottom")

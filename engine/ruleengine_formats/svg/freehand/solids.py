@@ -165,12 +165,8 @@ def _is_empty_zone(part: Part, px: float) -> bool:
 
 
 def _is_member(inner: Part, outer: Part, px: float) -> bool:
-    painted_over = outer.order > inner.order and _is_opaque(outer)
+    painted_over = outer.order > inner.order and any(f.paint.is_opaque for f in outer.figures)
     return outer.box.holds(inner.box, px) and inner.box.area < outer.box.area and not painted_over
-
-
-def _is_opaque(part: Part) -> bool:
-    return any(f.paint.fill != "none" and f.paint.opacity > 0.9 for f in part.figures)
 
 
 def _is_centred(part: Part) -> bool:

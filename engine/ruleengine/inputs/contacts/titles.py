@@ -5,24 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from ruleengine import Box, Element, Finding, Geometry, called
-from ruleengine.inputs import Flags, Indices, bounds_of
+from ..._index import bounds_of, first_of_each
+from ..._model import Box, Element
+from ..geometry import Geometry
+from .hiding import HiddenBy
+from .verdicts import Contact
 
-from ..moves import move_clear, worded
-from ..pairs import first_of_each
-from .burials import Burials
 
-
-def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
-    lost = burials.elements | burials.labels
+def contacts(geometry: Geometry, hidden_by: HiddenBy) -> list[Contact[Element, Element]]:
     lines = [
         (row, line)
         for row, element in enumerate(geometry.elements)
-        if element.role == "container" and row not in lost
+        if element.role == "container" and id(element) not in hidden_by
         for line in _lines_of(element)
     ]
     if not lines:
-        return
+        return []
     bounds = bounds_of(line for _, line in lines)
     asked, nodes = geometry.index.query(bounds)
     zones = np.array([row for row, _ in lines], np.intp)[asked]
@@ -30,38 +28,22 @@ def covered_titles(geometry: Geometry, burials: Burials) -> Iterator[Finding]:
     over = covers & node
     over &= geometry.holds(zones, nodes)  # One that is across the border is judged for that.
     if not over.any():
-        return
+        return []
     # A panel that is laid over a zone to redo its face leaves no title there to cover.
     panels = covers & ~node & (geometry.overhangs(bounds[asked], nodes).max(1) <= 0)
     over &= ~np.isin(asked, asked[panels & geometry.plain[nodes]])
     asked, zones, nodes = asked[over], zones[over], nodes[over]
     insides = shapely.buffer(geometry.outlines_of(nodes), -geometry.slack)
     hits = np.flatnonzero(shapely.intersects(insides, shapely.box(*bounds[asked].T)))
-    for hit in hits[first_of_each(zones[hits], nodes[hits])]:
-        zone, node = geometry.elements[zones[hit]], geometry.elements[nodes[hit]]
-        title = zone.label_box or lines[asked[hit]][1]
-        yield Finding(
-            f"{called(node)} covers a part of the title {called(zone)}",
-            (zone, node),
-            f"move {called(node)} {worded(move_clear(geometry, node, title))}",
-            {"label_box": title},
-            box=title,
-        )
+    hits = hits[first_of_each(zones[hits], nodes[hits])]
+    pairs = geometry.paired(nodes[hits], zones[hits])
+    return [Contact(node, zone, "fault", "covers-title") for node, zone in pairs]
 
 
-def hides_words(geometry: Geometry, upper: Indices, lower: Indices) -> Flags:
-    """Whether each `upper` is painted over some of the label of its `lower`."""
-    hides = geometry.covers(upper, lower)
-    if hides.any():
-        owners, places = np.unique(lower[hides], return_inverse=True)
-        words = np.array([_words_of(geometry.elements[row], geometry.slack) for row in owners])
-        hides[hides] = shapely.intersects(geometry.outlines_of(upper[hides]), words[places])
-    return hides
-
-
-def _words_of(owner: Element, slack: float) -> shapely.MultiPolygon:
-    lines = (line.grown(-slack) for line in _lines_of(owner))
-    return shapely.MultiPolygon([shapely.Polygon(line.corners) for line in lines])
+def hides_words(geometry: Geometry, upper: Element, lower: Element) -> bool:
+    """Whether one element is painted over some of the label of another."""
+    lines = (shapely.Polygon(line.grown(-geometry.slack).corners) for line in _lines_of(lower))
+    return upper.paints_over(lower) and any(map(geometry.outline(upper).intersects, lines))
 
 
 def _lines_of(owner: Element) -> Iterator[Box]:

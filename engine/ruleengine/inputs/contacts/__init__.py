@@ -1,0 +1,84 @@
+"""The `Contacts` input: for each two things that touch, whether that is meant, and why.
+
+Each module finds its candidates in bulk, and then lists its reasons in the order of trying them.
+"""
+
+from functools import cached_property
+
+from ..._index import CROWDED
+from ..._model import Element, Item, Link
+from ..geometry import Geometry
+from ..labels import Labels
+from ..routes import Routes
+from . import hiding, links, parents, shapes, titles, words
+from .verdicts import Contact
+
+__all__ = ["Contact", "Contacts"]
+
+# A pile has quadratically many pairs, and comparing two outlines takes about 0.1 ms.
+_PAIRS_AT_LEAST = 10_000
+_PAIRS_FOR_EACH_ITEM = 10
+
+
+class Contacts:
+    """The lists leave out what cannot be a fault, such as text on a box. `between` judges any."""
+
+    def __init__(self, geometry: Geometry, routes: Routes | None, labels: Labels | None) -> None:
+        self.geometry, self._routes, self._labels = geometry, routes, labels
+        items = len(geometry.elements) + len(geometry.diagram.links)
+        self._most = _PAIRS_AT_LEAST + _PAIRS_FOR_EACH_ITEM * items
+        self._is_crowded = False
+
+    @property
+    def caveat(self) -> str | None:
+        return CROWDED if self._is_crowded else self.geometry.caveat
+
+    def between(self, item: Element | Link, element: Element) -> Contact[Item, Element]:
+        """The verdict on two items of the diagram, given that they touch."""
+        if isinstance(item, Link):
+            return links.judge(self.geometry, item, element)
+        pair = shapes.Pair.of(self.geometry, self._hidden_by, item, element)
+        return self._listed_shapes.get((id(pair.larger), id(pair.smaller))) or shapes.judge(pair)
+
+    @cached_property
+    def shapes(self) -> list[Contact[Element, Element]]:
+        """Two elements that lie partly on each other, the larger first."""
+        return shapes.contacts(self.geometry, self._hidden_by, self._limited)
+
+    @cached_property
+    def hidden(self) -> list[Contact[Element, Element]]:
+        """An element, with another that is out of sight under it, or whose label is."""
+        return hiding.contacts(self.geometry)
+
+    @cached_property
+    def titles(self) -> list[Contact[Element, Element]]:
+        """A node, with the container whose title it lies partly on."""
+        return titles.contacts(self.geometry, self._hidden_by)
+
+    @cached_property
+    def parents(self) -> list[Contact[Element, Element]]:
+        """An element, with the stated parent that it reaches out of."""
+        return parents.contacts(self.geometry)
+
+    @cached_property
+    def links(self) -> list[Contact[Link, Element]]:
+        """A link, with a node that it goes into and that is not one of its ends."""
+        return links.contacts(self._routes, self._limited) if self._routes else []
+
+    @cached_property
+    def words(self) -> list[Contact[Item, Item]]:
+        """The owner of a label, with a node or the owner of another label that the label meets."""
+        return words.contacts(self._labels, self._hidden_by) if self._labels else []
+
+    @cached_property
+    def _hidden_by(self) -> hiding.HiddenBy:
+        return {id(each.second): each.first for each in self.hidden if each.is_fault}
+
+    @cached_property
+    def _listed_shapes(self) -> dict[tuple[int, int], Contact[Element, Element]]:
+        return {(id(each.first), id(each.second)): each for each in self.shapes}
+
+    def _limited(self, count: int) -> slice:
+        """Which of so many candidates are to be judged."""
+        self._is_crowded |= count > self._most
+        return slice(self._most)

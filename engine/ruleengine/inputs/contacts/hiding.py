@@ -1,0 +1,119 @@
+"""An element, or its label, that lies out of sight under another."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ..._index import Indices, Shapes, bounds_of
+from ..._model import Element
+from ..geometry import Geometry
+from .verdicts import Contact, Reasons
+
+_COVERS_TRIED = 4  # For each element, from the top down: a pile has thousands.
+
+HiddenBy = Mapping[int, Element]
+"""By the identity of an element that is hidden, or whose label is, what hides it."""
+
+
+class Pair(NamedTuple):
+    geometry: Geometry
+    upper: Element
+    lower: Element
+    label_only: bool
+
+
+REASONS = Reasons[Pair](otherwise="hides-element")
+
+
+@REASONS.add("meant")
+def filled_by_its_parts(pair: Pair) -> bool:
+    return not pair.label_only and pair.geometry.is_part_of(pair.upper, pair.lower)
+
+
+@REASONS.add("meant")
+def panel_over_zone(pair: Pair) -> bool:
+    """Panels are laid over a zone to redo its face; only a node lands on its title by mistake."""
+    return pair.label_only and "node" not in (pair.upper.role, pair.lower.role)
+
+
+@REASONS.add("fault")
+def hides_label(pair: Pair) -> bool:
+    return pair.label_only
+
+
+def contacts(geometry: Geometry) -> list[Contact[Element, Element]]:
+    """Only the first fault for each hidden element is listed."""
+    found, lost = [], set[int]()
+    for pair in _candidates(geometry):
+        if id(pair.lower) not in lost:
+            found.append(contact := Contact(pair.upper, pair.lower, *REASONS.judge(pair)))
+            if contact.is_fault:
+                lost.add(id(pair.lower))
+    return found
+
+
+def _candidates(geometry: Geometry) -> Iterator[Pair]:
+    first, second = geometry.touching
+    upper, lower = np.concatenate((first, second)), np.concatenate((second, first))
+    held = geometry.holds(upper, lower)
+    upper, lower = upper[held], lower[held]
+    for rows in (_twins(geometry, upper, lower), _covered(geometry, upper, lower)):
+        yield from (Pair(geometry, *pair, label_only=False) for pair in geometry.paired(*rows))
+    for pair in geometry.paired(*_covered_labels(geometry)):
+        yield Pair(geometry, *pair, label_only=True)
+
+
+def _twins(geometry: Geometry, upper: Indices, lower: Indices) -> tuple[Indices, Indices]:
+    """Two nodes with one box read as one, whatever their paint."""
+    twins = geometry.holds(lower, upper)
+    if twins.any():
+        node, heights = geometry.where(lambda e: e.role == "node"), _heights(geometry)
+        twins &= node[upper] & node[lower] & (heights[upper] > heights[lower])
+    return _topmost(geometry, upper[twins], lower[twins])
+
+
+def _covered(geometry: Geometry, upper: Indices, lower: Indices) -> tuple[Indices, Indices]:
+    covered = geometry.covers(upper, lower)
+    if covered.any():
+        content = geometry.where(lambda e: e.role == "node" or (e.role == "container" and e.name))
+        covered &= content[lower]
+    upper, lower = _topmost(geometry, upper[covered], lower[covered])
+    return _wholly_over(geometry, upper, lower, geometry.outlines_of(lower))
+
+
+def _covered_labels(geometry: Geometry) -> tuple[Indices, Indices]:
+    boxes = {
+        row: element.label_box.inset(*(-error for error in element.lettering.errors()))
+        for row, element in enumerate(geometry.elements)
+        if element.label_box and element.role in ("node", "container")
+    }
+    rows, labels = np.array(list(boxes), np.intp), bounds_of(boxes.values())
+    asked, upper = geometry.index.query(labels)
+    lower, overhangs = rows[asked], geometry.overhangs(labels[asked], upper)
+    covered = geometry.covers(upper, lower) & (overhangs.max(1) <= geometry.slack)
+    upper, lower = _topmost(geometry, upper[covered], lower[covered])
+    texts = shapely.box(*labels[np.searchsorted(rows, lower)].T)
+    return _wholly_over(geometry, upper, lower, np.asarray(texts))
+
+
+def _heights(geometry: Geometry) -> Indices:
+    """Rank in paint order. Where that is not known, the order of the list stands in."""
+    return np.argsort(np.argsort(geometry.orders, kind="stable"))
+
+
+def _topmost(geometry: Geometry, upper: Indices, lower: Indices) -> tuple[Indices, Indices]:
+    """For each `lower` the pairs with its highest few `upper`, the highest first."""
+    order = np.lexsort((-_heights(geometry)[upper], lower))
+    upper, lower = upper[order], lower[order]
+    kept = np.arange(len(lower)) - np.searchsorted(lower, lower) < _COVERS_TRIED
+    return upper[kept], lower[kept]
+
+
+def _wholly_over(
+    geometry: Geometry, upper: Indices, lower: Indices, shapes: Shapes
+) -> tuple[Indices, Indices]:
+    covers = shapely.buffer(geometry.outlines_of(upper), geometry.slack, join_style="mitre")
+    over = shapely.covers(covers, shapes)
+    return upper[over], lower[over]

@@ -1,0 +1,97 @@
+"""A link that goes into an element."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ..._index import first_of_each
+from ..._model import Element, Link, Point
+from ..geometry import Geometry
+from ..routes import Routes
+from .verdicts import Contact, Reasons
+
+
+class Pair(NamedTuple):
+    geometry: Geometry
+    link: Link
+    element: Element
+
+    @property
+    def ends(self) -> list[tuple[Point, Element | None]]:
+        """Each tip of the link, with the element that it names."""
+        link, named = self.link, self.geometry.named
+        return [(link.points[0], named(link.source)), (link.points[-1], named(link.target))]
+
+
+REASONS = Reasons[Pair](otherwise="runs-through")
+
+
+@REASONS.add("meant")
+def no_obstacle(pair: Pair) -> bool:
+    return not _is_obstacle(pair.element)
+
+
+@REASONS.add("meant")
+def drawn_line(pair: Pair) -> bool:
+    return not pair.link.is_relationship
+
+
+@REASONS.add("meant")
+def own_end(pair: Pair) -> bool:
+    """The element is one of the link's ends, or a part of one, or has one for a part."""
+    is_part_of, element = pair.geometry.is_part_of, pair.element
+    return any(is_part_of(end, element) or is_part_of(element, end) for _, end in pair.ends if end)
+
+
+@REASONS.add("meant")
+def backdrop(pair: Pair) -> bool:
+    """A node that lies behind others is crossed as a container is, whatever its notation says."""
+    return bool(pair.geometry.shows_members[pair.geometry.row(pair.element)])
+
+
+@REASONS.add("meant")
+def ends_on_it(pair: Pair) -> bool:
+    return any(_stops_on(pair.geometry, tip, pair.element, end) for tip, end in pair.ends)
+
+
+def _stops_on(geometry: Geometry, tip: Point, element: Element, end: Element | None) -> bool:
+    """Whether a tip lies in or on an element, and is not on its way to its true end.
+
+    A true end that can lie beyond it is a zone's border, or a named neighbour that it overlaps.
+    """
+    point, outline = shapely.Point(tip), geometry.outline(element)
+    if not outline.dwithin(point, geometry.slack):
+        return False
+    if end is None or geometry.box(end).holds(geometry.box(element), geometry.slack):
+        return True
+    is_deep = not outline.boundary.dwithin(point, geometry.slack)
+    is_neighbour = not geometry.box(element).holds(geometry.box(end), geometry.slack)
+    both_named = end.name.strip() and element.name.strip()
+    return not (end.role == "container" or (is_deep and is_neighbour and both_named))
+
+
+def _is_obstacle(element: Element) -> bool:
+    return element.role == "node" and "note" not in element.traits
+
+
+def judge(geometry: Geometry, link: Link, element: Element) -> Contact[Link, Element]:
+    return Contact(link, element, *REASONS.judge(Pair(geometry, link, element)))
+
+
+def contacts(routes: Routes, limited: Callable[[int], slice]) -> list[Contact[Link, Element]]:
+    geometry, (segments, rows) = routes.geometry, routes.touching
+    links = routes.owners[segments]
+    near = geometry.where(_is_obstacle)[rows] & (routes.end_rows[links] != rows[:, None]).all(1)
+    if not near.any():
+        return []
+    once = np.flatnonzero(near)[first_of_each(links[near], rows[near])]
+    once = once[limited(len(once))]
+    links, rows = links[once], rows[once]
+    lines, bodies = routes.lines[links], geometry.bodies_of(rows)
+    inside = np.asarray(shapely.intersects(lines, bodies))
+    doubt = geometry.slack + routes.errors[links[inside]]
+    inside[inside] = shapely.intersects(lines[inside], shapely.buffer(bodies[inside], -doubt))
+    pairs = zip(links[inside].tolist(), rows[inside].tolist(), strict=True)
+    return [judge(geometry, routes.links[link], geometry.elements[row]) for link, row in pairs]

@@ -1,0 +1,216 @@
+"""Two elements that lie partly on each other."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+import shapely
+
+from ..._index import Flags, Indices
+from ..._model import Element
+from ..geometry import Geometry
+from .hiding import HiddenBy
+from .titles import hides_words
+from .verdicts import Contact, Reasons
+
+_ROUNDED_OFF = 0.3  # Of its radius: how far in a rounded corner lies, which is 1 - cos 45°.
+_TAG_RATIO = 1.5  # A tag sits on things with at least this many times its area.
+_ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
+
+
+class Pair(NamedTuple):
+    geometry: Geometry
+    hidden_by: HiddenBy
+    larger: Element
+    smaller: Element
+
+    @classmethod
+    def of(cls, geometry: Geometry, hidden_by: HiddenBy, a: Element, b: Element) -> Self:
+        if geometry.box(a).area < geometry.box(b).area:
+            a, b = b, a
+        return cls(geometry, hidden_by, a, b)
+
+    def both(self, test: Callable[[Element], object]) -> bool:
+        return bool(test(self.larger) and test(self.smaller))
+
+    def either(self, test: Callable[[Element], object]) -> bool:
+        return bool(test(self.larger) or test(self.smaller))
+
+    def either_way(self, test: Callable[[Element, Element], object]) -> bool:
+        return bool(test(self.larger, self.smaller) or test(self.smaller, self.larger))
+
+    def differ_by(self, ratio: float) -> bool:
+        """Whether the larger has at least so many times the area of the smaller."""
+        return self.geometry.box(self.larger).area >= ratio * self.geometry.box(self.smaller).area
+
+
+REASONS = Reasons[Pair](otherwise="overlap")
+
+
+@REASONS.add("meant")
+def not_solid(pair: Pair) -> bool:
+    return not pair.both(_takes_space)
+
+
+@REASONS.add("consequence")
+def hidden(pair: Pair) -> bool:
+    return pair.either_way(lambda upper, lower: pair.hidden_by.get(id(lower)) is upper)
+
+
+@REASONS.add("meant")
+def own_part(pair: Pair) -> bool:
+    return pair.either_way(pair.geometry.is_part_of)
+
+
+@REASONS.add("meant")
+def one_group(pair: Pair) -> bool:
+    """Parts of a group make one drawing, unless each has a name and a link of its own."""
+    stand_alone = pair.both(lambda part: part.name and pair.geometry.is_linked(part))
+    return bool(pair.larger.group) and pair.larger.group == pair.smaller.group and not stand_alone
+
+
+@REASONS.add("fault")
+def exclusive(pair: Pair) -> bool:
+    return pair.both(_is_exclusive)
+
+
+@REASONS.add("meant")
+def callout(pair: Pair) -> bool:
+    return pair.either(lambda element: element.role == "node" and "note" in element.traits)
+
+
+@REASONS.add("fault")
+def tag_on_its_equal(pair: Pair) -> bool:
+    on_node = pair.either_way(lambda tag, node: _is_attached(tag) and tag.name and _is_node(node))
+    return on_node and not pair.differ_by(_TAG_RATIO)
+
+
+@REASONS.add("meant")
+def attachment(pair: Pair) -> bool:
+    return pair.either(_is_attached)
+
+
+@REASONS.add("meant")
+def two_tints(pair: Pair) -> bool:
+    return pair.both(lambda element: _is_node(element) and element.paint.is_tint)
+
+
+@REASONS.add("meant")
+def see_through_zone(pair: Pair) -> bool:
+    return pair.either(lambda zone: _is_zone(zone) and not _is_firm(zone, pair.geometry))
+
+
+@REASONS.add("meant")
+def unlike_zones(pair: Pair) -> bool:
+    """They cut across each other on purpose, as a phase does across lanes."""
+    sorts = {(e.kind, e.paint.fill == "none", e.paint.dashed) for e in (pair.larger, pair.smaller)}
+    return pair.both(_is_zone) and (len(sorts) > 1 or not pair.both(lambda zone: zone.name))
+
+
+@REASONS.add("meant")
+def across_a_border(pair: Pair) -> bool:
+    """A node may straddle the border of a much larger zone, if no words are lost."""
+    straddles = _is_zone(pair.larger) and _is_node(pair.smaller) and pair.differ_by(_ZONE_RATIO)
+    return straddles and not pair.either_way(lambda a, b: hides_words(pair.geometry, a, b))
+
+
+def judge(pair: Pair) -> Contact[Element, Element]:
+    return Contact(pair.larger, pair.smaller, *REASONS.judge(pair))
+
+
+def contacts(
+    geometry: Geometry, hidden_by: HiddenBy, limited: Callable[[int], slice]
+) -> list[Contact[Element, Element]]:
+    larger, smaller = _intrusions(geometry)
+    kept = limited(len(larger))
+    larger, smaller = larger[kept], smaller[kept]
+    real = geometry.plain[larger] & geometry.plain[smaller]
+    if not real.all():
+        real[~real] = _outlines_overlap(geometry, larger[~real], smaller[~real])
+    pairs = geometry.paired(larger[real], smaller[real])
+    return _with_consequences([judge(Pair(geometry, hidden_by, *pair)) for pair in pairs])
+
+
+def _with_consequences(found: list[Contact[Element, Element]]) -> list[Contact[Element, Element]]:
+    """Where two containers overlap, the members of one meet the other for that same cause."""
+    faults = [(each.first, each.second) for each in found if each.is_fault]
+    ways = [*faults, *((b, a) for a, b in faults)]
+    overlapping = {(zone.id, other.id) for zone, other in ways if zone.role == "container"}
+
+    def follows(a: Element, b: Element) -> bool:
+        return any((zone.id, member.container) in overlapping for zone, member in ((a, b), (b, a)))
+
+    return [
+        each._replace(verdict="consequence", reason="containers-overlap")
+        if each.is_fault and follows(each.first, each.second)
+        else each
+        for each in found
+    ]
+
+
+def _takes_space(element: Element) -> bool:
+    return element.role not in ("text", "decoration")
+
+
+def _is_node(element: Element) -> bool:
+    """A container with walls is as solid as a node."""
+    return element.role == "node" or "walled" in element.traits
+
+
+def _is_zone(element: Element) -> bool:
+    return element.role == "container" and not _is_node(element)
+
+
+def _is_attached(element: Element) -> bool:
+    return element.role == "attachment"
+
+
+def _is_exclusive(element: Element) -> bool:
+    return "exclusive" in element.traits
+
+
+def _is_firm(zone: Element, geometry: Geometry) -> bool:
+    """It is filled, or drawn solid round its own children: no mere outline laid over a drawing."""
+    if zone.paint.fill == "none":
+        return zone.id in geometry.stated_parents and not zone.paint.dashed
+    return zone.shape != "unknown" and not zone.paint.is_tint
+
+
+def _intrusions(geometry: Geometry) -> tuple[Indices, Indices]:
+    """The pairs that take space, less those whose bounds show that they only touch or nest."""
+    larger, smaller = geometry.by_size
+    a, b = geometry.bounds[larger], geometry.bounds[smaller]
+    depths = np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])
+    solid = geometry.where(_takes_space)
+    nested = geometry.plain[larger] & geometry.holds(larger, smaller)
+    nested |= _clear_of_corners(geometry, larger, smaller)
+    kept = (depths.min(1) > geometry.slack) & solid[larger] & solid[smaller]
+    kept &= ~(nested & _may_nest(geometry, larger, smaller))
+    return larger[kept], smaller[kept]
+
+
+def _clear_of_corners(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
+    """Whether the larger is an upright rectangle, with the smaller inside all of its rounding."""
+    insets = [
+        _ROUNDED_OFF * e.corner_radius if e.shape == "rectangle" and not e.rotation % 90 else np.inf
+        for e in geometry.elements
+    ]
+    margins = -geometry.overhangs(geometry.bounds[smaller], larger).max(1)
+    return np.asarray(margins >= np.abs(insets)[larger])
+
+
+def _may_nest(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
+    alone = geometry.where(_is_exclusive)
+    may_nest = ~(alone[larger] & alone[smaller])
+    if not may_nest.all():
+        may_nest |= geometry.descends(smaller, larger)
+    return may_nest
+
+
+def _outlines_overlap(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
+    """Whether each pair shares more than the tolerance, without one lying in the other."""
+    inner = geometry.bodies_of(smaller)
+    shared = shapely.intersection(geometry.bodies_of(larger), inner)
+    deep = ~shapely.is_empty(shapely.buffer(shared, -geometry.slack / 2))
+    outer = shapely.buffer(geometry.outlines_of(larger), geometry.slack, join_style="mitre")
+    return np.asarray(deep & ~(shapely.covers(outer, inner) & _may_nest(geometry, larger, smaller)))
