@@ -35,6 +35,21 @@ Head = Literal[
 ]
 """The mark at a link's end. `open` and `filled` are arrowheads; `one` and on are crow's feet."""
 
+Lack = Literal["geometry", "layer", "ends", "declaration", "drawing"]
+"""What a file lacks for drawing an item that its author did not hide: docs/native-format.md."""
+
+TRAITS = frozenset(
+    {
+        *("legend", "transcribed", "locked", "shown-in-turn"),
+        # Of elements.
+        *("title", "note", "icon", "pill", "leaf", "walled", "exclusive", "row", "backdrop"),
+        *("fixed-size", "relative-corner", "open-sided"),
+        # Of links.
+        *("line", "reversed", "right-angled", "automatic", "default-head", "ends-by-ref"),
+    }
+)
+"""docs/native-format.md says what each means. A pack names its own `pack/trait`."""
+
 _OPAQUE = 0.9  # Black text under a white fill of this opacity is too faint to read.
 
 
@@ -217,10 +232,12 @@ class Item:
     order: int | None = None
     """Higher is painted later. Elements and links share one scale."""
     drawn: bool = True
+    """Its author means it to be seen."""
+    lacks: Lack | None = None
     group: str | None = None
     """Items with one group are parts of one drawing."""
     traits: frozenset[str] = frozenset()
-    """Further neutral facts, listed in docs/native-format.md: "legend", "title", "icon"..."""
+    """Further neutral facts, from `TRAITS`."""
     style: Mapping[str, str] = Factory(dict)
     """The style values that the author stated, as written, under neutral names."""
     raw_style: Mapping[str, str] = Factory(dict)
@@ -301,8 +318,11 @@ class Link(Item):
     """The router's name: "" if it was left unset, None if the format has no such thing."""
     stored: bool = True
     """The diagram has a record of its own for this link, rather than implying it."""
-    placed: bool = True
-    """False if the link lacks the geometry that it needs to be drawn."""
+
+    @property
+    def placed(self) -> bool:
+        """The file holds all that it takes to draw it."""
+        return self.lacks is None
 
     @property
     def is_relationship(self) -> bool:

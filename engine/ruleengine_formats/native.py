@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from ruleengine import Diagram, NotADiagram, Problem, Source, limits
+from ruleengine import TRAITS, Diagram, NotADiagram, Problem, Source, limits, unknown
 from ruleengine.reading.colors import color
 from ruleengine.reading.steps import loaded
 
 _PROPERTY_KEYS = ("ref", "features", "text")
+_LACKS = {"orphan": "layer", "leftover": "ends", "undeclared": "declaration", "left-out": "drawing"}
+"""Format version 1 also has these as traits."""
 
 
 @frozen
@@ -61,15 +63,29 @@ def _tidy_diagram(diagram: dict[str, Any], pointer: str) -> Iterator[Problem]:
         yield from _tidy_item(element, place)
     for place, link in _entries(diagram, "links", pointer):
         _drop_null(link, "points")
+        if isinstance(link.get("placed"), bool) and not link.pop("placed"):
+            link.setdefault("lacks", "geometry")
         yield from _tidy_item(link, place)
 
 
 def _tidy_item(item: dict[str, Any], pointer: str) -> Iterator[Problem]:
     _drop_null(item, "name")
+    if isinstance(item.get("traits"), list):
+        yield from _tidy_traits(item, f"{pointer}/traits")
     if isinstance(paint := item.get("paint"), dict):
         yield from _tidy_colors(paint, f"{pointer}/paint", "fill", "stroke", "gradient")
     for place, run in _entries(item.get("lettering"), "runs", f"{pointer}/lettering"):
         yield from _tidy_colors(run, place, "color", "background")
+
+
+def _tidy_traits(item: dict[str, Any], pointer: str) -> Iterator[Problem]:
+    for trait in [each for each in item["traits"] if isinstance(each, str)]:
+        if trait in _LACKS:
+            item["traits"].remove(trait)
+            item["lacks"] = _LACKS[trait]
+        elif trait not in TRAITS and "/" not in trait:
+            problem = unknown("trait", trait, TRAITS)
+            yield evolve(problem, message=f"{pointer}: {problem.message}", pointer=pointer)
 
 
 def _tidy_colors(holder: dict[str, Any], pointer: str, *keys: str) -> Iterator[Problem]:

@@ -65,12 +65,13 @@ def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
     known = {item.id for item in (*diagram.elements, *diagram.links)}
     leftovers = []
     for each in (each for each in diagram.links if each.drawn):
+        is_nowhere = each.lacks in (None, "ends") and not each.points
         broken = {
             side: end
             for side, end in (("source", each.source), ("target", each.target))
-            if end not in known and (end is not None or (each.placed and not each.points))
+            if end not in known and (end is not None or is_nowhere)
         }
-        if broken and "leftover" in each.traits and not each.name:
+        if each.lacks == "ends" and not each.name:
             leftovers.append(each)
         elif broken:
             faults = [
@@ -100,7 +101,7 @@ def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
     structural=True,
     fires=[
         sketch(billing={"box": None}),
-        sketch(link("billing", "claims", placed=False), billing=_LEFT, claims=_RIGHT),
+        sketch(link("billing", "claims", lacks="geometry"), billing=_LEFT, claims=_RIGHT),
     ],
     quiet=[sketch(link("billing", "claims"), billing=_LEFT, claims=_RIGHT)],
 )
@@ -108,22 +109,22 @@ def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
     """A shape or a link belongs on the diagram but has no place there, so nobody sees it."""
     boxed = {shape.id for shape in diagram.elements if shape.box}
     for item in (*diagram.elements, *diagram.links):
-        if "left-out" in item.traits:
+        if item.lacks == "drawing":
             what, needs = ("the link ", "a route") if isinstance(item, Link) else ("", "a shape")
             message = f"{what}{called(item)} is in the model, but no diagram draws it"
             yield Finding(message, [item], f"give it {needs} on the diagram, or delete it")
     for shape in diagram.elements:
-        if shape.drawn and "undeclared" in shape.traits and not shape.box:
+        if shape.drawn and shape.lacks == "declaration":
             message = f"{called(shape)} has a size but is not declared a shape, so it is not drawn"
             yield Finding(message, [shape], "mark it as a vertex")
         elif shape.drawn and not shape.box:
             correction = "give it a position, and a size that is not negative"
             yield Finding(f"{called(shape)} has no box", [shape], correction)
     for each in diagram.links:
-        if "orphan" in each.traits:
+        if each.lacks == "layer":
             message = f"the link {called(each)} has no layer for a parent, so it is not drawn"
             yield Finding(message, [each], "give it the same parent as the top-level shapes")
-        elif not each.placed:
+        elif each.lacks == "geometry":
             yield Finding(
                 f"the link {called(each)} has no geometry, so it is not drawn",
                 [each],

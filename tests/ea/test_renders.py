@@ -40,11 +40,17 @@ def test_a_collision_that_only_a_grown_box_causes_is_found(engine):
 
 
 def test_a_box_painted_over_another_hides_it(engine):
-    cover = rect(0, 200, 140, 100) + text(40, 215, 40, "Cover")
+    cover = rect(0, 200, 140, 100) + text(40, 209, 40, "Cover")
     marks, box = (INTAKE, BILLING), (90, 290, 140, 100)
     assert errors(refined(engine, *marks, cover, AUDIT, Cover=box)[0]) == []
     hidden = errors(refined(engine, *marks, AUDIT, cover, Cover=box)[0])
     assert hidden == [("hidden-element", "Audit", "Cover")]
+
+
+def test_a_member_drawn_on_its_containers_title_overlaps_it(engine):
+    zone = rect(0, 200, 140, 100) + text(40, 215, 40, "Zone")
+    result, _ = refined(engine, INTAKE, BILLING, zone, AUDIT, Zone=(90, 290, 140, 100))
+    assert errors(result) == [("overlap", "Audit", "Zone")]
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,7 @@ def diagram(defs):
         defs[name]["properties"]["name"] = nullable(TEXT)
     defs["Diagram"]["properties"] |= {"path": {}, "index": {}}
     defs["Element"]["properties"] |= {"ref": {}, "features": {}, "text": {}}
+    defs["Link"]["properties"]["placed"] = FLAG
     defs["Link"]["properties"]["points"] = nullable(defs["Link"]["properties"]["points"])
     return schema | {"additionalProperties": False}
 

@@ -1,4 +1,4 @@
-"""Show what the engine sees: as a description in words, as native JSON, or as a picture."""
+"""Show what the engine sees: in words, as native JSON, as a picture, or why."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_paths(parser)
     common.add_inputs(parser, [registry.given[name] for name in registry.refiners])
     common.add_jobs(parser)
-    common.add_format(parser, "text", "json", "svg")
+    common.add_format(parser, "text", "json", "svg", "reasons")
     parser.add_argument("--output", type=common.named, metavar="FILE", help="write it here")
 
 
@@ -38,6 +38,10 @@ def main(options: Namespace, registry: Registry) -> int:
         from ..output.drawing import sheet
 
         common.emit(sheet([diagram for _, _, diagram in found]), options.output)
+    elif options.format == "reasons":
+        from ..output import reasons
+
+        common.emit(reasons.render(found), options.output)
     elif found:
         from ..output import description
 

@@ -166,7 +166,7 @@ class Draft:
         traits = link.traits - {"automatic", "right-angled"} if points else link.traits
         if points and is_square(points):
             traits |= {"right-angled"}
-        self._reroute(evolve(link, placed=True, curved=False, traits=traits), points)
+        self._reroute(evolve(link, lacks=None, curved=False, traits=traits), points)
 
     def _reroute(self, link: Link, points: tuple[Point, ...]) -> None:
         for caption in self.riders(link.id):

@@ -145,17 +145,20 @@ class Geometry:
         return self.opaque[upper] & (self.orders[upper] > self.orders[lower])
 
     @cached_property
+    def can_hold(self) -> Flags:
+        return self.where(lambda element: element.role != "text" and "leaf" not in element.traits)
+
+    @cached_property
     def nests(self) -> tuple[Indices, Indices]:
-        """Each element with each smaller one whose bounds it holds. Text holds nothing."""
+        """Each element that can hold others, with each smaller one whose bounds it holds."""
         outer, inner = self.by_size
-        can_hold = self.where(lambda element: element.role != "text")
-        nested = can_hold[outer] & (self.areas[outer] > self.areas[inner])
+        nested = self.can_hold[outer] & (self.areas[outer] > self.areas[inner])
         nested &= self.holds(outer, inner)
         return outer[nested], inner[nested]
 
     @cached_property
     def holders(self) -> Indices:
-        """The row of the smallest larger element that each lies in, or -1. Text holds nothing."""
+        """The row of the smallest larger element that each lies in, or -1."""
         return self.smallest_holders(np.ones(len(self.elements), bool))
 
     def smallest_holders(self, among: Flags) -> Indices:

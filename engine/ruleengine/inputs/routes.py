@@ -32,7 +32,7 @@ class Routes:
         self.links = [link for link, points in drawn if len(points) > 1]
         self.points = [points for _, points in drawn if len(points) > 1]
         """For each link, its ends and its bends: no point repeats, and none is passed straight."""
-        self.unknown = [k for k, _ in drawn if not k.points and "leftover" not in k.traits]
+        self.unknown = [k for k, _ in drawn if not k.points]
         paths = list(map(_path, self.links, self.points))
         numbers = chain.from_iterable(chain.from_iterable(paths))
         self._vertices = np.fromiter(numbers, float).reshape(-1, 2)

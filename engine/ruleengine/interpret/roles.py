@@ -157,9 +157,9 @@ class _RoleFinder:
             parent = geometry.position.get(geometry.elements[row].parent or "")
             if parent is not None and geometry.areas[parent] > geometry.areas[row]:
                 zones[parent] = True
-        self._assign("container", zones, "holds-members")
+        self._assign("container", zones & geometry.can_hold, "holds-members")
         is_panel = self.linked & ~self.labelled & ~self.icon & (self.thickness > _PANEL)
-        self._assign("container", is_panel, "blank-panel")
+        self._assign("container", is_panel & geometry.can_hold, "blank-panel")
 
     def find_decoration(self) -> None:
         """What has no label and no link says nothing that could be lost."""

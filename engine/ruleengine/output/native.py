@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from .._model import Diagram, Run
+from .._model import Diagram, Link, Run
 from .._problems import Problem
 from .json import VERSION, dumps, problem_data
 
@@ -36,7 +36,8 @@ def as_data(value: Any) -> Any:
     if not attrs.has(type(value)):
         return value
     fields = ((name, getattr(value, name), usual) for name, usual in _defaults(value.__class__))
-    return {name: as_data(part) for name, part, usual in fields if part != usual}
+    data = {name: as_data(part) for name, part, usual in fields if part != usual}
+    return data | {"placed": False} if isinstance(value, Link) and not value.placed else data
 
 
 @cache

@@ -114,7 +114,7 @@ class Plane:
             "name": name,
             "kind": kind,
             "drawn": False,
-            "traits": frozenset({"left-out"}),
+            "lacks": "drawing",
             "line": subject.sourceline,
         }
         if not kind.endswith("Flow"):
@@ -212,7 +212,7 @@ class Plane:
             target=target,
             directed=not headless or subject.get("associationDirection") == "One",
             points=route,
-            placed=bool(route or (source and target)),
+            lacks=None if route or (source and target) else "geometry",
             paint=notation.paint(fields["style"], filled=False, dashed=not solid),
             order=self._order(notation.FLOW_LAYER, drawing),
         )

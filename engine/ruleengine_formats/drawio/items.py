@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ruleengine import Diagram, Element, Link, Paint
+from ruleengine import Diagram, Element, Lack, Link, Paint
 from ruleengine.reading.colors import color
 
 from .cells import Cell
@@ -81,13 +81,12 @@ class _Items:
             purpose = purpose._replace(traits=purpose.traits | {"relative-corner"})
         if locks := locks_of(cell, is_part=bool(purpose.host)):
             purpose = purpose._replace(traits=shared(purpose.traits | locks))
-        if not cell.is_vertex:
-            purpose = purpose._replace(traits=purpose.traits | {"undeclared"})
         if "arcSize" in cell.style and (radius := common["corner_radius"]):
             common["style"] = {**common["style"], "corner-radius": f"{radius:g}"}
         return Element(
             box=cell.box,
             drawn=cell.drawn and (cell.is_vertex or _has_size(cell)),
+            lacks="declaration" if _has_size(cell) and not (cell.is_vertex or cell.box) else None,
             rotation=cell.style.number("rotation"),
             parent=self.parent(cell),
             **purpose._asdict(),
@@ -115,8 +114,6 @@ class _Items:
             "reversed": way < 0,
             "locked": "locked" in locks_of(cell, is_part=False),
             "default-head": not {"startArrow", "endArrow"} & style.stated.keys(),
-            "orphan": not _is_on_a_layer(cell),
-            "leftover": not (source or target) and _is_leftover(cell, guided),
             "line": not (source or target) or not ((source and target) or start or end),
         }
         return Link(
@@ -128,7 +125,7 @@ class _Items:
             route_error=cell.route_error,
             routing=routing,
             drawn=cell.drawn,
-            placed=cell.geometry is not None and _is_on_a_layer(cell),
+            lacks=_lack_of(cell, guided),
             traits=shared(frozenset(trait for trait, holds in traits.items() if holds)),
             **self.common(cell),
         )
@@ -169,16 +166,15 @@ def _has_size(cell: Cell) -> bool:
     return cell.geometry is not None and cell.geometry.width > 0
 
 
-def _is_on_a_layer(edge: Cell) -> bool:
-    """An edge whose parent is unknown, or is the root, is not drawn."""
-    return edge.up is not None and edge.up.parent is not None
-
-
-def _is_leftover(edge: Cell, guided: bool) -> bool:
-    """An edge that has lost its shapes keeps a port or a point, but is no longer drawn."""
-    stored = edge.geometry
-    once_drawn = guided or bool(stored and (stored.source_point or stored.target_point))
-    return once_drawn and not edge.points and not edge.children
+def _lack_of(edge: Cell, guided: bool) -> Lack | None:
+    if edge.up is None or edge.up.parent is None:  # Its parent is unknown, or is the root.
+        return "layer"
+    if edge.geometry is None:
+        return "geometry"
+    # An edge that has lost its shapes keeps a port or a point, but is no longer drawn.
+    once_drawn = guided or edge.geometry.source_point or edge.geometry.target_point
+    is_left = edge.source or edge.target or edge.points or edge.children
+    return "ends" if once_drawn and not is_left else None
 
 
 def _kind(style: Style) -> str:

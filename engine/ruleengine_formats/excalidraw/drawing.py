@@ -110,7 +110,7 @@ def _link(entry: Entry, order: int, text: Entry | None, owners: dict[str, str]) 
         target=target,
         directed=bool(entry.startArrowhead) != bool(entry.endArrowhead),
         points=route[::step] if len(route) > 1 else (),
-        placed=len(route) > 1,
+        lacks=None if len(route) > 1 else "geometry",
         curved=curved,
         route_error=_CURVE_ERROR if curved else 0,
         traits=frozenset(trait for trait, holds in traits.items() if holds),

@@ -55,8 +55,8 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     pasted = [key for key, lost in causes.items() if _are_copies(geometry.elements[key[0]], lost)]
     if len(pasted) > 1:
         yield _pasted([copy for key in pasted for copy in causes.pop(key)])
-    for (cover, labels_only), lost in causes.items():
-        yield _finding(geometry, geometry.elements[cover], lost, labels_only)
+    for (row, labels_only), lost in causes.items():
+        yield _finding(geometry, geometry.elements[row], lost, labels_only)
 
 
 def _are_copies(cover: Element, lost: list[Element]) -> bool:

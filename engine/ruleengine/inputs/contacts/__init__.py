@@ -3,6 +3,7 @@
 Each module finds its candidates in bulk, and then lists its reasons in the order of trying them.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from ..._index import CROWDED
@@ -32,6 +33,10 @@ class Contacts:
     @property
     def caveat(self) -> str | None:
         return CROWDED if self._is_crowded else self.geometry.caveat
+
+    def __iter__(self) -> Iterator[Contact[Item, Item]]:
+        for each in (self.hidden, self.shapes, self.titles, self.parents, self.links, self.words):
+            yield from each
 
     def between(self, item: Element | Link, element: Element) -> Contact[Item, Element]:
         """The verdict on two items of the diagram, given that they touch."""

@@ -138,7 +138,7 @@ def _with_consequences(found: list[Contact[Element, Element]]) -> list[Contact[E
     overlapping = {(zone.id, other.id) for zone, other in ways if zone.role == "container"}
 
     def follows(a: Element, b: Element) -> bool:
-        return any((zone.id, member.container) in overlapping for zone, member in ((a, b), (b, a)))
+        return any((zone.id, member.parent) in overlapping for zone, member in ((a, b), (b, a)))
 
     return [
         each._replace(verdict="consequence", reason="containers-overlap")
@@ -201,7 +201,7 @@ def _clear_of_corners(geometry: Geometry, larger: Indices, smaller: Indices) -> 
 
 def _may_nest(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     alone = geometry.where(_is_exclusive)
-    may_nest = ~(alone[larger] & alone[smaller])
+    may_nest = ~(alone[larger] & alone[smaller]) & geometry.can_hold[larger]
     if not may_nest.all():
         may_nest |= geometry.descends(smaller, larger)
     return may_nest
