@@ -46,6 +46,7 @@ TRAITS = frozenset(
         *("fixed-size", "relative-corner", "open-sided"),
         # Of links.
         *("line", "reversed", "right-angled", "automatic", "default-head", "ends-by-ref"),
+        "mid-side-ends",
     }
 )
 """docs/native-format.md says what each means. A pack names its own `pack/trait`."""

@@ -1,11 +1,13 @@
 """What is inferred does not hang on the format that a drawing is stored in."""
 
 import json
+import re
 
 from hypothesis import given, strategies as st
 
 from drawio.drawio_files import edge, model, vertex
-from helpers import fired
+from helpers import ROOT, fired
+from ruleengine import TRAITS
 from ruleengine.output.native import as_data
 
 BARE = "id", "name", "box", "shape", "corner_radius", "paint", "order", "label_box", "lettering"
@@ -68,3 +70,8 @@ def test_the_older_ways_to_say_that_a_link_is_not_drawn_still_open(engine):
     [diagram] = engine.read(document(links=links))
     assert [link.lacks for link in diagram.links] == ["geometry", "layer", "ends"]
     assert as_data(diagram.links[0])["placed"] is False
+
+
+def test_the_manual_lists_every_trait():
+    section = (ROOT / "docs/native-format.md").read_text("utf-8").split("## Traits")[1]
+    assert set(re.findall(r"^\| `([a-z-]+)` \|", section.split("\n## ")[0], re.M)) == TRAITS
