@@ -92,16 +92,22 @@ class System:
         """As things stand: before `settle`, or after it."""
         return of.constant + sum(self._values[v] * factor for v, factor in of.terms.items())
 
-    def settle(self) -> None:
-        """Give the variables the whole values that cost least, or raise `NoSolution`.
+    def settle(self, *, whole: bool = True) -> None:
+        """Give the variables the values that cost least, or raise `NoSolution`.
 
-        Rounding keeps whole distances exactly, and the rest, such as centres, to within a unit.
+        If `whole`, they change by whole units. That keeps whole distances exactly, and the rest,
+        such as centres, to within a unit.
         """
         bounds = [(-(now := self.value(row)), most - now) for row, most in self._rows]
         if all(low <= _NOISE and high >= -_NOISE for low, high in bounds):
             return
         solver = self._solver(bounds)
         changes = self._changes(solver)
+        self._values = (
+            self._values + (self._rounded(solver, changes) if whole else changes)
+        ).tolist()
+
+    def _rounded(self, solver: "Highs", changes: NDArray[np.float64]) -> NDArray[np.float64]:
         lengths = np.array(self._lengths, np.int32)
         whole = np.ceil(changes[lengths] - _NOISE)
         if (whole - changes[lengths] > _NOISE).any():
@@ -111,7 +117,7 @@ class System:
             # Where there is no room for whole lengths, they are rounded with the rest.
             with suppress(NoSolution):
                 changes = self._changes(solver)
-        self._values = (self._values + np.floor(changes + 0.5 + _NOISE)).tolist()
+        return np.floor(changes + 0.5 + _NOISE)
 
     def _constrain(self, excess: Linear, most: float, weight: float | None) -> None:
         if weight is not None:

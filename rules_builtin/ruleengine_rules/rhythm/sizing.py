@@ -1,6 +1,5 @@
 """Boxes of one role have one size."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ruleengine import (
@@ -15,13 +14,15 @@ from ruleengine import (
     Outcome,
     Resize,
     amount,
+    in_file_units,
     listed,
     rule,
 )
+from ruleengine.interpret.grids import Grids
 from ruleengine.testing import sketch
 
 from . import ACROSS, DOWN, Member, elements, members, middle, spread
-from .siblings import DERIVED, Siblings, alike, is_pattern
+from .derived import DERIVED, TileSizes, ids_in, slips_of, uneven_sizes
 
 _ROLE = {"groupings": Groupings(roles={"service": ("a", "b")})}
 _THREE = {"a": (0, 0, 90, 40), "b": (0, 60, 90, 40), "c": (0, 120, 90, 40)}
@@ -40,7 +41,8 @@ _THREE = {"a": (0, 0, 90, 40), "b": (0, 60, 90, 40), "c": (0, 120, 90, 40)}
 def uniform_sizing(
     geometry: Geometry,
     groupings: Groupings | None,
-    siblings: Siblings,
+    grids: Grids,
+    tiles: TileSizes,
     *,
     tolerance: float = 4,
     derive: bool = False,
@@ -51,10 +53,9 @@ def uniform_sizing(
 
     Options:
         tolerance: By how much widths, or heights, may differ.
-        derive: Also take the siblings in each container for a role, where at least three, and
-            three in four, have one size. The others then get a warning.
+        derive: Also judge every tile and container of the map against the usual size of its
+            level. Those that differ get a warning.
     """
-    tolerance *= geometry.diagram.pixel
     declared = groupings.roles if groupings else {}
     judged: list[Finding | None] = []
     for name, ids in declared.items():
@@ -64,12 +65,7 @@ def uniform_sizing(
             yield NotJudged(f'the role "{name}" has fewer than two members')
     if derive:
         yield DERIVED
-        vouched = set().union(*declared.values())
-        for family in siblings.groups:
-            group = [m for m in alike(alike(family, ACROSS), DOWN) if m.element.id not in vouched]
-            if group and is_pattern(len(group) - len(odd := _odd(group, tolerance)), len(group)):
-                odd = _unexplained(group, odd, siblings.contents)
-                judged.append(_derived(group, odd) if odd else None)
+        judged += _derived(grids, tiles, set().union(*declared.values()), tolerance)
     findings = [finding for finding in judged if finding]
     yield Measured("roles_with_inconsistent_sizing", len(findings), of=len(judged))
     yield Measured("roles_measured", len(judged))
@@ -91,16 +87,6 @@ def _odd(group: Sequence[Member], tolerance: float) -> list[Member]:
     ]
 
 
-def _unexplained(
-    group: Sequence[Member], odd: list[Member], contents: Counter[str]
-) -> list[Member]:
-    """A container's size is explained if it holds more, or fewer, than any that fit."""
-    strays = {member.element.id for member in odd}
-    usual = [contents[m.element.id] for m in group if m.element.id not in strays]
-    fewest, most = min(usual), max(usual)
-    return [member for member in odd if fewest <= contents[member.element.id] <= most]
-
-
 def _declared(name: str, group: Sequence[Member], tolerance: float) -> Finding | None:
     widths, heights = (spread(m.size(axis) for m in group) for axis in (ACROSS, DOWN))
     if max(widths, heights) <= tolerance:
@@ -109,21 +95,34 @@ def _declared(name: str, group: Sequence[Member], tolerance: float) -> Finding |
         message=f'the boxes of the role "{name}" differ by {amount(widths)} in width '
         f"and {amount(heights)} in height; the limit is {amount(tolerance)}",
         subjects=elements(group),
-        evidence={"role": name, "width_spread": widths, "height_spread": heights},
+        evidence={
+            "role": name,
+            "width_spread": in_file_units(widths),
+            "height_spread": in_file_units(heights),
+        },
         size=max(widths, heights),
     )
 
 
-def _derived(group: Sequence[Member], odd: Sequence[Member]) -> Finding:
-    usual, others = _usual(group), len(group) - len(odd)
-    size = f"is {_size(*odd[0].box[2:])}" if len(odd) == 1 else "differ in size"
-    return _resizing(group, odd)._replace(
-        message=f"{listed(elements(odd))} {size}, while {others} siblings are {_size(*usual)}",
-        subjects=elements(odd),
-        evidence={"derived": True, "usual_size": usual, "fitting": others, "of": len(group)},
-        severity="warning",
-        grouped=True,
-    )
+def _derived(
+    grids: Grids, tiles: TileSizes, vouched: set[str], tolerance: float
+) -> list[Finding | None]:
+    """A verdict for each grid that is regular, and the findings on the rest."""
+    slips = [
+        slip._replace(parts=parts)
+        for slip in slips_of(grids, "size")
+        if (
+            parts := [
+                part
+                for part in slip.parts
+                if abs(part.size[slip.axis] - slip.usual) > tolerance
+                and not ids_in([part]) <= vouched
+            ]
+        )
+    ]
+    uneven = {slip.parts[0].owner for slip in slips}
+    regular = [None for part in grids.tree.parts if len(part.members) > 1 and part not in uneven]
+    return [*regular, *uneven_sizes(slips, tiles)]
 
 
 def _resizing(group: Sequence[Member], odd: Sequence[Member]) -> Finding:

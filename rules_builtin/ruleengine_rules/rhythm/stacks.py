@@ -22,7 +22,7 @@ from ruleengine.testing import sketch
 
 from . import ACROSS, DOWN, Member, elements, members, middle, spread
 
-_CROSS_AXES = {"vertical": ACROSS, "horizontal": DOWN}
+CROSS_AXES = {"vertical": ACROSS, "horizontal": DOWN}
 _STACK = {"groupings": Groupings(stacks=(Stack("vertical", ("web", "data")),))}
 
 
@@ -34,7 +34,7 @@ def _stacks(
         raise NotSupplied("no stacks were declared")
     usable, excuses = [], []
     for stack in (stack for stack in declared if stack.members):
-        layers, axis = members(geometry, stack.members), _CROSS_AXES.get(stack.axis.strip().lower())
+        layers, axis = members(geometry, stack.members), CROSS_AXES.get(stack.axis.strip().lower())
         if axis is None:
             excuses.append(NotJudged(f'the axis "{stack.axis}" is not vertical or horizontal'))
         elif len(layers) < 2:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Literal
 
 from ruleengine import (
     Box,
@@ -20,7 +21,8 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from .room import ACROSS, ROUNDING, Fits, is_widened
+from ..rhythm.derived import TileSizes
+from .room import ACROSS, DOWN, ROUNDING, Fit, Fits, is_widened
 
 
 def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
@@ -67,13 +69,23 @@ def render_exceeds_rect(render: Render) -> Iterator[Outcome]:
     fires=[_billing(110)],
     quiet=[_billing(100)],
 )
-def label_clipped(diagram: Diagram, labels: Labels | None, fits: Fits | None) -> Iterator[Outcome]:
+def label_clipped(
+    diagram: Diagram,
+    labels: Labels | None,
+    fits: Fits | None,
+    tiles: TileSizes | None,
+    *,
+    advice: Literal["box", "level"] = "box",
+) -> Iterator[Outcome]:
     """A label runs out of its box, or is cut off by it.
 
     A caption, which is set outside its shape on purpose, is left alone. So is bare text, unless it
     is cut off.
 
     Cannot see: text that stays in the box but crosses the outline of a symbol that is not known.
+
+    Options:
+        advice: With "level", a tile of a map is told the size that its whole level needs.
     """
     yield Measured("labels_measured", len(labels.owners) if labels else 0)
     if fits is None:
@@ -84,33 +96,57 @@ def label_clipped(diagram: Diagram, labels: Labels | None, fits: Fits | None) ->
         how = f"loses {overhang} at" if fit.element.lettering.clipped else f"runs {overhang} past"
         where = f"the {sides[0]} of its box" if sides else "its outline"
         message = f"the label {called(fit.element)} {how} {where}"
-        yield fit.finding(message, sides, diagram.label_padding)
+        finding = fit.finding(message, sides, diagram.label_padding)
+        yield tiles.for_the_level(finding, fit.element) if advice == "level" and tiles else finding
 
 
 @rule(
     "label-cramped", severity="warning", family="text", fires=[_billing(98)], quiet=[_billing(96)]
 )
 def label_cramped(
-    diagram: Diagram, labels: Labels, fits: Fits, *, margin: float | None = None
+    diagram: Diagram,
+    labels: Labels,
+    fits: Fits,
+    tiles: TileSizes,
+    *,
+    margin: float | None = None,
+    vertical_margin: float = 0,
+    advice: Literal["box", "level"] = "box",
 ) -> Iterator[Outcome]:
-    """A label fits its box, but all but touches the left or the right side.
+    """A label fits its box, but all but touches a side.
 
     Cannot see: a label that runs into an icon drawn inside the box.
 
     Options:
         margin: The least room beside a label, in pixels. By default, what the format leaves.
+        vertical_margin: The least room above and below a label, if the box holds nothing else.
+        advice: With "level", a tile of a map is told the size that its whole level needs.
     """
     wanted = diagram.label_padding if margin is None else margin
-    least = wanted - min(diagram.tolerance, ROUNDING)
+    rounding = min(diagram.tolerance, ROUNDING)
     worse = {fit.element.id for fit, _ in fits.clipped}
-    cramped = [
-        (fit, sides)
-        for fit in fits.frames
-        if fit.element.id not in worse and "open-sided" not in fit.element.traits
-        if (sides := fit.sides_under(least, ACROSS))
-    ]
+    cramped = []
+    for fit in fits.frames:
+        if fit.element.id in worse or "open-sided" in fit.element.traits:
+            continue
+        if sides := fit.sides_under(wanted - rounding, ACROSS):
+            cramped.append((fit, sides, wanted))
+        elif (
+            vertical_margin
+            and fit.element.role == "node"
+            and _fills_its_height(fit, vertical_margin - rounding)
+        ):
+            cramped.append(
+                (fit, fit.sides_under(vertical_margin - rounding, DOWN), vertical_margin)
+            )
     yield Measured("labels_cramped", len(cramped), of=len(fits.frames))
-    for fit, sides in cramped:
+    for fit, sides, needed in cramped:
         room = f"a margin of {amount(fit.margins[sides[0]])} on the {sides[0]}"
-        message = f"the label {called(fit.element)} has {room}, and needs {amount(wanted)}"
-        yield fit.finding(message, sides, wanted)
+        message = f"the label {called(fit.element)} has {room}, and needs {amount(needed)}"
+        finding = fit.finding(message, sides, needed)
+        yield tiles.for_the_level(finding, fit.element) if advice == "level" else finding
+
+
+def _fills_its_height(fit: Fit, margin: float) -> bool:
+    """A label that is held to the top, with room below it, is where its format puts it."""
+    return bool(fit.sides_under(margin, DOWN)) and fit.room.height - fit.text.height < 2 * margin

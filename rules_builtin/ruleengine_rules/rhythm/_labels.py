@@ -1,0 +1,152 @@
+"""The room that labels would need in boxes of another size, and so the size of a level's tiles."""
+
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from ruleengine import Diagram, Element
+from ruleengine.interpret.grids import ACROSS, DOWN, Part, Tree
+from ruleengine.reading.text import Font, lay_out
+
+SIDE_MARGIN, END_MARGIN = 8, 4
+"""The room that a box leaves beside its label, and above and below it."""
+PADDINGS = "padding-left", "padding-right"
+
+_WIDEST = 1.6  # Tiles grow up to this many times as wide, before they only grow higher.
+_COST_OF_WIDTH = 2  # Maps are wide already, so a share of width costs twice a share of height.
+_STEP = 5
+_ROUNDS = 12
+_HIGHEST_TRIED = 8
+
+
+class Label:
+    """A box's label at its level's text size. If the format `can_pad`, it keeps its margin."""
+
+    def __init__(self, element: Element, size: float | None, padding: float, can_pad: bool) -> None:
+        runs, box, text = element.lettering.runs, element.box, element.label_box
+        assert box
+        assert text
+        now = max((run.size for run in runs), default=size or 1)
+        self._scale, self._text, self._name = (size or now) / now, text, element.name
+        area = element.lettering.area
+        self._border = box.width - area.width if area else 0
+        stated = sum(_number(element.style.get(key)) for key in PADDINGS)
+        self._own_padding = 0 if area else 2 * padding + stated
+        self._padding = max(self._own_padding, 2 * SIDE_MARGIN * can_pad)
+        near, far = sorted((text.x - (area or box).x, (area or box).right - text.right))
+        self._is_held = near < SIDE_MARGIN and far - near > 1
+        self._wraps = element.lettering.wraps and len({run.size for run in runs}) == 1
+        if self._wraps:
+            font = Font(element.style.get("font", "Helvetica"), now, runs[0].bold)
+            longest = max(runs, key=lambda run: run.box.width)
+            # The reader may know the font better: set this one to match what it measured.
+            stretch = longest.box.width / (font.width(longest.text) or longest.box.width or 1)
+            self._font = font._replace(size=round(now * stretch * self._scale, 2) or now)
+            self._line_height = text.height * self._scale / len({run.box.y for run in runs})
+
+    def width(self, box_width: float) -> float:
+        """The least width of a box for the lines that the label has in one of this width."""
+        return self._set(box_width, self._padding)[0] + self._border + 2 * SIDE_MARGIN
+
+    def height(self, box_width: float) -> float:
+        return self._set(box_width, self._padding)[1]
+
+    def needs_padding(self, box_width: float) -> bool:
+        """It is held close to one side, or else would wrap too late."""
+        wide, _ = self._set(box_width, self._own_padding)
+        return self._is_held or wide + self._border + 2 * SIDE_MARGIN > box_width
+
+    def _set(self, box_width: float, padding: float) -> tuple[float, float]:
+        if not self._wraps:
+            return self._text.width * self._scale, self._text.height * self._scale
+        wide, lines = _wrapped(self._name, self._font, max(box_width - self._border - padding, 1))
+        return wide, lines * self._line_height
+
+
+@lru_cache(maxsize=8192)
+def _wrapped(text: str, font: Font, width: float) -> tuple[float, int]:
+    block = lay_out(text, font, width=width, line_height=1)
+    return block.width, round(block.height / font.size)
+
+
+def _number(text: str | None) -> float:
+    try:
+        return float(text or 0) if math.isfinite(float(text or 0)) else 0
+    except ValueError:
+        return 0
+
+
+def labels_of(tree: Tree, diagram: Diagram, can_pad: bool = False) -> dict[Part, Label]:
+    """Those that are set upright in their boxes."""
+    return {
+        part: Label(element, part.usual_text_size, diagram.label_padding, can_pad)
+        for part in tree.parts
+        if (element := part.element) and element.label_box and not element.lettering.rotation
+    }
+
+
+def tiles_by_kind(tree: Tree, axis: int) -> dict[Hashable, list[Part]]:
+    kinds: dict[Hashable, list[Part]] = {}
+    for part in tree.parts:
+        if part.kind[axis]:
+            kinds.setdefault(part.kind[axis], []).append(part)
+    return kinds
+
+
+def fitting_width(tiles: Sequence[Part], labels: Mapping[Part, Label]) -> float:
+    """The width for tiles of one kind at which all their labels fit with the least growth."""
+    usual = tiles[0].usual_size[ACROSS]
+    own = {tile: labels[tile] for tile in tiles if tile in labels}
+
+    def growth(tile: Part, width: float) -> float:
+        usual_height = tile.usual_size[DOWN]
+        return fitting_height(own[tile], width, usual_height) / usual_height
+
+    heights = {t: growth(t, usual) for t in own}
+    highest = sorted(own, key=heights.__getitem__)[-_HIGHEST_TRIED:]
+
+    def cost(width: float) -> float:
+        width = uncramped(width, map(own.__getitem__, highest))
+        return _COST_OF_WIDTH * width / usual + max(growth(tile, width) for tile in highest)
+
+    best = usual
+    if any(height > 1 for height in heights.values()):
+        best += min(
+            range(0, round(usual * (_WIDEST - 1)), _STEP),
+            key=lambda more: cost(usual + more),
+            default=0,
+        )
+    return uncramped(best, own.values())
+
+
+def uncramped(width: float, labels: Iterable[Label]) -> float:
+    """This width, or the next that cramps no label. In a wider box, words move up a line."""
+    labels = list(labels)
+    for _ in range(_ROUNDS):
+        needed = max((label.width(width) for label in labels), default=0)
+        if needed <= width:
+            break
+        width = math.ceil(needed)
+    return width
+
+
+def fitting_height(label: Label, width: float, usual: float) -> float:
+    """A label that has nearly all of its margin leaves its tile alone."""
+    needed = label.height(width) + 2 * END_MARGIN
+    return usual if needed - END_MARGIN / 2 <= usual else 2 * math.ceil(needed / 2 + 1)
+
+
+def level_sizes(tree: Tree, diagram: Diagram) -> dict[Part, tuple[float, float]]:
+    """For each tile, the size that its kind needs so that every label fits."""
+    labels, widths, heights = labels_of(tree, diagram), dict[Part, float](), dict[Part, float]()
+    for tiles in tiles_by_kind(tree, ACROSS).values():
+        widths |= dict.fromkeys(tiles, fitting_width(tiles, labels))
+    for tiles in tiles_by_kind(tree, DOWN).values():
+        usual = tiles[0].usual_size[DOWN]
+        needed = (
+            fitting_height(labels[tile], widths.get(tile, tile.box.width), usual)
+            for tile in tiles
+            if tile in labels
+        )
+        heights |= dict.fromkeys(tiles, max(needed, default=usual))
+    return {tile: (width, heights[tile]) for tile, width in widths.items() if tile in heights}

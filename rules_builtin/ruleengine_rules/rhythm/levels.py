@@ -1,0 +1,109 @@
+"""On each level of a map, boxes stand in line and have one inset and one text size."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ruleengine import (
+    Box,
+    Diagram,
+    Lettering,
+    Measured,
+    NotJudged,
+    Outcome,
+    Run,
+    listed,
+    rule,
+)
+from ruleengine.interpret.grids import ACROSS, DOWN, TOLERANCE, Grids
+from ruleengine.testing import element, sketch
+
+from .derived import off_line, slips_of, uneven_inset, uneven_text
+
+_PAIR = {"a": (0, 0, 90, 40), "b": (110, 0, 90, 40)}
+
+
+def _domains(last_inset: float) -> Diagram:
+    boxes = {}
+    for n, inset in enumerate((15, 15, last_inset)):
+        boxes[f"domain{n}"] = element(150 * n, 0, 130, 100, role="container")
+        boxes[f"tile{n}"] = element(150 * n + inset, 40, 100, 40)
+    return sketch(**boxes)
+
+
+def _tiles(*text_sizes: float) -> Diagram:
+    def tile(x: float, size: float) -> dict[str, Any]:
+        lettering = Lettering((Run(Box(-20, -size / 2, 40, size), size),))
+        return element(x, 0, 90, 40, label_box=Box(x + 25, 14, 40, size), lettering=lettering)
+
+    return sketch(**{f"tile{n}": tile(110 * n, size) for n, size in enumerate(text_sizes)})
+
+
+@rule(
+    "out-of-line",
+    severity="warning",
+    family="rhythm",
+    opt_in=True,
+    fires=[sketch(**_PAIR, c=(220, 5, 90, 40))],
+    quiet=[sketch(**_PAIR, c=(220, 2, 90, 40))],
+)
+def out_of_line(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outcome]:
+    """A box of a map is off its row or its column.
+
+    Boxes of different sizes may share their centres or their far sides instead. The report names
+    the boxes that fit no grid, since they are not judged.
+
+    Cannot see: a box that is off by more than 40, or half its size. That counts as set apart.
+
+    Options:
+        tolerance: How far off a box may be. It is never less than 3.
+    """
+    tree = grids.tree
+    if tree.loose:
+        yield NotJudged(f"no grid of the map takes in {listed(tree.loose)}")
+    slips = [slip for slip in slips_of(grids, "line", tolerance) if slip.others]
+    lines = sum(len(series.lines) for axis in (ACROSS, DOWN) for series in tree.series(axis))
+    yield Measured("boxes_out_of_line", sum(len(slip.parts) for slip in slips), of=lines)
+    yield from map(off_line, slips)
+
+
+@rule(
+    "uneven-padding",
+    severity="warning",
+    family="rhythm",
+    opt_in=True,
+    fires=[_domains(23)],
+    quiet=[_domains(17)],
+)
+def uneven_padding(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outcome]:
+    """A container's content starts at another inset than in the other containers of its level.
+
+    The left and the top are judged apart, since either may hold a title. Too much or too little
+    room at the right or the bottom is a matter of the container's size: see `uniform-sizing`.
+
+    Options:
+        tolerance: By how much an inset may differ. It is never less than 3.
+    """
+    slips = {(slip.parts[0].owner, slip.axis): slip for slip in slips_of(grids, "inset", tolerance)}
+    containers = sum(part.is_container for part in grids.tree.parts)
+    yield Measured("uneven_insets", len(slips), of=2 * containers)
+    yield from (uneven_inset(slip, owner) for (owner, _), slip in slips.items() if owner)
+
+
+@rule(
+    "uneven-type",
+    severity="warning",
+    family="rhythm",
+    opt_in=True,
+    fires=[_tiles(12, 12, 10)],
+    quiet=[_tiles(12, 12, 12)],
+)
+def uneven_type(grids: Grids) -> Iterator[Outcome]:
+    """A box's text is of another size than on the rest of its level.
+
+    A label counts by its largest text. A size that several containers use throughout is another
+    kind of box, and no slip.
+    """
+    slips = list(slips_of(grids, "text size"))
+    labelled = sum(part.usual_text_size is not None for part in grids.tree.parts)
+    yield Measured("uneven_text_sizes", sum(len(slip.parts) for slip in slips), of=labelled)
+    yield from map(uneven_text, slips)
