@@ -14,5 +14,5 @@
   entry: ruleengine fix --as-found
   args: ["--"]
   language: python
-  files: (?i)\.(dio|dio\.xml|drawio|drawio\.xml|potm|potx|ppsm|ppsx|pptm|pptx)$
+  files: (?i)\.(archimate|bpmn|bpmn\.xml|bpmn2|bpmn20\.xml|dio|dio\.xml|drawio|drawio\.xml|excalidraw|excalidraw\.json|potm|potx|ppsm|ppsx|pptm|pptx)$
   require_serial: true

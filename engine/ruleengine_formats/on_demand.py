@@ -84,6 +84,12 @@ def read_bpmn(source: Source) -> Sequence[Diagram]:
     return read(source)
 
 
+def write_bpmn(source: Source, revisions: Revisions) -> bytes:
+    from .bpmn.writer import write
+
+    return write(source, revisions)
+
+
 def read_pptx(source: Source) -> Sequence[Diagram]:
     from .pptx import read
 
@@ -102,10 +108,22 @@ def read_archimate(source: Source) -> Sequence[Diagram]:
     return read(source)
 
 
+def write_archimate(source: Source, revisions: Revisions) -> bytes:
+    from .archimate.writer import write
+
+    return write(source, revisions)
+
+
 def read_excalidraw(source: Source) -> Sequence[Diagram]:
     from .excalidraw import read
 
     return read(source)
+
+
+def write_excalidraw(source: Source, revisions: Revisions) -> bytes:
+    from .excalidraw.writer import write
+
+    return write(source, revisions)
 
 
 def read_transcription(source: Source) -> Sequence[Diagram]:

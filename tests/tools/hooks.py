@@ -16,7 +16,7 @@ def hooks():
     judged = [suffix for known in FORMATS for suffix in known.suffixes]
     written = [suffix for known in FORMATS if known.write for suffix in known.suffixes]
     # Mending the source inside a picture would leave the picture out of date.
-    mended = [suffix for suffix in written if not suffix.endswith((".png", ".svg"))]
+    mended = [suffix for suffix in written if not suffix.endswith((".png", ".svg", ".md"))]
     patterns = map(pattern, (judged, mended))
     return re.sub(r"(?<=files: ).*", lambda _: next(patterns), FILE.read_text("utf-8"))
 

@@ -1,12 +1,15 @@
 """What a writer is given for one diagram."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import dist
 
 from .._edits import Edit
 from .._model import Diagram, Element, Link, Point
 from .._units import scaled
 from .draft import Change, Draft
 from .following import AnItem
+
+_NOISE = 0.02
 
 
 class Revision(list[Edit]):
@@ -38,3 +41,11 @@ def _changes(
 def stored_route(link: Link) -> tuple[Point, ...]:
     """Its points in the file's direction, where the reader has turned it round."""
     return link.points[::-1] if "reversed" in link.traits else link.points
+
+
+def common_shift(before: Sequence[Point], after: Sequence[Point]) -> Point | None:
+    """How far a route has moved as a whole. None if its shape has changed."""
+    if not before or len(before) != len(after):
+        return None
+    shifts = [(x1 - x0, y1 - y0) for (x0, y0), (x1, y1) in zip(before, after, strict=True)]
+    return shifts[0] if all(dist(shift, shifts[0]) < _NOISE for shift in shifts) else None

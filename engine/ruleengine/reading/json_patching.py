@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..files.source import Source
 from .xml_patching import codec_of
 
 _BETWEEN = re.compile(r"[\s\ufeff,:]*")
+_LINE_BREAK = re.compile(r"\r?\n[ \t]*")
 _DECODER = json.JSONDecoder()
 
 
@@ -18,6 +19,18 @@ def respelled(source: Source, data: Any) -> bytes:
     text, pieces, at = source.data.decode(codec), list[str](), 0
     for start, end, new in _replacements(text, _skip(text, 0), source.json(), data):
         pieces += (text[at:start], new)
+        at = end
+    return "".join((*pieces, text[at:])).encode(codec)
+
+
+def reordered(source: Source, key: str, order: Sequence[int]) -> bytes:
+    """The file with the values of the list under its top-level `key` in this order, by index."""
+    codec = codec_of(source.data)
+    text, pieces, at = source.data.decode(codec), list[str](), 0
+    values = dict(zip(source.json(), list(_members(text, _skip(text, 0)))[1::2], strict=True))
+    spans = list(_members(text, values[key][0]))
+    for (start, end), index in zip(spans, order, strict=True):
+        pieces += (text[at:start], text[slice(*spans[index])])
         at = end
     return "".join((*pieces, text[at:])).encode(codec)
 
@@ -41,7 +54,17 @@ def _replacements(text: str, start: int, old: Any, new: Any) -> Iterator[tuple[i
         for (at, _), was, now in zip(_members(text, start), old, new, strict=True):
             yield from _replacements(text, at, was, now)
     else:
-        yield start, _DECODER.raw_decode(text, start)[1], json.dumps(new)
+        end = _DECODER.raw_decode(text, start)[1]
+        yield start, end, _indented_like(text[start:end], new)
+
+
+def _indented_like(old: str, value: Any) -> str:
+    """A value that replaces one of several lines has its indentation and its line ends."""
+    if len(breaks := _LINE_BREAK.findall(old)) < 2:
+        return json.dumps(value)
+    return json.dumps(value, indent=breaks[0].removeprefix(breaks[-1]).strip("\r\n")).replace(
+        "\n", breaks[-1]
+    )
 
 
 def _members(text: str, start: int) -> Iterator[tuple[int, int]]:

@@ -10,7 +10,7 @@ from attrs import define
 from lxml import etree
 
 from .._problems import Refused
-from .xml import Node, local_name
+from .xml import Node, local_name, number
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _COMMENT = r"<!--.*?-->"
@@ -20,6 +20,7 @@ _INDENT = r"(?:\r\n?|\n)[ \t]*"
 _COMMENTS = re.compile(rf"({_OPAQUE})|{_INDENT}<!--(?>.*?-->)[ \t]*(?=[\r\n])|{_COMMENT}", re.S)
 _ATTRIBUTE = re.compile(rf"(\s+)([^\s=]+)(\s*=\s*){_QUOTED}")
 _TAG_END = re.compile(r"(?<!\s)\s*/?>\Z")
+_LAST_DECIMAL = 0.01
 _WHITE_SPACE = {ord(character): f"&#{ord(character)};" for character in "\t\n\r"}
 
 
@@ -117,6 +118,23 @@ class Spelling:
         )
         self._spelled[node] = _Spelled(indent + step, f"<{_prefixed(node)}{declared}{end}", {}, [])
         return self._spelled[node]
+
+
+def send_behind(cover: Node, other: Node) -> None:
+    """Put `cover` before `other` in the document, where that is the order of painting.
+
+    Only siblings can change places, so it may be the elements round the two that do.
+    """
+    branches = {node.getparent(): node for node in (other, *other.iterancestors())}
+    back = next(n for n in (cover, *cover.iterancestors()) if n.getparent() in branches)
+    if back in (front := branches[back.getparent()]).itersiblings():
+        front.addprevious(back)
+
+
+def set_number(node: Node, attribute: str, value: float) -> None:
+    """To two decimals. One that is already right keeps its spelling, and a missing one is 0."""
+    if abs(number(node, attribute) - value) >= _LAST_DECIMAL / 2:
+        node.set(attribute, f"{round(value, 2) + 0:.2f}".removesuffix("0").removesuffix(".0"))
 
 
 def codec_of(data: bytes, declared: str | None = None) -> str:

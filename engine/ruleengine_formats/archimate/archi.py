@@ -1,6 +1,7 @@
 """The views of a file in Archi's own format."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, partial
 
 from ruleengine import Box
@@ -43,10 +44,15 @@ _ACCESS = {"1": "Read", "2": "Access", "3": "ReadWrite"}
 _TARGET_HEADS, _SOURCE_HEADS, _DASHES = 1 | 16 | 64, 8 | 32 | 128, 2 | 4
 
 
-def views(root: Node) -> list[View]:
+def view_nodes(root: Node) -> list[Node]:
+    return [node for node in root.iter("element") if type_of(node) in _VIEWS]
+
+
+def views(root: Node, chosen: Iterable[Node] | None = None) -> list[View]:
+    """All of them, or those of these nodes."""
     nodes = root.iter("element", "child", "sourceConnection", "profile")
     by_id = {node.get("id", ""): node for node in nodes}
-    found = (node for node in root.iter("element") if type_of(node) in _VIEWS)
+    found = view_nodes(root) if chosen is None else chosen
     lookup = cache(field)
     return each(lambda view: _ViewReader(view, by_id, lookup).view(), found)
 
@@ -225,6 +231,16 @@ def _font(description: str) -> Font | None:
     """From `1|Segoe UI|9.0|0|WINDOWS|...`: name, points, style bits, system."""
     if not (found := _FONT.match(description)):
         return None
-    scale = 1 if "COCOA" in description else PIXELS_PER_POINT  # A point is a pixel on macOS.
-    style = int(found[3])
-    return Font(found[1], float(found[2]) * scale, bool(style & 1), bool(style & 2))
+    size, style = float(found[2]) * _point_in(description), int(found[3])
+    return Font(found[1], size, bool(style & 1), bool(style & 2))
+
+
+def resized_font(description: str, pixels: float) -> str:
+    if not (found := _FONT.match(description)):
+        return description
+    points = pixels / _point_in(description)
+    return f"{description[: found.start(2)]}{points:.1f}{description[found.end(2) :]}"
+
+
+def _point_in(description: str) -> float:
+    return 1 if "COCOA" in description else PIXELS_PER_POINT  # A point is a pixel on macOS.

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from attrs import evolve
@@ -72,8 +72,7 @@ def _route(connection: Connection, source: Box | None, target: Box | None, exact
     if not (source and target):
         return _UNKNOWN
     inner = connection.waypoints or _bendpoints(connection, source, target)
-    aims = inner or (_between(source, target),)
-    first, last = _nearest(source, aims[0]), _nearest(target, aims[-1])
+    first, last = ends_of(source, target, inner)
     points = tuple(point for point, _ in groupby((first, *inner, last)))
     if len(points) < 2:
         return _UNKNOWN
@@ -83,6 +82,11 @@ def _route(connection: Connection, source: Box | None, target: Box | None, exact
     before, after = (inner[0], inner[-1]) if inner else (target.centre, source.centre)
     off = math.dist(first, source.facing(before)), math.dist(last, target.facing(after))
     return points, max(_ROUNDING, *off)
+
+
+def ends_of(source: Box, target: Box, bends: Sequence[Point] = ()) -> tuple[Point, Point]:
+    aims = bends or (_between(source, target),)
+    return _nearest(source, aims[0]), _nearest(target, aims[-1])
 
 
 def _bendpoints(connection: Connection, source: Box, target: Box) -> tuple[Point, ...]:

@@ -28,12 +28,9 @@ class Text(NamedTuple):
 
 
 def of_shape(text: Text, figure: Figure, box: Box, *, horizontal: bool) -> Label:
-    x, _ = box.centre
     match figure.label:
-        case "below":
-            return _caption(text, (x, box.bottom + _CAPTION_HEIGHT / 2))
-        case "top":
-            return _caption(text, (x, box.y + _CAPTION_HEIGHT / 2))
+        case "below" | "top":
+            return _caption(text, caption_centre(figure, box))
         case "strip" if horizontal:
             return _upward(text, box._replace(width=_STRIP))
         case "strip":
@@ -46,9 +43,24 @@ def of_shape(text: Text, figure: Figure, box: Box, *, horizontal: bool) -> Label
 
 
 def of_flow(text: Text, route: Sequence[Point]) -> Label:
+    return _caption(text, beside(route))
+
+
+def caption_centre(figure: Figure, box: Box) -> Point:
+    """Where a shape's caption is if the file stores no bounds for it."""
+    return box.centre[0], (box.y if figure.label == "top" else box.bottom) + _CAPTION_HEIGHT / 2
+
+
+def beside(route: Sequence[Point]) -> Point:
+    """The same for a flow's label."""
     (x1, y1), (x2, y2) = route[len(route) // 2 - 1], route[len(route) // 2]
     dx, dy = (_FLOW_INDENT, 0) if x1 == x2 else (0, -_FLOW_INDENT)
-    return _caption(text, ((x1 + x2) / 2 + dx, (y1 + y2) / 2 + dy))
+    return (x1 + x2) / 2 + dx, (y1 + y2) / 2 + dy
+
+
+def area_at(centre: Point) -> Box:
+    x, y = centre
+    return Box(x - _CAPTION_WIDTH / 2, y - _CAPTION_HEIGHT / 2, _CAPTION_WIDTH, _CAPTION_HEIGHT)
 
 
 def _upward(text: Text, area: Box) -> Label:
@@ -56,9 +68,7 @@ def _upward(text: Text, area: Box) -> Label:
 
 
 def _caption(text: Text, default_centre: Point) -> Label:
-    x, y = default_centre
-    default = Box(x - _CAPTION_WIDTH / 2, y - _CAPTION_HEIGHT / 2, _CAPTION_WIDTH, _CAPTION_HEIGHT)
-    area = text.bounds or default
+    area = text.bounds or area_at(default_centre)
     box, lettering = _set(text, area, max(area.width, _CAPTION_WIDTH), valign="top")
     return box, evolve(lettering, caption=True)
 

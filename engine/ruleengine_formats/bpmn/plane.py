@@ -46,10 +46,10 @@ class Plane:
         """The first drawing of each model element."""
         nodes = list(node.iter("{*}BPMNShape", "{*}BPMNEdge"))
         limits.enforce(len(nodes), limits.ITEMS, "the number of shapes and edges")
-        self._drawings = each(lambda numbered: self._drawing(*numbered), enumerate(nodes))
-        self._by_own_id = {own: d for d in self._drawings if (own := d.node.get("id"))}
+        self.drawings = each(lambda numbered: self._drawing(*numbered), enumerate(nodes))
+        self._by_own_id = {own: d for d in self.drawings if (own := d.node.get("id"))}
         self._members: dict[Node | None, list[Box]] = defaultdict(list)
-        for _, _, subject, box, _ in self._drawings:
+        for _, _, subject, box, _ in self.drawings:
             if subject is not None and box and not notation.figure(local_name(subject)).roams:
                 self._members[subject.getparent()].append(box)
         self._collapsed = {
@@ -65,9 +65,9 @@ class Plane:
 
     def diagram(self, shown: Container[Node | None]) -> Diagram:
         """`shown` are the model elements that any diagram of the file draws."""
-        items = each(self._item, self._drawings)
+        items = each(self._item, self.drawings)
         items += (self._left_out(each) for each in self._expected() if each not in shown)
-        unresolved = sum(drawing.subject is None for drawing in self._drawings)
+        unresolved = sum(drawing.subject is None for drawing in self.drawings)
         diagram = Diagram(
             unstated=frozenset(),
             name=self._node.get("name", ""),
@@ -131,7 +131,7 @@ class Plane:
             model_id = subject.attrib["id"]
             if subject not in self._drawn or model_id in self._model.repeated:
                 name = model_id
-        drawing = Drawing(name, node, subject, _bounds(node), index)
+        drawing = Drawing(name, node, subject, bounds_of(node), index)
         if subject is not None:
             self._drawn.setdefault(subject, drawing)
         return drawing
@@ -237,7 +237,7 @@ class Plane:
             self._model.name(subject),
             _font(font, labels.CAPTION_SIZE if caption else labels.INSIDE_SIZE),
             color(style.get("font-color") or style.get("stroke") or notation.INK),
-            None if label is None else _bounds(label),
+            None if label is None else bounds_of(label),
         )
         fields = {
             "id": drawing.id,
@@ -253,7 +253,7 @@ class Plane:
     def _order(self, layer: int, drawing: Drawing) -> int:
         """By layer; then what is nested deeper in the model; then as listed."""
         depth = 0 if drawing.subject is None else sum(1 for _ in drawing.subject.iterancestors())
-        return (layer * limits.NESTING + depth) * len(self._drawings) + drawing.position
+        return (layer * limits.NESTING + depth) * len(self.drawings) + drawing.position
 
 
 def _flag(node: Node, attribute: str, *, default: bool = False) -> bool:
@@ -261,7 +261,7 @@ def _flag(node: Node, attribute: str, *, default: bool = False) -> bool:
     return default if value is None else value.strip().lower() in ("true", "1")
 
 
-def _bounds(node: Node) -> Box | None:
+def bounds_of(node: Node) -> Box | None:
     """Modellers write bounds of no size for what they did not place."""
     if (bounds := node.find("{*}Bounds")) is None:
         return None

@@ -16,22 +16,19 @@ from . import labels
 from .scene import Entry
 
 FRAMES = ("frame", "magicframe")
-_STROKES = ("line", "freedraw", "draw")
+STROKES = ("line", "freedraw", "draw")
 _SHAPES: dict[str, Shape] = {"ellipse": "ellipse", "diamond": "diamond"}
 _DEFAULT_SIZE = 100
 _LARGEST_RADIUS = 32
 _LOOP_GAP = 8  # A line whose ends are this close is closed, and can be filled.
 _HATCH_COVER = 0.25
-_STEPS = 4  # For each span of a curve.
+CURVE_STEPS = 4  # For each span of a curve.
 _CURVE_ERROR = 3
 
 
 def items(entries: list[Entry]) -> tuple[tuple[Element, ...], tuple[Link, ...]]:
     kinds = {entry.id: entry.type for entry in entries}
-    bound: dict[str, Entry] = {}
-    for entry in entries:
-        if entry.type == "text" and kinds.get(holder := entry.containerId or "", "text") != "text":
-            bound.setdefault(holder, entry)
+    bound = bound_texts(entries)
     owners = {text.id: holder for holder, text in bound.items()}
     elements, links = [], []
     for order, entry in enumerate(entries):
@@ -41,6 +38,16 @@ def items(entries: list[Entry]) -> tuple[tuple[Element, ...], tuple[Link, ...]]:
             frame = entry.frameId if kinds.get(entry.frameId or "") in FRAMES else None
             elements.append(_element(entry, order, bound.get(entry.id), frame))
     return tuple(elements), tuple(links)
+
+
+def bound_texts(entries: list[Entry]) -> dict[str, Entry]:
+    """The label of each shape or arrow that has one, by the id of that."""
+    kinds = {entry.id: entry.type for entry in entries}
+    bound: dict[str, Entry] = {}
+    for entry in entries:
+        if entry.type == "text" and kinds.get(holder := entry.containerId or "", "text") != "text":
+            bound.setdefault(holder, entry)
+    return bound
 
 
 def _element(entry: Entry, order: int, bound: Entry | None, frame: str | None) -> Element:
@@ -77,7 +84,7 @@ def _by_kind(element: Element, entry: Entry, box: Box) -> Element:
         return evolve(element, role="container", name=entry.name, paint=paint, traits=traits)
     if entry.type == "image":
         return evolve(element, shape="unknown", paint=Paint(), traits=frozenset({"icon"}))
-    if entry.type not in _STROKES:
+    if entry.type not in STROKES:
         return element
     points = _points(entry)
     if len(points) < 4 or math.dist(points[0], points[-1]) > _LOOP_GAP or not box.area:
@@ -149,7 +156,7 @@ def _common(entry: Entry, order: int, text: Entry | None) -> dict[str, Any]:
 
 
 def _box(entry: Entry) -> Box:
-    if entry.type in _STROKES:
+    if entry.type in STROKES:
         return Box.around(*_points(entry))
     width, height = (
         _DEFAULT_SIZE if size is None else size for size in (entry.width, entry.height)
@@ -168,7 +175,7 @@ def _curve(points: Sequence[Point]) -> tuple[Point, ...]:
     padded = [complex(*point) for point in (points[0], *points, points[-1])]
     along = []
     for a, b, c, d in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
-        for t in (step / _STEPS for step in range(_STEPS)):
+        for t in (step / CURVE_STEPS for step in range(CURVE_STEPS)):
             at = b + t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a))) / 2
             along.append((at.real, at.imag))
     return *along, points[-1]

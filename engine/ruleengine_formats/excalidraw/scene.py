@@ -61,6 +61,8 @@ class Entry:
     label: "Entry | None" = None
     """Text that the editor will bind to this, in the skeleton form that generators write."""
     line: int | None = None
+    position: int = 0
+    """In the file's list of elements."""
 
 
 @frozen
@@ -105,6 +107,7 @@ def _tidied(given: Any, index: int, line: int | None) -> Any:
         entry["fontSize"] = float(old_font[1])
         entry["fontFamily"] = _CASCADIA if "Casc" in old_font[2] else _VIRGIL
     entry["id"], entry["line"] = str(given.get("id", f"#{index}")), line
+    entry["position"] = index
     entry["rounded"] = bool(given.get("roundness")) or given.get("strokeSharpness") == "round"
     for end in ("start", "end"):
         bound = _inside(given.get(f"{end}Binding"), "elementId")

@@ -70,14 +70,6 @@ def store_font_size(shape: Shape, size: float) -> None:
             _child(run, "rPr", 0).set("sz", str(round(size / scale / PIXELS_PER_POINT * 100)))
 
 
-def send_behind(cover: Shape, shape: Shape) -> None:
-    """Only siblings have an order, so it is the groups round the two that change places."""
-    branches = {node.getparent(): node for node in (shape.node, *shape.node.iterancestors())}
-    back = next(n for n in (cover.node, *cover.node.iterancestors()) if n.getparent() in branches)
-    if back in (front := branches[back.getparent()]).itersiblings():
-        front.addprevious(back)
-
-
 def _child(parent: Node, name: str, index: int) -> Node:
     """It is added at this index if it is not there."""
     if (child := find(parent, name)) is None:

@@ -1,21 +1,19 @@
 """Storing revisions in a deck. Only the slides that change are written again."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from ruleengine import Element, Link, PaintAbove, Point, Source
-from ruleengine.editing.revision import Revision, stored_route
+from ruleengine.editing.revision import Revision, common_shift, stored_route
 from ruleengine.reading.drawingml import find
-from ruleengine.reading.xml_patching import Spelling
+from ruleengine.reading.xml_patching import Spelling, send_behind
 
 from .deck import Deck, Slide
 from .figures import BLOCK_ARROWS, FREEFORM, Outline
 from .frames import Frame
 from .rerouting import connector_along, frame_between, pointed
 from .shapes import Shape
-from .storing import send_behind, store_font_size, store_frame, store_preset
-
-_NOISE = 0.02
+from .storing import store_font_size, store_frame, store_preset
 
 
 def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
@@ -49,7 +47,7 @@ class _SlideEditor:
                 self._store_link(shape, *change)
         for edit in revision:
             if isinstance(edit, PaintAbove) and {edit.element, edit.other} <= self._shapes.keys():
-                send_behind(self._shapes[edit.other], self._shapes[edit.element])
+                send_behind(self._shapes[edit.other].node, self._shapes[edit.element].node)
 
     def _store_element(self, shape: Shape, old: Element, new: Element) -> None:
         if (frame := self._frames[shape]) and new.box and new.box != old.box:
@@ -62,7 +60,7 @@ class _SlideEditor:
         before, after = stored_route(old), stored_route(new)
         if not (frame := self._frames[shape]) or len(after) < 2:
             return
-        if shift := _common_shift(before, after):
+        if shift := common_shift(before, after):
             store_frame(shape, frame._replace(box=frame.box.moved(*shift)))
         elif old.kind in BLOCK_ARROWS:
             store_frame(shape, pointed(frame, before, after))
@@ -92,10 +90,3 @@ class _SlideEditor:
 def _sites(shape: Shape, frame: Frame) -> list[Point]:
     fractions = Outline(shape, frame.box).figure().sites
     return [frame.placed((x * frame.box.width, y * frame.box.height)) for x, y in fractions]
-
-
-def _common_shift(before: Sequence[Point], after: Sequence[Point]) -> Point | None:
-    if len(before) != len(after):
-        return None
-    shifts = [(x1 - x0, y1 - y0) for (x0, y0), (x1, y1) in zip(before, after, strict=True)]
-    return shifts[0] if all(math.dist(shift, shifts[0]) < _NOISE for shift in shifts) else None

@@ -1,0 +1,104 @@
+"""Storing revisions in a BPMN file. Only its diagram interchange changes, and never its model."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from lxml import etree
+
+from ruleengine import Box, Element, Link, Point, Source
+from ruleengine.editing.revision import Revision
+from ruleengine.reading import xml
+from ruleengine.reading.xml import Node
+from ruleengine.reading.xml_patching import Spelling, set_number
+
+from . import labels, notation
+from .model import Model
+from .plane import Plane, bounds_of
+
+_DC = "http://www.omg.org/spec/DD/20100524/DC"
+_DI = "http://www.omg.org/spec/DD/20100524/DI"
+_SAME_PLACE = 1
+
+
+def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
+    root = xml.parse(source.data)
+    spelling, model = Spelling(source.data, root), Model(root)
+    diagrams = root.findall("{*}BPMNDiagram")
+    for index, revision in revisions.items():
+        nodes = {each.id: each.node for each in reversed(Plane(diagrams[index], model).drawings)}
+        for id in revision.elements.keys() & nodes.keys():
+            _store_shape(nodes[id], *revision.elements[id])
+        for id in revision.links.keys() & nodes.keys():
+            _store_edge(nodes[id], *revision.links[id])
+    return spelling.written()
+
+
+def _store_shape(shape: Node, old: Element, new: Element) -> None:
+    if not (old.box and new.box):
+        return
+    _store_bounds(shape, new.box)
+    before, after = old.label_box or old.box, new.label_box or new.box
+    if not _shift_label(shape, before, after) and new.lettering.caption:
+        _place_label(shape, after, labels.caption_centre(notation.figure(new.kind), new.box))
+
+
+def _store_edge(edge: Node, old: Link, new: Link) -> None:
+    if len(new.points) < 2:
+        return
+    if new.points != old.points:
+        _store_waypoints(edge, new.points)
+    if old.label_box and new.label_box and not _shift_label(edge, old.label_box, new.label_box):
+        _place_label(edge, new.label_box, labels.beside(new.points))
+
+
+def _store_waypoints(edge: Node, points: Sequence[Point]) -> None:
+    waypoints = edge.findall("{*}waypoint")
+    while len(waypoints) > len(points):
+        edge.remove(waypoints.pop(-2))
+    while len(waypoints) < len(points):
+        added = _made(edge, _DI, "waypoint", "di")
+        if waypoints:
+            waypoints[-1].addnext(added)
+        else:
+            edge.insert(len(edge.findall("{*}extension")), added)
+        waypoints.append(added)
+    for waypoint, point in zip(waypoints, points, strict=True):
+        _store_numbers(waypoint, "xy", point)
+
+
+def _shift_label(drawing: Node, before: Box, after: Box) -> bool:
+    """Whether the file stores bounds for the label, which then go along with it."""
+    label = drawing.find("{*}BPMNLabel")
+    if label is None or not (stored := bounds_of(label)):
+        return False
+    (x0, y0), (x1, y1) = before.centre, after.centre
+    _store_bounds(label, stored.moved(x1 - x0, y1 - y0))
+    return True
+
+
+def _place_label(drawing: Node, ink: Box, usual_centre: Point) -> None:
+    """A label gets bounds of its own only once it leaves the place that it has without them."""
+    usual = labels.area_at(usual_centre)
+    if math.dist((ink.centre[0], ink.y), (usual.centre[0], usual.y)) <= _SAME_PLACE:
+        return
+    if (label := drawing.find("{*}BPMNLabel")) is None:
+        namespace = etree.QName(drawing).namespace
+        drawing.append(label := drawing.makeelement(etree.QName(namespace, "BPMNLabel")))
+    _store_bounds(label, ink)
+
+
+def _store_bounds(holder: Node, box: Box) -> None:
+    if (bounds := holder.find("{*}Bounds")) is None:
+        holder.append(bounds := _made(holder, _DC, "Bounds", "dc"))
+    _store_numbers(bounds, Box._fields, box)
+
+
+def _store_numbers(node: Node, names: Sequence[str], values: Sequence[float]) -> None:
+    for name, value in zip(names, values, strict=True):
+        node.set(name, node.get(name, "0"))  # The schema requires each, even if it is 0.
+        set_number(node, name, value)
+
+
+def _made(parent: Node, namespace: str, name: str, prefix: str) -> Node:
+    """`prefix` is used only if the namespace has none yet."""
+    return parent.makeelement(f"{{{namespace}}}{name}", nsmap={prefix: namespace})
