@@ -6,7 +6,10 @@ import sys
 import zlib
 from pathlib import Path
 
+from ruleengine import Source
+from ruleengine.editing.revision import Revision
 from ruleengine.output.native import as_data
+from ruleengine_formats import FORMATS
 
 ROOT = Path(__file__).parents[1]
 RULEENGINE = Path(sys.executable).with_name("ruleengine")
@@ -33,3 +36,9 @@ def by_id(diagrams):
 def fired(report, rule=None):
     """The rule, severity and subjects of each finding of a report or a result."""
     return [finding.identity for finding in report.findings if rule in (None, finding.rule)]
+
+
+def written(name, data, *edits):
+    """A file's bytes once the writer of the format `name` has made these edits to its diagram."""
+    format, source = next(each for each in FORMATS if each.name == name), Source("", data)
+    return format.write(source, {0: Revision(format.read(source)[0], edits)})

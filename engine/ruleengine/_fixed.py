@@ -20,6 +20,8 @@ class Correction:
     """By rule, how many faults are gone from findings that remain in part."""
     edits: tuple[Edit, ...] = ()
     """In the order in which they were made, or in which they would be if it was left alone."""
+    suggestions: tuple[str, ...] = ()
+    """The edits in words, if it was left alone."""
     passes: int = 0
     stopped: Stop = "done"
     reasons: tuple[str, ...] = ()

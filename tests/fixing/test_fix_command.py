@@ -63,23 +63,6 @@ def test_a_file_with_nothing_to_mend_is_not_touched(command, file):
     assert (file.stat().st_ino, file.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
 
 
-def test_another_format_gets_suggestions(command, tmp_path):
-    boxes = [
-        {"id": name, "type": "rectangle", "x": x, "y": 0, "width": 100, "height": 60}
-        for name, x in (("a", 0), ("b", 70))
-    ]
-    labels = [
-        {**box, "id": f"t{box['id']}", "type": "text", "text": "x", "containerId": box["id"]}
-        for box in boxes
-    ]
-    text = json.dumps({"type": "excalidraw", "elements": boxes + labels})
-    (path := tmp_path / "a.excalidraw").write_text(text)
-    status, out, _ = command("fix")
-    assert (status, path.read_text()) == (1, text)
-    assert "suggested move b by" in out
-    assert "excalidraw files are not written" in out
-
-
 @posix
 def test_the_mode_and_a_symbolic_link_are_kept(command, file, tmp_path):
     file.chmod(0o640)

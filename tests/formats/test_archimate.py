@@ -106,7 +106,7 @@ def test_a_child_counts_from_its_parent_and_their_connection_is_not_drawn():
         (
             (300, 200),
             '<bendpoint startY="200" endX="-280"/>',
-            ((70, 55), (70, 227.5), (300, 227.5)),
+            ((70, 55), (70, 227), (300, 227)),
         ),
     ],
 )

@@ -23,6 +23,7 @@ from ..files.source import File, Source
 from .pages import Page, Workshop, may_mend
 from .passes import one_pass
 from .planning import Step
+from .suggestions import suggestions
 
 PASSES = 3
 
@@ -108,6 +109,7 @@ class _Progress:
             mended=mended,
             eased=Counter(sorted(rule for rule, _, _ in eased)),
             edits=scaled(tuple(self.edits), first.pixel),
+            suggestions=suggestions(first.diagram, self.edits, first.pixel) if self.excuse else (),
             passes=len(self.pages) - 1,
             stopped="done" if is_done else self.stopped,
             reasons=tuple(map(self._reason, last.report.findings)),

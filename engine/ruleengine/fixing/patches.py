@@ -7,14 +7,31 @@ import re
 
 from ..files.source import Source
 from ..output.terminal import printable
+from ..reading.signatures import ZIP
+from ..reading.zips import Zip
 
 _UNENDED = "\n\\ No newline at end of file\n"
 
 
 def readable(source: Source, data: bytes) -> str:
-    """A diff of the text. Bytes that are not UTF-8, UTF-16 or UTF-32 are carried as surrogates."""
+    """A diff of the text. That of a zip shows each changed part, a tag to a line, for reading."""
     if data == source.data:
         return ""
+    if not source.data.startswith(ZIP):
+        return _diff(source, data)
+    old, new = Zip(source.data), Zip(data)
+    return "".join(
+        _diff(Source(f"{source.path}/{name}", _spread(old.read(name))), _spread(new.read(name)))
+        for name in new.changed_since(old)
+    )
+
+
+def _spread(part: bytes) -> bytes:
+    return part.replace(b"><", b">\n<")
+
+
+def _diff(source: Source, data: bytes) -> str:
+    """Bytes that are not UTF-8, UTF-16 or UTF-32 are carried as surrogates."""
     codec = json.detect_encoding(data).removesuffix("-sig")
     # For `patch` only a line feed ends a line, where `splitlines` knows of other ends.
     old, new = (

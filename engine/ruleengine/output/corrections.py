@@ -5,10 +5,8 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from .._edits import Edit, Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
 from .._fixed import Correction
 from .._report import Report, Result
-from .._wording import amount
 from . import text
 from .json import dumps, finding_data, result_data
 from .terminal import counted, opening, painted, printable
@@ -37,11 +35,13 @@ def correction_data(correction: Correction) -> dict[str, Any]:
         "mended": [finding_data(finding) for finding in correction.mended],
         "eased": dict(correction.eased),
         "edits": [{"edit": type(edit).__name__, **edit._asdict()} for edit in correction.edits],
+        "suggestions": list(correction.suggestions),
     }
 
 
 def as_text(result: Result, entries: Sequence[Entry], is_trial: bool, colour: bool) -> str:
-    lines = [line for entry in entries for line in _lines(entry, colour)]
+    paged = {entry.report.path for entry in entries if entry.report.index}
+    lines = [line for each in entries for line in _lines(each, each.report.path in paged, colour)]
     mended = sum(len(entry.correction.mended) for entry in entries)
     files = {entry.report.path for entry in entries if entry.correction.passes}
     verb = "Would mend" if is_trial else "Mended"
@@ -55,17 +55,21 @@ def as_text(result: Result, entries: Sequence[Entry], is_trial: bool, colour: bo
     return "\n".join((*lines, "", text.render(remaining, colour)))
 
 
-def _lines(entry: Entry, colour: bool) -> Iterator[str]:
+def _lines(entry: Entry, is_paged: bool, colour: bool) -> Iterator[str]:
+    report = entry.report
+    page = f" ({report.name or report.index})" if is_paged else ""
+    place = painted(opening(f"{report.path}{page}:"), "bold", colour)
+
     def line(tag: str, style: str, message: str) -> str:
-        place = painted(opening(f"{entry.report.path}:"), "bold", colour)
         return f"{place} {painted(printable(tag), style, colour)} {printable(message)}"
 
     for finding in entry.correction.mended:
         yield line(f"mended[{finding.rule}]", "good", finding.message)
     for rule, count in entry.correction.eased.items():
         yield line(f"eased[{rule}]", "good", f"mended in {counted(count, 'place')}, but not in all")
-    for edit in entry.correction.edits if entry.correction.stopped == "left-alone" else ():
-        yield line("suggested", "info", _worded(edit))
+    if suggestions := entry.correction.suggestions:
+        yield f"{place} cannot be written; make these changes by hand"
+        yield from (f"  {n}. {printable(each)}" for n, each in enumerate(suggestions, 1))
 
 
 def _with_reasons(entry: Entry) -> Report:
@@ -74,24 +78,3 @@ def _with_reasons(entry: Entry) -> Report:
         for f, reason in zip(entry.report.findings, entry.correction.reasons, strict=True)
     )
     return evolve(entry.report, findings=tuple(findings), stalled=False)
-
-
-def _worded(edit: Edit) -> str:
-    def numbers(*values: float) -> str:
-        return f"({', '.join(map(amount, values))})"
-
-    match edit:
-        case Move(element, dx, dy):
-            return f"move {element} by {numbers(dx, dy)}"
-        case Resize(element, box):
-            return f"give {element} the box {numbers(*box)}"
-        case SetRoute(link, points):
-            route = " ".join(numbers(*point) for point in points) or "its default route"
-            return f"route {link} along {route}"
-        case MoveLabel(link, dx, dy):
-            return f"move the label of {link} by {numbers(dx, dy)}"
-        case SetStyle(item, key, value):
-            return f"set the {key} of {item} to {value}"
-        case PaintAbove(element, other):
-            return f"paint {element} above {other}"
-    return "remove the comments"

@@ -48,6 +48,12 @@ class Zip:
         except _FAULTS as error:
             raise _damaged(f"{name} in the zip is damaged: {error}") from None
 
+    def changed_since(self, old: "Zip") -> list[str]:
+        """The names of the entries whose checksum is not what it was."""
+        before = {entry.filename: entry.CRC for entry in old._archive.infolist()}
+        entries = self._archive.infolist()
+        return [each.filename for each in entries if before.get(each.filename) != each.CRC]
+
     def rewritten(self, changed: Mapping[str, bytes]) -> bytes:
         """The zip with new content for these entries. The others are copied, still compressed."""
         if not changed:

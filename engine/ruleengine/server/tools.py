@@ -100,6 +100,12 @@ class Tools:
         changed = [file for file in files if file.changed]
         mended = [f"{f.rule}: {f.message}" for each in corrections for f in each.mended]
         answer = answers.verdict(result, limit, corrections) | answers.cut("mended", mended, limit)
+        if suggested := [
+            f"{report.name or report.path}: {sentence}"
+            for report, each in zip(result.reports, corrections, strict=True)
+            for sentence in each.suggestions
+        ]:
+            answer |= answers.cut("suggestions", suggested, limit)
         unfinished = bool(changed) and any(each.stopped in _AT_A_LIMIT for each in corrections)
         answer["stalled"] = bool(answers.signature(result)) and not unfinished
         if content and changed:

@@ -89,9 +89,14 @@ def ends_of(source: Box, target: Box, bends: Sequence[Point] = ()) -> tuple[Poin
     return _nearest(source, aims[0]), _nearest(target, aims[-1])
 
 
+def origin_of(end: Box) -> Point:
+    """What a bendpoint's offsets count from: the centre, which Archi rounds down."""
+    return end.x + end.width // 2, end.y + end.height // 2
+
+
 def _bendpoints(connection: Connection, source: Box, target: Box) -> tuple[Point, ...]:
     """Each is stored twice, and the nearer end has the greater say."""
-    (sx, sy), (tx, ty) = source.centre, target.centre
+    (sx, sy), (tx, ty) = origin_of(source), origin_of(target)
     points = []
     for count, ((x1, y1), (x2, y2)) in enumerate(connection.bends, 1):
         w = count / (len(connection.bends) + 1)

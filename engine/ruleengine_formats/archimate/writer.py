@@ -15,7 +15,7 @@ from ruleengine.reading.xml_patching import Spelling, send_behind, set_number
 from ruleengine.reading.zips import Zip
 
 from . import MODEL, archi, is_exchange, model_xml
-from .connections import ends_of, links
+from .connections import ends_of, links, origin_of
 from .views import View
 
 _COLORS = {"fill": "fillColor", "stroke": "lineColor", "font-color": "fontColor"}
@@ -45,7 +45,7 @@ class _ViewEditor:
         self._nodes = {part.get("id", ""): part for part in parts}
         self._old = {each.part.id: each.box for each in reversed(view.figures) if each.box}
         changed = ((id, change.new.box) for id, change in revision.elements.items())
-        self._new = self._old | {id: _whole(box) for id, box in changed if box}
+        self._new = self._old | {id: Box(*map(_whole, box)) for id, box in changed if box}
 
     def store(self) -> None:
         self._store_bounds()
@@ -103,9 +103,9 @@ class _ViewEditor:
                 node.set("font", archi.resized_font(font, float(size)))
 
 
-def _whole(box: Box) -> Box:
+def _whole(length: float) -> int:
     """Halves round up, so that boxes which are shifted alike stay in step."""
-    return Box(*(math.floor(value + 0.5) for value in box))
+    return math.floor(length + 0.5)
 
 
 def _bends_for(route: Sequence[Point], source: Box, target: Box) -> Sequence[Point]:
@@ -122,7 +122,6 @@ def _store_bends(connection: Node, bends: Sequence[Point], source: Box, target: 
         connection.remove(node)
     nodes += (etree.SubElement(connection, "bendpoint") for _ in bends[len(nodes) :])
     for node, (x, y) in zip(nodes, bends, strict=False):
-        for end, box in ("start", source), ("end", target):
-            # Archi's centres are whole numbers too.
-            set_number(node, f"{end}X", math.floor(x + 0.5 - box.x - box.width // 2))
-            set_number(node, f"{end}Y", math.floor(y + 0.5 - box.y - box.height // 2))
+        for end, (left, top) in ("start", origin_of(source)), ("end", origin_of(target)):
+            set_number(node, f"{end}X", _whole(x - left))
+            set_number(node, f"{end}Y", _whole(y - top))

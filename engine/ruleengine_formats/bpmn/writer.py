@@ -37,9 +37,9 @@ def _store_shape(shape: Node, old: Element, new: Element) -> None:
     if not (old.box and new.box):
         return
     _store_bounds(shape, new.box)
-    before, after = old.label_box or old.box, new.label_box or new.box
-    if not _shift_label(shape, before, after) and new.lettering.caption:
-        _place_label(shape, after, labels.caption_centre(notation.figure(new.kind), new.box))
+    boxes = (old.box, new.box) if new.lettering.caption else ()
+    usual = [labels.caption_centre(notation.figure(new.kind), box) for box in boxes]
+    _store_label(shape, old.label_box or old.box, new.label_box or new.box, usual)
 
 
 def _store_edge(edge: Node, old: Link, new: Link) -> None:
@@ -47,8 +47,9 @@ def _store_edge(edge: Node, old: Link, new: Link) -> None:
         return
     if new.points != old.points:
         _store_waypoints(edge, new.points)
-    if old.label_box and new.label_box and not _shift_label(edge, old.label_box, new.label_box):
-        _place_label(edge, new.label_box, labels.beside(new.points))
+    if old.label_box and new.label_box:
+        usual = [labels.beside(link.points) for link in (old, new)]
+        _store_label(edge, old.label_box, new.label_box, usual)
 
 
 def _store_waypoints(edge: Node, points: Sequence[Point]) -> None:
@@ -66,25 +67,24 @@ def _store_waypoints(edge: Node, points: Sequence[Point]) -> None:
         _store_numbers(waypoint, "xy", point)
 
 
-def _shift_label(drawing: Node, before: Box, after: Box) -> bool:
-    """Whether the file stores bounds for the label, which then go along with it."""
-    label = drawing.find("{*}BPMNLabel")
-    if label is None or not (stored := bounds_of(label)):
-        return False
+def _store_label(drawing: Node, before: Box, after: Box, usual: Sequence[Point] = ()) -> None:
+    """Move a label's bounds as its text has moved.
+
+    `usual` is where its centre was, and would now be, if it has no bounds. It gets some only once
+    it leaves that place.
+    """
     (x0, y0), (x1, y1) = before.centre, after.centre
-    _store_bounds(label, stored.moved(x1 - x0, y1 - y0))
-    return True
-
-
-def _place_label(drawing: Node, ink: Box, usual_centre: Point) -> None:
-    """A label gets bounds of its own only once it leaves the place that it has without them."""
-    usual = labels.area_at(usual_centre)
-    if math.dist((ink.centre[0], ink.y), (usual.centre[0], usual.y)) <= _SAME_PLACE:
-        return
-    if (label := drawing.find("{*}BPMNLabel")) is None:
-        namespace = etree.QName(drawing).namespace
-        drawing.append(label := drawing.makeelement(etree.QName(namespace, "BPMNLabel")))
-    _store_bounds(label, ink)
+    label = drawing.find("{*}BPMNLabel")
+    if label is not None and (stored := bounds_of(label)):
+        _store_bounds(label, stored.moved(x1 - x0, y1 - y0))
+    elif usual:
+        area = labels.area_at(usual[0]).moved(x1 - x0, y1 - y0)
+        if math.dist(area.centre, usual[1]) > _SAME_PLACE:
+            if label is None:
+                label = etree.SubElement(
+                    drawing, etree.QName(etree.QName(drawing).namespace, "BPMNLabel")
+                )
+            _store_bounds(label, area)
 
 
 def _store_bounds(holder: Node, box: Box) -> None:
