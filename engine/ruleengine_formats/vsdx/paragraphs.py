@@ -1,0 +1,127 @@
+"""A shape's text as paragraphs, from its Character and Paragraph sections."""
+
+import re
+from collections.abc import Iterator
+
+from ruleengine.reading.text import Align, Font
+from ruleengine.reading.text.rich import Paragraph, Span
+
+from .frames import PIXELS_PER_INCH
+from .shapes import Shape
+from .sheets import Cells, Stretch
+
+_BREAK = re.compile("(\r\n|[\n\r\u2028\u2029])")
+_LINE_BREAK = "\u2028"
+_ALIGNS: dict[float, Align] = {1: "center", 2: "right"}
+_BOLD, _ITALIC = 1, 2  # Bits of Style.
+_ALL_CAPITALS, _INITIAL_CAPITALS = 1, 2
+_USUAL_SIZE = 12 / 72
+_SCRIPT_SIZE = 2 / 3  # Of a superscript or a subscript.
+_BULLET_ROOM = 0.25  # Inches.
+
+
+def stretches_of(shape: Shape) -> list[Stretch]:
+    """The text that is drawn. An empty text of its own hides the master's."""
+    own, inherited = shape.sheet.text, shape.base.text
+    if not (own or inherited) or shape.cells.number("HideText"):
+        return []
+    if shape.members and shape.cells.get("DisplayMode") == "0":
+        return []
+    stretches = own if own is not None else [_filled_in(each, shape) for each in inherited or ()]
+    shape.page.document.characters.add(sum([len(each.text) + 1 for each in stretches]))
+    return stretches if any(each.text.strip() for each in stretches) else []
+
+
+def _filled_in(stretch: Stretch, shape: Shape) -> Stretch:
+    """A field in the master's text shows the instance's own value."""
+    if stretch.field is None:
+        return stretch
+    value = shape.sheet.rows("Field").get(stretch.field, Cells()).get("Value")
+    is_number = re.fullmatch(r"-?[\d.]+|[\d-]+T[\d:]+", value or "")  # Its format is not known.
+    return stretch if value is None or is_number else stretch._replace(text=value)
+
+
+def paragraphs_of(shape: Shape, stretches: list[Stretch]) -> list[Paragraph]:
+    characters, settings = shape.rows("Character"), shape.rows("Paragraph")
+    background = _background(shape)
+    tab = shape.cells.number("DefaultTabStop", 0.5) * PIXELS_PER_INCH
+    paragraphs, continues = [], False
+    for line, ending in _lines(stretches):
+        spans = [
+            _span(each.text, _row(characters, each.character, shape.style.character), shape)
+            for each in line
+        ]
+        if background:
+            spans = [span._replace(background=background) for span in spans]
+        row = _row(settings, line[0].paragraph, shape.style.paragraph)
+        paragraph = _paragraph(spans, row, tab)
+        if continues:
+            paragraph = paragraph._replace(before=0, indent=0, bullet=None)
+        continues = ending == _LINE_BREAK
+        paragraphs.append(paragraph._replace(after=0) if continues else paragraph)
+    return paragraphs
+
+
+def _lines(stretches: list[Stretch]) -> Iterator[tuple[list[Stretch], str]]:
+    """Each line, with the break that ends it. The break at the very end starts no line."""
+    line: list[Stretch] = []
+    for stretch in stretches:
+        pieces = _BREAK.split(stretch.text)
+        for text, ending in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
+            if text or (ending and not line):
+                line.append(Stretch(text, stretch.character, stretch.paragraph))
+            if ending:
+                yield line, ending
+                line = []
+    if line:
+        yield line, ""
+
+
+def _row(rows: dict[str, Cells], index: str, of_style: Cells) -> Cells:
+    return row.over(of_style) if (row := rows.get(index)) else of_style
+
+
+def _span(text: str, row: Cells, shape: Shape) -> Span:
+    style = int(shape.themed("Style", row).number("Style"))
+    size = max(row.number("Size", _USUAL_SIZE), 0) * PIXELS_PER_INCH
+    size *= _SCRIPT_SIZE if row.number("Pos") else 1
+    family = shape.themed("Font", row).get("Font", "")
+    font = Font(family, round(size, 3), bool(style & _BOLD), bool(style & _ITALIC))
+    if (case := row.number("Case")) == _ALL_CAPITALS:
+        text = text.upper()
+    elif case == _INITIAL_CAPITALS:
+        text = re.sub(r"(?<!\S)\S", lambda initial: initial[0].upper(), text)
+    color = shape.page.document.color(shape.themed("Color", row).get("Color", ""))
+    tracking = row.number("Letterspace") * PIXELS_PER_INCH
+    if (widening := row.number("FontScale", 1) - 1) and text:
+        tracking += widening * font.width(text) / len(text)
+    return Span(text, font, color, None, tracking, kerned=False)
+
+
+def _background(shape: Shape) -> str | None:
+    """An index in this cell is one more than the colour's, since 0 means none."""
+    value = shape.cells.get("TextBkgnd", "0")
+    if value in ("0", "255") or shape.cells.number("TextBkgndTrans") >= 1:
+        return None
+    is_index = value.isdecimal() and len(value) < 10
+    return shape.page.document.color(str(int(value) - 1) if is_index else value)
+
+
+def _paragraph(spans: list[Span], row: Cells, tab: float) -> Paragraph:
+    left, right, indent, before, after = (
+        row.number(name) * PIXELS_PER_INCH
+        for name in ("IndLeft", "IndRight", "IndFirst", "SpBefore", "SpAfter")
+    )
+    bullet = None
+    if row.number("Bullet") and spans[0].text:
+        bullet = spans[0]._replace(text="•")
+        room = (row.number("TextPosAfterBullet") or _BULLET_ROOM) * PIXELS_PER_INCH
+        if indent >= 0:  # Without a hanging indent, the text is pushed along.
+            left, indent = left + indent + room, -room
+    # A negative spacing is a share of the font size, and a positive one a length.
+    spacing = row.number("SpLine", -1.2)
+    height = spacing * PIXELS_PER_INCH if spacing > 0 else None
+    align = _ALIGNS.get(row.number("HorzAlign", 1), "left")
+    return Paragraph(
+        spans, align, left, right, indent, bullet, -spacing or 1, height, before, after, tab
+    )

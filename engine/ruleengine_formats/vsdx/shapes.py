@@ -1,0 +1,128 @@
+"""A shape on a page, with all that it inherits."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from .document import Page
+from .frames import Frame
+from .geometry import Path, trace
+from .masters import NO_SHEET, Master
+from .sheets import THEMED, Cells, Sheet, merged, rows_of
+
+_ROUTABLE = 2  # A bit of ObjType.
+_DEPENDENCY = re.compile(r"DEPENDSON\((\d+)((?:,\s*[^,()]+!SheetRef\(\))*+)")
+_SHEET_NUMBER = re.compile(r"\.(\d+)'?!")
+
+
+class Shape:
+    def __init__(
+        self, sheet: Sheet, page: Page, outer: Frame, master: Master | None = None, id: str = ""
+    ) -> None:
+        """`outer` and `master` are its group's. `id` is for a member that only the master lists."""
+        self.sheet, self.page, self.id = sheet, page, id or sheet.attributes.get("ID", "")
+        document = page.document
+        document.shapes.add(1)
+        if own := document.masters.get(sheet.attributes.get("Master", "")):
+            master, self.base = own, own.top
+        else:
+            of_master = master.sheets if master else {}
+            self.base = of_master.get(sheet.attributes.get("MasterShape", "?"), NO_SHEET)
+        self.symbol = own.name if own else ""
+        self.style = document.masters.inherited(sheet, self.base)
+        self.cells = cells = sheet.cells.over(self.style.cells)
+        document.points.add(len(cells) // 100)
+        self.size = complex(cells.number("Width"), cells.number("Height"))
+        self.frame = outer.of_member(cells, self.size)
+        self.outer = outer
+        self.type = sheet.attributes.get("Type") or self.base.attributes.get("Type", "Shape")
+        self.is_1d = "BeginX" in cells and "EndX" in cells
+        self.members = list(self._members(master)) if sheet.members or self.base.members else []
+
+    def _members(self, master: Master | None) -> Iterator["Shape"]:
+        """An instance lists only those of its master's members that it changes or deletes."""
+        listed = {sheet.attributes.get("MasterShape") for sheet in self.sheet.members}
+        for number, base in enumerate(self.base.members):
+            if (id := base.attributes.get("ID", "")) not in listed:
+                unchanged = Sheet()
+                unchanged.attributes["MasterShape"] = id
+                if master and master.sheets.get(id) is base:
+                    yield Shape(unchanged, self.page, self.frame, master, f"{self.id}.{number}")
+        for sheet in self.sheet.members:
+            if sheet.attributes.get("Del") != "1":
+                yield Shape(sheet, self.page, self.frame, master)
+
+    def with_members(self) -> Iterator["Shape"]:
+        """Itself and all that it holds, in paint order."""
+        is_behind = self.cells.get("DisplayMode") == "1"
+        if is_behind:
+            yield self
+        for member in self.members:
+            if member.is_shown:
+                yield from member.with_members()
+        if not is_behind:
+            yield self
+
+    @property
+    def name(self) -> str:
+        """What Visio's Drawing Explorer calls it."""
+        given = self.sheet.attributes.get("Name") or self.sheet.attributes.get("NameU")
+        return given or f"{self.symbol or 'Sheet'}.{self.id}"
+
+    @property
+    def layers(self) -> list[Cells]:
+        if not self.page.layers:
+            return []
+        indices = self.cells.get("LayerMember", "").split(";")
+        return [self.page.layers[index] for index in indices if index in self.page.layers]
+
+    @property
+    def is_shown(self) -> bool:
+        layers = self.layers
+        return not layers or any(layer.number("Visible", 1) for layer in layers)
+
+    @property
+    def is_routable(self) -> bool:
+        return self.is_1d and bool(int(self.cells.number("ObjType")) & _ROUTABLE)
+
+    @cached_property
+    def paths(self) -> list[Path]:
+        """In the page's pixels."""
+        if self.members and self.cells.get("DisplayMode") == "0":
+            return []
+        sections = merged(self.sheet.sections.get("Geometry"), self.base.sections.get("Geometry"))
+        paths = trace(sections, self.size, self.page.document.points, self.is_routable)
+        for path in paths:
+            path.points = list(map(self.frame.placed, path.points))
+        return paths
+
+    @cached_property
+    def theme(self) -> Cells:
+        return self.page.document.themes.values(self.cells, self.page.cells, self.is_routable)
+
+    def themed(self, name: str, cells: Cells | None = None) -> Cells:
+        """The cells in which to look a name up: the theme's, if the shape's or a row's say so."""
+        cells = self.cells if cells is None else cells
+        return self.theme if cells.get(name, THEMED) == THEMED else cells
+
+    def rows(self, section: str) -> dict[str, Cells]:
+        own, inherited = self.sheet.sections.get(section), self.base.sections.get(section)
+        if not (own or inherited):
+            return {}
+        rows = rows_of(merged(own, inherited))
+        self.page.document.points.add(len(rows))
+        return rows
+
+    @cached_property
+    def user(self) -> dict[str, str]:
+        """The values of its User section, where Visio's own features keep their settings."""
+        return {name: row.get("Value", "") for name, row in self.rows("User").items()}
+
+    def formula(self, name: str) -> str:
+        return self.sheet.formulas.get(name, self.base.formulas.get(name, ""))
+
+    def related(self, *kinds: int) -> list[str]:
+        """The ids that its Relationships cell lists under these numbers."""
+        found = _DEPENDENCY.findall(self.sheet.formulas.get("Relationships", ""))
+        wanted = (sheets for kind, sheets in found if kind in map(str, kinds))
+        return [id for sheets in wanted for id in _SHEET_NUMBER.findall(sheets)]

@@ -1,0 +1,167 @@
+"""ShapeSheets: the cells, sections and text of a shape, a page or a style.
+
+Each cell stores its result beside its formula, so no formula is ever evaluated.
+"""
+
+import math
+from typing import NamedTuple
+
+from ruleengine import Refused, limits
+from ruleengine.reading import xml
+from ruleengine.reading.xml import Node
+
+THEMED = "Themed"
+"""What a cell holds in place of a value that the theme gives."""
+_NAMESPACE = "{http://schemas.microsoft.com/office/visio/2012/main}"
+_CELL, _SECTION, _ROW, _TEXT = (_NAMESPACE + name for name in ("Cell", "Section", "Row", "Text"))
+SHAPE, SHAPES = _NAMESPACE + "Shape", _NAMESPACE + "Shapes"
+_READ_SECTIONS = {"Geometry", "Character", "Paragraph", "User", "Property", "Field", "Layer"}
+_READ_SECTIONS |= {"FillGradient"}
+_TELLING_FORMULAS = {"TxtWidth", "TxtHeight", "Relationships"}
+_WORDS = {"true": 1, "false": 0}
+
+
+class Cells(dict[str, str]):
+    """Values by the cell's name. A row's type is under "T"."""
+
+    __slots__ = ()
+
+    def number(self, name: str, default: float = 0) -> float:
+        """A length is in inches, and an angle in radians, whatever unit it is shown in."""
+        text = self.get(name)
+        if not text or text == THEMED:
+            return default
+        try:
+            value = float(text)
+        except ValueError:
+            value = _WORDS.get(text.lower(), math.nan)
+        if abs(value) <= limits.COORDINATE:
+            return value
+        message = f'the cell {name:.40} holds "{text:.40}", which is not a usable number'
+        raise Refused.because("schema/type", message, "give a number within ±1e9")
+
+    def over(self, inherited: "Cells") -> "Cells":
+        merged = Cells(inherited)
+        merged.update(self)
+        return merged
+
+
+class Section(NamedTuple):
+    cells: Cells
+    rows: dict[str, Cells | None]
+    """By name or index. None stands for an inherited row that is deleted."""
+
+    def over(self, inherited: "Section") -> "Section":
+        rows = dict(inherited.rows)
+        for key, row in self.rows.items():
+            rows[key] = row.over(old) if row is not None and (old := rows.get(key)) else row
+        return Section(self.cells.over(inherited.cells), rows)
+
+
+Sections = dict[str, Section | None]
+"""The sections of one name, by index. Only geometry has more than one."""
+
+
+class Stretch(NamedTuple):
+    """Some text, with the indices of the rows that set it."""
+
+    text: str
+    character: str = "0"
+    paragraph: str = "0"
+    field: str | None = None
+
+
+class Sheet:
+    """What one element of the file states itself, before anything is inherited."""
+
+    __slots__ = ("attributes", "cells", "formulas", "members", "sections", "text")
+
+    def __init__(self, node: Node | None = None) -> None:
+        self.attributes: dict[str, str] = {} if node is None else dict(node.items())
+        self.cells = cells = Cells()
+        self.formulas: dict[str, str] = {}
+        self.sections: dict[str, Sections] = {}
+        self.text: list[Stretch] | None = None
+        self.members: list[Sheet] = []
+        for child in () if node is None else node:
+            if (tag := child.tag) == _CELL:
+                cells[name := child.get("N", "")] = child.get("V", "")
+                if name in _TELLING_FORMULAS and (formula := child.get("F", "")) != "Inh":
+                    self.formulas[name] = formula
+            elif tag == _SECTION and (name := child.get("N", "")) in _READ_SECTIONS:
+                self.sections.setdefault(name, {})[child.get("IX", "0")] = _section(child)
+            elif tag == _TEXT:
+                self.text = _stretches(child)
+            elif tag == SHAPES:
+                _enforce_depth(child)
+                self.members = [Sheet(member) for member in child.iterchildren(SHAPE)]
+
+    def rows(self, name: str) -> dict[str, Cells]:
+        return rows_of(self.sections.get(name))
+
+
+def merged(own: Sections | None, inherited: Sections | None) -> Sections:
+    """Sections are inherited row by row, and rows cell by cell."""
+    if not (own and inherited):
+        return own or inherited or {}
+    both = dict(inherited)
+    for index, section in own.items():
+        both[index] = section.over(old) if section and (old := both.get(index)) else section
+    return both
+
+
+def rows_of(sections: Sections | None) -> dict[str, Cells]:
+    section = next(iter(sections.values())) if sections else None
+    return {key: row for key, row in section.rows.items() if row is not None} if section else {}
+
+
+def _position(index: str) -> int:
+    return int(index) if index.isdecimal() and len(index) < 10 else 0
+
+
+def in_order(indices: dict[str, Cells | None] | Sections) -> list[str]:
+    """A row that an instance adds may belong between those that it inherits."""
+    return sorted(indices, key=_position)
+
+
+def _enforce_depth(members: Node) -> None:
+    depth = sum(1 for _ in members.iterancestors(SHAPE))
+    limits.enforce(depth, limits.GROUP_NESTING, "the nesting of groups")
+
+
+def _section(node: Node) -> Section | None:
+    if node.get("Del") == "1":
+        return None
+    cells, rows = Cells(), dict[str, Cells | None]()
+    for child in node:
+        if (tag := child.tag) == _ROW:
+            key = child.get("N") or child.get("IX") or str(len(rows))
+            rows[key] = None if child.get("Del") == "1" else _row(child)
+        elif tag == _CELL:
+            cells[child.get("N", "")] = child.get("V", "")
+    return Section(cells, rows)
+
+
+def _row(node: Node) -> Cells:
+    row = Cells()
+    for cell in node:
+        row[cell.get("N") or ""] = cell.get("V") or ""
+    if kind := node.get("T"):
+        row["T"] = kind
+    return row
+
+
+def _stretches(node: Node) -> list[Stretch]:
+    """Empty elements in the text switch to another row of the Character or Paragraph section."""
+    character = paragraph = "0"
+    found = [Stretch(node.text or "")]
+    for mark in node:
+        match xml.local_name(mark):
+            case "cp":
+                character = mark.get("IX", "0")
+            case "pp":
+                paragraph = mark.get("IX", "0")
+            case "fld":
+                found.append(Stretch(mark.text or "", character, paragraph, mark.get("IX", "0")))
+        found.append(Stretch(mark.tail or "", character, paragraph))
+    return [stretch for stretch in found if stretch.text or stretch.field]
