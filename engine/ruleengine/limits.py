@@ -22,7 +22,10 @@ SHEET_CHARACTERS = 2_000_000
 SELECTOR_TESTS = 10_000_000
 COPIED = 400_000
 """The points and letters that SVG's `use` may add. An element counts as five."""
+TRACED = 4_000_000
+"""The rows and the points on curves that Visio's shapes have, or inherit from masters."""
 NESTING = 1_000
+GROUP_NESTING = 100
 COORDINATE = 1e9
 
 

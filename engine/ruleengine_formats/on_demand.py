@@ -102,6 +102,12 @@ def write_pptx(source: Source, revisions: Revisions) -> bytes:
     return write(source, revisions)
 
 
+def read_vsdx(source: Source) -> Sequence[Diagram]:
+    from .vsdx import read
+
+    return read(source)
+
+
 def read_archimate(source: Source) -> Sequence[Diagram]:
     from .archimate import read
 

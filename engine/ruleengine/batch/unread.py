@@ -19,7 +19,7 @@ _KINDS = {
     "PlantUML": (_RENDER, ".puml", ".plantuml", ".pu", ".wsd"),
     "D2": (_RENDER, ".d2"),
     "Graphviz": (_RENDER, ".dot", ".gv"),
-    "Visio": (EXPORT_AS_SVG, ".vsdx", ".vsdm", ".vsd", ".vdx"),
+    "A legacy format of Visio": ("save it as .vsdx", ".vsd", ".vdx"),
     "The legacy binary format of PowerPoint": ("save it as .pptx", ".ppt", ".pps"),
     "Gliffy": (EXPORT_AS_SVG, ".gliffy"),
     "GraphML": (EXPORT_AS_SVG, ".graphml"),

@@ -42,6 +42,10 @@ class Part(NamedTuple):
         """Parsed once, however many parts refer to it."""
         return self.package.root_of(self.name)
 
+    def count(self, marker: bytes) -> int:
+        """How often it holds these bytes. This is far quicker than parsing it."""
+        return self.package.bytes_of(self.name).count(marker)
+
     @property
     def relationships(self) -> dict[str, Relationship]:
         """By id. Those that lead out of the package are left out."""
@@ -68,6 +72,7 @@ class Package:
         self.zip = Zip(source.data)
         # Part names ignore letter case, and some zip tools write backslashes.
         self._spellings = {_folded(name): name for name in self.zip.names}
+        self._unparsed: dict[str, bytes] = {}
         self._roots: dict[str, xml.Node] = {}
         self._relationships: dict[str, dict[str, Relationship]] = {}
         self._tags = limits.Tally(limits.PARTS, "the number of tags")
@@ -85,9 +90,16 @@ class Package:
             return Part(self, spelled)
         raise _missing(f"the part {name} is missing")
 
+    def bytes_of(self, name: str) -> bytes:
+        """Kept until the part is parsed, so that it is expanded only once."""
+        if name not in self._unparsed:
+            self._unparsed[name] = self.zip.read(name)
+        return self._unparsed[name]
+
     def root_of(self, name: str) -> xml.Node:
         if name not in self._roots:
-            self._tags.add((data := self.zip.read(name)).count(b"<"))
+            self._tags.add((data := self.bytes_of(name)).count(b"<"))
+            del self._unparsed[name]
             try:
                 self._roots[name] = xml.parse(data)
             except Refused as refusal:
@@ -114,8 +126,10 @@ class Package:
         return self._relationships[name]
 
 
-def relationship_id(node: xml.Node, attribute: str = "id") -> str | None:
+def relationship_id(node: xml.Node | None, attribute: str = "id") -> str | None:
     """The value of `r:id` or its like, whose namespace differs in a Strict file."""
+    if node is None:
+        return None
     ending = f"relationships}}{attribute}"
     return next((value for name, value in node.items() if name.endswith(ending)), None)
 

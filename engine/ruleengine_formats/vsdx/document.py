@@ -22,7 +22,10 @@ _SCALES = 1e-9, 1e9
 # How Visio shows a length, and how many of that unit make an inch.
 _UNITS = {
     **dict.fromkeys(("FT", "F_I"), ("ft", 1 / 12)),
-    **{"MM": ("mm", 25.4), "CM": ("cm", 2.54), "M": ("m", 0.0254), "PT": ("pt", 72)},
+    "MM": ("mm", 25.4),
+    "CM": ("cm", 2.54),
+    "M": ("m", 0.0254),
+    "PT": ("pt", 72),
 }
 
 

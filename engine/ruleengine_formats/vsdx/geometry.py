@@ -91,7 +91,7 @@ class _Pen:
                 through = self._point(row, "A", "B")
                 return curves.elliptical_arc(start, through, end, row.number("C"), row.number("D"))
             case "RelCubBezTo" | "RelQuadBezTo":
-                names = ("AB", "CD") if kind == "RelCubBezTo" else ("AB",)
+                names = [("A", "B"), ("C", "D")] if kind == "RelCubBezTo" else [("A", "B")]
                 controls = start, *(self._point(row, x, y) for x, y in names), end
                 return [complex(*at) for at in bezier(*((c.real, c.imag) for c in controls))]
             case "PolylineTo":

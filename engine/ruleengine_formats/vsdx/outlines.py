@@ -51,7 +51,5 @@ def _corner_radius(points: list[complex], box: Box, missing: float) -> float:
     """Of a rounded rectangle round the origin, whose corners cut `missing` off its box; or 0."""
     radius = min(math.sqrt(max(missing, 0) / (4 - math.pi)), box.width / 2, box.height / 2)
     across, down = box.width / 2 - radius, box.height / 2 - radius
-    reaches = (
-        math.hypot(max(abs(p.real) - across, 0), max(abs(p.imag) - down, 0)) for p in points
-    )
+    reaches = (math.hypot(max(abs(p.real) - across, 0), max(abs(p.imag) - down, 0)) for p in points)
     return round(radius, 1) if all(abs(reach - radius) < 1 for reach in reaches) else 0

@@ -1,6 +1,7 @@
 """The route and the heads of a line or a connector."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ruleengine import Head, Point
@@ -98,7 +99,7 @@ def _head(shape: Shape, name: str) -> Head:
 def _bends(points: list[complex]) -> list[complex]:
     """The ends, and the points at which the line turns."""
     kept = points[:1]
-    for point, following in zip(points[1:], points[2:], strict=False):
+    for point, following in pairwise(points[1:]):
         detour = abs(point - kept[-1]) + abs(following - point) - abs(following - kept[-1])
         across = ((point - kept[-1]) * (following - kept[-1]).conjugate()).imag
         if detour > _STRAIGHT or abs(across) > _STRAIGHT * abs(following - kept[-1]):

@@ -117,7 +117,8 @@ class _QuickStyle:
         if not self._index("Fill"):
             return {"FillForegnd": _UNTHEMED["FillForegnd"]}
         fill = _at(every(find(self._formats, "fillStyleLst")), self._index("Fill") - 1)
-        stops = [self._color(stop, "Fill") for stop in every(find(fill, "gsLst")) or [fill]]
+        stops = [self._color(stop, "Fill") for stop in every(find(fill, "gsLst"))]
+        stops = stops or [self._color(fill, "Fill")]
         is_empty = fill is not None and xml.local_name(fill) == "noFill"
         return {
             "FillForegnd": stops[0].value or "",
