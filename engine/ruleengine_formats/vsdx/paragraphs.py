@@ -16,7 +16,7 @@ _ALIGNS: dict[float, Align] = {1: "center", 2: "right"}
 _BOLD, _ITALIC = 1, 2  # Bits of Style.
 _ALL_CAPITALS, _INITIAL_CAPITALS = 1, 2
 _USUAL_SIZE = 12 / 72
-_SCRIPT_SIZE = 2 / 3  # Of a superscript or a subscript.
+_SCRIPT_SIZE = 0.65  # Of a superscript or a subscript.
 _BULLET_ROOM = 0.25  # Inches.
 
 
