@@ -9,6 +9,7 @@ from ruleengine import (
     NotSupplied,
     Render,
     Routes,
+    Things,
     provider,
 )
 
@@ -54,3 +55,9 @@ def render(diagram: Diagram) -> Render:
 @provider
 def contacts(geometry: Geometry, routes: Routes | None, labels: Labels | None) -> Contacts:
     return Contacts(geometry, routes, labels)
+
+
+@provider
+def things(diagram: Diagram) -> Things:
+    # Not from the shared `Geometry`: a diagram with no layout still has things and links.
+    return Things(Geometry(diagram))

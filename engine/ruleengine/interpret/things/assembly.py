@@ -1,0 +1,257 @@
+"""The steps that turn cells into things and links into connections, in their order."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+import shapely
+from attrs import evolve
+
+from ..._model import Box, Element, Link
+from ..._wording import plain
+from ...inputs.geometry import Geometry
+from ...inputs.things import Connection, Sort, Thing
+from .cells import BAR, Cells, is_shown, join_parts, stacked_compartments
+from .ends import Ends, may_be_divider
+from .titles import find_titles
+from .wording import is_feature, names_and_features
+
+# In pixels, from published diagrams.
+_TAG = 26  # A pill that holds one line of small text is no higher.
+_BESIDE = 20  # How far from its link a loose label stands.
+_STEP = re.compile(r"\d{1,2}[a-z.]?|[A-Z]")
+
+
+def assemble(geometry: Geometry) -> tuple[list[Thing], list[Connection], dict[str, Thing]]:
+    cells = Cells(geometry)
+    join_parts(cells)
+    find_titles(cells)
+    for upper, lower in stacked_compartments(cells):
+        if any(is_feature(cell.name) for cell in cells.headings.get(lower.id, [lower])):
+            cells.join(lower, upper)
+    links = _links(cells)
+    ends = Ends(cells, links)
+    ties = {row: tie for row in range(len(links)) if (tie := _note_and_subject(ends, row))}
+    rows = [row for row in range(len(links)) if row not in ties and _states_something(ends, row)]
+    reached = Counter(cell.id for r in rows for side in (0, 1) if (cell := ends.on.get((r, side))))
+    _join_ornaments(cells, reached)
+    things = {thing.id: thing for thing in _things(cells, reached)}
+
+    def thing_at(cell: Element | None) -> Thing | None:
+        return things.get(cells.whole(cell).id) if cell else None
+
+    labels, beside = _labels(cells, links, things), _words_beside(cells, links, things)
+    connections = []
+    for row in rows:
+        link, source, target = links[row], *(thing_at(ends.on.get((row, s))) for s in (0, 1))
+        if row in ends.headed:
+            link = evolve(link, directed=True)
+            source, target = (source, target) if ends.headed[row] else (target, source)
+        texts, pills = labels[link.id, True], labels[link.id, False]
+        own = [plain(link.name), *texts] if link.name.strip() else texts
+        others = (*(pills if own else ()), *beside[row])
+        connections.append(Connection(link, source, target, tuple(own or pills), others))
+    remarks = {note.id: subject for note, on in ties.values() if (subject := thing_at(on))}
+    return list(things.values()), connections, remarks
+
+
+def _links(cells: Cells) -> list[Link]:
+    """Those that can be seen, bar the samples in a legend."""
+    links = [k for k in cells.geometry.diagram.links if is_shown(k) and k.placed]
+    links = [link for link in links if "legend" not in link.traits and not _has_no_length(link)]
+    loose = [k for k in links if k.points and None in (k.source, k.target)]
+    samples = {id(loose[row]) for row in cells.in_legend([Box.around(*k.points) for k in loose])}
+    return [link for link in links if id(link) not in samples]
+
+
+def _has_no_length(link: Link) -> bool:
+    is_between_two = link.source and link.target and link.source != link.target
+    return bool(link.points) and not is_between_two and max(Box.around(*link.points)[2:]) < 1
+
+
+def _note_and_subject(ends: Ends, row: int) -> tuple[Element, Element | None] | None:
+    """A plain line from a note says what the note is about, and is no connection."""
+    for side in (0, 1):
+        link = ends.links[row]
+        note = ends.on.get((row, side)) or ends.cells.by_id.get(
+            (link.source, link.target)[side] or ""
+        )
+        if note and "note" in note.traits and note.role == "text" and not link.directed:
+            return note, ends.on.get((row, 1 - side))
+    return None
+
+
+def _states_something(ends: Ends, row: int) -> bool:
+    """A divider states nothing, but a loose arrow does, though it cannot be told what."""
+    source, target = ends.on.get((row, 0)), ends.on.get((row, 1))
+    if row in ends.trunks and not (source and target):
+        return False
+    link = ends.links[row]
+    if source and source is target and None in (link.source, link.target):
+        return len(link.points) > 2 and not may_be_divider(link)  # Else it is drawn on the shape.
+    if not may_be_divider(link):
+        return True
+    if source is None or target is None:
+        return False
+    cells = ends.cells
+    is_nested = cells.holder_of(source) is target or cells.holder_of(target) is source
+    return not is_nested and (cells.is_named(source) or cells.is_named(target))
+
+
+def _join_ornaments(cells: Cells, reached: Mapping[str, int]) -> None:
+    """Ports and badges go to their host, and the words and marks on a card go to that card."""
+    for cell in cells.shapes:
+        host = cells.host_of(cell)
+        if host and cells.is_whole(cell) and not _is_thing(cell, cells, reached):
+            cells.join(cell, host)
+    members = (cell for cell in cells.shapes if _is_thing(cell, cells, reached))
+    zones = {holder.id for cell in members if (holder := cells.holder_of(cell))}
+    for cell in (*cells.shapes, *cells.texts):
+        card = cells.host_of(cell) or cells.holder_of(cell)
+        if card is None or cells.is_on_link(cell) or "note" in cell.traits:
+            continue
+        if cell.role == "text":
+            is_part = bool(cell.host) or card.id not in zones
+            is_part &= cell.id not in reached or card.role != "container" or _is_row(cell, card)
+        else:
+            is_part = card.id not in zones and not _is_thing(cell, cells, reached)
+        if is_part:
+            cells.join(cell, card)
+
+
+def _is_row(text: Element, card: Element) -> bool:
+    return bool(text.box and card.box and text.box.width >= 0.9 * card.box.width)
+
+
+def _is_thing(cell: Element, cells: Cells, reached: Mapping[str, int]) -> bool:
+    if not cells.is_whole(cell):
+        return False
+    is_named, is_icon = cells.is_named(cell), "icon" in cell.traits
+    if cell.role == "text":
+        return cell.id in reached
+    if cell.role == "attachment":
+        if cell.id in reached:  # A blank port stands for its host, but an event on a task does not.
+            return is_named or cells.is_on_link(cell) or _is_declared_event(cell)
+        return is_named and is_icon and not cells.is_on_link(cell)
+    if cell.role == "decoration":
+        return cell.id in reached or cell.id in cells.pictured or bool(cells.headings.get(cell.id))
+    return True
+
+
+def _is_declared_event(cell: Element) -> bool:
+    is_large = cell.box is not None and min(cell.box[2:]) > _TAG
+    return is_large and cell.shape == "ellipse" and "role" not in cell.inferred
+
+
+def _things(cells: Cells, reached: Mapping[str, int]) -> Iterator[Thing]:
+    parts = defaultdict(list)
+    for cell in sorted(cells.by_id.values(), key=lambda cell: cells.box(cell)[1::-1]):
+        if not cells.is_whole(cell):
+            parts[cells.whole(cell).id].append(cell)
+    content = {cell.id for cell in (*cells.shapes, *cells.texts)}
+    bodies = {
+        cell.id: cell
+        for cell in cells.by_id.values()
+        if cell.id in content and _is_thing(cell, cells, reached)
+    }
+    holders = {body.id: _holder(body, cells, bodies) for body in bodies.values()}
+    zones = set(holders.values())
+    for body in bodies.values():
+        heading = [body] if body.name.strip() else cells.headings.get(body.id, [])
+        said = {cell.name for cell in heading}
+        worded = [cell for cell in parts[body.id] if cell.name.strip() and cell.name not in said]
+        others = [cell for cell in worded if cell.role != "attachment" or "row" in cell.traits]
+        names, features = names_and_features(heading, list(_by_row(others)))
+        sort = "container" if body.id in zones else _sort(body, names, cells, reached[body.id])
+        yield Thing(
+            body,
+            (body, *parts[body.id]),
+            sort,
+            names,
+            cells.box(body) if body.id in cells.boxes else None,
+            holders[body.id],
+            () if body.id in zones else features,
+            body.id in cells.pictured and not names,
+        )
+
+
+def _by_row(texts: Sequence[Element]) -> Iterator[Element]:
+    """The cells of one row of a table make one line."""
+    for _, row in groupby(texts, lambda e: round(e.box.y) if e.box and "row" in e.traits else e.id):
+        first, *rest = row
+        yield evolve(first, name=plain(" ".join(e.name for e in (first, *rest)))) if rest else first
+
+
+def _sort(body: Element, names: Sequence[str], cells: Cells, links: int) -> Sort:
+    box, is_icon = cells.box(body), "icon" in body.traits
+    if body.id not in cells.boxes:
+        return "container" if body.role == "container" else "node"
+    if not names:
+        is_small = cells.is_symbol(body) or min(box[2:]) <= BAR
+        if (is_small and not is_icon) or body.shape == "diamond":
+            return "mark"
+    elif _STEP.fullmatch(names[0]) and body.shape == "ellipse" and max(box[2:]) <= 1.5 * _TAG:
+        return "node" if links else "mark"
+    elif "pill" in body.traits and box.height <= _TAG and links == 2:
+        return "tag"
+    is_empty_zone = body.role == "container" and "role" not in body.inferred
+    return "container" if is_empty_zone else "node"
+
+
+def _holder(body: Element, cells: Cells, bodies: Mapping[str, Element]) -> str | None:
+    """The smaller of the thing that it is drawn in and the one that it is declared in."""
+    drawn = cells.holder_of(body)
+    while drawn and drawn.id not in bodies:
+        drawn = cells.holder_of(drawn)
+    declared, seen = cells.by_id.get(body.parent or ""), {body.id}
+    while declared and declared.id not in bodies and declared.id not in seen:
+        seen.add(declared.id)
+        declared = cells.by_id.get(declared.parent or "")
+    if declared and (declared.id in seen or not _meets(declared, body)):
+        declared = None
+    holder = min(filter(None, (declared, drawn)), key=lambda e: cells.box(e).area, default=None)
+    return holder.id if holder else None
+
+
+def _meets(parent: Element, child: Element) -> bool:
+    """A child that is drawn clear of its declared parent is not seen to lie in it."""
+    if not (parent.box and child.box):
+        return True
+    return parent.box.holds(child.box, slack=max(child.box.width, child.box.height))
+
+
+def _labels(
+    cells: Cells, links: Sequence[Link], things: Mapping[str, Thing]
+) -> dict[tuple[str, bool], list[str]]:
+    """By a link's id and whether they are bare text, the words that sit on it."""
+    names = {link.id: plain(link.name) for link in links}
+    labels = defaultdict(list)
+    for cell in sorted(cells.by_id.values(), key=lambda cell: (cell.box or ())[1::-1]):
+        words = plain(" ".join(each.name for each in cells.headings.get(cell.id) or [cell]))
+        is_label = cells.is_on_link(cell) and cell.id not in things
+        if is_label and words not in ("", names.get(cell.host or "")):
+            labels[cell.host or "", cell.role == "text"].append(words)
+    return labels
+
+
+def _words_beside(
+    cells: Cells, links: Sequence[Link], things: Mapping[str, Thing]
+) -> dict[int, list[str]]:
+    """By a link's row, the loose texts, pills and step numbers near it."""
+    loose = [
+        cell
+        for cell in (*cells.texts, *cells.shapes)
+        if cell.name.strip() and cell.id in cells.boxes and not cells.is_on_link(cell)
+        if (cell.role == "text" and cells.is_whole(cell) and cell.id not in things)
+        or "pill" in cell.traits
+        or _STEP.fullmatch(cell.name)
+    ]
+    rows = [row for row, link in enumerate(links) if len(link.points) > 1] if loose else []
+    beside = defaultdict(list)
+    if rows:
+        tree = shapely.STRtree([shapely.LineString(links[row].points) for row in rows])
+        inks = [shapely.Polygon(cells.box(cell).corners) for cell in loose]
+        for at, met in tree.query(inks, "dwithin", _BESIDE).T.tolist():
+            beside[rows[met]].append(plain(loose[at].name))
+    return beside
