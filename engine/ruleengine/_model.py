@@ -43,7 +43,7 @@ TRAITS = frozenset(
         *("legend", "transcribed", "locked", "shown-in-turn"),
         # Of elements.
         *("title", "note", "icon", "pill", "leaf", "walled", "exclusive", "row", "backdrop"),
-        *("fixed-size", "relative-corner", "open-sided"),
+        *("fixed-size", "relative-corner", "open-sided", "actor"),
         # Of links.
         *("line", "reversed", "right-angled", "automatic", "default-head", "ends-by-ref"),
         "mid-side-ends",
@@ -398,8 +398,13 @@ class Diagram:
     """It is blank, in a file whose other diagrams draw something. The engine sets this."""
     rendered: bool = False
     """A render has corrected its colours, paint order, sizes and labels."""
-    unstated: frozenset[Literal["roles", "labels", "ends"]] = frozenset({"roles"})
-    """What the format leaves to the picture, for the engine to infer."""
+    unstated: frozenset[Literal["roles", "labels", "ends", "arrows"]] = frozenset({"roles"})
+    """What the format leaves to the picture, for the engine to infer.
+
+    "ends" is every loose end. "arrows" is only those of an arrow that runs from box to box.
+    """
+    cannot_say: frozenset[Literal["symbol", "stereotypes", "properties", "raw_style"]] = frozenset()
+    """The fields that its format cannot state, so that an empty one says nothing."""
     groupings: Groupings = Groupings()
     settings: Mapping[str, RuleSettings] = Factory(dict)
     properties: Mapping[str, str] = Factory(dict)

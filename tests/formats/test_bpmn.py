@@ -194,3 +194,9 @@ def test_every_unusable_number_is_reported():
 def test_a_model_with_no_layout_is_not_a_diagram():
     with pytest.raises(NotADiagram, match="no layout"):
         items(file(ORDER).replace(b"BPMNDiagram", b"Other"))
+
+
+@pytest.mark.parametrize("name", ["Order process", "订单"])
+def test_a_namespace_need_not_be_a_uri(name):
+    data = file(ORDER + FLOW, *ROW).replace(b"xmlns:dc", f'xmlns:own="{name}" xmlns:dc'.encode())
+    assert items(data)["take"].name == "Take order"

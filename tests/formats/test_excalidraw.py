@@ -171,3 +171,21 @@ def test_a_null_in_a_skeleton_label_counts_as_unset(engine):
     shape = {"type": "rectangle", "id": "a", "label": {"text": "Shop", "fontSize": None}}
     (diagram,) = engine.read({"type": "excalidraw", "elements": [shape]})
     assert (diagram.elements[0].name, diagram.elements[0].style["font-size"]) == ("Shop", "20")
+
+
+def test_a_frame_cuts_off_the_text_of_its_members(errors):
+    frame = entry("frame", "frame", 0, 0, 300, 200)
+    words = entry("text", "words", 250, 50, text="Cold storage room", frameId="frame")
+    assert ("label-clipped", {"words"}) in errors(scene(frame, words))
+
+
+def test_an_arrows_label_slides_to_its_position():
+    label = text("pays", 0, 0, containerId="arrow", labelPosition=0.25)
+    link = by_id(read(Source("", scene(arrow((0, 0), (400, 0)), label))))["arrow"]
+    assert link.label_box.centre == pytest.approx((100, 0))
+
+
+def test_a_full_scene_draws_no_label_property():
+    shape = entry("rectangle", "a", 0, 0, label={"text": "Wash"}, seed=1)
+    element = by_id(read(Source("", scene(shape))))["a"]
+    assert (element.name, element.properties["undrawn-text"]) == ("", "Wash")

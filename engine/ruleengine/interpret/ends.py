@@ -1,10 +1,12 @@
 """Links that stop at an element without being joined to it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import shapely
 
 from .._index import bounds_of
-from .._model import Box, Diagram
+from .._model import Box, Diagram, Link
 from ..inputs.geometry import Geometry
 from .inferences import Inferences
 
@@ -14,7 +16,7 @@ _REACH = 15  # Editors leave an end about 10 short of the outline.
 def with_ends(diagram: Diagram) -> Diagram:
     """A loose end belongs to the nearest outline within reach; an end on a label, to its shape."""
     geometry, found = Geometry(diagram), Inferences()
-    nearest = _nearest_outlines(geometry)
+    nearest = _nearest_outlines(geometry, diagram.links)
     hosts = {e.id: e.host for e in diagram.elements if e.host and e.host in geometry.position}
     for index, link in enumerate(diagram.links):
         stated = {"source": link.source, "target": link.target}
@@ -28,11 +30,32 @@ def with_ends(diagram: Diagram) -> Diagram:
     return found.applied_to(diagram)
 
 
-def _nearest_outlines(geometry: Geometry) -> dict[tuple[int, str], str]:
+def with_arrows_joined(diagram: Diagram) -> Diagram:
+    """An arrow with coordinates for ends is a link if it runs from one named box to another."""
+    arrows = list(filter(_is_free_arrow, diagram.links))
+    if not arrows:
+        return diagram
+    geometry, found = Geometry(diagram), Inferences()
+    nearest, shapes = _nearest_outlines(geometry, arrows), {e.id: e for e in geometry.elements}
+    for index, arrow in enumerate(arrows):
+        source, target = (shapes.get(nearest.get((index, end), "")) for end in ("source", "target"))
+        boxes = [end for end in (source, target) if end and end.role == "node" and end.name]
+        if len(boxes) == 2 and source is not target:
+            found.add(arrow, "ends-nearby", source=boxes[0].id, target=boxes[1].id)
+            found.add(arrow, "ends-nearby", traits=arrow.traits - {"line", "automatic"})
+    return found.applied_to(diagram)
+
+
+def _is_free_arrow(link: Link) -> bool:
+    is_loose = link.source is None and link.target is None
+    return is_loose and link.target_head != "none" and link.paint.stroke != "none"
+
+
+def _nearest_outlines(geometry: Geometry, links: Sequence[Link]) -> dict[tuple[int, str], str]:
     """For each loose end, by link index and side, the nearest shape, or else the nearest text."""
     loose = {
         (index, side): link.points[at]
-        for index, link in enumerate(geometry.diagram.links)
+        for index, link in enumerate(links)
         for side, at in (("source", 0), ("target", -1))
         if link.points and getattr(link, side) is None
     }

@@ -6,7 +6,7 @@ from .._index import quietly
 from .._model import Diagram
 from .._units import in_pixels, scaled
 from ..inputs.geometry import Geometry
-from .ends import with_ends
+from .ends import with_arrows_joined, with_ends
 from .inferences import Inferences
 from .labels import with_link_labels, with_shape_labels
 from .nesting import find_nesting
@@ -24,6 +24,8 @@ def _filled_in(diagram: Diagram) -> Diagram:
         diagram = with_link_labels(with_shape_labels(diagram))
     if "ends" in diagram.unstated:
         diagram = with_ends(diagram)
+    elif "arrows" in diagram.unstated:
+        diagram = with_arrows_joined(diagram)
     geometry, found = Geometry(diagram), Inferences()
     if "roles" in diagram.unstated:
         find_roles(geometry, found)

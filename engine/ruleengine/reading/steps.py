@@ -1,5 +1,6 @@
 """Small steps that several readers take."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -9,6 +10,8 @@ from ..files.loading import load
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
+
+_STEREOTYPES = re.compile(r"(?m)^(?: ?(?:«[^«»\n]+»|<<[^<>\n]+>>))+")
 
 
 def each(read: Callable[[Given], Made], things: Iterable[Given]) -> list[Made]:
@@ -45,3 +48,11 @@ def middle(route: Sequence[Point]) -> Point:
 def stated(**values: str | None) -> dict[str, str]:
     """An item's `style`: those of these values that its author gave."""
     return {name.replace("_", "-"): value for name, value in values.items() if value}
+
+
+def stereotypes_in(label: str) -> tuple[str, ...]:
+    """The words in «» or <<>> with which any line of a label opens."""
+    if "«" not in label and "<<" not in label:
+        return ()
+    words = (word for found in _STEREOTYPES.findall(label) for word in re.split("[«»<>,]", found))
+    return tuple(dict.fromkeys(filter(None, map(str.strip, words))))

@@ -43,15 +43,23 @@ class _FarElement(etree.ElementBase):
 
 def parse(data: bytes) -> Node:
     limits.enforce_parts(data, MARKS)
-    # A huge tree is allowed since one attribute can hold megabytes of embedded picture.
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
+    parser = _parser()
     try:
         return with_lines(data, parser)
     except etree.XMLSyntaxError as error:
+        # Modellers put a process's name in a namespace. Only libxml2 minds that it is no URI.
+        faults = {each.type for each in parser.error_log.filter_from_errors()}
+        if faults == {etree.ErrorTypes.WAR_NS_URI}:
+            return with_lines(data, _parser(recover=True))
         if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
             message = "its elements or its entities are nested past the limit"
             raise Refused.because(limits.PASSED, message, "flatten them") from None
         raise Refused.because("input/xml-parse", *_cause(error, data), line=error.lineno) from None
+
+
+def _parser(recover: bool = False) -> etree.XMLParser:
+    # A huge tree is allowed since one attribute can hold megabytes of embedded picture.
+    return etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, recover=recover)
 
 
 def _cause(error: etree.XMLSyntaxError, data: bytes) -> tuple[str, str]:

@@ -69,7 +69,7 @@ def _upward(text: Text, area: Box) -> Label:
 
 def _caption(text: Text, default_centre: Point) -> Label:
     area = text.bounds or area_at(default_centre)
-    box, lettering = _set(text, area, max(area.width, _CAPTION_WIDTH), valign="top")
+    box, lettering = _set(text, area, area.width, valign="top")
     return box, evolve(lettering, caption=True)
 
 

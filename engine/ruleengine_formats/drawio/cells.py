@@ -1,6 +1,5 @@
 """A page's XML as a tree of cells, with styles resolved and nothing yet placed."""
 
-import re
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
@@ -12,9 +11,9 @@ from ruleengine.reading import xml
 from ruleengine.reading.packed import TextTally
 
 from .pages import Page, unread
+from .placeholders import filled_in
 from .styles import Style
 
-_PLACEHOLDER = re.compile(r"%([^%{}\"'=;\s][^%{}\"'=;]*)%")
 _UNNAMED = {
     "mxGeometry": 'add as="geometry"',
     "Array": 'add as="points"',
@@ -22,6 +21,13 @@ _UNNAMED = {
     "mxCell": "move it into <root>, and name its parent with the parent attribute",
 }
 _OFF = (None, "", "0")
+# draw.io looks ids up in a JavaScript array, and so finds these members of it in place of a cell.
+_ARRAY_MEMBERS = """at concat constructor copyWithin entries every fill filter find findIndex
+    findLast findLastIndex flat flatMap forEach includes indexOf join keys lastIndexOf length map
+    pop push reduce reduceRight reverse shift slice some sort splice toLocaleString toReversed
+    toSorted toSpliced toString unshift values with hasOwnProperty isPrototypeOf valueOf
+    __proto__"""
+_RESERVED_IDS = frozenset(_ARRAY_MEMBERS.split())
 
 
 class Geometry(NamedTuple):
@@ -106,6 +112,7 @@ def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None
         if node is not outer:
             crowded += (each for each in outer.iterchildren("*") if each is not node)
         try:
+            _require_usable_id(outer)
             geometry = _geometry(node)
         except Refused as refusal:
             problems += (_about(problem, outer, page) for problem in refusal.problems)
@@ -136,7 +143,9 @@ def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None
     problems += unread(crowded, "in another cell's wrapper", "move it into <root>", line)
     cells = _as_tree(cells)
     problems += _rival_roots(cells)
-    _fill_placeholders(cells, page, budget)
+    for cell in cells:
+        if cell.properties.get("placeholders") == "1":
+            cell.value = filled_in(cell, page, budget.text)
     return cells
 
 
@@ -165,6 +174,12 @@ def _about(problem: Problem, node: xml.Node, page: Page) -> Problem:
     )
 
 
+def _require_usable_id(cell: xml.Node) -> None:
+    if (id := cell.get("id")) in _RESERVED_IDS:
+        message = "draw.io cannot open a page that has this id"
+        raise Refused.because("schema/type", message, f'rename it "{id}1"', line=cell.sourceline)
+
+
 def _geometry(cell: xml.Node) -> Geometry | None:
     if (node := _fields(cell).get("geometry")) is None or node.tag != "mxGeometry":
         return None
@@ -174,6 +189,10 @@ def _geometry(cell: xml.Node) -> Geometry | None:
     if not len(node):
         return Geometry(x, y, width, height, relative)
     parts = _fields(node)
+    for end in ("source", "target"):
+        # An attached end never uses its point, and editors leave NaN there.
+        if cell.get(end) and "NaN" in parts.get(f"{end}Point", node).values():
+            parts.pop(f"{end}Point", None)
     points = {name: _point(part) for name, part in parts.items() if part.tag == "mxPoint"}
     waypoints = parts["points"].iterchildren("mxPoint") if "points" in parts else ()
     return Geometry(
@@ -239,22 +258,3 @@ def _cut_cycle_above(cell: Cell) -> Cell:
         cell.up.children.remove(cell)
         cell.up = None
     return cell
-
-
-def _fill_placeholders(cells: list[Cell], page: Page, budget: Budget) -> None:
-    of_page = {"page": page.name, "pagenumber": str(page.number), "pagecount": str(page.of)}
-    for cell in cells:
-        if cell.properties.get("placeholders") == "1":
-            parts = _PLACEHOLDER.split(cell.value)
-            parts[1::2] = [_looked_up(name, cell, of_page) for name in parts[1::2]]
-            budget.text.add(sum(map(len, parts[1::2])))
-            cell.value = "".join(parts)
-
-
-def _looked_up(name: str, cell: Cell, of_page: Mapping[str, str]) -> str:
-    if name == "id":
-        return cell.id
-    holder: Cell | None = cell
-    while holder and name not in holder.properties:
-        holder = holder.up
-    return holder.properties[name] if holder else of_page.get(name, f"%{name}%")

@@ -6,32 +6,37 @@ from typing import Any, NamedTuple
 
 from ruleengine import Diagram, Element, Lack, Link, Paint
 from ruleengine.reading.colors import color
+from ruleengine.reading.steps import stereotypes_in
 
+from .captions import stopped_at_captions
 from .cells import Cell
+from .curves import along_curve, is_cubic, is_curved
 from .labels import label_of
+from .notation import head_of, kind_of, pointedness, raw_style, symbol_of
 from .pages import Page
-from .paint import corner_radius, has_relative_corners, paint_of, stated_style
+from .paint import FROM_PARENT, corner_radius, has_relative_corners, paint_of, stated_style
 from .purpose import locks_of, purpose_of, shared
 from .routing import RIGHT_ANGLED, router_of
 from .routing.ends import has_port
-from .styles import Style
 
 _TOLERANCE = 3
 """Authors drag shapes by eye, and published diagrams are full of contacts this small."""
-_ARROWS = ("classic", "block", "open", "async", "doubleBlock")
 
 
 def diagram_of(cells: list[Cell], page: Page) -> Diagram:
     items = _Items(cells, page)
+    elements = tuple(items.element(cell) for cell in cells if cell in items.shapes)
+    links = tuple(items.link(cell) for cell in cells if cell.is_edge)
     return Diagram(
         name=page.name,
         id=page.node.get("id", ""),
-        elements=tuple(items.element(cell) for cell in cells if cell in items.shapes),
-        links=tuple(items.link(cell) for cell in cells if cell.is_edge),
+        elements=elements,
+        links=stopped_at_captions(links, elements),
         canvas=_canvas(page),
         background=_background(page),
         tolerance=_TOLERANCE,
         label_padding=2,
+        unstated=frozenset({"roles", "arrows"}),
         properties={**_page_waivers(cells), "font": "Helvetica"},
         comments=page.comments,
     )
@@ -57,8 +62,10 @@ def _background(page: Page) -> str | None:
 
 class _Look(NamedTuple):
     kind: str
+    symbol: str
     paint: Paint
     stated: Mapping[str, str]
+    raw: Mapping[str, str]
 
 
 class _Items:
@@ -89,6 +96,7 @@ class _Items:
             lacks="declaration" if _has_size(cell) and not (cell.is_vertex or cell.box) else None,
             rotation=cell.style.number("rotation"),
             parent=self.parent(cell),
+            symbol=self.look(cell).symbol,
             **purpose._asdict(),
             **common,
         )
@@ -103,9 +111,14 @@ class _Items:
     def link(self, cell: Cell) -> Link:
         """A link whose head is at its start is turned round, since the model's is at the target."""
         style, routing = cell.style, router_of(cell.style)[0]
-        start, end = _head(style, "startArrow"), _head(style, "endArrow")
+        start, end = pointedness(style, "start"), pointedness(style, "end")
         way = -1 if start > end else 1
         source, target = (cell.source, cell.target)[::way]
+        source_head, target_head = (head_of(style, "start"), head_of(style, "end"))[::way]
+        common = self.common(cell)
+        # Authors hide a link to steer a layout, or to carry a label.
+        is_unseen = common["paint"].fill == common["paint"].stroke == "none"
+        joins = (source and target) or ((source or target) and (start or end))
         guided = has_port(style, "source") or has_port(style, "target")
         guided = guided or bool(cell.geometry and cell.geometry.waypoints)
         traits = {
@@ -114,24 +127,29 @@ class _Items:
             "reversed": way < 0,
             "locked": "locked" in locks_of(cell, is_part=False),
             "default-head": not {"startArrow", "endArrow"} & style.stated.keys(),
-            "line": not (source or target) or not ((source and target) or start or end),
+            "line": is_unseen or not joins,
         }
+        is_sampled = is_cubic(cell.points, style)  # The model's own curves are quadratic.
+        points = along_curve(cell.points, style) if is_sampled else cell.points
         return Link(
             source=source,
             target=target,
             directed=start != end,
-            points=cell.points[::way],
-            curved=style.flag("curved"),
+            source_head=source_head,
+            target_head=target_head,
+            points=points[::way],
+            curved=is_curved(style),
             route_error=cell.route_error,
             routing=routing,
-            drawn=cell.drawn,
+            drawn=cell.drawn and (not is_unseen or bool(common["name"] or cell.children)),
             lacks=_lack_of(cell, guided),
             traits=shared(frozenset(trait for trait, holds in traits.items() if holds)),
-            **self.common(cell),
+            **common,
         )
 
     def common(self, cell: Cell) -> dict[str, Any]:
         label, look = label_of(cell, self.page), self.look(cell)
+        lost = {"undrawn-text": label.swallowed} if label.swallowed else None
         return {
             "id": cell.id,
             "name": label.name,
@@ -142,7 +160,9 @@ class _Items:
             "corner_radius": corner_radius(cell),
             "order": self.order[cell],
             "style": {**look.stated, **label.style} if label.style else look.stated,
-            "properties": cell.properties,
+            "raw_style": look.raw,
+            "stereotypes": stereotypes_in(label.name),
+            "properties": {**cell.properties, **lost} if lost else cell.properties,
             "line": cell.line,
         }
 
@@ -150,8 +170,9 @@ class _Items:
         """Cells with one style share one look, unless it hangs on their parent or their size."""
         style = cell.style
         if (look := self.looks.get(id(style))) is None:
-            look = _Look(_kind(style), paint_of(cell), stated_style(style))
-            if "startSize" not in style and "inherit" not in style.values():
+            stated, raw = stated_style(style), raw_style(style)
+            look = _Look(kind_of(style), symbol_of(style), paint_of(cell), stated, raw)
+            if "startSize" not in style and FROM_PARENT.isdisjoint(style.values()):
                 self.looks[id(style)] = look
         return look
 
@@ -175,21 +196,3 @@ def _lack_of(edge: Cell, guided: bool) -> Lack | None:
     once_drawn = guided or edge.geometry.source_point or edge.geometry.target_point
     is_left = edge.source or edge.target or edge.points or edge.children
     return "ends" if once_drawn and not is_left else None
-
-
-def _kind(style: Style) -> str:
-    shape = style.get("shape", "label")
-    if shape == "label":
-        return style.names[0] if style.names else "rectangle"
-    return shape
-
-
-def _head(style: Style, key: str) -> int:
-    """How plainly an end's marker points: an arrow does more than a dot or a diamond."""
-    if style.get("shape") == "arrow":
-        return 2 * (key == "endArrow")
-    marker = style.get(key, "")
-    # Crow's feet give a cardinality, and a `link` is two bare lines.
-    if not marker or marker.startswith("ER") or style.get("shape") == "link":
-        return 0
-    return 2 if marker.startswith(_ARROWS) else 1

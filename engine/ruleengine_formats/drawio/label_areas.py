@@ -35,7 +35,7 @@ def inner_area(style: Style, box: Box) -> Box | None:
 
 def _header(style: Style, width: float, height: float) -> Margins:
     size = max(0, style.number("startSize", 40))
-    if not size and style["shape"] == "table":
+    if not style.is_headed:
         return _NONE
     if style.flag("horizontal", True):
         return 0, 0, 0, max(0, height - size)

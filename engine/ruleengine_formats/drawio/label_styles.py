@@ -10,11 +10,12 @@ from .styles import Style
 
 _ALIGNS: dict[str, Align] = {"left": "left", "right": "right"}
 _MOVES = {"left": -1, "top": -1, "right": 1, "bottom": 1}
+_DOWNWARD = {"vertical-rl": -1, "vertical-lr": 1}
 _SIDES = ("spacingLeft", "spacingTop", "spacingRight", "spacingBottom")
 _KEYS = (
     *("fontFamily", "fontSize", "fontStyle", "html", "whiteSpace", "overflow", "blockSpacing"),
     *("align", "verticalAlign", "labelPosition", "verticalLabelPosition", "labelWidth"),
-    *("horizontal", "rotation", "spacing", *_SIDES),
+    *("horizontal", "rotation", "textDirection", "spacing", *_SIDES),
 )
 _VERTICAL: dict[str, tuple[VerticalAlign, float, float]] = {
     "top": ("top", 0, 5),
@@ -44,6 +45,8 @@ class LabelStyle(NamedTuple):
     """The text is given the whole width, however little it needs."""
     upright: bool
     rotation: float
+    downward: int
+    """Its lines run down the page: -1 if they follow from right to left, 1 if the other way."""
 
     @property
     def is_confined(self) -> bool:
@@ -94,4 +97,5 @@ def _label_style(*values: str | None) -> LabelStyle:
         fills=fills,
         upright=style.flag("horizontal", True),
         rotation=style.number("rotation"),
+        downward=_DOWNWARD.get(style.get("textDirection", ""), 0) if is_html else 0,
     )

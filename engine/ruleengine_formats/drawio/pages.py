@@ -9,10 +9,10 @@ from urllib.parse import unquote_to_bytes
 from attrs import evolve
 from lxml import etree
 
-from ruleengine import NotADiagram, Problem, Refused, limits
+from ruleengine import NotADiagram, Problem, Refused, Source, limits
 from ruleengine.reading import xml
 from ruleengine.reading.packed import inflate, png_texts
-from ruleengine.reading.signatures import PNG
+from ruleengine.reading.signatures import PNG, root_tag
 
 from .styles import leading_number
 
@@ -102,6 +102,8 @@ def _document(data: bytes) -> tuple[xml.Node, int | None]:
     """The root of the draw.io document and, if a picture carries it, the line where it does."""
     if data.startswith(PNG):
         embedded, line = _in_png(data), 1
+    elif root_tag(Source("", data)) == "html":
+        return _in_html(data)
     elif xml.local_name(root := xml.parse(data)) == "svg":
         embedded, line = _in_svg(root), root.sourceline or 1
     else:
@@ -109,6 +111,25 @@ def _document(data: bytes) -> tuple[xml.Node, int | None]:
     if b"<mxfile" not in embedded and b"<mxGraphModel" not in embedded:
         raise NotADiagram("the picture carries no draw.io diagram")
     return _without_namespace(xml.parse(embedded)), line
+
+
+def _in_html(data: bytes) -> tuple[xml.Node, int]:
+    """The pages of all the viewers on a web page, as one file. Each viewer's settings are JSON."""
+    limits.enforce_parts(data, xml.MARKS)
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
+    viewers = xml.with_lines(Source("", data).text().encode(), parser).findall(
+        ".//*[@data-mxgraph]"
+    )
+    file = etree.Element("mxfile")
+    for viewer in viewers:
+        settings = Source("", viewer.attrib["data-mxgraph"].encode()).json()
+        if isinstance(settings, dict) and isinstance(text := settings.get("xml"), str):
+            root = _without_namespace(xml.parse(text.encode(errors="replace")))
+            holder = etree.SubElement(file, "diagram") if root.tag == "mxGraphModel" else file
+            holder.extend([root] if root.tag == "mxGraphModel" else list(root))
+    if not len(file):
+        raise NotADiagram("the page shows no draw.io diagram, or only one that it fetches")
+    return file, viewers[0].sourceline or 1
 
 
 def _in_png(data: bytes) -> bytes:

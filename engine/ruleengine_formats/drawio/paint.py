@@ -28,6 +28,9 @@ NEUTRAL_NAMES = {
     "startArrow": "start-arrow",
     "endArrow": "end-arrow",
 }
+_PARENT_COLORS = {"parentFillColor": "fillColor", "parentStrokeColor": "strokeColor"}
+FROM_PARENT = frozenset({"inherit", *_PARENT_COLORS})
+_HATCH_COVER = 0.25
 _UNFILLED = ("connector", "line", "link", "curlyBracket", "crossbar")
 _SQUARE_CORNERED = ("label", "rectangle", "rect", "ext", "process", "internalStorage", "plus")
 
@@ -42,6 +45,9 @@ def _css(cell: Cell, key: str) -> str:
     while value == "inherit" and cell.up:
         cell = cell.up
         value = cell.style.get(key, "none")
+    if value in _PARENT_COLORS:
+        parent = cell.up if cell.up and cell.up.is_vertex else None
+        value = parent.style.get(_PARENT_COLORS[value], "none") if parent else "default"
     if value in ("fillColor", "strokeColor"):  # One colour may follow another.
         key, value = value, cell.style.get(value, "none")
     return _DEFAULT_COLORS.get(key, "#000000") if value == "default" else value
@@ -54,18 +60,19 @@ def paint_of(cell: Cell) -> Paint:
     fill_key, stroke_key = "fillColor", "strokeColor"
     if shape == "image":
         fill_key, stroke_key = "imageBackground", "imageBorder"
-    elif shape in HEADED and not _all_header(cell):
+    elif shape in HEADED and not _all_header(cell) and (style.is_headed or shape == "swimlane"):
         fill_key = "swimlaneFillColor"
     fill = "none" if shape in _UNFILLED else color_of(cell, fill_key)
-    strength = overall = _share(style, "opacity")
+    strength = overall = share(style, "opacity")
     if fill != "none":
-        strength *= _share(style, "fillOpacity") * opacity(_css(cell, fill_key))
+        strength *= share(style, "fillOpacity") * opacity(_css(cell, fill_key))
+        strength *= _HATCH_COVER if fill_key == "fillColor" and _is_hatched(style, fill) else 1
     elif shape == "image" and "image" in style:
         fill = None
     fades = fill_key == "fillColor" and fill != "none" and "gradientColor" in style
     return Paint(
         fill if strength else "none",
-        color_of(cell, stroke_key) if overall * _share(style, "strokeOpacity") else "none",
+        color_of(cell, stroke_key) if overall * share(style, "strokeOpacity") else "none",
         max(0, style.number("strokeWidth", 1)),
         strength if fill != "none" else 1,
         style.flag("dashed"),
@@ -73,12 +80,21 @@ def paint_of(cell: Cell) -> Paint:
     )
 
 
+def _is_hatched(style: Style, fill: str | None) -> bool:
+    """A sketch is hatched unless it says otherwise, or has the colour of the page."""
+    pattern = style.get("fillStyle", "auto")
+    if pattern == "auto":
+        return style.flag("sketch") and fill != "#FFFFFF"
+    return pattern != "solid"
+
+
 def _all_header(cell: Cell) -> bool:
     across = 3 if cell.style.flag("horizontal", True) else 2
     return cell.box is not None and cell.style.number("startSize", 40) >= cell.box[across]
 
 
-def _share(style: Style, key: str) -> float:
+def share(style: Style, key: str) -> float:
+    """An opacity, from 0 to 1."""
     return max(0, min(style.number(key, 100) / 100, 1))
 
 
@@ -94,11 +110,11 @@ def corner_radius(cell: Cell) -> float:
     radius = style.number("arcSize", 20) / 2
     if cell.is_vertex and box:
         least = min(box.width, box.height)
-        share = style.number("arcSize", 15) / 100
+        arc = style.number("arcSize", 15) / 100
         if has_relative_corners(style):
-            radius = least * share
+            radius = least * arc
         elif style.get("shape") in HEADED and not style.flag("absoluteArcSize"):
-            radius = 3 * share * style.number("startSize", 40)
+            radius = 3 * arc * style.number("startSize", 40)
         radius = min(radius, least / 2)
     return max(0, radius)
 

@@ -2,17 +2,19 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from ruleengine import Box, Point, limits
 from ruleengine.reading.arithmetic import turned, whole
 
 from .cells import Cell, Geometry, by_id
+from .curves import along_curve
 from .pages import Page
 from .routing import is_loop, route
 from .routing.doubt import route_error
 from .routing.ends import End
+from .wrapping import wrapped_boxes
 
 
 def place(cells: list[Cell], page: Page) -> None:
@@ -26,6 +28,7 @@ class _Placer:
     def __init__(self, cells: list[Cell], grid: float) -> None:
         self.grid = grid
         self.known = by_id(cells)
+        self.wrapped = wrapped_boxes(cells)
         self.origins: dict[Cell | None, Point] = {}
         """What the stored coordinates of a cell's children count from."""
         self.folded_into: dict[Cell | None, Cell] = {}
@@ -63,6 +66,8 @@ class _Placer:
         elif geometry and cell.is_vertex:
             cell.box = _box(geometry, up, origin)
             origin = cell.box[:2] if cell.box else origin
+            if cell in self.wrapped:
+                cell.box = self.wrapped[cell].moved(*origin)
         if geometry and geometry.relative and cell.is_vertex and cell.box:
             # Shares multiply, so numbers that are each within the limit can together be past it.
             limits.enforce(max(map(abs, cell.box)), limits.COORDINATE, "a relative position")
@@ -83,7 +88,7 @@ class _Placer:
             loops = start is not None and start is finish and is_loop(edge.style, waypoints)
             edge.points = route(source, target, waypoints, edge.style, self.grid if loops else None)
             edge.route_error = route_error(source, target, edge.points, waypoints, edge.style)
-            edge.box = Box(*_anchor(edge.points, geometry), 0, 0)
+            edge.box = Box(*_anchor(edge, geometry), 0, 0)
 
 
 def _shifted(point: Point, by: Point) -> Point:
@@ -97,7 +102,7 @@ def _box(geometry: Geometry, up: Cell | None, origin: Point) -> Box | None:
     if not relative or up is None:
         return Box(origin[0] + x, origin[1] + y, width, height)
     if up.is_edge:
-        return Box(*_anchor(up.points, geometry), width, height) if up.points else None
+        return Box(*_anchor(up, geometry), width, height) if up.points else None
     frame = up.box or Box(*origin, 0, 0)
     box = Box(frame.x + x * frame.width, frame.y + y * frame.height, width, height).moved(*offset)
     x, y = turned(box.centre, up.style.number("rotation"), frame.centre)
@@ -113,8 +118,10 @@ def _end(
     return End.attached(role, box, cell.style, edge.style, cell.is_edge) if box else None
 
 
-def _anchor(points: Sequence[Point], label: Geometry) -> Point:
+def _anchor(edge: Cell, label: Geometry) -> Point:
     """A relative label's x runs from -1 to 1 along the route, and its y to the left of travel."""
+    follows_curve = edge.style.flag("labelOnCurve") or edge.style.flag("curveGeometry")
+    points = along_curve(edge.points, edge.style) if follows_curve else edge.points
     if not label.relative:
         return _shifted(Box.around(points[0], points[-1]).centre, label.offset)
     milestones = [0, *accumulate(math.dist(a, b) for a, b in pairwise(points))]

@@ -7,12 +7,14 @@ from ruleengine import Paint, Point, Role, Shape
 
 from .cells import Cell
 from .silhouettes import silhouette
+from .wrapping import is_wrapped
 
 _FRAMES = {"umlFrame", "umlLifeline", "mxgraph.aws4.group", "mxgraph.aws4.groupCenter"}
 _STROKES = {"line", "curlyBracket", "crossbar", "dimension", "waypoint", "umlDestroy"}
-_ICONS = {"image", "actor", "umlActor"}
 # Libraries of outlines to write in are no icons.
 _OUTLINES = ("basic", "flowchart", "arrows", "infogr", "mockup")
+_ROW_STYLES = {"text", "line"}
+_ROW_SHARE = 0.75  # Of its class's width: the narrowest that a list of fields is drawn.
 
 
 class Purpose(NamedTuple):
@@ -39,7 +41,7 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
         role = "decoration"
     elif host:
         role = "attachment"
-    elif form in _FRAMES or (form == "swimlane" and "childLayout" not in cell.style):
+    elif form in _FRAMES or (form == "swimlane" and not _is_list(cell)):
         role = "container"
     if role == "text":
         traits.add("title")
@@ -47,7 +49,9 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
         traits.add("row")
     if form == "partialRectangle" and paint.fill == "none" and _has_no_sides(cell):
         traits.add("open-sided")
-    group = cell.up.id if cell.up and "group" in cell.up.style.names else None
+    # An import wraps a whole diagram in one group, which does not make it one drawing.
+    is_grouped = cell.up and "group" in cell.up.style.names and not is_wrapped(cell.up)
+    group = cell.up.id if cell.up and is_grouped else None
     return Purpose(role, shape, polygon, host, group, shared(frozenset(traits)))
 
 
@@ -68,7 +72,11 @@ def shared(traits: frozenset[str]) -> frozenset[str]:
 
 
 def _traits_of(form: str) -> set[str]:
-    if form in _ICONS or form.startswith("stencil("):
+    if form in ("actor", "umlActor"):
+        return {"icon", "actor"}
+    if form == "umlLifeline":
+        return {"open-sided"}
+    if form == "image" or form.startswith("stencil("):
         return {"icon"}
     if form in ("note", "umlFrame"):
         return {"title"}
@@ -77,6 +85,17 @@ def _traits_of(form: str) -> set[str]:
     if library and not name.startswith(_OUTLINES) and form not in _FRAMES:
         traits.add("icon")
     return traits
+
+
+def _is_list(swimlane: Cell) -> bool:
+    """It stacks its children, or holds only text and rules as wide as itself, as a class does."""
+    if "childLayout" in swimlane.style:
+        return True
+    width = swimlane.box.width if swimlane.box else 0
+    return bool(swimlane.children) and all(
+        child.box and child.box.width >= _ROW_SHARE * width and _ROW_STYLES & {*child.style.names}
+        for child in swimlane.children
+    )
 
 
 def _has_no_sides(cell: Cell) -> bool:

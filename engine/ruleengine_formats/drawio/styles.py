@@ -90,6 +90,15 @@ class Style(dict[str, str]):
         """Clockwise quarter turns, by `direction`. Shapes are designed facing east."""
         return _QUARTER_TURNS.get(self.get("direction", ""), 0)
 
+    @property
+    def is_headed(self) -> bool:
+        """It has a header, which alone holds its label and takes its `fillColor`."""
+        shape = self.get("shape")
+        if shape not in HEADED:
+            return False
+        keeps_empty_header = self.flag("fixedHeader", shape not in ("table", "tableRow"))
+        return self.number("startSize", 40) > 0 or keeps_empty_header
+
     def number(self, key: str, default: float = 0) -> float:
         return leading_number(self[key], default) if key in self else default
 

@@ -10,7 +10,7 @@ from attrs import evolve
 from ruleengine import Box, Element, Link, Paint, Point, Role, Shape
 from ruleengine.reading.arithmetic import turned
 from ruleengine.reading.colors import color, opacity
-from ruleengine.reading.steps import middle, stated
+from ruleengine.reading.steps import stated
 
 from . import labels
 from .scene import Entry
@@ -37,7 +37,15 @@ def items(entries: list[Entry]) -> tuple[tuple[Element, ...], tuple[Link, ...]]:
         elif entry.type != "text" or entry.id not in owners:
             frame = entry.frameId if kinds.get(entry.frameId or "") in FRAMES else None
             elements.append(_element(entry, order, bound.get(entry.id), frame))
-    return tuple(elements), tuple(links)
+    frames = {entry.id: _box(entry) for entry in entries if entry.type in FRAMES}
+    return tuple(_cut_off(each, frames.get(each.parent or "")) for each in elements), tuple(links)
+
+
+def _cut_off(element: Element, frame: Box | None) -> Element:
+    """A frame shows nothing of its members beyond its border."""
+    if not (frame and element.label_box) or frame.holds(element.label_box) or element.rotation:
+        return element
+    return evolve(element, lettering=evolve(element.lettering, area=frame, clipped=True))
 
 
 def bound_texts(entries: list[Entry]) -> dict[str, Entry]:
@@ -105,7 +113,7 @@ def _link(entry: Entry, order: int, text: Entry | None, owners: dict[str, str]) 
     curved = entry.rounded and not entry.elbowed and len(points) > 2
     route = _curve(points) if curved else points
     if text:
-        fields["label_box"], fields["lettering"] = labels.on_arrow(text, middle(route))
+        fields["label_box"], fields["lettering"] = labels.on_arrow(text, route)
     step = -1 if entry.startArrowhead and not entry.endArrowhead else 1
     source, target = [end and owners.get(end, end) for end in (entry.start, entry.end)][::step]
     fields["paint"] = evolve(fields["paint"], fill="none")

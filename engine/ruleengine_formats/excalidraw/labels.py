@@ -1,9 +1,13 @@
 """Where Excalidraw sets its text."""
 
 import math
+from collections.abc import Sequence
+
+import shapely
 
 from ruleengine import Box, Lettering, Point
 from ruleengine.reading.colors import color
+from ruleengine.reading.steps import middle
 from ruleengine.reading.text import Align, Block, Font, lay_out, place
 
 from .scene import Entry
@@ -33,8 +37,13 @@ def as_stored(text: Entry) -> Label:
     return place(block, area, _align(text), "top", math.degrees(text.angle))
 
 
-def on_arrow(text: Entry, at: Point) -> Label:
-    """An arrow's label is drawn at the arrow's middle, whatever place is stored for it."""
+def on_arrow(text: Entry, route: Sequence[Point]) -> Label:
+    """An arrow's label is drawn on the arrow, whatever place is stored for it."""
+    at = middle(route)
+    if text.labelPosition is not None and len(route) > 1:
+        share = min(max(text.labelPosition, 0), 1)
+        found = shapely.LineString(route).interpolate(share, normalized=True)
+        at = found.x, found.y
     return place(_block(text), Box(*at, 0, 0))
 
 

@@ -17,6 +17,7 @@ _ELEMENTS = re.compile(r'"elements"\s*:\s*\[')
 _OLD_FONT = re.compile(r"(\d{1,4}(?:\.\d+)?)px (.+)")
 _VIRGIL, _CASCADIA = 1, 3
 _OF_A_LABEL = ("text", "fontSize", "fontFamily", "strokeColor")
+_OF_A_FULL_SCENE = frozenset({"seed", "versionNonce"})
 _NEXT = re.compile(r"[\s,]*")
 
 
@@ -50,6 +51,7 @@ class Entry:
     fontFamily: int = 5
     lineHeight: float = 0
     textAlign: str = "left"
+    labelPosition: float | None = None
     points: tuple[Point, ...] = ()
     elbowed: bool = False
     startArrowhead: str = ""
@@ -114,7 +116,11 @@ def _tidied(given: Any, index: int, line: int | None) -> Any:
         entry[end] = bound or _inside(given.get(end), "id")
     if isinstance(points := given.get("points"), list):  # Old strokes add the pen's pressure.
         entry["points"] = [point[:2] if isinstance(point, list) else point for point in points]
-    if isinstance(label := entry.pop("label", None), Mapping):
+    label = entry.pop("label", None)
+    if label and not _OF_A_FULL_SCENE.isdisjoint(given):  # The editor ignores its `label`.
+        words = _inside(label, "text") or label
+        entry["text"] = entry.get("text") or (words if isinstance(words, str) else None)
+    elif isinstance(label, Mapping):
         own = {key: label[key] for key in _OF_A_LABEL if label.get(key) is not None}
         entry["label"] = {"type": "text", "id": entry["id"], "textAlign": "center"} | own
     return {key: value for key, value in sorted(entry.items()) if value is not None}

@@ -14,6 +14,8 @@ from .looks import Look
 
 PICTURE, SPACER = "\ufffc", "\u2060"
 """A line may break on either side of a picture, but not at a spacer."""
+TAB = " "
+"""A tab is a space of its own width."""
 _OWN_HEIGHT_ERROR = 0.3
 """Fonts' own line heights run from 1.15 (Liberation) to 1.45 (Noto Sans CJK)."""
 

@@ -14,11 +14,12 @@ from ..breaks import BLANKS
 from .css import pixels
 from .flow import Column, Flow
 from .looks import Frame, Look
-from .paragraphs import PICTURE, SPACER, Paragraph, Piece
+from .paragraphs import PICTURE, SPACER, TAB, Paragraph, Piece
 from .styles import styled
 from .tables import Table, TableCell
 
 _NESTED_TABLES = 8  # Deeper ones are set as plain blocks, since layout recurses into cells.
+_PIECES_BEFORE_A_TAB = 64  # No more are measured, so that many tabs take no longer than a few.
 _WIDEST_SPAN = 50
 _CASES = {"uppercase": str.upper, "lowercase": str.lower, "capitalize": str.title}
 # libxml2 ends these at a <p>, where a browser carries them on. It leaves their synonyms open.
@@ -137,7 +138,8 @@ class _Builder:
         if look.case in _CASES:
             text = _CASES[look.case](text)
         if look.keeps_spaces:
-            text = text.expandtabs() if look.wraps else text.expandtabs().replace(" ", "\xa0")
+            text = text if look.wraps else text.replace(" ", "\xa0")
+            text = self._at_tab_stops(text, look) if "\t" in text else text
         else:
             text = BLANKS.sub(" ", text)
             text = text.lstrip(" ") if self._after_space else text
@@ -149,6 +151,19 @@ class _Builder:
         self._end_paragraph()
         text = "\n".join(self._lines)
         return Markup(self._open[0].flow, text, (*self._colors,), (*self._fonts,), self._unsure)
+
+    def _at_tab_stops(self, text: str, look: Look) -> str:
+        """Adds the text up to its last tab, and returns the rest. Stops are 8 spaces apart."""
+        *cells, rest = text.split("\t")
+        space = look.font.width(" ")
+        pen = sum(sum(piece.steps()) for piece in self._pieces[-_PIECES_BEFORE_A_TAB:])
+        for cell in cells if space else ():
+            pen += look.font.width(cell)
+            gap = 8 * space - pen % (8 * space)
+            gap += 8 * space * (gap < space / 2)
+            self._pieces += [Piece(cell, look), Piece(TAB, look, (gap, 0))]
+            self._has_content, self._after_space, pen = True, False, pen + gap
+        return rest
 
     def _note(self, stated: Mapping[str, str]) -> None:
         if (found := color(written := stated.get("color", ""))) not in (None, "none"):
@@ -202,7 +217,11 @@ class _Builder:
         if self._has_content:
             here = self._open[-1]
             here.flow.add(Paragraph(self._pieces, here.block), here.column)
-            shown = (text for text, look, size in self._pieces if look.font.size and not size)
+            shown = (
+                text
+                for text, look, size in self._pieces
+                if look.font.size and (text == TAB or not size)
+            )
             self._lines.append("".join(shown))
         self._pieces, self._has_content, self._after_space = [], False, True
 
