@@ -1,0 +1,120 @@
+"""How a page's elements stand to each other: what holds what, what is before what, what is in line."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from .._model import Box, Element
+from ..fixing.board import Board
+from ..inputs import Flags, Floats
+from .needs import Apart, Inside, Need, Size
+from .shapes import bounds, footprint
+
+FLUSH = 1.0
+"""Edges that are this near each other touch, or are in line."""
+_IN_SIGHT = 520  # Things further apart than this are not seen to be in line.
+_ORDERED_NEIGHBOURS = 4
+
+
+class Arrangement:
+    """Matrices have a row and a column for each element. The needs count as if they were met."""
+
+    def __init__(self, elements: Sequence[Element], needs: Sequence[Need]) -> None:
+        self.elements = elements
+        self.rows = {element.id: row for row, element in enumerate(elements)}
+        sized = {need.element for need in needs if isinstance(need, Size)}
+        self.boxes: list[Box] = [
+            footprint(e) if e.role == "text" and e.id not in sized else Board.box(e)
+            for e in elements
+        ]
+        """Bare text is only as large as its words."""
+        self.bounds, self.footprints = bounds(self.boxes), bounds(map(footprint, elements))
+        self.gaps, self.clearances = _gaps(self.bounds), _gaps(self.footprints)
+        """For each axis, from the end of one to the start of another: of boxes, and of footprints."""
+        self.parted = self._asked([(n.first, n.second) for n in needs if isinstance(n, Apart)])
+        self.parted |= self.parted.T
+        self.brought_in = self._asked([(n.container, n.element) for n in needs if isinstance(n, Inside)])
+        self.holds = self._holdings()
+        apart = (np.maximum(self.gaps, self.gaps.transpose(0, 2, 1)) >= -FLUSH).any(0)
+        self.is_clear = (apart | self.parted) & ~(self.holds | self.holds.T)
+
+    def members(self) -> Iterator[tuple[int, list[int]]]:
+        """Each element that holds others, with those that it holds directly."""
+        direct = self.holds & ~_then(self.holds, self.holds)
+        for row in np.flatnonzero(direct.any(1)).tolist():
+            yield row, np.flatnonzero(direct[row]).tolist()
+
+    def straddlers(self) -> Iterator[tuple[int, int]]:
+        """Each two that overlap in part, and are to stay so: the smaller, and the larger."""
+        meet = ~(self.is_clear | self.holds | self.holds.T)
+        # What lies in one of them has no say about the other, unless it is a container too.
+        areas = np.array([box.area for box in self.boxes])
+        for a, b in np.argwhere(np.triu(meet, 1)).tolist():
+            yield (a, b) if areas[a] <= areas[b] else (b, a)
+
+    def neighbours(self) -> Iterator[tuple[int, int, int]]:
+        """An axis, and two elements of which the first is to stay before the second along it.
+
+        Each two that are clear of each other are kept so on one axis: directly, or through a
+        container of one of them, or through an element that stands between them.
+        """
+        within = _then(self.holds.T, self.is_clear)
+        wanted = self.is_clear & ~within & ~within.T
+        widest = np.maximum(self.clearances, self.clearances.transpose(0, 2, 1))
+        axes = widest.argmax(0)
+        for axis in (0, 1):
+            middles = self.bounds[:, axis] + self.bounds[:, axis + 2] + 1e-6 * np.arange(len(axes))
+            before = wanted & (axes == axis) & (middles[:, None] < middles)
+            for first, second in np.argwhere(before & (self.parted | ~_then(before, before))).tolist():
+                yield axis, first, second
+
+    def successions(self, axis: int) -> Iterator[tuple[int, int]]:
+        """Solid elements anywhere on the page, each with the few that come next along an axis."""
+        nodes = np.array([element.role == "node" for element in self.elements])
+        gaps = np.where((self.gaps[axis] >= 0) & nodes & nodes[:, None], self.gaps[axis], np.inf)
+        for first, nearest in enumerate(np.argsort(gaps, 1, kind="stable")[:, :_ORDERED_NEIGHBOURS].tolist()):
+            yield from ((first, second) for second in nearest if gaps[first, second] < _IN_SIGHT / 4)
+
+    def in_line(self, axis: int, share: float, rows: Sequence[int]) -> Iterator[tuple[int, int]]:
+        """Each of these with the next that has its start (0), middle (0.5) or end (1) at one level."""
+        lines: dict[int, list[int]] = {}
+        for row in rows:
+            box = self.boxes[row]
+            lines.setdefault(round(box[axis] + share * box[axis + 2]), []).append(row)
+        for line in lines.values():
+            for a, b in pairwise(sorted(line, key=lambda row: self.boxes[row][1 - axis])):
+                is_parted_so = self.parted[a, b] and self._parting_axis(a, b) == axis
+                if self.gaps[1 - axis, a, b] < _IN_SIGHT and self.is_clear[a, b] and not is_parted_so:
+                    yield a, b
+
+    def _parting_axis(self, a: int, b: int) -> int:
+        return int(np.maximum(self.clearances[:, a, b], self.clearances[:, b, a]).argmax())
+
+    def _asked(self, pairs: Sequence[tuple[str, str]]) -> Flags:
+        asked = np.zeros((len(self.elements),) * 2, bool)
+        for a, b in pairs:
+            asked[self.rows[a], self.rows[b]] = True
+        return asked
+
+    def _holdings(self) -> Flags:
+        outer, inner = self.bounds[:, None], self.bounds[None]
+        holds = ((outer[..., :2] <= inner[..., :2] + FLUSH) & (inner[..., 2:] <= outer[..., 2:] + FLUSH)).all(2)
+        # Of two with one box, the earlier holds the later.
+        sizes = np.array([box.width + box.height - 1e-6 * row for row, box in enumerate(self.boxes)])
+        can_hold = np.array([e.role != "text" or "row" in e.traits for e in self.elements])
+        holds &= (sizes[:, None] > sizes) & can_hold[:, None] & ~self.parted
+        for container, row in np.argwhere(self.brought_in).tolist():
+            moved = holds[row] | (np.arange(len(holds)) == row)
+            holders = holds[:, container] | (np.arange(len(holds)) == container)
+            holds[np.ix_(~moved, moved)] = holders[~moved, None]
+        return np.asarray(holds)
+
+
+def _gaps(boxes: Floats) -> Floats:
+    return np.asarray(boxes.T[:2, None, :] - boxes.T[2:, :, None])
+
+
+def _then(first: Flags, second: Flags) -> Flags:
+    """The relation that is one step of the first and then one of the second."""
+    return np.asarray(first.astype(np.float32) @ second.astype(np.float32) > 0)

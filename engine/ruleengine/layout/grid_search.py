@@ -1,0 +1,105 @@
+"""The cheapest right-angled path on a grid whose lines are unevenly spaced.
+
+Each round lets every path gain one segment, and is a few passes of NumPy over the whole grid. Routes
+have few corners, so this is many times faster than a search from node to node.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._model import Point
+from ..inputs import Floats
+from .shapes import on_axis
+
+_MOST_SEGMENTS = 8
+
+
+class Port(NamedTuple):
+    """A node at which a path may start or end, along an axis."""
+
+    point: Point
+    axis: int
+    cost: float
+
+
+class Grid:
+    """For each axis, an array has a row for each line along that axis, and a column for each node.
+
+    Args:
+        lines: The x of each upright line, and the y of each level one, in order.
+        tolls: For each axis, rows of left, top, right, bottom and rate. Each pixel of a segment
+            along that axis costs 1, and the rates of the boxes that it lies in.
+        corner_tolls: Likewise, what a corner costs in each box, on top of `corner`.
+    """
+
+    def __init__(
+        self, lines: Sequence[Floats], tolls: Sequence[Floats], corner: float, corner_tolls: Floats
+    ) -> None:
+        self._lines, self._corner = lines, corner
+        self._totals = [self._running_totals(axis, tolls[axis]) for axis in (0, 1)]
+        rows, columns = (self._within(corner_tolls, axis) for axis in (1, 0))
+        costs = corner + (rows * corner_tolls[:, 4:]).T @ columns
+        self._corners = costs, costs.T
+
+    def cheapest(
+        self, starts: Iterable[Port], goals: Iterable[Port], at_least: float
+    ) -> tuple[float, list[Point]]:
+        """The cost and the corners, ends included. No path costs less than `at_least`."""
+        ready, finishes = self._costs_at(starts), self._costs_at(goals)
+        rounds, best, last = [], np.inf, (0, 0, 0)
+        for count in range(1, _MOST_SEGMENTS + 1):
+            rounds.append(ready)
+            arrived = [_one_segment(ready[axis], self._totals[axis]) for axis in (0, 1)]
+            for axis in (0, 1):
+                whole = arrived[axis] + finishes[axis]
+                if (cost := whole.flat[node := int(whole.argmin())]) < best:
+                    best, last = float(cost), (count, axis, node)
+            if best <= at_least + count * self._corner:
+                break
+            ready = [arrived[1 - axis].T + self._corners[axis] for axis in (0, 1)]
+        count, axis, node = last
+        return best, self._traced(rounds[:count], axis, node)
+
+    def _traced(self, rounds: Sequence[Sequence[Floats]], axis: int, node: int) -> list[Point]:
+        line, at = divmod(node, len(self._lines[axis]))
+        points = [self._point(axis, line, at)]
+        for ready in reversed(rounds):
+            totals = self._totals[axis][line]
+            costs = ready[axis][line] + np.abs(totals - totals[at])
+            costs[at] = np.inf
+            at = int(costs.argmin())
+            points.append(self._point(axis, line, at))
+            axis, line, at = 1 - axis, at, line
+        return points[::-1]
+
+    def _point(self, axis: int, line: int, at: int) -> Point:
+        return on_axis(axis, float(self._lines[axis][at]), float(self._lines[1 - axis][line]))
+
+    def _within(self, boxes: Floats, axis: int) -> Floats:
+        """For each box, 1 for each coordinate on an axis that is strictly inside it."""
+        at = self._lines[axis]
+        return ((boxes[:, axis, None] < at) & (at < boxes[:, axis + 2, None])).astype(float)
+
+    def _running_totals(self, axis: int, tolls: Floats) -> Floats:
+        """The cost from the start of each line to each node, so that a segment's is a difference."""
+        along, low, high = self._lines[axis], tolls[:, axis, None], tolls[:, axis + 2, None]
+        covered = np.minimum(np.maximum(along, low), high) - low
+        return np.asarray(along + (self._within(tolls, 1 - axis) * tolls[:, 4:]).T @ covered)
+
+    def _costs_at(self, ports: Iterable[Port]) -> list[Floats]:
+        costs = [np.full(totals.shape, np.inf) for totals in self._totals]
+        numbers = [{at: number for number, at in enumerate(each.tolist())} for each in self._lines]
+        for point, axis, cost in ports:
+            costs[axis][numbers[1 - axis][point[1 - axis]], numbers[axis][point[axis]]] = cost
+        return costs
+
+
+def _one_segment(ready: Floats, totals: Floats) -> Floats:
+    """The least cost of reaching each node from another on its line, forwards or backwards."""
+    arrived = np.full(ready.shape, np.inf)
+    arrived[:, 1:] = np.minimum.accumulate(ready - totals, 1)[:, :-1] + totals[:, 1:]
+    backwards = np.minimum.accumulate((ready + totals)[:, ::-1], 1)[:, -2::-1] - totals[:, :-1]
+    np.minimum(arrived[:, :-1], backwards, out=arrived[:, :-1])
+    return arrived

@@ -1,0 +1,213 @@
+"""Placing the labels of several links together, each plainly on its own link."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from .._edits import Edit, Move, MoveLabel
+from .._model import Box, Element, Item, Link
+from ..fixing.board import Board
+from ..inputs import Floats
+from .needs import Squeeze
+from .right_angled import HEAD
+from .shapes import bounds, lengths_inside, segments_of, union
+from .surroundings import Surroundings, path_of
+from .terminals import Terminal
+
+# Costs. That of a label which is on its link, clear of all else and where it was, is 0.
+_COLLISION = 1000
+_OVER_A_HEAD, _UNDER_ITS_OWN_LINE, _ON_A_BORDER, _BESIDE_ANOTHER_LINK = 400, 400, 150, 150
+_BESIDE_THE_LINE, _OVER_A_CORNER, _CLOSE = 60, 45, 15
+_FOR_EACH_PIXEL, _OFF_THE_MIDDLE_OF_A_SEGMENT = 0.08, 6
+_STAYING = -10
+_POOR = 140  # A label with no cheaper place asks for room.
+
+_CLEAR, _AIR = 2, 8
+_STEP, _MOST_STEPS = 6, 70
+_ROUNDS = 3
+_FOR_A_LABEL = 10  # In units of the budget.
+
+
+class Labelling(NamedTuple):
+    edits: list[Edit]
+    squeezes: list[Squeeze]
+    """Where more room would give a label a good place."""
+    cost: float
+
+
+def place_labels(board: Board, ids: Iterable[str]) -> Labelling:
+    """Slide labels to where they can be read. An id is a link's, or that of an element on a link."""
+    labels = [label for id in dict.fromkeys(ids) if (label := _label(board, id))]
+    moving = {owner.id for owner, _, _ in labels}
+    choices = [_Choice(board, *label, moving) for label in labels]
+    choices.sort(key=lambda choice: int((choice.costs < _POOR).sum()))
+    taken = np.full((len(choices), 4), np.nan)
+    for _ in range(_ROUNDS):
+        before = taken.copy()
+        for row, choice in enumerate(choices):
+            taken[row] = np.nan
+            taken[row] = choice.choose(taken)
+        if (taken == before).all():
+            break
+    return Labelling(
+        [edit for choice in choices for edit in choice.edit()],
+        [squeeze for c in choices if c.cost >= _POOR for squeeze in c.squeeze()],
+        sum(choice.cost for choice in choices),
+    )
+
+
+def labels_on(board: Board, link: Link) -> list[str]:
+    """The ids of all that a link carries."""
+    return [link.id] * bool(link.label_box) + [rider.id for rider in board.riders(link.id)]
+
+
+def _label(board: Board, id: str) -> tuple[Item, Link, Box] | None:
+    owner = board.links.get(id) or board.elements.get(id)
+    link = board.links.get(owner.host or "") if isinstance(owner, Element) else owner
+    if not (owner and isinstance(link, Link) and len(link.points) > 1):
+        return None
+    is_pill = isinstance(owner, Element) and not board.is_link_label(owner)
+    box = board.box(owner) if is_pill and isinstance(owner, Element) else owner.label_box
+    return (owner, link, box) if box else None
+
+
+class _Choice:
+    """The places that one label could take, and what each costs."""
+
+    def __init__(self, board: Board, owner: Item, link: Link, box: Box, moving: set[str]) -> None:
+        board.spend(_FOR_A_LABEL)
+        self._owner, self._link, self._box = owner, link, box
+        self._half = np.divide(box[2:], 2)
+        self._segments = segments_of([path_of(link)])
+        self._is_pill = isinstance(owner, Element) and not board.is_link_label(owner)
+        self._window = union(Box.around(*link.points), box).grown(max(box[2:]) + 2 * _AIR)
+        near = Surroundings(board, self._window, link)
+        ends = {e.element.id: e.body for e in Terminal.both(board, link) if e.element and e.is_solid}
+        others = {id: each for id in labels_on(board, link) if (each := _label(board, id))}
+        labels = near.labels | {id: label[2] for id, label in others.items()}
+        self._things = bounds([*_fixed(near.solids | ends | labels, moving), *near.words.values()])
+        self._lines = segments_of(near.paths())
+        self._borders = segments_of((*f.corners, f.corners[0]) for f in near.frames.values())
+        self._tips = np.array([k.points[end] for k in (link, *near.links) for end in (0, -1)])
+        self._centres, self._sides, fees = self._places()
+        self.costs = fees + self._costs()
+        self._chosen, self.cost = 0, 0.0
+
+    def choose(self, taken: Floats) -> Floats:
+        """Take the cheapest place among the other labels, and give its bounds."""
+        left, top, right, bottom = bounds([self._window])[0]
+        rivals = taken[(taken[:, 0] < right) & (left < taken[:, 2]) & (taken[:, 1] < bottom) & (top < taken[:, 3])]
+        costs = self.costs + self._clashes(rivals)
+        self._chosen = int(costs.argmin())
+        self.cost = float(costs[self._chosen])
+        return np.asarray(self._bounds(0)[self._chosen])
+
+    def edit(self) -> Iterator[Edit]:
+        dx, dy = (self._centres[self._chosen] - self._box.centre).round(1).tolist()
+        if max(abs(dx), abs(dy)) >= 1:
+            yield (MoveLabel if self._owner is self._link else Move)(self._owner.id, dx, dy)
+
+    def _places(self) -> tuple[Floats, Floats, Floats]:
+        """Centres on the line and on either side of it; which side that is; and a fee for each."""
+        starts, steps = self._segments[:, :2], self._segments[:, 2:] - self._segments[:, :2]
+        lengths = np.maximum(np.hypot(*steps.T), 1e-9)
+        ends = np.cumsum(lengths)
+        even = np.linspace(0, ends[-1], min(_MOST_STEPS, int(ends[-1] / _STEP)) + 3)[1:-1]
+        travelled = np.concatenate([ends - lengths / 2, even])
+        legs = np.searchsorted(ends, travelled)
+        headings = steps[legs] / lengths[legs, None]
+        on_line = starts[legs] + headings * (travelled - (ends - lengths)[legs])[:, None]
+        normals = headings[:, ::-1] * (1, -1)
+        aside = normals * (np.abs(normals) @ self._half + _CLEAR + 1)[:, None]
+        sides = np.array([0] if self._is_pill else [0, 1, -1])
+        centres = (on_line + sides[:, None, None] * aside).reshape(-1, 2)
+        fees = np.tile(np.repeat([0, _OFF_THE_MIDDLE_OF_A_SEGMENT], [len(ends), len(even)]), len(sides))
+        fees = fees + _FOR_EACH_PIXEL * np.minimum(np.hypot(*(centres - self._box.centre).T), 500)
+        # It may also stay where it is, if that is on its line or close beside it.
+        reach = lengths_inside(self._segments, bounds([self._box.grown(by) for by in (-1, _AIR)])).any(0)
+        return (
+            np.vstack([centres, self._box.centre]),
+            np.append(np.repeat(sides, len(travelled)), not reach[0]),
+            np.append(fees, _STAYING if reach[1] else _COLLISION),
+        )
+
+    def _costs(self) -> Floats:
+        is_beside, snug = self._sides != 0, self._bounds(_CLEAR)
+        costs = self._clashes(self._things)
+        costs += _COLLISION * lengths_inside(self._lines, snug).any(0)
+        is_close = lengths_inside(self._lines, self._bounds(_AIR)).any(0)
+        costs += np.where(is_beside, _BESIDE_ANOTHER_LINK, _CLOSE) * is_close
+        costs += _ON_A_BORDER * lengths_inside(self._borders, snug).any(0)
+        reaches = (np.abs(self._centres[:, None] - self._tips) - self._half).max(2)
+        own, foreign = reaches[:, :2].min(1), reaches[:, 2:].min(1, initial=np.inf)
+        costs += _OVER_A_HEAD * ((np.where(is_beside, own + 9, own) < HEAD - 5) | (foreign < 5))
+        covered = (lengths_inside(self._segments, self._bounds(1)) > 0).sum(0)
+        if not self._link.curved:
+            costs += _OVER_A_CORNER * (covered > 1)
+        if not (self._is_pill or _hides_its_line(self._owner)):
+            return np.asarray(costs + _UNDER_ITS_OWN_LINE * (covered > 0))
+        return np.asarray(costs + is_beside * (_BESIDE_THE_LINE + _OVER_A_CORNER * (covered > 0)))
+
+    def _bounds(self, margin: float) -> Floats:
+        return np.hstack([self._centres - self._half - margin, self._centres + self._half + margin])
+
+    def _clashes(self, boxes: Floats) -> Floats:
+        """A deep collision costs more than a slight one, so that the least bad place is chosen."""
+        ours = self._bounds(0)[:, None]
+        depths = (np.minimum(ours[..., 2:] - boxes[:, :2], boxes[:, 2:] - ours[..., :2])).min(2)
+        costs = np.where(depths > -_CLEAR, _COLLISION + 10 * depths, _CLOSE * (depths > -_AIR))
+        return np.asarray(costs.sum(1))
+
+    def squeeze(self) -> Iterator[Squeeze]:
+        """The least room that would let the label stand on one of its link's segments."""
+        options = [
+            option for segment in self._segments for option in self._lacks(segment.reshape(2, 2))
+        ]
+        yield from min(options, key=lambda each: sum(s.lack for s in each), default=())
+
+    def _lacks(self, segment: Floats) -> Iterator[list[Squeeze]]:
+        """For each piece of a segment between two borders, what it lacks in length and in width."""
+        start, step = segment[0], segment[1] - segment[0]
+        axis = int(abs(step[1]) * self._box.width > abs(step[0]) * self._box.height)
+        axis = axis if step.all() else int(abs(step[1]) > abs(step[0]))
+        across = 1 - axis
+        if not step[axis]:
+            return
+        borders = self._borders[self._borders[:, axis] == self._borders[:, axis + 2]]
+        shares = (borders[:, axis] - start[axis]) / step[axis]
+        levels = start[across] + shares * step[across]
+        is_crossed = (borders[:, across] - levels) * (borders[:, across + 2] - levels) < 0
+        cuts = np.unique([0, 1, *shares[is_crossed & (shares > 0) & (shares < 1)]])
+        for first, last in pairwise(cuts.tolist()):
+            middle = start + step * (first + last) / 2
+            margins = sum(HEAD + 2 if cut in (0, 1) else _AIR for cut in (first, last))
+            short = self._box[2 + axis] + margins - abs(step[axis]) * (last - first)
+            place = Box(*middle.tolist(), 0, 0)
+            narrow = self._lack_beside(middle, across, self._half[axis] - max(short, 0) / 2 - HEAD * (short > 0))
+            beside = self._box.moved(*(middle - self._box.centre).tolist())
+            link = self._link.id if len(cuts) == 2 else None
+            lacks = Squeeze(place, axis, float(short), link), Squeeze(beside, across, narrow)
+            if wanted := [each for each in lacks if each.lack > 0]:
+                yield wanted
+
+    def _lack_beside(self, middle: Floats, across: int, reach: float) -> float:
+        """How far the things on either side of a point reach into a label that stood there."""
+        lines = np.vstack([self._lines, self._borders])
+        lines = lines[lines[:, across] == lines[:, across + 2]]
+        boxes = np.vstack([self._things, np.sort(lines.reshape(-1, 2, 2), 1).reshape(-1, 4)])
+        axis, reach = 1 - across, max(reach, 1)
+        boxes = boxes[(boxes[:, axis] < middle[axis] + reach) & (middle[axis] - reach < boxes[:, axis + 2])]
+        is_after = boxes[:, across] + boxes[:, across + 2] > 2 * middle[across]
+        gaps = boxes[is_after, across] - middle[across], middle[across] - boxes[~is_after, across + 2]
+        wanted = self._half[across] + _AIR
+        return float(sum(wanted - max(each.min(initial=wanted), 0) for each in gaps))
+
+
+def _fixed(boxes: Mapping[str, Box], moving: set[str]) -> Iterator[Box]:
+    return (box for id, box in boxes.items() if id not in moving)
+
+
+def _hides_its_line(owner: Item) -> bool:
+    return all(run.background not in (None, "none") for run in owner.lettering.runs)

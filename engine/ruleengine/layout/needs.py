@@ -1,0 +1,105 @@
+"""What can be asked of `make_room`."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .._model import Box, Element
+from ..fixing.board import Board
+from .shapes import footprint, gap_on, span, spanning
+from .surroundings import body_of, is_solid
+
+_REACH = 160  # A wall that is further off than this is not what makes a place tight.
+
+
+class Size(NamedTuple):
+    """An element is to be at least this large."""
+
+    element: str
+    width: float
+    height: float
+
+
+class Apart(NamedTuple):
+    """Two elements, with their captions, are to be clear of each other."""
+
+    first: str
+    second: str
+
+
+class Inside(NamedTuple):
+    """An element, with its caption, is to lie in a container."""
+
+    element: str
+    container: str
+
+
+class Edge(NamedTuple):
+    element: str
+    end: int
+    """0 for its left or top, and 1 for its right or bottom."""
+
+
+class Distance(NamedTuple):
+    """One edge is to lie at least so far past another, along an axis."""
+
+    axis: int
+    first: Edge
+    second: Edge
+    least: float
+
+
+Need = Size | Apart | Inside | Distance
+
+
+class Squeeze(NamedTuple):
+    """A place where a link or a label lacks room along an axis."""
+
+    place: Box
+    axis: int
+    lack: float
+    link: str | None = None
+    """The link, if what lacks is its length."""
+
+
+def relief(board: Board, squeeze: Squeeze) -> Distance | None:
+    """What would give a tight place its room: to part the walls on either side of it."""
+    axis = squeeze.axis
+    walls = _ends_of_link(board, squeeze) or _walls_round(board, squeeze)
+    if not walls:
+        return None
+    first, second = (span(board.box(board.elements[id]), axis)[end] for id, end in walls)
+    return Distance(axis, *walls, second - first + squeeze.lack)
+
+
+def _ends_of_link(board: Board, squeeze: Squeeze) -> tuple[Edge, Edge] | None:
+    link = board.links.get(squeeze.link or "")
+    ends = [board.elements.get(id or "") for id in (link.source, link.target)] if link else []
+    boxes = sorted(((board.box(e), e.id) for e in ends if e and e.box), key=lambda each: each[0][squeeze.axis])
+    if len(boxes) < 2 or gap_on(squeeze.axis, boxes[0][0], boxes[1][0]) < 0:
+        return None
+    return Edge(boxes[0][1], 1), Edge(boxes[1][1], 0)
+
+
+def _walls_round(board: Board, squeeze: Squeeze) -> tuple[Edge, Edge] | None:
+    axis, middle = squeeze.axis, squeeze.place.centre[squeeze.axis]
+    band = spanning(axis, (middle - _REACH, middle + _REACH), span(squeeze.place, 1 - axis))
+    walls = sorted(
+        (at - middle, edge)
+        for item in board.near(band)
+        if isinstance(item, Element) and item.box and item.host not in board.links
+        for at, edge in _walls_of(board, item, axis, middle)
+    )
+    before = [edge for offset, edge in walls if -_REACH <= offset <= 0]
+    after = [edge for offset, edge in walls if 0 < offset <= _REACH]
+    return (before[-1], after[0]) if before and after else None
+
+
+def _walls_of(board: Board, element: Element, axis: int, middle: float) -> Iterator[tuple[float, Edge]]:
+    low, high = span(footprint(element), axis)
+    if body_of(board, element) is not element:
+        return
+    if element.role == "text" or is_solid(board, element):
+        is_before = low + high < 2 * middle
+        yield (min(high, middle), Edge(element.id, 1)) if is_before else (max(low, middle + 1), Edge(element.id, 0))
+    else:
+        yield from ((low, Edge(element.id, 0)), (high, Edge(element.id, 1)))

@@ -1,0 +1,220 @@
+"""The best right-angled route for one link, among the things round it.
+
+Every cost is in pixels of link: a corner is worth a detour of `CORNER`, and so on. The grid has
+lines only at the two ends and a step or two away from each thing nearby.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from .._model import Box, Link, Point
+from ..inputs import Floats
+from .grid_search import Grid, Port
+from .shapes import LEVEL, Route, axis_of, bounds, gap_between, gap_on, lengths_beside, segments_of, span
+from .surroundings import Surroundings
+from .terminals import Side, Terminal
+
+CORNER, CROSSING = 50, 80
+BLOCKED = 500
+"""For each pixel inside a box or a text. It is finite, so that there is always a route."""
+TRACK = 10
+"""The least distance at which two lines are easy to tell apart."""
+HEAD = 18
+"""The straight stretch that an arrowhead needs."""
+
+# Pairs of a distance from something, and what each pixel costs within that distance.
+_NEAR_A_SOLID = (3, BLOCKED), (9.5, 2), (19.5, 0.3)
+_NEAR_WORDS = (2, BLOCKED), (7.5, 1)
+_NEAR_A_LABEL = ((3, 2),)
+_ALONG_A_BORDER = (4.5, 8), (9.5, 1), (19.5, 0.2)
+_ALONG_A_LINK = (4.5, 5), (9.5, 1.5), (19.5, 0.15)
+_ALONG_ITS_END = (4.5, 8), (9.5, 2), (19.5, 1)
+_OVER_A_BORDER, _IN_A_STRANGE_CONTAINER = 15, 0.3
+_CORNER_UNDER_A_HEAD = 120
+_ON_A_TRUNK, _LABELLED_ON_A_TRUNK = 0.05, 0.6
+_ON_THE_OLD_ROUTE = -0.25
+_ANOTHER_SIDE, _ANOTHER_SIDE_THAN_CHOSEN = 4, 40
+_CLOSEST_LINES = 3
+
+
+def right_angled_route(
+    link: Link, ends: tuple[Terminal, Terminal], near: Surroundings, window: Box
+) -> tuple[float, Route]:
+    """The cost and the route. It may share a trunk with like links of its source or its target."""
+    trunks = [trunk for other in near.links for trunk in _trunks(link, other)]
+    while True:
+        cost, route = _search(link, ends, near, window, trunks)
+        # A stretch that two links share reads as a trunk only if they share their end too.
+        sound = [trunk for trunk in trunks if not _joins_midway(route, trunk)]
+        if len(sound) == len(trunks):
+            return cost, route
+        trunks = sound
+
+
+def may_share_a_trunk(link: Link, other: Link, end: int) -> bool:
+    """They look alike, and both leave one element (`end` is 0) or both arrive at one (-1)."""
+    ours, theirs = (link.source, link.target), (other.source, other.target)
+    looks = ((k.paint, k.directed, k.curved, k.style.get("end-arrow")) for k in (link, other))
+    is_fork = ours[end] is not None and ours[end] == theirs[end] and ours != theirs
+    return is_fork and next(looks) == next(looks)
+
+
+def _trunks(link: Link, other: Link) -> Iterator[tuple[Link, Route]]:
+    """The other's first two segments from an end that they have in common."""
+    for end, points in ((0, other.points), (-1, other.points[::-1])):
+        if may_share_a_trunk(link, other, end) and not other.curved:
+            yield other, points[:3]
+
+
+def _joins_midway(route: Route, trunk: tuple[Link, Route]) -> bool:
+    _, points = trunk
+    if any(Box(*end, 0, 0).holds(Box(*points[0], 0, 0), LEVEL) for end in (route[0], route[-1])):
+        return False
+    return bool((lengths_beside(segments_of([route]), segments_of([points]), LEVEL) > 2).any())
+
+
+def _search(
+    link: Link,
+    ends: tuple[Terminal, Terminal],
+    near: Surroundings,
+    window: Box,
+    trunks: Sequence[tuple[Link, Route]],
+) -> tuple[float, Route]:
+    tolls = _Tolls()
+    tolls.add_things(near, ends)
+    tolls.add_links(link, near, trunks)
+    if "automatic" not in link.traits:
+        tolls.add_old_route(link.points)
+    for end in ends:
+        tolls.add_end(end, is_entered=any(e is not end and end.body.holds(e.box) for e in ends))
+    levels = [tolls.lines(axis, window) for axis in (0, 1)]
+    starts, goals = (list(_ports(link, ends, at, levels)) for at in (0, -1))
+    lines = [np.union1d(levels[a], [port.point[a] for port in starts + goals]) for a in (0, 1)]
+    heads = _rows(bounds(end.body for end in ends if end.element), HEAD - 1, _CORNER_UNDER_A_HEAD)
+    grid = Grid(lines, [np.vstack(each) for each in tolls.by_axis], CORNER, heads)
+    distance = sum(max(0, gap_on(axis, ends[0].box, ends[1].box)) for axis in (0, 1))
+    cost, points = grid.cheapest(starts, goals, distance)
+    return cost, tuple(points)
+
+
+def _ports(
+    link: Link, ends: tuple[Terminal, Terminal], at: int, levels: Sequence[Floats]
+) -> Iterator[Port]:
+    end, old = ends[at], _side_of(ends[at], link.points[at])
+    change = _ANOTHER_SIDE if "automatic" in link.traits else _ANOTHER_SIDE_THAN_CHOSEN
+    for side in end.sides():
+        (low, high), across = end.stretch(side.axis), levels[1 - side.axis]
+        if link.source == link.target and end.element:
+            # A loop leaves from one half of a side, and comes back to the other half.
+            middle = (low + high) / 2
+            low, high = (middle + TRACK / 2, high) if at else (low, middle - TRACK / 2)
+        for level in across[(low <= across) & (across <= high)].tolist():
+            port = end.port(side, level)
+            yield Port(port, side.axis, end.cost(side, port) + change * (side != old))
+
+
+def _side_of(end: Terminal, point: Point) -> Side:
+    offsets = [(point[a] - end.box.centre[a]) / (end.box[a + 2] or 1) for a in (0, 1)]
+    axis = int(abs(offsets[1]) > abs(offsets[0]))
+    return Side(axis, int(offsets[axis] > 0))
+
+
+def _rows(boxes: Floats, reach: float | Point, rate: float) -> Floats:
+    """Tolls for boxes that are grown by a reach, which may differ by axis."""
+    rows = np.empty((len(boxes), 5))
+    rows[:, :2], rows[:, 2:4], rows[:, 4] = boxes[:, :2] - reach, boxes[:, 2:] + reach, rate
+    return rows
+
+
+class _Tolls:
+    """What it costs to pass each thing, and the lines on which to pass it."""
+
+    def __init__(self) -> None:
+        self.by_axis: tuple[list[Floats], list[Floats]] = [], []
+        self._needed: tuple[list[float], list[float]] = [], []
+        self._wanted: tuple[list[Floats], list[Floats]] = [], []
+
+    def lines(self, axis: int, window: Box) -> Floats:
+        """Of wanted lines that all but coincide, one will do."""
+        low, high = span(window, axis)
+        wanted = np.unique(np.concatenate(self._wanted[axis]).round())
+        wanted = wanted[(low <= wanted) & (wanted <= high)]
+        _, firsts = np.unique(wanted // _CLOSEST_LINES, return_index=True)
+        return np.union1d(wanted[firsts], self._needed[axis])
+
+    def add_things(self, near: Surroundings, ends: Sequence[Terminal]) -> None:
+        self._add_areas(bounds(near.solids.values()), _NEAR_A_SOLID, (TRACK, 2 * TRACK))
+        self._add_areas(bounds(near.words.values()), _NEAR_WORDS, (TRACK,))
+        self._add_areas(bounds(near.labels.values()), _NEAR_A_LABEL, (TRACK / 2,))
+        frames = near.frames.values()
+        strange = (frame for frame in frames if all(gap_between(frame, e.box) > 0 for e in ends))
+        self._add_areas(bounds(strange), ((0, _IN_A_STRANGE_CONTAINER),), ())
+        borders = segments_of((*frame.corners, frame.corners[0]) for frame in frames)
+        self._add_lines(borders, _ALONG_A_BORDER, _OVER_A_BORDER)
+
+    def add_links(
+        self, link: Link, near: Surroundings, trunks: Sequence[tuple[Link, Route]]
+    ) -> None:
+        self._add_lines(segments_of(near.paths()), _ALONG_A_LINK, CROSSING)
+        for other, points in trunks:
+            is_labelled = (link.name or other.name) and link.name != other.name
+            rate = _LABELLED_ON_A_TRUNK if is_labelled else _ON_A_TRUNK
+            for start, end in pairwise(points):
+                if (axis := axis_of(start, end)) is not None:
+                    self._refund(axis, Box.around(start, end), rate)
+
+    def add_old_route(self, points: Route) -> None:
+        """The author's way round things is kept, unless another is much shorter."""
+        for start, end in pairwise(points):
+            if (axis := axis_of(start, end)) is not None:
+                reach = (2.5 * TRACK, 0) if axis else (0, 2.5 * TRACK)
+                self.by_axis[axis].append(_rows(bounds([Box.around(start, end)]), reach, _ON_THE_OLD_ROUTE))
+                self._needed[1 - axis].append(start[1 - axis])
+
+    def add_end(self, end: Terminal, is_entered: bool) -> None:
+        body = bounds([end.body])
+        if end.is_solid or not is_entered:
+            self._add_areas(body, ((-LEVEL / 2, BLOCKED),), (TRACK, 2 * TRACK, 3 * TRACK))
+        if end.element:
+            self._add_lines(segments_of([(*end.body.corners, end.body[:2])]), _ALONG_ITS_END, 0)
+        for axis in (0, 1):
+            start, size = end.box[axis], end.box[axis + 2]
+            self._needed[axis].append(start + size / 2)
+            self._wanted[axis].append(start + size * np.array([0.25, 0.75]))
+
+    def _add_areas(
+        self, boxes: Floats, rates: Sequence[tuple[float, float]], steps: Sequence[float]
+    ) -> None:
+        rows = [_rows(boxes, reach, rate) for reach, rate in rates]
+        for axis in (0, 1):
+            self.by_axis[axis].extend(rows)
+            for step in steps:
+                self._wanted[axis].extend((boxes[:, axis] - step, boxes[:, axis + 2] + step))
+
+    def _add_lines(
+        self, segments: Floats, rates: Sequence[tuple[float, float]], crossing: float
+    ) -> None:
+        """A slanting segment counts as if it lay across the middle of its box, both ways."""
+        low, high = np.minimum(segments[:, :2], segments[:, 2:]), np.maximum(segments[:, :2], segments[:, 2:])
+        for axis in (0, 1):
+            boxes, across = np.hstack([low, high]), 1 - axis
+            is_parallel = high[:, across] - low[:, across] < LEVEL
+            parallel, crossed = boxes[is_parallel], boxes[~is_parallel]
+            for reach, rate in rates:
+                overhang = TRACK / 2 if reach < TRACK / 2 else 0  # Corners must not touch.
+                grown = (reach, overhang) if axis else (overhang, reach)
+                self.by_axis[axis].append(_rows(parallel, grown, rate))
+            for step in (-2 * TRACK, -TRACK, TRACK, 2 * TRACK):
+                self._wanted[across].append(parallel[:, across] + step)
+            crossed[:, axis] = crossed[:, axis + 2] = (crossed[:, axis] + crossed[:, axis + 2]) / 2
+            self.by_axis[axis].append(_rows(crossed, (0, 0.5) if axis else (0.5, 0), crossing))
+
+    def _refund(self, axis: int, segment: Box, rate: float) -> None:
+        """Give back, on the very line of a trunk, what running along a link costs."""
+        box, ((_, closest), *others) = bounds([segment]), _ALONG_A_LINK
+        wide, exact = ((LEVEL, reach) if axis else (reach, LEVEL) for reach in (TRACK / 2, 0))
+        rest = rate - sum(each for _, each in others)
+        self.by_axis[axis].extend((_rows(box, wide, -closest), _rows(box, exact, rest)))
+        self._needed[1 - axis].append(segment[1 - axis])

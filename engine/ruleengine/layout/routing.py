@@ -1,0 +1,163 @@
+"""Routing several links together, clear of boxes, words, borders and each other."""
+
+from collections.abc import Iterable
+from math import dist
+from typing import NamedTuple
+
+from attrs import evolve
+
+from .._edits import SetRoute
+from .._model import Box, Link
+from ..fixing.board import Board
+from .needs import Squeeze
+from .right_angled import BLOCKED, CORNER, CROSSING, TRACK, right_angled_route
+from .shapes import Route, gap_on, is_slanted, union
+from .slanted import path_costs, slanted_route
+from .surroundings import Surroundings, path_of
+from .terminals import Terminal
+from .tracks import Tracks
+
+_MARGINS = 90, 360  # How far from its ends a link looks for a way: at first, and if none is found.
+_FOR_A_SEARCH = 20  # In units of the budget.
+
+
+class Routing(NamedTuple):
+    edits: list[SetRoute]
+    squeezes: list[Squeeze]
+    """The channels that are too narrow for their tracks."""
+
+
+def route_links(board: Board, ids: Iterable[str]) -> Routing:
+    """New routes for these links. The others stay, and the board is left as it was.
+
+    A right-angled link stays so. A straight or a curved one is shifted or bowed, and gets right
+    angles only if it is level, or if nothing else is clear.
+    """
+    links = [link for id in dict.fromkeys(ids) if len((link := board.links[id]).points) > 1]
+    router = _Router(board, links)
+    squeezes = router.run()
+    edits = [router.edit(link) for link in links]
+    return Routing([e for e in edits if e.points != board.links[e.link].points], squeezes)
+
+
+def is_blocked(board: Board, link: Link) -> bool:
+    """It runs through something solid, or through words that cannot slide away."""
+    near = Surroundings(board, Box.around(*link.points), link)
+    near.links, near.labels = [], {}
+    path = path_of(link)
+    length = sum(map(dist, path, path[1:]))
+    return bool(path_costs([path], Terminal.both(board, link), near)[0] > 2 * length + BLOCKED)
+
+
+class _Router:
+    """Short links choose first. Then each that had to pay for a crossing or a squeeze tries again."""
+
+    def __init__(self, board: Board, links: list[Link]) -> None:
+        self._board = board
+        self._ends = {link.id: Terminal.both(board, link) for link in links}
+        self._links = sorted(links, key=self._distance)
+        self._lanes = self._lanes_of_twins()
+        self._routed: dict[str, Link] = {}
+        self._near: dict[str, Surroundings] = {}
+        self._windows: dict[str, Box] = {}
+        self._square: set[str] = set()
+
+    def run(self) -> list[Squeeze]:
+        costs = {link.id: self._route(link) for link in self._links}
+        dear = [k for k in self._links if costs[k.id] > self._distance(k) + 2 * CORNER + CROSSING]
+        self._spread()
+        if dear and len(self._links) > 1:
+            for link in dear:
+                self._route(link)
+        return self._spread()
+
+    def edit(self, link: Link) -> SetRoute:
+        (source, target), new = self._ends[link.id], self._routed[link.id]
+        first, *bends, last = points = new.points
+        first, last = source.touched(first, points[1]), target.touched(last, points[-2])
+        return SetRoute(link.id, (first, *bends, last), new.curved)
+
+    def _distance(self, link: Link) -> float:
+        source, target = self._ends[link.id]
+        return sum(max(0, gap_on(axis, source.box, target.box)) for axis in (0, 1))
+
+    def _lanes_of_twins(self) -> dict[str, float]:
+        """Links between the same two elements lie side by side, about the line between them."""
+        twins: dict[frozenset[str | None], list[Link]] = {}
+        for link in self._links:
+            twins.setdefault(frozenset((link.source, link.target)), []).append(link)
+        return {
+            link.id: 2 * TRACK * (rank - (len(group) - 1) / 2) * (1 if link.source == group[0].source else -1)
+            for ends, group in twins.items()
+            for rank, link in enumerate(group)
+            if None not in ends
+        }
+
+    def _route(self, link: Link) -> float:
+        for margin in _MARGINS:
+            self._board.spend(_FOR_A_SEARCH)
+            cost, self._routed[link.id] = self._best(link, margin)
+            if cost < self._distance(link) + 4 * BLOCKED:
+                break
+        return cost
+
+    def _best(self, link: Link, margin: float) -> tuple[float, Link]:
+        ends = self._ends[link.id]
+        window = union(Box.around(*link.points), *(end.body for end in ends)).grown(margin)
+        if self._windows.get(link.id) != window:
+            self._windows[link.id] = window
+            self._near[link.id] = Surroundings(self._board, window.grown(2 * TRACK), link, self._ends)
+        near, choices = self._with_the_routed(link), []
+        self._square.discard(link.id)
+        if _keeps_its_slant(link, lane := self._lanes.get(link.id, 0)):
+            cost, route = slanted_route(link, ends, near, lane)
+            if cost < 3 * self._distance(link) + 2 * BLOCKED:
+                return cost, evolve(link, points=route)
+            choices.append((cost, evolve(link, points=route)))
+        cost, route = right_angled_route(link, ends, near, self._board.within_page(window))
+        if len(route) < 2 or (choices and choices[0][0] < cost):
+            return choices[0] if choices else (cost, link)
+        self._square.add(link.id)
+        return cost, self._with_route(link, route, near)
+
+    def _with_route(self, link: Link, route: Route, near: Surroundings) -> Link:
+        """A curved link stays so, unless its curves would cut through what its corners avoid."""
+        new = evolve(link, points=route)
+        if link.curved:
+            curved, square = path_costs([path_of(new), route], self._ends[link.id], near)
+            return evolve(new, curved=bool(curved < square + BLOCKED))
+        return new
+
+    def _with_the_routed(self, link: Link) -> Surroundings:
+        """What is round a link, with the new routes of the others as they stand."""
+        near, window = self._near[link.id], self._windows[link.id]
+        near.links = [other for other in near.links if other.id not in self._ends]
+        near.links += (
+            other
+            for id, other in self._routed.items()
+            if id != link.id and _meet(self._windows[id], window)
+        )
+        return near
+
+    def _spread(self) -> list[Squeeze]:
+        squeezes = []
+        for axis in (0, 1):
+            links = [self._routed[k.id] for k in self._links if k.id in self._square]
+            links = [link for link in links if not link.curved]
+            tracks = Tracks(axis, links, self._ends, {k.id: self._with_the_routed(k) for k in links})
+            for id, route in tracks.spread().items():
+                self._routed[id] = evolve(self._routed[id], points=route)
+            squeezes += [Squeeze(place, 1 - axis, lack) for place, lack in tracks.crowded()]
+        return squeezes
+
+
+def _keeps_its_slant(link: Link, lane: float) -> bool:
+    if link.source == link.target and link.source:
+        return False
+    if "right-angled" in link.traits or link.routing == "entity-relation":
+        return False
+    return link.curved or is_slanted(link.points) or (bool(lane) and len(link.points) == 2)
+
+
+def _meet(a: Box, b: Box) -> bool:
+    return a.x < b.x + b.width and b.x < a.x + a.width and a.y < b.y + b.height and b.y < a.y + a.height

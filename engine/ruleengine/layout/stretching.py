@@ -1,0 +1,73 @@
+"""Carrying routes along when the boxes round them move, so that each keeps to its channel."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+import numpy as np
+
+from .._edits import SetRoute
+from .._model import Box, Link
+from ..fixing.board import Board
+from .shapes import LEVEL, Route, axis_of, bounds, is_slanted, span, union
+
+_REACH = 60
+_FAR = 1e4
+
+
+def stretched_routes(board: Board, boxes: Mapping[str, Box]) -> Iterator[SetRoute]:
+    """The routes that change when elements get these boxes. The board is as it was before."""
+    old = {id: board.elements[id].box or new for id, new in boxes.items()}
+    changed = [union(old[id], new).grown(_REACH) for id, new in boxes.items() if new != old[id]]
+    stretch = _Stretch(old, boxes)
+    for link in board.near(*changed):
+        if isinstance(link, Link) and len(link.points) > 1 and "locked" not in link.traits:
+            points = stretch.route(link, [board.anchored(link, end) for end in (0, -1)])
+            if points != link.points:
+                yield SetRoute(link.id, points, link.curved)
+
+
+class _Stretch:
+    def __init__(self, old: Mapping[str, Box], new: Mapping[str, Box]) -> None:
+        self._old, self._new = old, new
+        self._before = bounds(old.values())
+        self._shifts = bounds(new.values()) - self._before
+
+    def route(self, link: Link, anchors: list[str | None]) -> Route:
+        """Points that share a segment's level keep it. An end takes its level along."""
+        points, is_square = link.points, not is_slanted(link.points)
+        moved = np.array(points, float)
+        for axis in (0, 1):
+            runs = [[0]]
+            for at, (start, end) in enumerate(pairwise(points), 1):
+                if abs(start[axis] - end[axis]) < LEVEL and (is_square or axis_of(start, end) is not None):
+                    runs[-1].append(at)
+                else:
+                    runs.append([at])
+            for run in runs:
+                ends = [anchors[end] for end, at in ((0, 0), (-1, len(points) - 1)) if at in run]
+                moved[run, axis] += self._shift(axis, Box.around(*(points[at] for at in run)), ends)
+        return tuple((x, y) for x, y in moved.round(6).tolist())
+
+    def _shift(self, axis: int, piece: Box, ends: list[str | None]) -> float:
+        shifts = [self._with_element(axis, piece[axis], id) for id in ends if id]
+        return sum(shifts) / len(shifts) if shifts else round(self._between_walls(axis, piece))
+
+    def _with_element(self, axis: int, at: float, id: str) -> float:
+        if id not in self._old:
+            return 0
+        old, new = self._old[id], self._new[id]
+        share = min(max((at - old[axis]) / (old[axis + 2] or 1), 0), 1)
+        return new[axis] - old[axis] + share * (new[axis + 2] - old[axis + 2])
+
+    def _between_walls(self, axis: int, piece: Box) -> float:
+        """It keeps its share of the space between the nearest edges on either side of it."""
+        low, high = span(piece, 1 - axis)
+        misses = np.maximum(self._before[:, 1 - axis] - high, low - self._before[:, 3 - axis])
+        offsets = (self._before[:, axis::2] - piece[axis]).ravel()
+        distances = np.abs(offsets) + 4 * np.maximum(misses, 0).repeat(2) + LEVEL
+        shifts, total, weights = self._shifts[:, axis::2].ravel(), 0.0, 0.0
+        for side in (offsets <= 0, offsets > 0):
+            nearest = int(np.where(side, distances, distances + _FAR).argmin())
+            total += shifts[nearest] / distances[nearest]
+            weights += 1 / distances[nearest]
+        return float(total / weights)

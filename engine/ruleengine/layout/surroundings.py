@@ -1,0 +1,112 @@
+"""What is in the way of a link or of its label, in one part of the page."""
+
+from collections.abc import Collection, Sequence
+
+from .._model import Box, Element, Link, Point
+from ..fixing.board import Board
+from ..inputs.routes import drawn_path
+from .shapes import caption_of, union
+
+_BACKDROP = 120  # Ornament with both sides longer than this lies behind the drawing.
+_CORNER_ICON = 36  # A title that starts this near a container's corner may have an icon before it.
+
+
+class Surroundings:
+    """The things in a window, sorted by how they stand in the way of one link.
+
+    Args:
+        absent: Links that are yet to be routed. They and their labels are left out.
+    """
+
+    def __init__(
+        self, board: Board, window: Box, link: Link | None = None, absent: Collection[str] = ()
+    ) -> None:
+        self.solids: dict[str, Box] = {}
+        """All that is solid, but for the link's own ends."""
+        self.words: dict[str, Box] = {}
+        """Captions, titles and bare text."""
+        self.frames: dict[str, Box] = {}
+        """Containers that can be seen."""
+        self.labels: dict[str, Box] = {}
+        """What the other links carry, which can slide away."""
+        self.links: list[Link] = []
+        self._board = board
+        ends = [board.elements.get(id or "") for id in (link.source, link.target)] if link else []
+        self._ends = [body_of(board, end) for end in ends if end and end.box]
+        for item in board.near(window):
+            carrier = item.host if isinstance(item, Element) else item.id
+            if carrier in absent or (link and carrier == link.id):
+                continue
+            if isinstance(item, Link):
+                self._add_link(item)
+            elif isinstance(item, Element) and item.box:
+                self._add_element(item)
+
+    def paths(self) -> list[Sequence[Point]]:
+        return [path_of(link) for link in self.links]
+
+    def _add_link(self, link: Link) -> None:
+        if len(link.points) > 1:
+            self.links.append(link)
+        if link.label_box:
+            self.labels[link.id] = link.label_box
+
+    def _add_element(self, element: Element) -> None:
+        box, label = Board.box(element), element.label_box
+        is_end = any(end.id == element.id for end in self._ends)
+        if self._board.is_link_label(element):
+            self.labels |= {element.id: label} if label else {}
+            return
+        if body_of(self._board, element) is not element or self._lies_in_a_solid_end(element):
+            return
+        if element.role == "text":
+            label = None if is_end else label
+        elif is_solid(self._board, element) and (is_end or not self._holds_an_end(box)):
+            self.solids |= {} if is_end else {element.id: box}
+            label = caption_of(element)
+        elif not element.paint.fill == element.paint.stroke == "none":
+            self.frames[element.id] = box
+            label = label and _with_corner_icon(label, box)
+        if label:
+            self.words[element.id] = label
+
+    def _holds_an_end(self, box: Box) -> bool:
+        return any(box.holds(Board.box(end), 1) for end in self._ends)
+
+    def _lies_in_a_solid_end(self, element: Element) -> bool:
+        box = Board.box(element)
+        return any(
+            end.id != element.id and end.role == "node" and Board.box(end).holds(box)
+            for end in self._ends
+        )
+
+
+def path_of(link: Link) -> Sequence[Point]:
+    """Its route with its curves. Rounded corners are too small to matter here."""
+    return drawn_path(link) if link.curved else link.points
+
+
+def body_of(board: Board, element: Element) -> Element:
+    """The table that an element is a row or a cell of, or else the element itself."""
+    seen = set()
+    while "row" in element.traits and element.id not in seen:
+        seen.add(element.id)
+        table = board.elements.get(element.parent or "")
+        element = table if table and table.box else element
+    return element
+
+
+def is_solid(board: Board, element: Element) -> bool:
+    """No link should pass through it."""
+    if element.role == "container":
+        return any("row" in child.traits for child in board.children(element.id))
+    if element.role == "decoration":
+        return 2 < min(Board.box(element)[2:]) <= _BACKDROP
+    return element.role != "text"
+
+
+def _with_corner_icon(title: Box, frame: Box) -> Box:
+    is_indented = _CORNER_ICON / 2 < title.x - frame.x <= _CORNER_ICON
+    if is_indented and 0 <= title.y - frame.y <= _CORNER_ICON / 2:
+        return union(title, Box(frame.x + 2, title.y, 0, 0))
+    return title

@@ -1,0 +1,126 @@
+"""Where a link may meet the element at one of its ends."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .._model import Box, Element, Link, Point
+from ..fixing.board import Board
+from ..inputs.geometry import outline_of
+from .shapes import LEVEL, caption_of, on_axis, onto_outline, span
+from .surroundings import body_of, is_solid
+
+_PAST_A_CAPTION = 3
+_FROM_A_CORNER = 8
+_SYMBOL_MARGIN = 0.2  # A shape that is no rectangle is surely there only in the middle of a side.
+_OFF_CENTRE = {"rectangle": 10, "diamond": 110}  # In pixels of link, as are all costs of routes.
+_OFF_A_SYMBOLS_CENTRE, _TOWARDS_A_CORNER, _AT_A_CAPTION = 24, 16, 24
+
+
+class Side(NamedTuple):
+    axis: int
+    """That along which a link leaves."""
+    end: int
+    """0 for the left or the top, and 1 for the right or the bottom."""
+
+
+SIDES = [Side(axis, end) for axis in (0, 1) for end in (0, 1)]
+
+
+class Terminal(NamedTuple):
+    """An end that is loose, or is on another link, is a box of no size and has no element."""
+
+    box: Box
+    """For a row, the stretch of its table that lies level with it."""
+    body: Box
+    """What the link must stay out of."""
+    element: Element | None = None
+    is_solid: bool = False
+
+    @classmethod
+    def both(cls, board: Board, link: Link) -> tuple["Terminal", "Terminal"]:
+        return cls._at(board, link.source, link.points[0]), cls._at(board, link.target, link.points[-1])
+
+    @classmethod
+    def _at(cls, board: Board, id: str | None, point: Point) -> "Terminal":
+        element = board.elements.get(id or "")
+        if not (element and element.box and element.box.area):
+            return cls(Box(*point, 0, 0), Box(*point, 0, 0))
+        table = body_of(board, element)
+        box, body = board.box(element), board.box(table)
+        solid = table.role == "text" or is_solid(board, table)
+        return cls(box._replace(x=body.x, width=body.width), body, element, solid)
+
+    @property
+    def caption(self) -> Box | None:
+        return caption_of(self.element) if self.element else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Its sides are straight, so that an end may lie anywhere along them."""
+        return bool(self.element and self.element.shape == "rectangle")
+
+    def sides(self) -> Iterator[Side]:
+        """A row can be met only from the left or the right."""
+        return (side for side in SIDES if self.box == self.body or not side.axis)
+
+    def stretch(self, axis: int) -> tuple[float, float]:
+        """The levels at which a link may leave along an axis."""
+        low, high = span(self.box, 1 - axis)
+        margin = _SYMBOL_MARGIN * (high - low)
+        if self.element and self.is_plain and "icon" not in self.element.traits:
+            margin = max(min(margin, _FROM_A_CORNER), min(self.element.corner_radius, 1.5 * margin))
+        return low + margin, high - margin
+
+    def slides(self, axis: int, port: Point) -> bool:
+        """Whether an end at this port may be moved along its side."""
+        is_on_box = any(abs(port[axis] - at) < LEVEL for at in span(self.box, axis))
+        return bool(self.element and self.element.shape != "diamond" and is_on_box)
+
+    def port(self, side: Side, level: float) -> Point:
+        """On the box, or else on the far edge of a caption that is in the way."""
+        along = span(self.box, side.axis)[side.end]
+        if caption := self.caption:
+            caption = caption.grown(_PAST_A_CAPTION)
+            low, high = span(caption, 1 - side.axis)
+            if low < level < high:
+                along = (min, max)[side.end](along, span(caption, side.axis)[side.end])
+        return on_axis(side.axis, along, level)
+
+    def cost(self, side: Side, port: Point) -> float:
+        """The middle of a side is best, and all but the only place on a diamond."""
+        across = 1 - side.axis
+        miss = abs(port[across] - self.box.centre[across])
+        cost = _AT_A_CAPTION * (port[side.axis] != span(self.box, side.axis)[side.end])
+        if miss < LEVEL or not self.element:
+            return cost
+        share = 2 * miss / self.box[across + 2]
+        off_centre = _OFF_CENTRE.get(self.element.shape, _OFF_A_SYMBOLS_CENTRE)
+        return cost + off_centre + _TOWARDS_A_CORNER * share
+
+    def facing(self, toward: Point, offset: Point = (0, 0)) -> Point:
+        """Where a straight line from the middle, shifted by an offset, comes into the clear."""
+        x, y = self.box.centre[0] + offset[0], self.box.centre[1] + offset[1]
+        steps = toward[0] - x, toward[1] - y
+        share = _passage((x, y), steps, self.box)[1]
+        if caption := self.caption:
+            enters, leaves = _passage((x, y), steps, caption.grown(_PAST_A_CAPTION))
+            share = max(share, leaves) if enters < leaves else share
+        return round(x + steps[0] * share, 2), round(y + steps[1] * share, 2)
+
+    def touched(self, point: Point, outside: Point) -> Point:
+        """An end on the box, drawn on until it meets the true outline."""
+        element = self.element
+        if not (element and self.box.holds(Box(*point, 0, 0), LEVEL)):
+            return point
+        if element.shape in ("rectangle", "unknown") and not element.rotation % 90:
+            return point
+        return onto_outline(outline_of(element), point, outside)
+
+
+def _passage(start: Point, steps: Point, box: Box) -> tuple[float, float]:
+    """The shares of a segment at which it enters a box and leaves it."""
+    enters, leaves = 0.0, 1.0
+    for axis in (0, 1):
+        near, far = sorted((at - start[axis]) / (steps[axis] or 1e-9) for at in span(box, axis))
+        enters, leaves = max(enters, near), min(leaves, far)
+    return enters, max(leaves, 0)
