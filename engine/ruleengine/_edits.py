@@ -26,6 +26,8 @@ class SetRoute(NamedTuple):
 
     link: str
     points: tuple[Point, ...]
+    curved: bool = False
+    """A curved link stays so, with the inner points for its controls. Otherwise it gets corners."""
 
 
 class MoveLabel(NamedTuple):

@@ -1,7 +1,8 @@
 """The diagram that repairs search: a draft, with an index that changes as things move."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 
 from rtree.index import Index
@@ -20,12 +21,20 @@ class Board(Draft):
     """A diagram as it stands after the edits so far. A repair must leave it as it found it."""
 
     def __init__(
-        self, diagram: Diagram, rules: Collection[str] = (), budget: Budget | None = None
+        self,
+        diagram: Diagram,
+        rules: Collection[str] = (),
+        budget: Budget | None = None,
+        allows: Callable[[Sequence[Edit]], bool] = bool,
     ) -> None:
         super().__init__(diagram)
         self._budget = budget or Budget(math.inf)
         self.rules = rules
         """The ids of the rules that it is being judged by."""
+        self.allows = allows
+        """Whether edits may be made: the format can store them, and they were not taken back."""
+        self.page = Box(0, 0, *diagram.canvas) if diagram.canvas and diagram.cropped else None
+        """What nothing may leave, where the page has a fixed size."""
         self._items: list[Item] = [*self.elements.values(), *self.links.values()][::-1]
         self._rows = {(type(item), item.id): row for row, item in enumerate(self._items)}
         self._extents = list(map(extents, self._items))
@@ -37,6 +46,28 @@ class Board(Draft):
         """The upright box round an element as it is drawn."""
         box = element.drawn_box or element.box or Box(0, 0, 0, 0)
         return box.upright(element.rotation)
+
+    def room_in(self, container: Element) -> Box:
+        """The part of a container that is for its members: all but its header."""
+        box, header = self.box(container), container.lettering.area
+        if header and header.y <= box.y + 1 and header.height < box.height / 2:
+            return Box(box.x, header.bottom, box.width, box.bottom - header.bottom)
+        if header and header.x <= box.x + 1 and header.width < box.width / 2:
+            return Box(header.right, box.y, box.right - header.right, box.height)
+        return box
+
+    def spend(self, work: float) -> None:
+        """Count work against the fix's allowance. A unit is about 50 microseconds."""
+        self._budget.spend(work)
+
+    @contextmanager
+    def trying(self, edits: Sequence[Edit]) -> Iterator[list[Change[Item]]]:
+        """Make edits for the length of a `with` block."""
+        changes = self.apply(edits)
+        try:
+            yield changes
+        finally:
+            self.undo(changes)
 
     def near(self, *boxes: Box) -> list[Item]:
         """The drawn items whose box, route or label meets any of these."""

@@ -66,6 +66,14 @@ class Draft:
             seen.update(children)
         return [self.elements[member] for member in ids]
 
+    def children(self, element: str) -> list[Element]:
+        return [self.elements[child] for child in self._children.get(element, ())]
+
+    def anchored(self, link: Link, end: int) -> str | None:
+        """The element that a link's first (0) or last (-1) point goes along with."""
+        anchor = self.anchors.get((link.id, end))
+        return anchor.element if anchor and anchor.is_on_outline else None
+
     def links_at(self, element: str) -> list[Link]:
         """Those that name it as an end."""
         links = (self.links[link] for link in self._links_at.get(element, ()))
@@ -108,8 +116,8 @@ class Draft:
                     self._moved[member.id] = x + dx, y + dy
             case Resize(element, box) if element in self.elements:
                 self._reshape(resized(self.elements[element], box))
-            case SetRoute(link, points) if link in self.links:
-                self._set_route(self.links[link], points)
+            case SetRoute(link, points, curved) if link in self.links:
+                self._set_route(self.links[link], points, curved)
             case MoveLabel(link, dx, dy) if link in self.links:
                 self._put(label_shifted(self.links[link], dx, dy))
             case SetStyle(id, key, value) if item := self.elements.get(id) or self.links.get(id):
@@ -162,11 +170,12 @@ class Draft:
         old, new = self._reshaped.get(element.id, (element.box, element.box))
         return old, new if anchor.is_on_outline else old.moved(*self._moved.get(element.id, (0, 0)))
 
-    def _set_route(self, link: Link, points: tuple[Point, ...]) -> None:
+    def _set_route(self, link: Link, points: tuple[Point, ...], curved: bool) -> None:
         traits = link.traits - {"automatic", "right-angled"} if points else link.traits
         if points and is_square(points):
             traits |= {"right-angled"}
-        self._reroute(evolve(link, lacks=None, curved=False, traits=traits), points)
+        curved = curved and link.curved
+        self._reroute(evolve(link, lacks=None, curved=curved, traits=traits), points)
 
     def _reroute(self, link: Link, points: tuple[Point, ...]) -> None:
         for caption in self.riders(link.id):

@@ -15,11 +15,14 @@ _FRINGE = 2
 
 
 def spoils(board: Board, changes: Sequence[Change[Item]]) -> bool:
-    """A lock is broken, an icon distorted, a pill off its link, or a box now lies on text."""
-    if any(breaks_lock(*change) for change in changes):
-        return True
-    if any(is_distorted(*change) or _strands_a_pill(board, *change) for change in changes):
-        return True
+    """A lock is broken, an icon is distorted, or a pill is off its link."""
+    return any(
+        breaks_lock(*change) or is_distorted(*change) or _strands_a_pill(board, *change)
+        for change in changes
+    )
+
+
+def covers_text(board: Board, changes: Sequence[Change[Item]]) -> bool:
     return any(
         _covers(new, other) > _covers(old, other)
         for old, new, other in _meetings(board, changes)

@@ -9,6 +9,7 @@ from attrs import evolve
 from .._edits import SetRoute, Supported
 from .._engine import Engine
 from .._model import Diagram
+from .._registry import Registry
 from .._report import Report, Violation
 from .._rule import Given
 from .._scheduler import Scheduler
@@ -47,8 +48,7 @@ class Workshop:
         self._read = lru_cache(maxsize=1)(engine.read)
         self._unrendered = {k: v for k, v in inputs.items() if k not in engine.registry.refiners}
         self._is_rendered = any(inputs.get(name) for name in engine.registry.refiners)
-        repairable = engine.profile.rules.keys() & engine.registry.repairs.keys()
-        rules = {name: engine.profile.rules[name] for name in repairable}
+        rules = {k: v for k, v in engine.profile.rules.items() if _is_local(k, engine.registry)}
         self._local_profile = evolve(engine.profile, rules=rules)
 
     def open(self, diagrams: Sequence[Diagram], source: Source) -> dict[int, Page]:
@@ -122,9 +122,14 @@ def _page(diagram: Diagram, given: Given, report: Report) -> Page:
     return Page(converted, given, report, converted, diagram.pixel)
 
 
+def _is_local(rule: str, registry: Registry) -> bool:
+    """It judges only things that lie near each other, so it can be run on a part of a diagram."""
+    return rule in registry.repairs or (registry.has_repair(rule) and registry.rules[rule].structural)
+
+
 def _with_unseen(page: Page, unseen: Iterable[Violation], steps: Sequence[Step]) -> Page:
     """What only the render showed is taken to remain, unless a step was made for it."""
-    known = {f.identity for f in (*page.report.findings, *(step.finding for step in steps))}
+    known = {f.identity for f in (*page.report.findings, *(f for step in steps for f in step.findings))}
     left = tuple(f._replace(fixable=False) for f in unseen if f.identity not in known)
     facts = {**page.report.facts, "render": _RENDER_NOTE}
     report = evolve(page.report, findings=(*page.report.findings, *left), facts=facts)

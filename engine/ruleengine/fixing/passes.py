@@ -5,13 +5,12 @@ from math import dist
 
 from .._edits import Move, Resize
 from .._model import Item
-from .._registry import Registry
 from .._report import Violation
 from ..editing.ends import detached
 from ..editing.promises import breaks_lock, faults, is_bent, is_distorted, meaning
 from ..editing.revision import Revision
 from .pages import Page, Workshop
-from .planning import Step, ban_key, is_tidying
+from .planning import Step, ban_key
 
 Pass = Generator[list[Step], Page, tuple[list[Step], Page]]
 """It yields the steps to write, is sent the page as read back, and returns the two that stand."""
@@ -33,22 +32,24 @@ def one_pass(workshop: Workshop, start: Page) -> Pass:
         now = yield steps
         if tries < _FOLLOW_UPS and (more := workshop.plan(now, _errors(start, now, steps), banned)):
             now = yield (steps := steps + more)
-        if not (blamed := _to_blame(start, now, steps, workshop.engine.registry)):
+        if not (blamed := _to_blame(start, now, steps)):
             return steps, now
         banned |= {ban_key(step.edits) for step in blamed}
         steps = _without(steps, blamed)
-        if not steps and tries < _FOLLOW_UPS:
+        # Routes and labels were planned round the boxes as they would have stood.
+        moved_boxes = any(isinstance(step.edits[0], Move | Resize) for step in blamed)
+        if (moved_boxes or not steps) and tries < _FOLLOW_UPS:
             steps = workshop.plan(start, start.report.findings, banned)
     return [], start
 
 
 def _errors(start: Page, now: Page, steps: Sequence[Step]) -> list[Violation]:
     """Those that are new, or that a step was to mend."""
-    excused = faults(start.report.findings) - faults(step.finding for step in steps)
+    excused = faults(start.report.findings) - faults(f for step in steps for f in step.findings)
     return [f for f in now.report.findings if f.severity == "error" and faults([f]) - excused]
 
 
-def _to_blame(start: Page, now: Page, steps: list[Step], registry: Registry) -> list[Step]:
+def _to_blame(start: Page, now: Page, steps: list[Step]) -> list[Step]:
     """Harm that cannot be traced to a step is blamed on the later half of them."""
     if meaning(now.as_read) != meaning(start.as_read) or now.report.crashed > start.report.crashed:
         return steps[len(steps) // 2 :]
@@ -58,10 +59,10 @@ def _to_blame(start: Page, now: Page, steps: list[Step], registry: Registry) -> 
             by_id.setdefault(id, []).append(step)
     known, left = faults(start.report.findings), faults(now.report.findings)
     harmed = [ids for _, severity, ids in left - known if severity == "error"]
-    blamed = [step for step in steps if faults([step.finding]) <= left]
+    blamed = [step for step in steps if step.findings and faults(step.findings) <= left]
     for old, new in _pairs(start, now):
         own = by_id.get(old.id, [])
-        is_optional = all(is_tidying(step.finding, registry) for step in own)
+        is_optional = own and all(step.is_tidying for step in own)
         if old != new and (
             breaks_lock(old, new) or is_distorted(old, new) or (is_optional and is_bent(old, new))
         ):

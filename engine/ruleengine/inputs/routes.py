@@ -146,6 +146,11 @@ def _normalised(points: Sequence[Point]) -> list[Point]:
     return kept
 
 
+def drawn_path(link: Link) -> list[Point]:
+    """A link's route with its curves and its rounded corners, as short straight pieces."""
+    return _path(link, _normalised(link.points))
+
+
 def _path(link: Link, corners: list[Point]) -> list[Point]:
     """Each bend is the control of a curve, between two points on the segments that meet there."""
     if len(corners) < 3 or not (link.curved or link.corner_radius > _SQUARE):

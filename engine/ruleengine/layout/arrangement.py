@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from .._model import Box, Element
-from ..fixing.board import Board
+from ..editing.board import Board
 from ..inputs import Flags, Floats
 from .needs import Apart, Inside, Need, Size
 from .shapes import bounds, footprint

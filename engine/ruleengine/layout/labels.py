@@ -8,7 +8,7 @@ import numpy as np
 
 from .._edits import Edit, Move, MoveLabel
 from .._model import Box, Element, Item, Link
-from ..fixing.board import Board
+from ..editing.board import Board
 from ..inputs import Floats
 from .needs import Squeeze
 from .right_angled import HEAD

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._model import Box, Element
-from ..fixing.board import Board
+from ..editing.board import Board
 from .shapes import footprint, gap_on, span, spanning
 from .surroundings import body_of, is_solid
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._edits import Edit, Move
 from .._model import Box, Element, Link
-from ..fixing.board import Board
+from ..editing.board import Board
 from ..inputs import Flags, Floats
 from .arrangement import FLUSH
 from .shapes import bounds, footprint, gap_between, lengths_inside, segments_of

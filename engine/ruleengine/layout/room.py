@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 
 import numpy as np
+from attrs import evolve
 
 from .._edits import Edit
 from .._model import Box, Element, Link
-from ..fixing.board import Board
+from ..editing.board import Board
 from .arrangement import FLUSH, Arrangement
 from .linear import Linear
 from .needs import Apart, Distance, Inside, Need, Size
@@ -42,7 +43,7 @@ def make_room(board: Board, needs: Sequence[Need]) -> list[Edit]:
         boxes = _Room(board, arrangement, needs, {each.id for each in fence}).solve()
     except NoSolution:
         return []
-    moves = edits_for(board.elements.values(), boxes)
+    moves = edits_for(evolve(board.diagram, elements=tuple(board.elements.values())), boxes)
     return [*moves, *stretched_routes(board, boxes)] if moves else []
 
 

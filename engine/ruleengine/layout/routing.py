@@ -8,7 +8,7 @@ from attrs import evolve
 
 from .._edits import SetRoute
 from .._model import Box, Link
-from ..fixing.board import Board
+from ..editing.board import Board
 from .needs import Squeeze
 from .right_angled import BLOCKED, CORNER, CROSSING, TRACK, right_angled_route
 from .shapes import Route, gap_on, is_slanted, union
@@ -114,7 +114,7 @@ class _Router:
             if cost < 3 * self._distance(link) + 2 * BLOCKED:
                 return cost, evolve(link, points=route)
             choices.append((cost, evolve(link, points=route)))
-        cost, route = right_angled_route(link, ends, near, self._board.within_page(window))
+        cost, route = right_angled_route(link, ends, near, _within(window, self._board.page))
         if len(route) < 2 or (choices and choices[0][0] < cost):
             return choices[0] if choices else (cost, link)
         self._square.add(link.id)
@@ -157,6 +157,13 @@ def _keeps_its_slant(link: Link, lane: float) -> bool:
     if "right-angled" in link.traits or link.routing == "entity-relation":
         return False
     return link.curved or is_slanted(link.points) or (bool(lane) and len(link.points) == 2)
+
+
+def _within(window: Box, page: Box | None) -> Box:
+    if page is None:
+        return window
+    start = max(window.x, page.x + TRACK), max(window.y, page.y + TRACK)
+    return Box.around(start, (min(window.right, page.right - TRACK), min(window.bottom, page.bottom - TRACK)))
 
 
 def _meet(a: Box, b: Box) -> bool:

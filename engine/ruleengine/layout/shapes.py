@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from math import dist
 
 import numpy as np
 import shapely
 
 from .._model import Box, Element, Point
-from ..fixing.board import Board
+from ..editing.board import Board
 from ..inputs import Floats
 
 Route = tuple[Point, ...]
 
 LEVEL = 0.6
 """Two coordinates that differ by less are drawn on one line."""
+_JOG = 9
 
 
 def on_axis(axis: int, along: float, across: float) -> Point:
@@ -118,3 +120,8 @@ def onto_outline(outline: shapely.Geometry, point: Point, outside: Point) -> Poi
     met = shapely.get_coordinates(ray.intersection(outline)).round(2).tolist()
     x, y = min(met, key=lambda at: abs(complex(*at) - start), default=point)
     return x, y
+
+
+def has_a_jog(route: Sequence[Point]) -> bool:
+    """One of its segments is so short that it looks like a slip."""
+    return len(route) > 2 and any(LEVEL < dist(*segment) < _JOG for segment in pairwise(route))

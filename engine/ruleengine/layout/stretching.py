@@ -5,16 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._edits import SetRoute
+from .._edits import Edit, Move, SetRoute
 from .._model import Box, Link
-from ..fixing.board import Board
+from ..editing.board import Board
+from ..editing.following import drift
 from .shapes import LEVEL, Route, axis_of, bounds, is_slanted, span, union
 
 _REACH = 60
 _FAR = 1e4
 
 
-def stretched_routes(board: Board, boxes: Mapping[str, Box]) -> Iterator[SetRoute]:
+def stretched_routes(board: Board, boxes: Mapping[str, Box]) -> Iterator[Edit]:
     """The routes that change when elements get these boxes. The board is as it was before."""
     old = {id: board.elements[id].box or new for id, new in boxes.items()}
     changed = [union(old[id], new).grown(_REACH) for id, new in boxes.items() if new != old[id]]
@@ -24,6 +25,8 @@ def stretched_routes(board: Board, boxes: Mapping[str, Box]) -> Iterator[SetRout
             points = stretch.route(link, [board.anchored(link, end) for end in (0, -1)])
             if points != link.points:
                 yield SetRoute(link.id, points, link.curved)
+                for pill in board.pills(link.id):
+                    yield Move(pill.id, *drift(board.box(pill).centre, link.points, points))
 
 
 class _Stretch:

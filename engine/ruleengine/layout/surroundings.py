@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from .._model import Box, Element, Link, Point
-from ..fixing.board import Board
+from ..editing.board import Board
 from ..inputs.routes import drawn_path
 from .shapes import caption_of, union
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .._model import Box, Element, Link, Point
-from ..fixing.board import Board
-from ..inputs.geometry import outline_of
+from .._model import Box, Diagram, Element, Link, Point
+from ..editing.board import Board
+from ..inputs.geometry import Geometry
 from .shapes import LEVEL, caption_of, on_axis, onto_outline, span
 from .surroundings import body_of, is_solid
 
@@ -114,7 +114,7 @@ class Terminal(NamedTuple):
             return point
         if element.shape in ("rectangle", "unknown") and not element.rotation % 90:
             return point
-        return onto_outline(outline_of(element), point, outside)
+        return onto_outline(Geometry(Diagram(elements=(element,))).outlines[0], point, outside)
 
 
 def _passage(start: Point, steps: Point, box: Box) -> tuple[float, float]:

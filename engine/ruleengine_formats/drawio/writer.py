@@ -30,6 +30,7 @@ from .storing import geometry_of, restyle, shift_edge, shift_vertex, spelled, st
 
 _STYLE_KEYS = {neutral: own for own, neutral in NEUTRAL_NAMES.items()}
 _NOISE = 1e-3
+_SLIGHT = 0.9  # draw.io sets labels on whole units.
 
 
 def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
@@ -88,7 +89,7 @@ def _store_routes(cells: Mapping[str, Cell], revision: Revision) -> None:
         edge = cells[id]
         ends = cells.get(edge.source or ""), cells.get(edge.target or "")
         if routes.get(id):
-            store_route(edge, stored_route(link), *ends)
+            store_route(edge, stored_route(link), link.curved, *ends)
         elif link.points:
             store_loose_ends(edge, stored_route(link), *ends)
 
@@ -104,15 +105,21 @@ def _shift_of_whole(change: Change[Link] | None) -> Point:
 
 def _store_labels(page: Page, cells: Mapping[str, Cell], revision: Revision) -> None:
     """A label is placed along its route as draw.io draws that, so the page is placed again."""
-    slides: dict[str, Point] = {}
-    for edit in revision:
-        match edit:
-            case Move(id, dx, dy) | MoveLabel(id, dx, dy) if id in cells and _route_of(cells[id]):
-                x, y = slides.get(id, (0, 0))
-                slides[id] = x + dx, y + dy
-    placed = by_id(_placed(page)) if slides else {}
-    for id, (dx, dy) in slides.items():
-        slide_label(placed[id], _route_of(placed[id]), dx, dy)
+    named = {edit[0] for edit in revision if isinstance(edit, Move | MoveLabel | SetRoute)}
+    wanted: dict[str, Point] = {}
+    for id, (old, new) in (*revision.links.items(), *revision.elements.items()):
+        cell = cells[id]
+        is_placed_anew = id in named or (cell.up and cell.up.id in named)
+        if is_placed_anew and cell.box and _route_of(cell):
+            if cell.is_vertex:
+                wanted[id] = cell.box[:2]
+            elif old.label_box and new.label_box:
+                dx, dy = new.label_box.x - old.label_box.x, new.label_box.y - old.label_box.y
+                wanted[id] = cell.box.x + dx, cell.box.y + dy
+    placed = by_id(_placed(page)) if wanted else {}
+    for id, (x, y) in wanted.items():
+        if (box := placed[id].box) and dist(box[:2], (x, y)) > _SLIGHT:
+            slide_label(placed[id], _route_of(placed[id]), x - box.x, y - box.y)
 
 
 def _route_of(label: Cell) -> tuple[Point, ...]:

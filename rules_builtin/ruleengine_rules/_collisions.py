@@ -1,0 +1,208 @@
+"""The repair of collisions: what each finding asks of the layout kit."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil, dist
+
+import shapely
+
+from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
+from ruleengine.layout.labels import labels_on
+from ruleengine.layout.needs import Apart, Inside, Need, Size
+from ruleengine.layout.nudging import company_of, moves, nudge
+from ruleengine.layout.shapes import footprint, gap_between
+from ruleengine.layout.tidying import disturbed_links, tidy
+
+_AIR, _STEP = 6, 10  # A box that grows gets this much to spare, and then a round size.
+_PEERS_AT_MOST, _GROWTH_SHARED_AT_MOST = 12, 1.6
+_NUDGE, _DEAR_NUDGE, _TEXT_NUDGE, _ACROSS_A_PILE = 60, 190, 40, 500
+_THROUGH_THE_MIDDLE = 3
+_PILE_AT_MOST = 24
+
+
+def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edit]]:
+    """Single boxes are nudged first, where that will do. The rest is solved for the whole page."""
+    work = _Work(board)
+    for finding in findings:
+        for edits in work.take(finding):
+            with board.trying(edits) as changes:
+                work.links += disturbed_links(board, changes)
+            yield edits
+    needs = [need for need in work.needs if not work.is_met(need)]
+    yield from tidy(board, needs, work.links, work.labels, may_bend=work.may_bend)
+
+
+class _Work:
+    """What is to be done, gathered finding by finding."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self.may_bend = "bent-link" not in board.rules
+        self.needs: list[Need] = []
+        self.links: list[str] = []
+        self.labels: list[str] = []
+
+    def take(self, finding: Violation) -> Iterator[Sequence[Edit]]:
+        """Note what a finding needs, or yield the small steps that mend it at once."""
+        board, subjects = self._board, finding.subjects
+        elements = [e for id in subjects if (e := board.elements.get(id)) and e.box]
+        links = [board.links[id] for id in subjects if id in board.links]
+        match finding.rule, elements:
+            case "label-clipped" | "label-cramped", [element, *_]:
+                self.needs += self._sizes(element, finding.edits)
+            case "overlap", [first, second]:
+                yield from self._part(first, second)
+            case "hidden-element", [*hidden, cover]:
+                yield from self._uncover(hidden, cover, finding.edits)
+            case "outside-container", [child, container]:
+                yield from self._bring_in(child, container)
+            case "bent-link", [first, second]:
+                yield from self._line_up(first, second)
+            case "link-through-element", [obstacle]:
+                yield from self._clear_the_way(links, obstacle)
+            case "label-collision" | "label-on-border", _:
+                yield from self._free_a_label(subjects, elements)
+            case "label-route-clearance", _:
+                yield from self._clear_a_label(links, subjects[-1])
+            case "stray-label" | "hidden-link", _:
+                self.labels += (id for link in links for id in labels_on(board, link))
+                self.labels += filter(self._slides, subjects)
+                self.links += (link.id for link in links[:1] if finding.rule == "hidden-link")
+            case _:
+                self.links += (link.id for link in links)
+
+    def is_met(self, need: Need) -> bool:
+        """An earlier nudge may have seen to it."""
+        if not isinstance(need, Apart):
+            return False
+        return gap_between(*(footprint(self._board.elements[id]) for id in need)) > 0
+
+    def _slides(self, id: str) -> bool:
+        element = self._board.elements.get(id)
+        return element.host in self._board.links if element else id in self._board.links
+
+    def _cheapest(self, *nudges: "tuple[float, list[Edit]] | None", at_most: float = _DEAR_NUDGE) -> list[list[Edit]]:
+        """The cheapest of some nudges, in a list. The list is empty if none will do."""
+        allowed = [each for each in nudges if each and each[0] <= at_most and self._board.allows(each[1])]
+        return [min(allowed, key=lambda each: each[0])[1]] if allowed else []
+
+    def _sizes(self, element: Element, edits: Sequence[Edit]) -> Iterator[Size]:
+        """Its like in the same container grow with it, so that equal sizes stay equal."""
+        wanted, box = next((e.box for e in edits if isinstance(e, Resize)), None), element.box
+        if not (wanted and box):
+            return
+        width, height = (
+            _STEP * ceil((new + _AIR) / _STEP) if new > old else old
+            for old, new in zip(box[2:], wanted[2:], strict=True)
+        )
+        growth = max(width / (box.width or 1), height / (box.height or 1))
+        if "icon" in element.traits or (element.shape == "ellipse" and box.width == box.height):
+            width, height = growth * box.width, growth * box.height
+        peers = self._peers(element) if growth <= _GROWTH_SHARED_AT_MOST else []
+        yield from (Size(each.id, width, height) for each in (element, *peers))
+
+    def _peers(self, element: Element) -> list[Element]:
+        def kind(each: Element) -> object:
+            return each.box and each.box[2:], each.shape, each.role, each.container, each.traits
+
+        if "row" in element.traits:
+            return []
+        peers = [e for e in self._board.elements.values() if e.drawn and kind(e) == kind(element)]
+        return peers if len(peers) <= _PEERS_AT_MOST else []
+
+    def _part(self, first: Element, second: Element) -> Iterator[Sequence[Edit]]:
+        """Either may give way. With costs alike, the later one does."""
+        board = self._board
+        if self.is_met(need := Apart(first.id, second.id)):
+            return
+        for member, container in ((first, second), (second, first)):
+            is_zone = container.role == "container" and member.role != "container"
+            if is_zone and board.box(container).holds(Box(*board.box(member).centre, 0, 0)):
+                yield from self._bring_in(member, container)
+                return
+        steps = self._cheapest(
+            nudge(board, second, _DEAR_NUDGE, [first]), nudge(board, first, _DEAR_NUDGE, [second])
+        )
+        self.needs += [] if steps else [need]
+        yield from steps
+
+    def _uncover(self, hidden: list[Element], cover: Element, edits: Sequence[Edit]) -> Iterator[Sequence[Edit]]:
+        """The cover is sent behind, if that is all that it takes. In a pile, the lowest stays."""
+        if self._board.allows(edits):
+            yield edits
+        elif len(hidden) == 1:
+            yield from self._part(hidden[0], cover)
+        elif len(hidden) <= _PILE_AT_MOST:
+            pile = [each.id for each in (*hidden, cover)]
+            for id in pile[1:]:
+                others = [self._board.elements[other] for other in pile if other != id]
+                found = nudge(self._board, self._board.elements[id], _ACROSS_A_PILE, others)
+                steps = self._cheapest(found, at_most=float("inf"))
+                self.needs += [] if steps else [Apart(other.id, id) for other in others]
+                yield from steps
+
+    def _bring_in(self, child: Element, container: Element) -> Iterator[Sequence[Edit]]:
+        """One that only sticks out, and cannot step in, makes its container grow."""
+        box, frame = self._board.box(child), self._board.box(container)
+        is_astray = gap_between(box, frame) >= 0
+        reach = dist(box.centre, frame.centre) + sum(frame[2:]) if is_astray else _NUDGE
+        found = nudge(self._board, child, reach, into=container)
+        steps = self._cheapest(found, at_most=reach + _DEAR_NUDGE if is_astray else 2 * _NUDGE)
+        self.needs += [] if steps else [Inside(child.id, container.id)]
+        yield from steps
+
+    def _line_up(self, first: Element, second: Element) -> Iterator[Sequence[Edit]]:
+        """Bring one end of a link in line with the other, if that is a nudge."""
+        board = self._board
+        for fixed, moved in ((first, second), (second, first)):
+            dx, dy = (a - b for a, b in zip(board.box(fixed).centre, board.box(moved).centre, strict=True))
+            shift = (dx, 0) if abs(dx) < abs(dy) else (0, dy)
+            container, edits = board.elements.get(moved.container or ""), moves(company_of(board, moved), *shift)
+            stays_in = not container or board.box(container).holds(board.box(moved).moved(*shift))
+            if 0 < abs(sum(shift)) <= _NUDGE and stays_in and board.allows(edits):
+                yield edits
+                return
+
+    def _clear_the_way(self, links: list[Link], obstacle: Element) -> Iterator[Sequence[Edit]]:
+        """The link gives way, unless it may not bend, or the element may be its label."""
+        is_own_end = any(obstacle.id in (link.source, link.target) for link in links)
+        is_rigid = any("locked" in k.traits or not (k.source or k.target) for k in links)
+        steps = []
+        if not is_own_end and (is_rigid or not self.may_bend or self._is_threaded(obstacle, links)):
+            steps = self._cheapest(nudge(self._board, obstacle, 2 * _NUDGE, links))
+        self.links += [] if steps else [link.id for link in links]
+        yield from steps
+
+    def _is_threaded(self, element: Element, links: list[Link]) -> bool:
+        """It has words and no other tie to the picture, and a link runs through its very middle."""
+        if not element.name or self._board.links_at(element.id) or len(self._peers(element)) > 1:
+            return False
+        middle = shapely.Point(self._board.box(element).centre)
+        lines = (shapely.LineString(link.points) for link in links if len(link.points) > 1)
+        return any(line.distance(middle) <= _THROUGH_THE_MIDDLE for line in lines)
+
+    def _free_a_label(self, subjects: Sequence[str], elements: list[Element]) -> Iterator[Sequence[Edit]]:
+        """A link's label slides, bare text steps aside, and a caption takes its element along."""
+        if sliding := list(filter(self._slides, subjects)):
+            self.labels += sliding
+        if self._slides(subjects[0]) or not elements:
+            return
+        owner, *others = (each for each in elements if each.id not in sliding)
+        if owner.role == "text" and (steps := self._cheapest(nudge(self._board, owner, _TEXT_NUDGE))):
+            yield from steps
+            return
+        for other in others:
+            inner, outer = sorted((owner, other), key=lambda each: self._board.box(each).area)
+            is_member = self._board.box(outer).holds(Box(*footprint(inner).centre, 0, 0))
+            is_inside = is_member and outer.role == "container"
+            self.needs.append(Inside(inner.id, outer.id) if is_inside else Apart(owner.id, other.id))
+
+    def _clear_a_label(self, links: list[Link], owner: str) -> Iterator[Sequence[Edit]]:
+        """A link's label slides, and bare text steps aside. For other words, the links give way."""
+        if self._slides(owner):
+            self.labels.append(owner)
+            return
+        text, steps = self._board.elements.get(owner), []
+        if text and text.role == "text" and "row" not in text.traits:
+            steps = self._cheapest(nudge(self._board, text, _TEXT_NUDGE, links))
+        self.links += [] if steps else [link.id for link in links]
+        yield from steps
