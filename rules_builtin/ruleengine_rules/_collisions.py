@@ -9,7 +9,7 @@ from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
 from ruleengine.layout.labels import labels_on
 from ruleengine.layout.needs import Apart, Inside, Need, Size
 from ruleengine.layout.nudging import company_of, moves, nudge
-from ruleengine.layout.shapes import footprint, gap_between
+from ruleengine.layout.shapes import footprint
 from ruleengine.layout.tidying import disturbed_links, tidy
 
 _AIR, _STEP = 6, 10  # A box that grows gets this much to spare, and then a round size.
@@ -74,15 +74,20 @@ class _Work:
         """An earlier nudge may have seen to it."""
         if not isinstance(need, Apart):
             return False
-        return gap_between(*(footprint(self._board.elements[id]) for id in need)) > 0
+        first, second = (footprint(self._board.elements[id]) for id in need)
+        return first.gap(second) > 0
 
     def _slides(self, id: str) -> bool:
         element = self._board.elements.get(id)
         return element.host in self._board.links if element else id in self._board.links
 
-    def _cheapest(self, *nudges: "tuple[float, list[Edit]] | None", at_most: float = _DEAR_NUDGE) -> list[list[Edit]]:
+    def _cheapest(
+        self, *nudges: "tuple[float, list[Edit]] | None", at_most: float = _DEAR_NUDGE
+    ) -> list[list[Edit]]:
         """The cheapest of some nudges, in a list. The list is empty if none will do."""
-        allowed = [each for each in nudges if each and each[0] <= at_most and self._board.allows(each[1])]
+        allowed = [
+            each for each in nudges if each and each[0] <= at_most and self._board.allows(each[1])
+        ]
         return [min(allowed, key=lambda each: each[0])[1]] if allowed else []
 
     def _sizes(self, element: Element, edits: Sequence[Edit]) -> Iterator[Size]:
@@ -125,7 +130,9 @@ class _Work:
         self.needs += [] if steps else [need]
         yield from steps
 
-    def _uncover(self, hidden: list[Element], cover: Element, edits: Sequence[Edit]) -> Iterator[Sequence[Edit]]:
+    def _uncover(
+        self, hidden: list[Element], cover: Element, edits: Sequence[Edit]
+    ) -> Iterator[Sequence[Edit]]:
         """The cover is sent behind, if that is all that it takes. In a pile, the lowest stays."""
         if self._board.allows(edits):
             yield edits
@@ -143,7 +150,7 @@ class _Work:
     def _bring_in(self, child: Element, container: Element) -> Iterator[Sequence[Edit]]:
         """One that only sticks out, and cannot step in, makes its container grow."""
         box, frame = self._board.box(child), self._board.box(container)
-        is_astray = gap_between(box, frame) >= 0
+        is_astray = box.gap(frame) >= 0
         reach = dist(box.centre, frame.centre) + sum(frame[2:]) if is_astray else _NUDGE
         found = nudge(self._board, child, reach, into=container)
         steps = self._cheapest(found, at_most=reach + _DEAR_NUDGE if is_astray else 2 * _NUDGE)
@@ -154,9 +161,14 @@ class _Work:
         """Bring one end of a link in line with the other, if that is a nudge."""
         board = self._board
         for fixed, moved in ((first, second), (second, first)):
-            dx, dy = (a - b for a, b in zip(board.box(fixed).centre, board.box(moved).centre, strict=True))
+            dx, dy = (
+                a - b for a, b in zip(board.box(fixed).centre, board.box(moved).centre, strict=True)
+            )
             shift = (dx, 0) if abs(dx) < abs(dy) else (0, dy)
-            container, edits = board.elements.get(moved.container or ""), moves(company_of(board, moved), *shift)
+            container, edits = (
+                board.elements.get(moved.container or ""),
+                moves(company_of(board, moved), *shift),
+            )
             stays_in = not container or board.box(container).holds(board.box(moved).moved(*shift))
             if 0 < abs(sum(shift)) <= _NUDGE and stays_in and board.allows(edits):
                 yield edits
@@ -180,21 +192,27 @@ class _Work:
         lines = (shapely.LineString(link.points) for link in links if len(link.points) > 1)
         return any(line.distance(middle) <= _THROUGH_THE_MIDDLE for line in lines)
 
-    def _free_a_label(self, subjects: Sequence[str], elements: list[Element]) -> Iterator[Sequence[Edit]]:
+    def _free_a_label(
+        self, subjects: Sequence[str], elements: list[Element]
+    ) -> Iterator[Sequence[Edit]]:
         """A link's label slides, bare text steps aside, and a caption takes its element along."""
         if sliding := list(filter(self._slides, subjects)):
             self.labels += sliding
         if self._slides(subjects[0]) or not elements:
             return
         owner, *others = (each for each in elements if each.id not in sliding)
-        if owner.role == "text" and (steps := self._cheapest(nudge(self._board, owner, _TEXT_NUDGE))):
+        if owner.role == "text" and (
+            steps := self._cheapest(nudge(self._board, owner, _TEXT_NUDGE))
+        ):
             yield from steps
             return
         for other in others:
             inner, outer = sorted((owner, other), key=lambda each: self._board.box(each).area)
             is_member = self._board.box(outer).holds(Box(*footprint(inner).centre, 0, 0))
             is_inside = is_member and outer.role == "container"
-            self.needs.append(Inside(inner.id, outer.id) if is_inside else Apart(owner.id, other.id))
+            self.needs.append(
+                Inside(inner.id, outer.id) if is_inside else Apart(owner.id, other.id)
+            )
 
     def _clear_a_label(self, links: list[Link], owner: str) -> Iterator[Sequence[Edit]]:
         """A link's label slides, and bare text steps aside. For other words, the links give way."""

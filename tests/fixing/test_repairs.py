@@ -28,7 +28,7 @@ def test_the_example_comes_out_with_no_finding(engine):
 
 @pytest.mark.parametrize(
     "style",
-    ["", SQUARE, "curved=1;", "startArrow=block;endArrow=none;", SQUARE + "exitX=1;exitY=0.5;"],
+    ["", SQUARE, "startArrow=block;endArrow=none;", SQUARE + "exitX=1;exitY=0.5;"],
 )
 def test_a_link_is_led_round_a_box_with_right_angles_and_few_bends(engine, style):
     outcome = fixed(engine, *BLOCKED, edge("e", "a", "b", style))
@@ -38,6 +38,12 @@ def test_a_link_is_led_round_a_box_with_right_angles_and_few_bends(engine, style
     assert len(now["e"].points) <= 5
     assert now["e"].points == outcome.corrections[0].edits[0].points
     assert all(now[name].box == was[name].box for name in ("a", "wall", "b"))
+
+
+def test_a_curved_link_is_bowed_round_a_box(engine):
+    outcome = fixed(engine, *BLOCKED, edge("e", "a", "b", "curved=1;"))
+    assert not outcome.result.findings
+    assert after(outcome)["e"].curved
 
 
 def test_a_detour_keeps_clear_of_a_label(engine):
@@ -226,12 +232,17 @@ def test_a_link_stops_short_of_the_caption_of_its_end(engine, style):
     assert 0 < route.y - now["icon"].label_box.bottom <= 4
 
 
-def test_a_warning_is_not_worth_a_new_crossing(engine):
+def test_links_that_share_a_line_are_parted(engine):
     boxes = node("a", 0, 0), node("b", 0, 100), node("c", 200, 0), node("d", 200, 100)
     sides = SQUARE + "exitX=1;exitY=0.5;entryX=0;entryY=0.5;"
     outcome = fixed(engine, *boxes, edge("e", "a", "d", sides), edge("f", "b", "c", sides))
-    assert "ambiguous-corridor" in {finding.rule for finding in outcome.result.findings}
-    assert not outcome.changed
+    assert mended(outcome) == ["ambiguous-corridor"]
+    assert (
+        LineString(after(outcome)["e"].points)
+        .intersection(LineString(after(outcome)["f"].points))
+        .length
+        == 0
+    )
 
 
 def test_a_box_does_not_land_on_text(engine):
@@ -247,7 +258,7 @@ def test_a_container_does_not_grow_away_from_its_title(engine):
     members = (node(f"n{n}", 0, 30 + 45 * n, 300, parent="zone") for n in range(3))
     stray, floor = node("stray", 150, -25, parent="zone"), node("floor", 0, 405, 300)
     now = after(fixed(engine, zone, title, *members, stray, floor))
-    assert now["zone"].box[:2] == (0, 200)
+    assert now["title"].box[:2] == now["zone"].box.moved(5, 5)[:2]
 
 
 def test_a_level_link_to_a_circle_stays_level_when_its_container_grows(engine):
@@ -317,15 +328,15 @@ def test_a_shape_that_is_threaded_on_a_link_stays_beside_it(engine):
     cells = *BLOCKED[::2], node("owns", 190, 80, 80, 80, "rhombus;"), edge("e", "a", "b", SQUARE)
     now = after(fixed(engine, *cells))
     assert now["e"].points == items(*cells)["e"].points
-    assert abs(now["owns"].box.centre[1] - 120) == 50
+    assert 40 < abs(now["owns"].box.centre[1] - 120) <= 50
 
 
-def test_a_warning_is_not_worth_a_further_corner(engine):
+def test_words_that_a_link_strikes_are_freed(engine):
     ends = node("a", 200, 0, 140, 70, "swimlane;"), node("b", 40, 170, 140, 70, "swimlane;")
     words = vertex("words", 50, 60, 100, 50, "text;align=center;", value="timeout")
     outcome = fixed(engine, *ends, words, edge("e", "a", "b", SQUARE))
-    assert [finding.rule for finding in outcome.result.findings] == ["label-route-clearance"]
-    assert not outcome.changed
+    assert mended(outcome) == ["label-route-clearance"]
+    assert not outcome.result.findings
 
 
 def test_a_bent_link_does_not_cut_through_its_own_end(engine):

@@ -109,10 +109,10 @@ def test_new_elements_are_indented_like_their_neighbours():
         '\r\n  <mxCell id="e" edge="1" parent="1" source="a" target="b">'
         '\r\n    <mxGeometry relative="1" as="geometry" />\r\n  </mxCell>'
     )
-    route = SetRoute("e", ((100, 20), (250, 20), (250, 100)))
+    route = SetRoute("e", ((100, 20), (300, 50), (250, 100)))
     assert (
         '    <mxGeometry relative="1" as="geometry">\r\n      <Array as="points">\r\n'
-        '        <mxPoint x="250" y="20" />\r\n      </Array>\r\n    </mxGeometry>\r\n'
+        '        <mxPoint x="300" y="50" />\r\n      </Array>\r\n    </mxGeometry>\r\n'
     ) in written(model(node("a", 0, 0), node("b", 200, 100), cell), route)
 
 

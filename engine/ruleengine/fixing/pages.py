@@ -124,12 +124,16 @@ def _page(diagram: Diagram, given: Given, report: Report) -> Page:
 
 def _is_local(rule: str, registry: Registry) -> bool:
     """It judges only things that lie near each other, so it can be run on a part of a diagram."""
-    return rule in registry.repairs or (registry.has_repair(rule) and registry.rules[rule].structural)
+    return rule in registry.repairs or (
+        registry.has_repair(rule) and registry.rules[rule].structural
+    )
 
 
 def _with_unseen(page: Page, unseen: Iterable[Violation], steps: Sequence[Step]) -> Page:
     """What only the render showed is taken to remain, unless a step was made for it."""
-    known = {f.identity for f in (*page.report.findings, *(f for step in steps for f in step.findings))}
+    known = {
+        f.identity for f in (*page.report.findings, *(f for step in steps for f in step.findings))
+    }
     left = tuple(f._replace(fixable=False) for f in unseen if f.identity not in known)
     facts = {**page.report.facts, "render": _RENDER_NOTE}
     report = evolve(page.report, findings=(*page.report.findings, *left), facts=facts)

@@ -83,7 +83,9 @@ class Planner:
     def _page_steps(self, findings: Sequence[Violation]) -> Iterator[Step]:
         """Those of the first page repair that has any."""
         for repair, rules in self._registry.page_repairs.items():
-            own = [f for f in findings if f.rule in rules and self._ambiguous.isdisjoint(f.subjects)]
+            own = [
+                f for f in findings if f.rule in rules and self._ambiguous.isdisjoint(f.subjects)
+            ]
             about = defaultdict(list)
             for finding in own:
                 for subject in finding.subjects:
@@ -122,7 +124,9 @@ class Planner:
         with self._board.trying(edits) as changes:
             if self._is_forbidden(changes) or covers_text(self._board, changes):
                 return inf
-            is_untidy = any(is_bent(*change) for change in changes) or squeezes(self._board, changes)
+            is_untidy = any(is_bent(*change) for change in changes) or squeezes(
+                self._board, changes
+            )
             if is_untidy and self._is_tidying(finding):
                 return inf
             moved = [change for change in changes if _is_reshaped(*change)]
@@ -136,7 +140,9 @@ class Planner:
         return finding.severity != "error" or not self._registry.rules[finding.rule].structural
 
     def _allows(self, edits: Sequence[Edit]) -> bool:
-        return bool(edits) and ban_key(edits) not in self._banned and all(map(self._may_make, edits))
+        return (
+            bool(edits) and ban_key(edits) not in self._banned and all(map(self._may_make, edits))
+        )
 
     def _may_make(self, edit: Edit) -> bool:
         id = "" if isinstance(edit, DropComments) else edit[0]

@@ -1,4 +1,4 @@
-"""How a page's elements stand to each other: what holds what, what is before what, what is in line."""
+"""How elements stand to each other: what holds what, what is before what, what is in line."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -31,10 +31,12 @@ class Arrangement:
         """Bare text is only as large as its words."""
         self.bounds, self.footprints = bounds(self.boxes), bounds(map(footprint, elements))
         self.gaps, self.clearances = _gaps(self.bounds), _gaps(self.footprints)
-        """For each axis, from the end of one to the start of another: of boxes, and of footprints."""
+        """For each axis, from the end of one box (or footprint) to the start of another."""
         self.parted = self._asked([(n.first, n.second) for n in needs if isinstance(n, Apart)])
         self.parted |= self.parted.T
-        self.brought_in = self._asked([(n.container, n.element) for n in needs if isinstance(n, Inside)])
+        self.brought_in = self._asked(
+            [(n.container, n.element) for n in needs if isinstance(n, Inside)]
+        )
         self.holds = self._holdings()
         apart = (np.maximum(self.gaps, self.gaps.transpose(0, 2, 1)) >= -FLUSH).any(0)
         self.is_clear = (apart | self.parted) & ~(self.holds | self.holds.T)
@@ -66,18 +68,24 @@ class Arrangement:
         for axis in (0, 1):
             middles = self.bounds[:, axis] + self.bounds[:, axis + 2] + 1e-6 * np.arange(len(axes))
             before = wanted & (axes == axis) & (middles[:, None] < middles)
-            for first, second in np.argwhere(before & (self.parted | ~_then(before, before))).tolist():
+            for first, second in np.argwhere(
+                before & (self.parted | ~_then(before, before))
+            ).tolist():
                 yield axis, first, second
 
     def successions(self, axis: int) -> Iterator[tuple[int, int]]:
         """Solid elements anywhere on the page, each with the few that come next along an axis."""
         nodes = np.array([element.role == "node" for element in self.elements])
         gaps = np.where((self.gaps[axis] >= 0) & nodes & nodes[:, None], self.gaps[axis], np.inf)
-        for first, nearest in enumerate(np.argsort(gaps, 1, kind="stable")[:, :_ORDERED_NEIGHBOURS].tolist()):
-            yield from ((first, second) for second in nearest if gaps[first, second] < _IN_SIGHT / 4)
+        for first, nearest in enumerate(
+            np.argsort(gaps, 1, kind="stable")[:, :_ORDERED_NEIGHBOURS].tolist()
+        ):
+            yield from (
+                (first, second) for second in nearest if gaps[first, second] < _IN_SIGHT / 4
+            )
 
     def in_line(self, axis: int, share: float, rows: Sequence[int]) -> Iterator[tuple[int, int]]:
-        """Each of these with the next that has its start (0), middle (0.5) or end (1) at one level."""
+        """Each of these, with the next whose start (0), middle (0.5) or end (1) is in line."""
         lines: dict[int, list[int]] = {}
         for row in rows:
             box = self.boxes[row]
@@ -85,7 +93,11 @@ class Arrangement:
         for line in lines.values():
             for a, b in pairwise(sorted(line, key=lambda row: self.boxes[row][1 - axis])):
                 is_parted_so = self.parted[a, b] and self._parting_axis(a, b) == axis
-                if self.gaps[1 - axis, a, b] < _IN_SIGHT and self.is_clear[a, b] and not is_parted_so:
+                if (
+                    self.gaps[1 - axis, a, b] < _IN_SIGHT
+                    and self.is_clear[a, b]
+                    and not is_parted_so
+                ):
                     yield a, b
 
     def _parting_axis(self, a: int, b: int) -> int:
@@ -99,9 +111,13 @@ class Arrangement:
 
     def _holdings(self) -> Flags:
         outer, inner = self.bounds[:, None], self.bounds[None]
-        holds = ((outer[..., :2] <= inner[..., :2] + FLUSH) & (inner[..., 2:] <= outer[..., 2:] + FLUSH)).all(2)
+        holds = (
+            (outer[..., :2] <= inner[..., :2] + FLUSH) & (inner[..., 2:] <= outer[..., 2:] + FLUSH)
+        ).all(2)
         # Of two with one box, the earlier holds the later.
-        sizes = np.array([box.width + box.height - 1e-6 * row for row, box in enumerate(self.boxes)])
+        sizes = np.array(
+            [box.width + box.height - 1e-6 * row for row, box in enumerate(self.boxes)]
+        )
         can_hold = np.array([e.role != "text" or "row" in e.traits for e in self.elements])
         holds &= (sizes[:, None] > sizes) & can_hold[:, None] & ~self.parted
         for container, row in np.argwhere(self.brought_in).tolist():

@@ -1,7 +1,7 @@
 """The cheapest right-angled path on a grid whose lines are unevenly spaced.
 
-Each round lets every path gain one segment, and is a few passes of NumPy over the whole grid. Routes
-have few corners, so this is many times faster than a search from node to node.
+Each round lets every path gain one segment, and is a few passes of NumPy over the whole grid.
+Routes have few corners, so this is many times faster than a search from node to node.
 """
 
 from collections.abc import Iterable, Sequence
@@ -83,7 +83,7 @@ class Grid:
         return ((boxes[:, axis, None] < at) & (at < boxes[:, axis + 2, None])).astype(float)
 
     def _running_totals(self, axis: int, tolls: Floats) -> Floats:
-        """The cost from the start of each line to each node, so that a segment's is a difference."""
+        """The cost from each line's start to each node. A segment's cost is a difference."""
         along, low, high = self._lines[axis], tolls[:, axis, None], tolls[:, axis + 2, None]
         covered = np.minimum(np.maximum(along, low), high) - low
         return np.asarray(along + (self._within(tolls, 1 - axis) * tolls[:, 4:]).T @ covered)

@@ -12,7 +12,7 @@ from ..editing.board import Board
 from ..inputs import Floats
 from .needs import Squeeze
 from .right_angled import HEAD
-from .shapes import bounds, lengths_inside, segments_of, union
+from .shapes import are_struck, bounds, lengths_inside, segments_of
 from .surroundings import Surroundings, path_of
 from .terminals import Terminal
 
@@ -38,7 +38,7 @@ class Labelling(NamedTuple):
 
 
 def place_labels(board: Board, ids: Iterable[str]) -> Labelling:
-    """Slide labels to where they can be read. An id is a link's, or that of an element on a link."""
+    """Slide labels to where they can be read. An id names a link, or an element on a link."""
     labels = [label for id in dict.fromkeys(ids) if (label := _label(board, id))]
     moving = {owner.id for owner, _, _ in labels}
     choices = [_Choice(board, *label, moving) for label in labels]
@@ -82,9 +82,11 @@ class _Choice:
         self._half = np.divide(box[2:], 2)
         self._segments = segments_of([path_of(link)])
         self._is_pill = isinstance(owner, Element) and not board.is_link_label(owner)
-        self._window = union(Box.around(*link.points), box).grown(max(box[2:]) + 2 * _AIR)
+        self._window = Box.union((Box.around(*link.points), box)).grown(max(box[2:]) + 2 * _AIR)
         near = Surroundings(board, self._window, link)
-        ends = {e.element.id: e.body for e in Terminal.both(board, link) if e.element and e.is_solid}
+        ends = {
+            e.element.id: e.body for e in Terminal.both(board, link) if e.element and e.is_solid
+        }
         others = {id: each for id in labels_on(board, link) if (each := _label(board, id))}
         labels = near.labels | {id: label[2] for id, label in others.items()}
         self._things = bounds([*_fixed(near.solids | ends | labels, moving), *near.words.values()])
@@ -98,7 +100,12 @@ class _Choice:
     def choose(self, taken: Floats) -> Floats:
         """Take the cheapest place among the other labels, and give its bounds."""
         left, top, right, bottom = bounds([self._window])[0]
-        rivals = taken[(taken[:, 0] < right) & (left < taken[:, 2]) & (taken[:, 1] < bottom) & (top < taken[:, 3])]
+        rivals = taken[
+            (taken[:, 0] < right)
+            & (left < taken[:, 2])
+            & (taken[:, 1] < bottom)
+            & (top < taken[:, 3])
+        ]
         costs = self.costs + self._clashes(rivals)
         self._chosen = int(costs.argmin())
         self.cost = float(costs[self._chosen])
@@ -123,10 +130,12 @@ class _Choice:
         aside = normals * (np.abs(normals) @ self._half + _CLEAR + 1)[:, None]
         sides = np.array([0] if self._is_pill else [0, 1, -1])
         centres = (on_line + sides[:, None, None] * aside).reshape(-1, 2)
-        fees = np.tile(np.repeat([0, _OFF_THE_MIDDLE_OF_A_SEGMENT], [len(ends), len(even)]), len(sides))
+        fees = np.tile(
+            np.repeat([0, _OFF_THE_MIDDLE_OF_A_SEGMENT], [len(ends), len(even)]), len(sides)
+        )
         fees = fees + _FOR_EACH_PIXEL * np.minimum(np.hypot(*(centres - self._box.centre).T), 500)
         # It may also stay where it is, if that is on its line or close beside it.
-        reach = lengths_inside(self._segments, bounds([self._box.grown(by) for by in (-1, _AIR)])).any(0)
+        reach = are_struck([self._box.grown(by) for by in (-1, _AIR)], self._segments)
         return (
             np.vstack([centres, self._box.centre]),
             np.append(np.repeat(sides, len(travelled)), not reach[0]),
@@ -184,8 +193,10 @@ class _Choice:
             middle = start + step * (first + last) / 2
             margins = sum(HEAD + 2 if cut in (0, 1) else _AIR for cut in (first, last))
             short = self._box[2 + axis] + margins - abs(step[axis]) * (last - first)
-            place = Box(*middle.tolist(), 0, 0)
-            narrow = self._lack_beside(middle, across, self._half[axis] - max(short, 0) / 2 - HEAD * (short > 0))
+            place = Box.around(tuple(middle.tolist()))
+            narrow = self._lack_beside(
+                middle, across, self._half[axis] - max(short, 0) / 2 - HEAD * (short > 0)
+            )
             beside = self._box.moved(*(middle - self._box.centre).tolist())
             link = self._link.id if len(cuts) == 2 else None
             lacks = Squeeze(place, axis, float(short), link), Squeeze(beside, across, narrow)
@@ -198,9 +209,14 @@ class _Choice:
         lines = lines[lines[:, across] == lines[:, across + 2]]
         boxes = np.vstack([self._things, np.sort(lines.reshape(-1, 2, 2), 1).reshape(-1, 4)])
         axis, reach = 1 - across, max(reach, 1)
-        boxes = boxes[(boxes[:, axis] < middle[axis] + reach) & (middle[axis] - reach < boxes[:, axis + 2])]
+        boxes = boxes[
+            (boxes[:, axis] < middle[axis] + reach) & (middle[axis] - reach < boxes[:, axis + 2])
+        ]
         is_after = boxes[:, across] + boxes[:, across + 2] > 2 * middle[across]
-        gaps = boxes[is_after, across] - middle[across], middle[across] - boxes[~is_after, across + 2]
+        gaps = (
+            boxes[is_after, across] - middle[across],
+            middle[across] - boxes[~is_after, across + 2],
+        )
         wanted = self._half[across] + _AIR
         return float(sum(wanted - max(each.min(initial=wanted), 0) for each in gaps))
 

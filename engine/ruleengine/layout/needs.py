@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .._model import Box, Element
 from ..editing.board import Board
-from .shapes import footprint, gap_on, span, spanning
+from .shapes import footprint, span, spanning
 from .surroundings import body_of, is_solid
 
 _REACH = 160  # A wall that is further off than this is not what makes a place tight.
@@ -74,8 +74,10 @@ def relief(board: Board, squeeze: Squeeze) -> Distance | None:
 def _ends_of_link(board: Board, squeeze: Squeeze) -> tuple[Edge, Edge] | None:
     link = board.links.get(squeeze.link or "")
     ends = [board.elements.get(id or "") for id in (link.source, link.target)] if link else []
-    boxes = sorted(((board.box(e), e.id) for e in ends if e and e.box), key=lambda each: each[0][squeeze.axis])
-    if len(boxes) < 2 or gap_on(squeeze.axis, boxes[0][0], boxes[1][0]) < 0:
+    boxes = sorted(
+        ((board.box(e), e.id) for e in ends if e and e.box), key=lambda each: each[0][squeeze.axis]
+    )
+    if len(boxes) < 2 or boxes[0][0].gap(boxes[1][0], squeeze.axis) < 0:
         return None
     return Edge(boxes[0][1], 1), Edge(boxes[1][1], 0)
 
@@ -94,12 +96,18 @@ def _walls_round(board: Board, squeeze: Squeeze) -> tuple[Edge, Edge] | None:
     return (before[-1], after[0]) if before and after else None
 
 
-def _walls_of(board: Board, element: Element, axis: int, middle: float) -> Iterator[tuple[float, Edge]]:
+def _walls_of(
+    board: Board, element: Element, axis: int, middle: float
+) -> Iterator[tuple[float, Edge]]:
     low, high = span(footprint(element), axis)
     if body_of(board, element) is not element:
         return
     if element.role == "text" or is_solid(board, element):
         is_before = low + high < 2 * middle
-        yield (min(high, middle), Edge(element.id, 1)) if is_before else (max(low, middle + 1), Edge(element.id, 0))
+        yield (
+            (min(high, middle), Edge(element.id, 1))
+            if is_before
+            else (max(low, middle + 1), Edge(element.id, 0))
+        )
     else:
         yield from ((low, Edge(element.id, 0)), (high, Edge(element.id, 1)))

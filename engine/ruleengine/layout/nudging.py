@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .._edits import Edit, Move
-from .._model import Box, Element, Link
+from .._model import Element, Link
 from ..editing.board import Board
 from ..inputs import Flags, Floats
 from .arrangement import FLUSH
-from .shapes import bounds, footprint, gap_between, lengths_inside, segments_of
+from .shapes import bounds, footprint, lengths_inside, segments_of
 from .surroundings import Surroundings
 
 _GAP, _TIGHT_GAP, _TEXT_GAP = 20, 8, 3
@@ -43,22 +43,31 @@ def nudge(
     company = company_of(board, element, shunned)
     if any("locked" in member.traits for member in company):
         return None
-    site = _Site(board, company, reach, shunned, into or board.elements.get(element.container or ""))
+    site = _Site(
+        board, company, reach, shunned, into or board.elements.get(element.container or "")
+    )
     shifts, costs = site.shifts()
     if not np.isfinite(costs).any():
         return None
     dx, dy = shifts[int(costs.argmin())].round(2).tolist()
     links = {link.id for member in company for link in board.links_at(member.id)}
-    return Nudge(float(costs.min()) + _FOR_EACH_LINK * len(links) + len(company), moves(company, dx, dy))
+    return Nudge(
+        float(costs.min()) + _FOR_EACH_LINK * len(links) + len(company), moves(company, dx, dy)
+    )
 
 
-def company_of(
-    board: Board, element: Element, but: Sequence[Element | Link] = ()
-) -> list[Element]:
+def company_of(board: Board, element: Element, but: Sequence[Element | Link] = ()) -> list[Element]:
     """An element with all that must move with it: children, badges, and what stands in it."""
     box, found = board.box(element), {member.id: member for member in board.family(element.id)}
-    strangers = {member.id for other in but if isinstance(other, Element) for member in board.family(other.id)}
-    near = [e for e in board.near(box) if isinstance(e, Element) and e.box and e.id not in strangers]
+    strangers = {
+        member.id
+        for other in but
+        if isinstance(other, Element)
+        for member in board.family(other.id)
+    }
+    near = [
+        e for e in board.near(box) if isinstance(e, Element) and e.box and e.id not in strangers
+    ]
     for other in near if element.role != "text" else ():
         inner, lies_behind = board.box(other), (other.order or 0) < (element.order or 0)
         is_held = box.holds(inner, FLUSH) and inner.area < box.area and not lies_behind
@@ -90,10 +99,16 @@ class _Site:
         things = (*near.solids.items(), *near.words.items())
         self._things = [box for id, box in things if id not in own]
         self._things += (footprint(each) for each in shunned if isinstance(each, Element))
-        self._frames = [box for id, box in near.frames.items() if id not in own | shun and box != (holder and board.box(holder))]
+        self._frames = [
+            box
+            for id, box in near.frames.items()
+            if id not in own | shun and box != (holder and board.box(holder))
+        ]
         self._lines = segments_of(link.points for link in near.links)
         self._shunned_lines = segments_of(each.points for each in shunned if isinstance(each, Link))
-        self._fellows = bounds(board.box(each) for each in _fellows(board, self._element) if each.id not in shun)
+        self._fellows = bounds(
+            board.box(each) for each in _fellows(board, self._element) if each.id not in shun
+        )
         self._body = bounds([board.box(self._element)])[0]
         self._gaps = self._usual_gaps(board, shunned)
 
@@ -103,7 +118,9 @@ class _Site:
             return (_TEXT_GAP,)
         for other in (each for each in shunned if isinstance(each, Element)):
             fellows = _fellows(board, other)
-            if self._element in fellows and any(abs(gap_between(board.box(other), board.box(e))) <= FLUSH for e in fellows):
+            if self._element in fellows and any(
+                abs(board.box(other).gap(board.box(e))) <= FLUSH for e in fellows
+            ):
                 return (0,)
         return _GAP, _TIGHT_GAP
 
@@ -116,7 +133,12 @@ class _Site:
         clearance = _gaps(landings, things).min(1, initial=np.inf)
         swept = np.hstack([np.minimum(landings, now)[:, :2], np.maximum(landings, now)[:, 2:]])
         leaps = (_gaps(swept, things[_gaps(now, things)[0] >= 0]) < 0).any(1)
-        is_free = (clearance >= self._gaps[-1] - FLUSH / 2) & ~leaps & self._stays_in_place(landings) & shifts.any(1)
+        is_free = (
+            (clearance >= self._gaps[-1] - FLUSH / 2)
+            & ~leaps
+            & self._stays_in_place(landings)
+            & shifts.any(1)
+        )
         padded = landings + np.array([-1, -1, 1, 1]) * (self._gaps[-1] - FLUSH / 2)
         is_free &= ~lengths_inside(self._shunned_lines, padded).any(0)
         costs = np.abs(shifts).sum(1) + _ASKEW * shifts.all(1) + self._line_costs(shifts)
@@ -146,10 +168,14 @@ class _Site:
             was_in &= _insets(frames, bounds([self._room]))[0] > -FLUSH
         least = min(self._gaps[-1], _TIGHT_GAP) - FLUSH / 2
         was_held = _insets(now, frames)[:, 0] >= 0
-        keeps = np.where(was_in, _insets(frames, landings) >= 0, (_gaps(landings, frames) >= least) | was_held).all(1)
+        keeps = np.where(
+            was_in, _insets(frames, landings) >= 0, (_gaps(landings, frames) >= least) | was_held
+        ).all(1)
         if self._room:
             inset = _insets(bounds([self._room]), now)[0, 0]
-            keeps &= _insets(bounds([self._room]), landings)[:, 0] >= (min(inset, least) if inset >= 0 else least)
+            keeps &= _insets(bounds([self._room]), landings)[:, 0] >= (
+                min(inset, least) if inset >= 0 else least
+            )
         if self._page:
             keeps &= _insets(bounds([self._page]), landings)[:, 0] >= 0
         return np.asarray(keeps & (landings[:, :2] >= np.minimum(now[:, :2], 0)).all(1))
@@ -157,7 +183,9 @@ class _Site:
     def _line_costs(self, shifts: Floats) -> Floats:
         """It would rather stay in a row or a column of its like, or join one."""
         offsets = self._fellows[:, :2] - self._body[:2]
-        was, now = ((np.abs(offsets - each[:, None]) <= FLUSH).any(1) for each in (0 * shifts, shifts))
+        was, now = (
+            (np.abs(offsets - each[:, None]) <= FLUSH).any(1) for each in (0 * shifts, shifts)
+        )
         return np.asarray((_OUT_OF_LINE * (was & ~now) + _INTO_LINE * (now & ~was)).sum(1))
 
 

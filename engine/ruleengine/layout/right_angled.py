@@ -12,7 +12,7 @@ import numpy as np
 from .._model import Box, Link, Point
 from ..inputs import Floats
 from .grid_search import Grid, Port
-from .shapes import LEVEL, Route, axis_of, bounds, gap_between, gap_on, lengths_beside, segments_of, span
+from .shapes import LEVEL, Route, axis_of, bounds, lengths_beside, segments_of, span, way_between
 from .surroundings import Surroundings
 from .terminals import Side, Terminal
 
@@ -35,7 +35,7 @@ _OVER_A_BORDER, _IN_A_STRANGE_CONTAINER = 15, 0.3
 _CORNER_UNDER_A_HEAD = 120
 _ON_A_TRUNK, _LABELLED_ON_A_TRUNK = 0.05, 0.6
 _ON_THE_OLD_ROUTE = -0.25
-_ANOTHER_SIDE, _ANOTHER_SIDE_THAN_CHOSEN = 4, 40
+_ANOTHER_SIDE, _ANOTHER_SIDE_THAN_CHOSEN = 4, 25
 _CLOSEST_LINES = 3
 
 
@@ -94,7 +94,7 @@ def _search(
     lines = [np.union1d(levels[a], [port.point[a] for port in starts + goals]) for a in (0, 1)]
     heads = _rows(bounds(end.body for end in ends if end.element), HEAD - 1, _CORNER_UNDER_A_HEAD)
     grid = Grid(lines, [np.vstack(each) for each in tolls.by_axis], CORNER, heads)
-    distance = sum(max(0, gap_on(axis, ends[0].box, ends[1].box)) for axis in (0, 1))
+    distance = way_between(ends[0].box, ends[1].box)
     cost, points = grid.cheapest(starts, goals, distance)
     return cost, tuple(points)
 
@@ -149,7 +149,7 @@ class _Tolls:
         self._add_areas(bounds(near.words.values()), _NEAR_WORDS, (TRACK,))
         self._add_areas(bounds(near.labels.values()), _NEAR_A_LABEL, (TRACK / 2,))
         frames = near.frames.values()
-        strange = (frame for frame in frames if all(gap_between(frame, e.box) > 0 for e in ends))
+        strange = (frame for frame in frames if all(frame.gap(e.box) > 0 for e in ends))
         self._add_areas(bounds(strange), ((0, _IN_A_STRANGE_CONTAINER),), ())
         borders = segments_of((*frame.corners, frame.corners[0]) for frame in frames)
         self._add_lines(borders, _ALONG_A_BORDER, _OVER_A_BORDER)
@@ -170,7 +170,9 @@ class _Tolls:
         for start, end in pairwise(points):
             if (axis := axis_of(start, end)) is not None:
                 reach = (2.5 * TRACK, 0) if axis else (0, 2.5 * TRACK)
-                self.by_axis[axis].append(_rows(bounds([Box.around(start, end)]), reach, _ON_THE_OLD_ROUTE))
+                self.by_axis[axis].append(
+                    _rows(bounds([Box.around(start, end)]), reach, _ON_THE_OLD_ROUTE)
+                )
                 self._needed[1 - axis].append(start[1 - axis])
 
     def add_end(self, end: Terminal, is_entered: bool) -> None:
@@ -197,7 +199,10 @@ class _Tolls:
         self, segments: Floats, rates: Sequence[tuple[float, float]], crossing: float
     ) -> None:
         """A slanting segment counts as if it lay across the middle of its box, both ways."""
-        low, high = np.minimum(segments[:, :2], segments[:, 2:]), np.maximum(segments[:, :2], segments[:, 2:])
+        low, high = (
+            np.minimum(segments[:, :2], segments[:, 2:]),
+            np.maximum(segments[:, :2], segments[:, 2:]),
+        )
         for axis in (0, 1):
             boxes, across = np.hstack([low, high]), 1 - axis
             is_parallel = high[:, across] - low[:, across] < LEVEL

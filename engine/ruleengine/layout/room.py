@@ -23,6 +23,7 @@ from .stretching import stretched_routes
 
 # What it costs, for each pixel, to give up a preference. To move one box costs 1.
 _ATTACHED, _IN_LINE, _IN_ORDER, _SAME_SIZE, _ON_THE_PAGE = 400, 60, 30, 4, 30
+_ROUND_ITS_MIDDLE = 0.5
 
 _NEW_GAP, _NEW_CAPTION_GAP, _NEW_INSET = 20, 12, 10
 _KEPT_SHARE, _KEPT_AT_LEAST, _KEPT_AT_MOST = 0.75, 20, 90  # Of a gap between neighbours.
@@ -86,9 +87,15 @@ class _Room:
         self._ids = [element.id for element in arrangement.elements]
         self._members = dict(arrangement.members())
         sized = {need.element for need in needs if isinstance(need, Size)}
-        self._growing = [row for row, e in enumerate(arrangement.elements) if e.id in sized or self._stretches(row)]
+        self._growing = [
+            row
+            for row, e in enumerate(arrangement.elements)
+            if e.id in sized or self._stretches(row)
+        ]
         growing = set(self._growing)
-        for row, (element, box) in enumerate(zip(arrangement.elements, arrangement.boxes, strict=True)):
+        for row, (element, box) in enumerate(
+            zip(arrangement.elements, arrangement.boxes, strict=True)
+        ):
             is_locked = element.id in fence or "locked" in element.traits
             grows = row in growing and "fixed-size" not in element.traits
             self._placement.add(element.id, box, grows=grows, locked=is_locked)
@@ -108,7 +115,9 @@ class _Room:
         for element, old in zip(self._now.elements, self._now.boxes, strict=True):
             new, box = changed.get(element.id, old), element.box or old
             steps = [now - was for was, now in zip(old, new, strict=True)]
-            boxes[element.id] = Box(*(round(at + by, 6) if by else at for at, by in zip(box, steps, strict=True)))
+            boxes[element.id] = Box(
+                *(round(at + by, 6) if by else at for at, by in zip(box, steps, strict=True))
+            )
         return boxes
 
     def _stretches(self, row: int) -> bool:
@@ -137,8 +146,12 @@ class _Room:
             if isinstance(need, Size):
                 for axis, least in enumerate(need[1:]):
                     self._placement.at_least(self._placement.size(need.element, axis), round(least))
+                    self._keep(self._placement.centre(need.element, axis), _ROUND_ITS_MIDDLE)
             elif isinstance(need, Distance):
-                first, second = (self._at(self._now.rows[id], need.axis, end) for id, end in (need.first, need.second))
+                first, second = (
+                    self._at(self._now.rows[id], need.axis, end)
+                    for id, end in (need.first, need.second)
+                )
                 # It only helps a link or a label, so it may give way to the edge of a slide.
                 self._placement.at_least(second - first, ceil(need.least), _ATTACHED / 2)
 
@@ -156,7 +169,11 @@ class _Room:
                     self._shrink_at_most(inset, self._spare_inset(holder, member, side))
                     if is_pane and own[side] <= min(insets[:, side].min() + FLUSH, _KEPT_INSET):
                         self._keep(inset, _ATTACHED)
-                if self._now.elements[member].role in ("text", "attachment", "decoration") and own.min() < _KEPT_INSET / 2 and not is_pane:
+                if (
+                    self._now.elements[member].role in ("text", "attachment", "decoration")
+                    and own.min() < _KEPT_INSET / 2
+                    and not is_pane
+                ):
                     self._attach(member, holder, _IN_ORDER)
 
     def _inset(self, holder: int, member: int, side: int) -> Linear:
@@ -171,10 +188,16 @@ class _Room:
         if self._now.brought_in[holder, member]:
             wall = span(self._board.room_in(self._now.elements[holder]), axis)[end]
             clear = (wall - self._now.footprints[member, side]) * way
-            return float(clear - _NEW_INSET if clear < _NEW_INSET / 2 else max(0, clear - _KEPT_INSET))
+            return float(
+                clear - _NEW_INSET if clear < _NEW_INSET / 2 else max(0, clear - _KEPT_INSET)
+            )
         title = self._now.elements[holder].label_box
         is_titled = title and not end and title[axis] - self._now.bounds[holder, side] < _KEPT_INSET
-        header = span(title, axis)[1] - self._now.bounds[holder, side] if title and is_titled and title[axis + 2] < title[3 - axis] else 0
+        header = (
+            span(title, axis)[1] - self._now.bounds[holder, side]
+            if title and is_titled and title[axis + 2] < title[3 - axis]
+            else 0
+        )
         return float(max(0, inset - max(_KEPT_INSET, header + _KEPT_AT_LEAST)))
 
     def _attach(self, part: int, whole: int, weight: float = _ATTACHED) -> None:
@@ -186,8 +209,16 @@ class _Room:
     def _keep_apart(self) -> None:
         now = self._now
         for axis, first, second in now.neighbours():
-            gap, clear = self._placement.gap(self._ids[first], self._ids[second], axis), now.clearances[axis, first, second]
-            faces = max(now.clearances[1 - axis, first, second], now.clearances[1 - axis, second, first]) < 0
+            gap, clear = (
+                self._placement.gap(self._ids[first], self._ids[second], axis),
+                now.clearances[axis, first, second],
+            )
+            faces = (
+                max(
+                    now.clearances[1 - axis, first, second], now.clearances[1 - axis, second, first]
+                )
+                < 0
+            )
             if now.parted[first, second]:
                 is_caption = now.gaps[axis, first, second] > 0
                 self._shrink_at_most(gap, clear - (_NEW_CAPTION_GAP if is_caption else _NEW_GAP))
@@ -206,7 +237,11 @@ class _Room:
             for axis, ours, theirs in np.ndindex(2, 2, 2):
                 distance = self._at(small, axis, ours) - self._at(large, axis, theirs)
                 value = self._placement.value(distance)
-                self._shrink_at_most(distance * (1 if value > 0 else -1), max(0, abs(value) - _KEPT_AT_LEAST), _ATTACHED)
+                self._shrink_at_most(
+                    distance * (1 if value > 0 else -1),
+                    max(0, abs(value) - _KEPT_AT_LEAST),
+                    _ATTACHED,
+                )
 
     def _keep_links(self) -> None:
         """A level link stays level, and long enough for its label."""
@@ -231,12 +266,16 @@ class _Room:
         if self._now.is_clear[first, second]:
             wanted = 2 * HEAD + (link.label_box[2 + axis] if link.label_box else 0)
             spare = max(0, self._now.clearances[axis, first, second] - wanted)
-            self._shrink_at_most(self._placement.gap(self._ids[first], self._ids[second], axis), spare, _IN_LINE)
+            self._shrink_at_most(
+                self._placement.gap(self._ids[first], self._ids[second], axis), spare, _IN_LINE
+            )
 
     def _keep_lines(self, axis: int) -> None:
         now = self._now
         frames = [row for row in self._growing if self._stretches(row)]
-        solids = [row for row, e in enumerate(now.elements) if e.role == "node" and row not in frames]
+        solids = [
+            row for row, e in enumerate(now.elements) if e.role == "node" and row not in frames
+        ]
         tables = [row for row in frames if now.elements[row].role == "node"]
         tied = set()
         for share, rows in ((0.5, solids + tables), (0, solids + frames), (1, frames), (1, solids)):
@@ -244,7 +283,11 @@ class _Room:
                 is_frame = a in frames and b in frames
                 if is_frame or (a, b) not in tied:
                     tied.add((a, b))
-                    weight = _IN_LINE if is_frame or now.boxes[a][2:] == now.boxes[b][2:] or share == 0.5 else _SAME_SIZE
+                    weight = (
+                        _IN_LINE
+                        if is_frame or now.boxes[a][2:] == now.boxes[b][2:] or share == 0.5
+                        else _SAME_SIZE
+                    )
                     self._keep(self._at(a, axis, share) - self._at(b, axis, share), weight)
         for first, second in now.successions(axis):
             distance = self._at(second, axis, 0.5) - self._at(first, axis, 0.5)
@@ -265,6 +308,10 @@ class _Room:
         page = self._board.page
         for row in np.flatnonzero(~self._now.holds.any(0)).tolist():
             start, end = self._now.footprints[row, axis::2].tolist()
-            self._shrink_at_most(self._at(row, axis, 0), max(0, start - _NEW_INSET), None if page else _ON_THE_PAGE)
+            self._shrink_at_most(
+                self._at(row, axis, 0), max(0, start - _NEW_INSET), None if page else _ON_THE_PAGE
+            )
             if page:
-                self._shrink_at_most(self._at(row, axis, 1) * -1, max(0, page[2 + axis] - end - _NEW_INSET))
+                self._shrink_at_most(
+                    self._at(row, axis, 1) * -1, max(0, page[2 + axis] - end - _NEW_INSET)
+                )

@@ -11,7 +11,7 @@ from .._model import Box, Link
 from ..editing.board import Board
 from .needs import Squeeze
 from .right_angled import BLOCKED, CORNER, CROSSING, TRACK, right_angled_route
-from .shapes import Route, gap_on, is_slanted, union
+from .shapes import Route, is_slanted, way_between
 from .slanted import path_costs, slanted_route
 from .surroundings import Surroundings, path_of
 from .terminals import Terminal
@@ -50,7 +50,7 @@ def is_blocked(board: Board, link: Link) -> bool:
 
 
 class _Router:
-    """Short links choose first. Then each that had to pay for a crossing or a squeeze tries again."""
+    """Short links choose first. Then each that paid for a crossing or a squeeze tries again."""
 
     def __init__(self, board: Board, links: list[Link]) -> None:
         self._board = board
@@ -79,7 +79,7 @@ class _Router:
 
     def _distance(self, link: Link) -> float:
         source, target = self._ends[link.id]
-        return sum(max(0, gap_on(axis, source.box, target.box)) for axis in (0, 1))
+        return way_between(source.box, target.box)
 
     def _lanes_of_twins(self) -> dict[str, float]:
         """Links between the same two elements lie side by side, about the line between them."""
@@ -87,7 +87,10 @@ class _Router:
         for link in self._links:
             twins.setdefault(frozenset((link.source, link.target)), []).append(link)
         return {
-            link.id: 2 * TRACK * (rank - (len(group) - 1) / 2) * (1 if link.source == group[0].source else -1)
+            link.id: 2
+            * TRACK
+            * (rank - (len(group) - 1) / 2)
+            * (1 if link.source == group[0].source else -1)
             for ends, group in twins.items()
             for rank, link in enumerate(group)
             if None not in ends
@@ -103,10 +106,12 @@ class _Router:
 
     def _best(self, link: Link, margin: float) -> tuple[float, Link]:
         ends = self._ends[link.id]
-        window = union(Box.around(*link.points), *(end.body for end in ends)).grown(margin)
+        window = Box.union((Box.around(*link.points), *(end.body for end in ends))).grown(margin)
         if self._windows.get(link.id) != window:
             self._windows[link.id] = window
-            self._near[link.id] = Surroundings(self._board, window.grown(2 * TRACK), link, self._ends)
+            self._near[link.id] = Surroundings(
+                self._board, window.grown(2 * TRACK), link, self._ends
+            )
         near, choices = self._with_the_routed(link), []
         self._square.discard(link.id)
         if _keeps_its_slant(link, lane := self._lanes.get(link.id, 0)):
@@ -135,7 +140,7 @@ class _Router:
         near.links += (
             other
             for id, other in self._routed.items()
-            if id != link.id and _meet(self._windows[id], window)
+            if id != link.id and self._windows[id].gap(window) < 0
         )
         return near
 
@@ -144,7 +149,9 @@ class _Router:
         for axis in (0, 1):
             links = [self._routed[k.id] for k in self._links if k.id in self._square]
             links = [link for link in links if not link.curved]
-            tracks = Tracks(axis, links, self._ends, {k.id: self._with_the_routed(k) for k in links})
+            tracks = Tracks(
+                axis, links, self._ends, {k.id: self._with_the_routed(k) for k in links}
+            )
             for id, route in tracks.spread().items():
                 self._routed[id] = evolve(self._routed[id], points=route)
             squeezes += [Squeeze(place, 1 - axis, lack) for place, lack in tracks.crowded()]
@@ -163,8 +170,6 @@ def _within(window: Box, page: Box | None) -> Box:
     if page is None:
         return window
     start = max(window.x, page.x + TRACK), max(window.y, page.y + TRACK)
-    return Box.around(start, (min(window.right, page.right - TRACK), min(window.bottom, page.bottom - TRACK)))
-
-
-def _meet(a: Box, b: Box) -> bool:
-    return a.x < b.x + b.width and b.x < a.x + a.width and a.y < b.y + b.height and b.y < a.y + a.height
+    return Box.around(
+        start, (min(window.right, page.right - TRACK), min(window.bottom, page.bottom - TRACK))
+    )

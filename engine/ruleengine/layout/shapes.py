@@ -9,7 +9,7 @@ import shapely
 
 from .._model import Box, Element, Point
 from ..editing.board import Board
-from ..inputs import Floats
+from ..inputs import Flags, Floats
 
 Route = tuple[Point, ...]
 
@@ -32,17 +32,9 @@ def spanning(axis: int, along: tuple[float, float], across: tuple[float, float])
     return Box(*start, end[0] - start[0], end[1] - start[1])
 
 
-def union(*boxes: Box) -> Box:
-    return Box.around(*(point for box in boxes for point in (box[:2], (box.right, box.bottom))))
-
-
-def gap_on(axis: int, a: Box, b: Box) -> float:
-    """The clear space between two boxes along one axis. It is negative where they overlap."""
-    return max(a[axis] - b[axis] - b[axis + 2], b[axis] - a[axis] - a[axis + 2])
-
-
-def gap_between(a: Box, b: Box) -> float:
-    return max(gap_on(0, a, b), gap_on(1, a, b))
+def way_between(a: Box, b: Box) -> float:
+    """The least length of a right-angled line from one box to the other."""
+    return max(0, a.gap(b, 0)) + max(0, a.gap(b, 1))
 
 
 def bounds(boxes: Iterable[Box]) -> Floats:
@@ -55,7 +47,9 @@ def bounds(boxes: Iterable[Box]) -> Floats:
 def caption_of(element: Element) -> Box | None:
     """Its label, where that is set outside it."""
     label, box = element.label_box, element.box
-    is_outside = label and box and (element.lettering.caption or not box.holds(Box(*label.centre, 0, 0)))
+    is_outside = (
+        label and box and (element.lettering.caption or not box.holds(Box(*label.centre, 0, 0)))
+    )
     return label if is_outside and element.role != "text" else None
 
 
@@ -64,7 +58,7 @@ def footprint(element: Element) -> Box:
     if element.role == "text" and element.label_box and "row" not in element.traits:
         return element.label_box
     caption = caption_of(element)
-    return union(Board.box(element), caption) if caption else Board.box(element)
+    return Box.union((Board.box(element), caption)) if caption else Board.box(element)
 
 
 def axis_of(start: Point, end: Point) -> int | None:
@@ -100,22 +94,30 @@ def lengths_inside(segments: Floats, boxes: Floats) -> Floats:
     return np.asarray(shares * np.hypot(*steps))
 
 
+def are_struck(boxes: Iterable[Box], segments: Floats) -> Flags:
+    """For each box, whether any of the segments runs into it."""
+    return np.asarray(lengths_inside(segments, bounds(boxes)).any(0))
+
+
 def lengths_beside(segments: Floats, others: Floats, reach: float) -> Floats:
     """For each segment and each other one, the length of it that lies within reach of the other."""
     starts, ends = (segments[:, at] + 1j * segments[:, at + 1] for at in (0, 2))
     first, last = (others[:, at] + 1j * others[:, at + 1] for at in (0, 2))
     # Each pair is turned so that the other segment lies along the first axis.
     turns = np.exp(-1j * np.angle(last - first))
-    offsets, steps = (starts[:, None] - (first + last) / 2) * turns, (ends - starts)[:, None] * turns
+    offsets, steps = (
+        (starts[:, None] - (first + last) / 2) * turns,
+        (ends - starts)[:, None] * turns,
+    )
     halves = np.stack([np.abs(last - first) / 2, np.full(len(others), reach)])[:, None]
-    parts = (np.stack([each.real, each.imag]) for each in (offsets, steps))
-    return np.asarray(shares_inside(*parts, halves) * np.abs(steps))
+    turned = [np.stack([each.real, each.imag]) for each in (offsets, steps)]
+    return np.asarray(shares_inside(turned[0], turned[1], halves) * np.abs(steps))
 
 
 def onto_outline(outline: shapely.Geometry, point: Point, outside: Point) -> Point:
     """Where a line from outside, drawn on through a point, first meets an outline."""
     start, through = complex(*outside), complex(*point)
-    beyond = through + (through - start) / (abs(through - start) or 1) * outline.length
+    beyond = through + (through - start) / (abs(through - start) or 1) * shapely.length(outline)
     ray = shapely.LineString([outside, (beyond.real, beyond.imag)])
     met = shapely.get_coordinates(ray.intersection(outline)).round(2).tolist()
     x, y = min(met, key=lambda at: abs(complex(*at) - start), default=point)

@@ -47,7 +47,9 @@ def path_costs(
     costs = np.hypot(*(segments[:, 2:] - segments[:, :2]).T)
     costs += lengths_inside(segments, bounds(box for box, _ in tolls)) @ [rate for _, rate in tolls]
     # To cross a link is to run within half a track of it for one track's length.
-    costs += lengths_beside(segments, segments_of(near.paths()), TRACK / 2).sum(1) * CROSSING / TRACK / 2
+    costs += (
+        lengths_beside(segments, segments_of(near.paths()), TRACK / 2).sum(1) * CROSSING / TRACK / 2
+    )
     owners = np.repeat(np.arange(len(paths)), [len(path) - 1 for path in paths])
     return np.asarray(np.bincount(owners, costs))
 
@@ -66,7 +68,11 @@ def _candidates(
         last = target.facing(aims[-1], _point(offsets[1]))
         fee = _FOR_A_SHIFT * sum(map(abs, shifts)) + CORNER * len(bends)
         # What a caption hides of the way still counts, or links would seek captions out.
-        return fee + dist(first, source.box.centre) + dist(last, target.box.centre), (first, *bends, last)
+        return fee + dist(first, source.box.centre) + dist(last, target.box.centre), (
+            first,
+            *bends,
+            last,
+        )
 
     for shifts in product(_SHIFTS, repeat=2):
         yield through((), shifts)

@@ -9,7 +9,7 @@ from .._edits import Edit, Move, SetRoute
 from .._model import Box, Link
 from ..editing.board import Board
 from ..editing.following import drift
-from .shapes import LEVEL, Route, axis_of, bounds, is_slanted, span, union
+from .shapes import LEVEL, Route, axis_of, bounds, is_slanted, span
 
 _REACH = 60
 _FAR = 1e4
@@ -18,7 +18,9 @@ _FAR = 1e4
 def stretched_routes(board: Board, boxes: Mapping[str, Box]) -> Iterator[Edit]:
     """The routes that change when elements get these boxes. The board is as it was before."""
     old = {id: board.elements[id].box or new for id, new in boxes.items()}
-    changed = [union(old[id], new).grown(_REACH) for id, new in boxes.items() if new != old[id]]
+    changed = [
+        Box.union((old[id], new)).grown(_REACH) for id, new in boxes.items() if new != old[id]
+    ]
     stretch = _Stretch(old, boxes)
     for link in board.near(*changed):
         if isinstance(link, Link) and len(link.points) > 1 and "locked" not in link.traits:
@@ -42,7 +44,9 @@ class _Stretch:
         for axis in (0, 1):
             runs = [[0]]
             for at, (start, end) in enumerate(pairwise(points), 1):
-                if abs(start[axis] - end[axis]) < LEVEL and (is_square or axis_of(start, end) is not None):
+                if abs(start[axis] - end[axis]) < LEVEL and (
+                    is_square or axis_of(start, end) is not None
+                ):
                     runs[-1].append(at)
                 else:
                     runs.append([at])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from .._model import Box, Element, Link, Point
 from ..editing.board import Board
 from ..inputs.routes import drawn_path
-from .shapes import caption_of, union
+from .shapes import caption_of
 
 _BACKDROP = 120  # Ornament with both sides longer than this lies behind the drawing.
 _CORNER_ICON = 36  # A title that starts this near a container's corner may have an icon before it.
@@ -108,5 +108,5 @@ def is_solid(board: Board, element: Element) -> bool:
 def _with_corner_icon(title: Box, frame: Box) -> Box:
     is_indented = _CORNER_ICON / 2 < title.x - frame.x <= _CORNER_ICON
     if is_indented and 0 <= title.y - frame.y <= _CORNER_ICON / 2:
-        return union(title, Box(frame.x + 2, title.y, 0, 0))
+        return Box.union((title, Box(frame.x + 2, title.y, 0, 0)))
     return title

@@ -38,7 +38,9 @@ class Terminal(NamedTuple):
 
     @classmethod
     def both(cls, board: Board, link: Link) -> tuple["Terminal", "Terminal"]:
-        return cls._at(board, link.source, link.points[0]), cls._at(board, link.target, link.points[-1])
+        return cls._at(board, link.source, link.points[0]), cls._at(
+            board, link.target, link.points[-1]
+        )
 
     @classmethod
     def _at(cls, board: Board, id: str | None, point: Point) -> "Terminal":

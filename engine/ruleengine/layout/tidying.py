@@ -15,7 +15,7 @@ from .labels import labels_on, place_labels
 from .needs import Distance, Need, Squeeze, relief
 from .room import make_room
 from .routing import is_blocked, route_links
-from .shapes import bounds, has_a_jog, lengths_inside, segments_of
+from .shapes import are_struck, has_a_jog, segments_of
 from .surroundings import Surroundings, path_of
 
 _ROUNDS = 4
@@ -86,16 +86,20 @@ def _attempt(
 
 
 def _is_allowed(board: Board, edit: SetRoute, may_bend: bool) -> bool:
-    return board.allows([edit]) and (may_bend or not any(is_bent(*c) for c in board.preview([edit])))
+    return board.allows([edit]) and (
+        may_bend or not any(is_bent(*c) for c in board.preview([edit]))
+    )
 
 
-def _disturbed_labels(board: Board, changed: Sequence[Link], routes: Sequence[SetRoute]) -> Iterator[str]:
+def _disturbed_labels(
+    board: Board, changed: Sequence[Link], routes: Sequence[SetRoute]
+) -> Iterator[str]:
     """Those of the links that have changed, and those that the new routes strike."""
     for link in changed:
         yield from labels_on(board, link)
     for link in (board.links[edit.link] for edit in routes):
         labels = Surroundings(board, Box.around(*link.points), link).labels
-        struck = lengths_inside(segments_of([path_of(link)]), bounds(labels.values())).any(0)
+        struck = are_struck(labels.values(), segments_of([path_of(link)]))
         yield from (id for id, is_struck in zip(labels, struck, strict=True) if is_struck)
 
 

@@ -97,7 +97,9 @@ class Tracks:
                 route = self._routes[link.id]
                 if abs(track.level - route[at][1 - self._axis]) >= LEVEL:
                     level = _tidy(track)
-                    route[at : at + 2] = (on_axis(self._axis, p[self._axis], level) for p in route[at : at + 2])
+                    route[at : at + 2] = (
+                        on_axis(self._axis, p[self._axis], level) for p in route[at : at + 2]
+                    )
         return {id: tuple(route) for id, route in self._routes.items()}
 
     def _tracks(self, link: Link) -> Iterator[Track]:
@@ -132,7 +134,9 @@ class Tracks:
         for other in (link, *near.links):
             self._add_neighbours(track, link, other)
 
-    def _keep_shape(self, track: Track, link: Link, at: int, ends: tuple[Terminal, Terminal]) -> None:
+    def _keep_shape(
+        self, track: Track, link: Link, at: int, ends: tuple[Terminal, Terminal]
+    ) -> None:
         points, across = link.points, 1 - self._axis
         if link.label_box:
             track.room = max(track.room, min(link.label_box[2 + across] / 2 + TRACK, _REACH / 3))
@@ -174,7 +178,9 @@ class Tracks:
                 _narrow(track.limits, track.level, track.level)
             elif abs(offset) < _REACH:
                 theirs.side = theirs.side if moves else _shared_side(track, theirs)
-                is_after = offset > 0 if abs(offset) >= LEVEL else self._leans(theirs) > self._leans(track)
+                is_after = (
+                    offset > 0 if abs(offset) >= LEVEL else self._leans(theirs) > self._leans(track)
+                )
                 track.neighbours[is_after].append(theirs)
 
     def _leans(self, track: Track) -> tuple[float, str]:

@@ -37,7 +37,9 @@ def store_route(
     if _draws(edge, terminals, points, _waypoints(edge)):
         return
     is_square = all(min(Box.around(*segment)[2:]) <= _SAME for segment in pairwise(points))
-    routers = ("orthogonal", "segment", "straight") if len(points) == 2 else ("orthogonal", "segment")
+    routers = (
+        ("orthogonal", "segment", "straight") if len(points) == 2 else ("orthogonal", "segment")
+    )
     if router_of(edge.style)[0] not in (routers if is_square else ("straight",)):
         style = "orthogonalEdgeStyle" if is_square else "none"
         restyle(edge, {"edgeStyle": style, "noEdgeStyle": None, "orthogonal": None})
