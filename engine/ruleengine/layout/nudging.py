@@ -34,7 +34,7 @@ def nudge(
     shunned: Sequence[Element | Link] = (),
     into: Element | None = None,
 ) -> Nudge | None:
-    """The cheapest free place within reach, if there is one. It leaps over no neighbour.
+    """The cheapest free place within reach, if there is one. Only a stray leaps over others.
 
     Args:
         shunned: What it is to get clear of. It does not come along, even if it lies inside.
@@ -93,6 +93,7 @@ class _Site:
         self._element, self._reach, self._page = company[0], reach, board.page
         self._box = footprint(self._element)
         self._room = board.room_in(holder) if holder and holder.box else None
+        self._is_astray = bool(self._room and self._room.gap(self._box) >= 0)
         own, shun = {each.id for each in company}, {each.id for each in shunned}
         links = {link.id for id in own for link in board.links_at(id)}
         near = Surroundings(board, self._box.grown(reach + _GAP), absent=links)
@@ -133,6 +134,7 @@ class _Site:
         clearance = _gaps(landings, things).min(1, initial=np.inf)
         swept = np.hstack([np.minimum(landings, now)[:, :2], np.maximum(landings, now)[:, 2:]])
         leaps = (_gaps(swept, things[_gaps(now, things)[0] >= 0]) < 0).any(1)
+        leaps &= not self._is_astray
         is_free = (
             (clearance >= self._gaps[-1] - FLUSH / 2)
             & ~leaps

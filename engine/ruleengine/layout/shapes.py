@@ -45,11 +45,9 @@ def bounds(boxes: Iterable[Box]) -> Floats:
 
 
 def caption_of(element: Element) -> Box | None:
-    """Its label, where that is set outside it."""
+    """Its label, where that is set outside it. One that only spills out is no caption."""
     label, box = element.label_box, element.box
-    is_outside = (
-        label and box and (element.lettering.caption or not box.holds(Box(*label.centre, 0, 0)))
-    )
+    is_outside = label and box and (element.lettering.caption or box.gap(label) > -LEVEL)
     return label if is_outside and element.role != "text" else None
 
 
