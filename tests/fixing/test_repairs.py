@@ -1,5 +1,4 @@
 from itertools import pairwise
-from math import dist
 
 import pytest
 from shapely import LineString, Polygon
@@ -280,11 +279,12 @@ def test_the_labels_of_a_link_stay_on_it_when_a_pile_is_spread(engine):
     assert Box.around(*now["e"].points).grown(1).holds(now["port"].box)
 
 
-def test_nothing_is_pushed_out_of_sight(engine):
+def test_a_column_makes_as_much_room_as_a_box_needs(engine):
     tall = node("tall", 0, 60, style="verticalAlign=top;", value="&#10;".join("x" * 40))
-    cells = node("above", 0, 0), tall, node("below", 0, 120)
-    was, now = items(*cells), after(fixed(engine, *cells))
-    assert all(dist(was[name].box[:2], now[name].box[:2]) <= 300 for name in was)
+    outcome = fixed(engine, node("above", 0, 0), tall, node("below", 0, 120))
+    now = after(outcome)
+    assert mended(outcome) == ["label-clipped"]
+    assert now["below"].box == (0, now["tall"].box.bottom + 20, 100, 40)
 
 
 def test_a_bent_link_still_meets_the_near_side_of_a_flipped_shape(engine):
