@@ -35,15 +35,20 @@ def run(*line):
 
     Status 1 is a verdict, unless it comes with a traceback.
     """
+    return processor_time(*line)[1]
+
+
+def processor_time(*line, statuses=(0, 1)):
+    """Run a command to its end, and give its processor time in seconds and its peak memory."""
     words = list(map(str, line))
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         said = process.stderr.read().decode(errors="replace")
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1) or "Traceback (most recent call last)" in said:
+    if process.returncode not in statuses or "Traceback (most recent call last)" in said:
         print(said[-2000:], end="", file=sys.stderr)
         raise subprocess.CalledProcessError(process.returncode, words)
-    return usage.ru_maxrss / 1024
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def command(*line):

@@ -8,6 +8,8 @@ Only the parts that a reader asks for are expanded, so never a macro, and never 
 """
 
 import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from os.path import basename
 from typing import NamedTuple
@@ -41,6 +43,11 @@ class Part(NamedTuple):
     def root(self) -> xml.Node:
         """Parsed once, however many parts refer to it."""
         return self.package.root_of(self.name)
+
+    def stream(self, *tags: str) -> Iterator[xml.Node]:
+        """As `xml.stream`, in place of `root`."""
+        with self.package.parsing(self.name) as data:
+            yield from xml.stream(data, *tags)
 
     def count(self, marker: bytes) -> int:
         """How often it holds these bytes. This is far quicker than parsing it."""
@@ -98,18 +105,24 @@ class Package:
 
     def root_of(self, name: str) -> xml.Node:
         if name not in self._roots:
-            self._tags.add((data := self.bytes_of(name)).count(b"<"))
-            del self._unparsed[name]
-            try:
+            with self.parsing(name) as data:
                 self._roots[name] = xml.parse(data)
-            except Refused as refusal:
-                # A line of a part is no line of the file.
-                named = (
-                    evolve(problem, message=f"in the part {name}: {problem.message}", line=None)
-                    for problem in refusal.problems
-                )
-                raise Refused(*named) from None
         return self._roots[name]
+
+    @contextmanager
+    def parsing(self, name: str) -> Iterator[bytes]:
+        """A part's bytes. A refusal that is raised meanwhile names the part."""
+        self._tags.add((data := self.bytes_of(name)).count(b"<"))
+        del self._unparsed[name]
+        try:
+            yield data
+        except Refused as refusal:
+            # A line of a part is no line of the file.
+            named = (
+                evolve(problem, message=f"in the part {name}: {problem.message}", line=None)
+                for problem in refusal.problems
+            )
+            raise Refused(*named) from None
 
     def relationships_of(self, name: str) -> dict[str, Relationship]:
         if name not in self._relationships:

@@ -1,7 +1,10 @@
 """XML for every reader: no outside entities or DTDs, no network, and errors that name a line."""
 
+import io
 import math
 import re
+from collections.abc import Iterator
+from typing import Any
 
 from lxml import etree
 
@@ -10,6 +13,8 @@ from .._problems import Refused
 
 Node = etree._Element
 MARKS = {b"<": 1, b'"': 0.5, b"'": 0.5}
+# A huge tree is allowed since one attribute can hold megabytes of embedded picture.
+_SAFELY: dict[str, Any] = {"resolve_entities": False, "no_network": True, "huge_tree": True}
 _LAST_LINE = 65_535  # libxml2 keeps an element's line in 16 bits.
 # libxml2's words for a slip, its cause, and what mends it.
 _SLIPS = (
@@ -43,23 +48,37 @@ class _FarElement(etree.ElementBase):
 
 def parse(data: bytes) -> Node:
     limits.enforce_parts(data, MARKS)
-    parser = _parser()
+    parser = etree.XMLParser(**_SAFELY)
     try:
         return with_lines(data, parser)
     except etree.XMLSyntaxError as error:
         # Modellers put a process's name in a namespace. Only libxml2 minds that it is no URI.
         faults = {each.type for each in parser.error_log.filter_from_errors()}
         if faults == {etree.ErrorTypes.WAR_NS_URI}:
-            return with_lines(data, _parser(recover=True))
-        if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
-            message = "its elements or its entities are nested past the limit"
-            raise Refused.because(limits.PASSED, message, "flatten them") from None
-        raise Refused.because("input/xml-parse", *_cause(error, data), line=error.lineno) from None
+            return with_lines(data, etree.XMLParser(**_SAFELY, recover=True))
+        raise _refusal(error, data) from None
 
 
-def _parser(recover: bool = False) -> etree.XMLParser:
-    # A huge tree is allowed since one attribute can hold megabytes of embedded picture.
-    return etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, recover=recover)
+def stream(data: bytes, *tags: str) -> Iterator[Node]:
+    """The outermost elements with these tags, for a document too large to hold as a tree.
+
+    Each is emptied when the next is asked for.
+    """
+    limits.enforce_parts(data, MARKS)
+    try:
+        for _, node in etree.iterparse(io.BytesIO(data), tag=tags, **_SAFELY):
+            if next(node.iterancestors(*tags), None) is None:
+                yield node
+                node.clear()
+    except etree.XMLSyntaxError as error:
+        raise _refusal(error, data) from None
+
+
+def _refusal(error: etree.XMLSyntaxError, data: bytes) -> Refused:
+    if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+        message = "its elements or its entities are nested past the limit"
+        return Refused.because(limits.PASSED, message, "flatten them")
+    return Refused.because("input/xml-parse", *_cause(error, data), line=error.lineno)
 
 
 def _cause(error: etree.XMLSyntaxError, data: bytes) -> tuple[str, str]:

@@ -1,5 +1,7 @@
 """Visio drawings: a diagram for each page, in pixels from its top left corner."""
 
+from collections.abc import Iterator, Mapping
+
 from attrs import evolve
 
 from ruleengine import Diagram, Element, Lettering, Source
@@ -7,55 +9,56 @@ from ruleengine import Diagram, Element, Lettering, Source
 from .document import Document, Page
 from .items import PageItems
 
-_TOLERANCE = 2  # Shapes are placed freehand, and snap to a grid in inches or millimetres.
+_TOLERANCE = 2  # Shapes are placed freehand, or snap to a grid in inches or millimetres.
 
 
 def read(source: Source) -> list[Diagram]:
+    """A background page is judged once, by itself. Beneath other pages it is only a backdrop."""
     document = Document(source)
-    items = {page: PageItems(page) for page in document.pages}
-    by_id = {page.id: page for page in document.pages}
-    diagrams = []
-    for page, own in items.items():
-        beneath: list[Page] = []
-        while (under := by_id.get((beneath or [page])[-1].background_id or "")) and under not in (
-            page,
-            *beneath,
-        ):
-            beneath.append(under)
-        backdrops = [
-            _as_backdrop(element, under, page, order)
-            for under in reversed(beneath)
-            for order, element in enumerate(items[under].elements)
-            if element.drawn and element.paint.fill != "none"
-        ]
-        document.shapes.add(len(backdrops) + len(beneath))
-        backdrops = [evolve(e, order=at - len(backdrops)) for at, e in enumerate(backdrops)]
-        diagrams.append(
-            Diagram(
-                name=page.name,
-                id=page.id,
-                elements=(*backdrops, *own.elements),
-                links=tuple(own.links),
-                canvas=(page.width, page.height),
-                background="#FFFFFF",
-                tolerance=_TOLERANCE,
-                label_padding=0,
-                unstated=frozenset({"roles", "labels", "ends"}),
-            )
-        )
-    return diagrams
+    diagrams = {page: _diagram(page) for page in document.pages}
+    return [_on_backgrounds(page, diagrams) for page in document.pages]
 
 
-def _as_backdrop(element: Element, under: Page, page: Page, order: int) -> Element:
-    return evolve(
-        element,
-        id=f"{element.id} ({under.name})",
-        box=element.box and element.box.moved(0, page.height - under.height),
-        name="",
-        label_box=None,
-        lettering=Lettering(),
-        role="decoration",
-        parent=None,
-        host=None,
-        traits=frozenset({"backdrop", "locked"}),
+def _diagram(page: Page) -> Diagram:
+    items = PageItems(page)
+    return Diagram(
+        name=page.name,
+        id=page.id,
+        elements=tuple(items.elements()),
+        links=tuple(items.links()),
+        canvas=(page.width, page.height),
+        background="#FFFFFF",
+        tolerance=_TOLERANCE,
+        label_padding=0,
+        unstated=frozenset({"roles", "labels", "ends"}),
+        properties={
+            "unit": page.unit,
+            "unit-pixels": f"{page.pixels / page.units_per_inch:.6f}",
+            "origin": "bottom-left",
+        },
     )
+
+
+def _on_backgrounds(page: Page, diagrams: Mapping[Page, Diagram]) -> Diagram:
+    own, beneath = diagrams[page], reversed(page.backgrounds())
+    backdrops = [each for under in beneath for each in _backdrops(diagrams[under], under, page)]
+    lowest = (evolve(each, order=at - len(backdrops)) for at, each in enumerate(backdrops))
+    return evolve(own, elements=(*lowest, *own.elements)) if backdrops else own
+
+
+def _backdrops(background: Diagram, under: Page, page: Page) -> Iterator[Element]:
+    """Only what lends its colour to the text above it. The pages share their bottom left corner."""
+    page.document.shapes.add(len(background.elements) + 1)
+    for element in background.elements:
+        if element.box and element.drawn and element.paint.fill != "none":
+            yield evolve(
+                element,
+                id=f"{element.id} ({under.name})",
+                box=element.box.moved(0, page.height - under.height),
+                name="",
+                label_box=None,
+                lettering=Lettering(),
+                role="decoration",
+                parent=None,
+                traits=frozenset({"backdrop", "locked"}),
+            )

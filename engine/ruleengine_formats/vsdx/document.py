@@ -1,5 +1,8 @@
 """A drawing's pages, with the styles, masters, themes and colours that they share."""
 
+from collections import deque
+from collections.abc import Iterator
+
 from ruleengine import NotADiagram, Source, limits
 from ruleengine.reading import xml
 from ruleengine.reading.colors import color as css_color
@@ -44,7 +47,6 @@ class Document:
         # Counted before any page is parsed, so that a file that is too large is refused at once.
         written = sum(page.part.count(b"<Shape ") for page in self.pages)
         limits.enforce(written, limits.ITEMS, "the number of shapes")
-        # Each instance repeats its master, so what is drawn can be far more than what is written.
         self.shapes = limits.Tally(limits.ITEMS, "the number of shapes")
         self.points = limits.Tally(limits.TRACED, "the number of rows and points in the shapes")
         self.characters = limits.Tally(limits.CHARACTERS, "the number of characters")
@@ -55,6 +57,9 @@ class Document:
         self._colors = {str(index): color for index, color in enumerate(_BUILT_IN_COLORS)}
         for entry in every(find(main.root, "Colors"), "ColorEntry"):
             self._colors[entry.get("IX", "")] = entry.get("RGB", "")
+        self.by_id = {page.id: page for page in self.pages}
+        for page in self.pages:
+            page.load()
 
     def color(self, value: str) -> str | None:
         """A cell holds either `#RRGGBB` or an index into the document's colours."""
@@ -66,8 +71,7 @@ class Page:
     def __init__(self, document: Document, entry: Node, listing: Part) -> None:
         self.document = document
         self.part = listing.target(relationship_id(find(entry, "Rel")))
-        self.id, self.background_id = entry.get("ID", ""), entry.get("BackPage")
-        self.is_background = entry.get("Background") in ("1", "true")
+        self.id, self._background_id = entry.get("ID", ""), entry.get("BackPage")
         self.name = entry.get("Name") or entry.get("NameU", "")
         sheet = Sheet(node := find(entry, "PageSheet"))
         self.cells, self.layers = sheet.cells, sheet.rows("Layer")
@@ -79,3 +83,26 @@ class Page:
         self.frame = Frame(1j * self.height, self.pixels, -1j * self.pixels)
         shown_in = (cell.get("U") for cell in every(node) if cell.get("N") == "DrawingScale")
         self.unit, self.units_per_inch = _UNITS.get(next(shown_in, None) or "", ("in", 1))
+        self._sheets: deque[Sheet] = deque()
+        self.glue: dict[str, dict[str, str]] = {}
+        """For each connector's number: "BeginX" and "EndX", with the shape that each is tied to."""
+
+    def load(self) -> None:
+        for node in self.part.stream("{*}Shape", "{*}Connect"):
+            if (cell := node.get("FromCell", "")) in ("BeginX", "EndX"):
+                self.glue.setdefault(node.get("FromSheet", ""), {})[cell] = node.get("ToSheet", "")
+            elif xml.local_name(node) == "Shape" and node.get("Del") != "1":
+                self._sheets.append(sheet := Sheet(node))
+                self.document.shapes.add(self.document.masters.size_of(sheet))
+
+    def take_sheets(self) -> Iterator[Sheet]:
+        """Its top-level shapes, in paint order. Each is forgotten, to save memory."""
+        while self._sheets:
+            yield self._sheets.popleft()
+
+    def backgrounds(self) -> list["Page"]:
+        """The pages that show beneath it, nearest first."""
+        pages, page = {self: None}, self
+        while (under := self.document.by_id.get(page._background_id or "")) and under not in pages:
+            pages[page := under] = None
+        return list(pages)[1:]

@@ -23,7 +23,7 @@ class Label(NamedTuple):
     lettering: Lettering = Lettering()
     block: Box = Box(0, 0, 0, 0)
     """The upright box round the text block."""
-    style: dict[str, str] = {}  # noqa: RUF012
+    style: dict[str, str] | None = None
 
 
 def label_of(shape: Shape) -> Label | None:

@@ -7,7 +7,7 @@ from ruleengine.reading.drawingml import every, find
 from ruleengine.reading.office import Part, relationship_id
 from ruleengine.reading.xml import Node
 
-from .sheets import SHAPE, Cells, Sheet
+from .sheets import Cells, Sheet
 from .styles import KINDS, Style, Styles
 
 _COPY_NUMBER = re.compile(r"\.\d+$")  # A second master called Process becomes Process.13.
@@ -37,6 +37,12 @@ class Masters:
             self._masters[id] = _read(self._entries[id], self._listing)
         return self._masters.get(id)
 
+    def size_of(self, sheet: Sheet) -> int:
+        """How many shapes it stands for. An instance repeats all those of its master."""
+        master = self.get(sheet.attributes.get("Master", ""))
+        listed = 1 + sum(map(self.size_of, sheet.members))
+        return max(listed, len(master.sheets)) if master else listed
+
     def inherited(self, sheet: Sheet, base: Sheet) -> Style:
         """The cells that a shape has where it states none. `base` is its master's shape."""
         key = base, *map(sheet.attributes.get, KINDS)
@@ -53,8 +59,8 @@ class Masters:
 
 
 def _read(entry: Node, listing: Part) -> Master:
-    root = listing.target(relationship_id(find(entry, "Rel"))).root
-    tops = [Sheet(node) for shapes in every(root, "Shapes") for node in shapes.iterchildren(SHAPE)]
+    part = listing.target(relationship_id(find(entry, "Rel")))
+    tops = [Sheet(node) for node in part.stream("{*}Shape")]
     sheets, waiting = {}, list(tops)
     while waiting:
         sheet = waiting.pop()

@@ -19,6 +19,10 @@ def color(shape: Shape, name: str) -> str | None:
     return shape.page.document.color(shape.themed(name).get(name, ""))
 
 
+def rounding_of(shape: Shape) -> float:
+    return max(number(shape, "Rounding"), 0) * PIXELS_PER_INCH
+
+
 def paint_of(shape: Shape) -> Paint:
     """Of the shape itself, without its members."""
     pattern = number(shape, "LinePattern", 1)

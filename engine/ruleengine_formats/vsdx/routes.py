@@ -53,12 +53,12 @@ def ends_of(shape: Shape) -> tuple[complex, complex]:
 
 def route_of(shape: Shape, parts: Sequence[Part]) -> Route | None:
     """The open stroke between a one-dimensional shape's ends, or a flat shape's only stroke."""
-    strokes = [(part, stroke) for part in parts for stroke in _strokes(part)]
-    if not strokes:
+    if not (shape.is_1d or (len(parts) == 1 and len(parts[0].shape.paths) == 1)):
+        return None
+    if not (strokes := [(part, stroke) for part in parts for stroke in _strokes(part)]):
         return None
     if not shape.is_1d:
-        is_alone = len(parts) == len(parts[0].shape.paths) == 1
-        return _route(*strokes[0], is_backwards=False) if is_alone else None
+        return _route(*strokes[0], is_backwards=False)
     begin, end = ends_of(shape)
 
     def miss(stroke: Path, is_backwards: bool) -> float:

@@ -10,6 +10,9 @@ from .geometry import Path, trace
 from .masters import NO_SHEET, Master
 from .sheets import THEMED, Cells, Sheet, merged, rows_of
 
+_SHAPE_COST = 4  # In rows, for the limit on those.
+_ZONES = "Container", "List"
+_SEQUENCE_FRAME = re.compile(r"(?i)lifeline|fragment|operand")  # Masters that do not say so.
 _ROUTABLE = 2  # A bit of ObjType.
 _DEPENDENCY = re.compile(r"DEPENDSON\((\d+)((?:,\s*[^,()]+!SheetRef\(\))*+)")
 _SHEET_NUMBER = re.compile(r"\.(\d+)'?!")
@@ -22,7 +25,6 @@ class Shape:
         """`outer` and `master` are its group's. `id` is for a member that only the master lists."""
         self.sheet, self.page, self.id = sheet, page, id or sheet.attributes.get("ID", "")
         document = page.document
-        document.shapes.add(1)
         if own := document.masters.get(sheet.attributes.get("Master", "")):
             master, self.base = own, own.top
         else:
@@ -31,7 +33,7 @@ class Shape:
         self.symbol = own.name if own else ""
         self.style = document.masters.inherited(sheet, self.base)
         self.cells = cells = sheet.cells.over(self.style.cells)
-        document.points.add(len(cells) // 100)
+        document.points.add(_SHAPE_COST + len(cells) // 20)
         self.size = complex(cells.number("Width"), cells.number("Height"))
         self.frame = outer.of_member(cells, self.size)
         self.outer = outer
@@ -85,6 +87,21 @@ class Shape:
     def is_routable(self) -> bool:
         return self.is_1d and bool(int(self.cells.number("ObjType")) & _ROUTABLE)
 
+    @property
+    def is_locked(self) -> bool:
+        is_pinned = self.cells.number("LockMoveX") and self.cells.number("LockMoveY")
+        return bool(is_pinned) or any(layer.number("Lock") for layer in self.layers)
+
+    @property
+    def is_zone(self) -> bool:
+        """It is made to lie behind other shapes: a container, a list, a lane or a lifeline."""
+        structure = self.user.get("msvStructureType")
+        return structure in _ZONES or bool(_SEQUENCE_FRAME.search(self.symbol))
+
+    @property
+    def pin(self) -> complex:
+        return self.outer.placed(complex(self.cells.number("PinX"), self.cells.number("PinY")))
+
     @cached_property
     def paths(self) -> list[Path]:
         """In the page's pixels."""
@@ -121,8 +138,9 @@ class Shape:
     def formula(self, name: str) -> str:
         return self.sheet.formulas.get(name, self.base.formulas.get(name, ""))
 
-    def related(self, *kinds: int) -> list[str]:
-        """The ids that its Relationships cell lists under these numbers."""
-        found = _DEPENDENCY.findall(self.sheet.formulas.get("Relationships", ""))
-        wanted = (sheets for kind, sheets in found if kind in map(str, kinds))
+    def related(self, kind: int) -> list[str]:
+        """The numbers of the shapes that its Relationships cell lists under this kind."""
+        if not (formula := self.sheet.formulas.get("Relationships")):
+            return []
+        wanted = (sheets for number, sheets in _DEPENDENCY.findall(formula) if number == str(kind))
         return [id for sheets in wanted for id in _SHEET_NUMBER.findall(sheets)]

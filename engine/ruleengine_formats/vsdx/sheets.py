@@ -12,9 +12,6 @@ from ruleengine.reading.xml import Node
 
 THEMED = "Themed"
 """What a cell holds in place of a value that the theme gives."""
-_NAMESPACE = "{http://schemas.microsoft.com/office/visio/2012/main}"
-_CELL, _SECTION, _ROW, _TEXT = (_NAMESPACE + name for name in ("Cell", "Section", "Row", "Text"))
-SHAPE, SHAPES = _NAMESPACE + "Shape", _NAMESPACE + "Shapes"
 _READ_SECTIONS = {"Geometry", "Character", "Paragraph", "User", "Property", "Field", "Layer"}
 _READ_SECTIONS |= {"FillGradient"}
 _TELLING_FORMULAS = {"TxtWidth", "TxtHeight", "Relationships"}
@@ -83,18 +80,20 @@ class Sheet:
         self.sections: dict[str, Sections] = {}
         self.text: list[Stretch] | None = None
         self.members: list[Sheet] = []
-        for child in () if node is None else node:
-            if (tag := child.tag) == _CELL:
-                cells[name := child.get("N", "")] = child.get("V", "")
-                if name in _TELLING_FORMULAS and (formula := child.get("F", "")) != "Inh":
-                    self.formulas[name] = formula
-            elif tag == _SECTION and (name := child.get("N", "")) in _READ_SECTIONS:
+        if node is None:
+            return
+        for cell in node.iterchildren("{*}Cell"):
+            cells[name := cell.get("N", "")] = cell.get("V", "")
+            if name in _TELLING_FORMULAS and (formula := cell.get("F", "")) != "Inh":
+                self.formulas[name] = formula
+        for child in node.iterchildren("{*}Section", "{*}Text", "{*}Shapes"):
+            if (name := child.get("N", "")) in _READ_SECTIONS:
                 self.sections.setdefault(name, {})[child.get("IX", "0")] = _section(child)
-            elif tag == _TEXT:
+            elif not name and xml.local_name(child) == "Text":
                 self.text = _stretches(child)
-            elif tag == SHAPES:
+            elif not name:
                 _enforce_depth(child)
-                self.members = [Sheet(member) for member in child.iterchildren(SHAPE)]
+                self.members = [Sheet(member) for member in child.iterchildren("{*}Shape")]
 
     def rows(self, name: str) -> dict[str, Cells]:
         return rows_of(self.sections.get(name))
@@ -125,7 +124,7 @@ def in_order(indices: dict[str, Cells | None] | Sections) -> list[str]:
 
 
 def _enforce_depth(members: Node) -> None:
-    depth = sum(1 for _ in members.iterancestors(SHAPE))
+    depth = sum(1 for _ in members.iterancestors("{*}Shapes"))
     limits.enforce(depth, limits.GROUP_NESTING, "the nesting of groups")
 
 
@@ -134,11 +133,11 @@ def _section(node: Node) -> Section | None:
         return None
     cells, rows = Cells(), dict[str, Cells | None]()
     for child in node:
-        if (tag := child.tag) == _ROW:
+        if (value := child.get("V")) is not None:
+            cells[child.get("N", "")] = value
+        elif xml.local_name(child) == "Row":
             key = child.get("N") or child.get("IX") or str(len(rows))
             rows[key] = None if child.get("Del") == "1" else _row(child)
-        elif tag == _CELL:
-            cells[child.get("N", "")] = child.get("V", "")
     return Section(cells, rows)
 
 

@@ -1,0 +1,124 @@
+"""What the file says of a flat shape: its purpose, and how its text belongs to it."""
+
+from typing import Any
+
+from attrs import evolve
+
+from ruleengine import Box, Lettering, Role
+from ruleengine.reading.arithmetic import turned
+from ruleengine.reading.steps import stated
+
+from .figures import Figure
+from .frames import as_point
+from .labels import Label
+from .outlines import Outline
+from .paint import UNPAINTED
+from .shapes import Shape
+
+Fields = dict[str, Any]
+LARGEST_ICON = 200
+
+
+def element_fields(
+    shape: Shape, figure: Figure, label: Label, common: Fields, is_listed: bool
+) -> Fields:
+    """Those that it has beyond, or in place of, the `common` ones."""
+    role, traits = _purpose(shape, figure, label)
+    box, rotation, outline, paint, _ = figure
+    if "note" in traits and role == "text" and label.box:
+        # Its leader line reaches out to what it remarks on, and is no part of its box.
+        box, rotation, outline, paint = label.box, 0, Outline("rectangle"), UNPAINTED
+    if is_listed and role == "node":
+        traits.add("row")
+    if shape.cells.number("LockWidth") and shape.cells.number("LockHeight"):
+        traits.add("fixed-size")
+    lettering, upright = _on_its_part(label, figure), box.upright(rotation)
+    if role != "text" and _is_caption(label, upright, "icon" in traits):
+        lettering = evolve(lettering, caption=True)
+    elif role == "container" and label.box and label.block.area < upright.area / 2:
+        lettering = evolve(lettering, area=Box.union([label.block, label.box]))
+    return {
+        "box": box,
+        "rotation": rotation,
+        "shape": outline.shape,
+        "polygon": outline.polygon,
+        "corner_radius": outline.corner_radius,
+        "paint": paint,
+        "role": role,
+        "symbol": shape.symbol,
+        "lettering": lettering,
+        "traits": common["traits"] | traits,
+        "style": stated(fill=paint.fill, stroke=paint.stroke) | common["style"],
+        "properties": common["properties"] | _pin(shape, box, rotation),
+    }
+
+
+def text_fields(label: Label, figure: Figure | None, host: str) -> Fields:
+    """For a further text of a symbol or a connector, such as a key's mark or a multiplicity."""
+    lettering = _on_its_part(label, figure) if figure else label.lettering
+    return {
+        "box": label.box,
+        "role": "text",
+        "paint": UNPAINTED,
+        "host": host,
+        "lettering": lettering,
+    }
+
+
+def _purpose(shape: Shape, figure: Figure, label: Label) -> tuple[Role, set[str]]:
+    if shape.is_zone:
+        is_lane = "Swimlane" in shape.user.get("msvShapeCategories", "").split(";")
+        return "container", {"exclusive"} if is_lane else set()
+    if shape.user.get("msvStructureType") == "Callout":
+        return "text" if figure.fill_at(label.block) == "none" else "node", {"note"}
+    if not figure.parts:
+        return ("text", {"title"}) if label.name else ("node", set())
+    return "node", {"icon"} if _is_icon(figure, label) else set()
+
+
+def _is_icon(figure: Figure, label: Label) -> bool:
+    """It is a picture, or a small drawing of several strokes that is no box for words."""
+    if all(part.shape.type == "Foreign" for part in figure.parts):
+        return True
+    is_drawing = len(figure.parts) > 1 or len(figure.parts[0].shape.paths) > 1
+    if not is_drawing or max(figure.box.width, figure.box.height) > LARGEST_ICON:
+        return False
+    if not label.box:
+        return True
+    box = figure.box.upright(figure.rotation)
+    has_overflowed = _is_on(label, box) and figure.outline.shape != "unknown"
+    return not (box.holds(label.box) or has_overflowed)
+
+
+def _is_on(label: Label, box: Box) -> bool:
+    """The middle of its text block is inside the box, and not on its border."""
+    return box.holds(Box(*label.block.centre, 0, 0), -1)
+
+
+def _is_caption(label: Label, box: Box, is_icon: bool) -> bool:
+    """Its text block was moved off the shape, or blank lines push the words off it."""
+    if not label.box or box.holds(label.box):
+        return False
+    return is_icon or not _is_on(label, box) or label.box.gap(box) > 0
+
+
+def _on_its_part(label: Label, figure: Figure) -> Lettering:
+    """Words on a header, or on any other part, are seen against that part's fill."""
+    if len(figure.parts) < 2 or not label.box:
+        return label.lettering
+    if (fill := figure.fill_at(label.box)) in ("none", figure.paint.fill):
+        return label.lettering
+    # Against a fill that is not known, the contrast must not be judged.
+    runs = (
+        run if run.background else run._replace(background=fill, color=run.color if fill else None)
+        for run in label.lettering.runs
+    )
+    return evolve(label.lettering, runs=tuple(runs))
+
+
+def _pin(shape: Shape, box: Box, rotation: float) -> dict[str, str]:
+    """The point that Visio gives as a shape's X and Y, where that is not the centre of the box."""
+    x, y = turned(as_point(shape.pin), -rotation, box.centre)
+    if not box.area or max(abs(x - box.centre[0]), abs(y - box.centre[1])) < 0.5:
+        return {}
+    return {"pin": f"{(x - box.x) / box.width:z.4f},{(y - box.y) / box.height:z.4f}"}

@@ -1,0 +1,71 @@
+"""Which shapes are links, and what the file says of each."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ruleengine import Paint
+from ruleengine.reading.steps import stated
+
+from .elements import Fields
+from .figures import Part
+from .frames import as_point
+from .paint import UNPAINTED, rounding_of
+from .routes import ARROWHEADS, Route, ends_of, route_of
+from .shapes import Shape
+
+_CURVE_ERROR = 1
+_BLOCK_ARROW = re.compile(r"(?i)arrow|1-d")  # In the names of their masters.
+
+
+def link_fields(
+    shape: Shape, parts: Sequence[Part], glue: Mapping[str, str], common: Fields
+) -> Fields | None:
+    """None if it is no link. `source` and `target` are still the numbers of shapes."""
+    ends = [glue.get("BeginX"), glue.get("EndX")]
+    route = None if shape.is_zone else route_of(shape, parts)
+    if route and (shape.is_1d or len(route.points) == 2 or route.heads != ("none", "none")):
+        return _along(route, ends, common)
+    joins_two = None not in ends and ends[0] != ends[1]
+    is_arrow = parts and not common["name"] and _BLOCK_ARROW.search(shape.symbol)
+    if shape.is_1d and (shape.is_routable or joins_two or is_arrow):
+        return _without_a_stroke(shape, parts, ends, common)
+    return None
+
+
+def _along(route: Route, ends: list[str | None], common: Fields) -> Fields:
+    line, pointed = route.part.paint, [head in ARROWHEADS for head in route.heads]
+    is_reversed = pointed == [True, False]
+    way = -1 if is_reversed else 1
+    (source, target), (source_head, target_head) = ends[::way], route.heads[::way]
+    return {
+        "source": source,
+        "target": target,
+        "source_head": source_head,
+        "target_head": target_head,
+        "directed": pointed[0] != pointed[1],
+        "points": route.points[::way],
+        "curved": route.curved,
+        "route_error": _CURVE_ERROR if route.curved else 0,
+        "corner_radius": rounding_of(route.part.shape),
+        "paint": Paint("none", line.stroke, line.stroke_width, dashed=line.dashed),
+        "style": stated(stroke=line.stroke) | common["style"],
+        "traits": common["traits"] | ({"reversed"} if is_reversed else set()),
+    }
+
+
+def _without_a_stroke(
+    shape: Shape, parts: Sequence[Part], ends: list[str | None], common: Fields
+) -> Fields:
+    """A block arrow runs straight between its ends. A connector's route is then not known."""
+    paint = parts[0].paint if parts else UNPAINTED
+    color = paint.stroke if paint.fill == "none" else paint.fill
+    # A generator may leave a connector with no geometry, for Visio to route.
+    is_invisible = shape.paths and not parts and not common["name"]
+    return {
+        "source": ends[0],
+        "target": ends[1],
+        "directed": False,
+        "drawn": common["drawn"] and not is_invisible,
+        "points": tuple(map(as_point, ends_of(shape))) if parts and not shape.is_routable else (),
+        "paint": Paint("none", color if parts else None, paint.stroke_width),
+    }
