@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from ruleengine import Box, Element, Link, Paint, Point, Role
+from ruleengine import Box, Element, Head, Link, Paint, Point, Role
 from ruleengine.reading import xml
 from ruleengine.reading.drawingml import attribute, find
 from ruleengine.reading.steps import stated
@@ -25,6 +25,14 @@ from .tables import Table
 
 _CURVE_ERROR = 1
 _BRACKETS = ("leftBrace", "rightBrace", "leftBracket", "rightBracket", "arc")
+_HEADS: dict[str, Head] = {
+    "": "none",
+    "arrow": "open",
+    "triangle": "filled",
+    "stealth": "filled",
+    "diamond": "filled-diamond",
+    "oval": "filled-circle",
+}
 _TITLES = ("title", "ctrTitle")
 
 
@@ -96,7 +104,9 @@ class SlideItems:
     ) -> None:
         role: Role = "node"
         traits = {"fixed-size"} if has_lock(shape.behaviour, "noResize") else set()
+        symbol = "" if kind == FREEFORM else kind
         if shape.tag != "sp" or "blipFill" in shape.properties[0]:
+            symbol = attribute(shape.identity, "descr").strip().partition("\n")[0]
             kind = "picture" if shape.tag == "pic" else "object" if shape.tag != "sp" else kind
             traits.add("icon")
         elif kind in _BRACKETS:
@@ -110,13 +120,14 @@ class SlideItems:
         if shape.placeholder_type in _TITLES:
             self.title = self.title or label.name
         fields = self._common(shape, traits) | _placing(frame, figure) | _labelled(label, paint)
-        self.elements.append(Element(**fields, kind=kind, role=role))
+        self.elements.append(Element(**fields, kind=kind, symbol=symbol, role=role))
 
     def _add_link(self, shape: Shape, frame: Frame, kind: str, route: Route, line: Line) -> None:
         ends = [attribute(find(shape.behaviour, end), "id") for end in ("stCxn", "endCxn")]
         is_reversed = bool(line.start_arrow and not line.end_arrow)
         way = -1 if is_reversed else 1
         source, target = (self._ids.get(end) if end else None for end in ends[::way])
+        heads = [_HEADS.get(head, "other") for head in (line.start_arrow, line.end_arrow)[::way]]
         traits = {"reversed"} if is_reversed else set()
         if kind.startswith("bent"):
             traits.add("right-angled")
@@ -132,6 +143,8 @@ class SlideItems:
             source=source,
             target=target,
             directed=bool(line.start_arrow) != bool(line.end_arrow),
+            source_head=heads[0],
+            target_head=heads[1],
             points=_on_slide(route.points, frame)[::way],
             curved=route.curved,
             route_error=_CURVE_ERROR if route.curved else 0,
@@ -146,12 +159,15 @@ class SlideItems:
         """It links what it points from and to, along its middle. It cannot be bent."""
         ends = [(x * frame.box.width, y * frame.box.height) for x, y in BLOCK_ARROWS[kind]]
         shaft = figure.text.height if ends[0][1] == ends[1][1] else figure.text.width
+        has_two_heads = kind in ("leftRightArrow", "upDownArrow")
         link = Link(
             **self._common(shape, {"locked"}),
             kind=kind,
             source=None,
             target=None,
-            directed=kind not in ("leftRightArrow", "upDownArrow"),
+            directed=not has_two_heads,
+            source_head="filled" if has_two_heads else "none",
+            target_head="filled",
             points=_on_slide(ends, frame),
             paint=Paint("none", paint.stroke if paint.fill == "none" else paint.fill, shaft),
         )
