@@ -32,7 +32,7 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
     texts = [e for e in geometry.elements if e.role == "text" and e.label_box]
     centres = bounds_of(Box(*geometry.box(text).centre, 0, 0) for text in texts)
     asked, rows = geometry.index.query(centres)
-    behind = geometry.where(lambda e: e.role == "node" and e.kind != "image")[rows]
+    behind = geometry.where(lambda e: e.role == "node" and "icon" not in e.traits)[rows]
     behind &= geometry.orders[rows] < np.array([text.order for text in texts])[asked]
     heights = np.array([geometry.box(text).height for text in texts])[asked]
     is_highlight = heights > _HIGHLIGHT * (geometry.bounds[rows, 3] - geometry.bounds[rows, 1])
@@ -47,7 +47,7 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
     for index, row in smallest.items():
         text, shape = texts[index], geometry.box(geometry.elements[row])
         if row not in zones:
-            fits = _is_on(geometry.box(text), shape)
+            fits = _is_on(geometry.box(text), shape) or _starts_on(text, geometry.box(text), shape)
         else:
             fits = (
                 _heads(geometry.box(text), shape)
@@ -74,6 +74,14 @@ def _is_on(text: Box, shape: Box) -> bool:
     across, down = (abs(a - b) for a, b in zip(text.centre, shape.centre, strict=True))
     centred = across <= shape.width * _OFF_CENTRE and down <= shape.height / 3
     return centred or shape.holds(text)
+
+
+def _starts_on(text: Element, frame: Box, shape: Box) -> bool:
+    """Its frame keeps between the shape's sides, and its first line is on the shape."""
+    if not (text.label_box and text.lettering.runs) or text.lettering.rotation:
+        return False
+    first = text.lettering.runs[0].box.moved(*text.label_box.centre)
+    return shape.holds(first._replace(x=frame.x, width=frame.width))
 
 
 def with_link_labels(diagram: Diagram) -> Diagram:

@@ -10,6 +10,7 @@ from .ends import with_arrows_joined, with_ends
 from .inferences import Inferences
 from .labels import with_link_labels, with_shape_labels
 from .nesting import find_nesting
+from .plates import with_plates
 from .roles import find_roles
 
 
@@ -21,7 +22,7 @@ def interpret(diagram: Diagram) -> Diagram:
 
 def _filled_in(diagram: Diagram) -> Diagram:
     if "labels" in diagram.unstated:
-        diagram = with_link_labels(with_shape_labels(diagram))
+        diagram = with_link_labels(with_shape_labels(with_plates(diagram)))
     if "ends" in diagram.unstated:
         diagram = with_ends(diagram)
     elif "arrows" in diagram.unstated:

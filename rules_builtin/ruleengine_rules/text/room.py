@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from attrs import evolve
 
 from ruleengine import (
     Box,
@@ -30,6 +31,8 @@ ACROSS = ("left", "right")
 DOWN = ("top", "bottom")
 ROUNDING = 0.5  # A format that rounds at all sets its text on whole units.
 _WIDENING = 6  # A render can be this much wider than its stored box by borders and rounding alone.
+_LOOSE = "text-on-shape"  # The reason that interpretation gives for such a label.
+_LOOSE_MARGIN = 4
 _NOISE = 1e-6
 _OUTLINED = ("diamond", "ellipse", "polygon")
 _SCALES = 1.02 ** np.arange(200)  # The enlargements that are tried, up to 50 times.
@@ -79,8 +82,11 @@ class Fit(NamedTuple):
         if self.spill:
             dw, dh = (math.ceil(side * (self.scale - 1)) for side in box[2:])
         grown = Box(box.x - dw / 2, box.y - dh / 2, box.width + dw, box.height + dh)
+        is_loose = self.element.inferred.get("label_box") == _LOOSE
+        if is_loose and not self.spill:  # The text stays where it is, so one side must give.
+            grown = Box.union((box, self.text.grown(_LOOSE_MARGIN + self.element.lettering.error)))
         edits = [Resize(self.element.id, grown)]
-        if shift := self._shift(sides, padding):
+        if not is_loose and (shift := self._shift(sides, padding)):
             correction, edits = f"move the label {name} {worded(shift)}", []
         elif dh and self.room.height < box.height / 2:
             correction, edits = f"make the header of {name} {dh} higher", []
@@ -139,7 +145,8 @@ class Fits(NamedTuple):
 @provider
 def fits(labels: Labels) -> Fits:
     found, tolerance = Fits([], [], []), labels.geometry.diagram.tolerance
-    for owner, text, spill in zip(labels.owners, labels.boxes, _spills(labels), strict=True):
+    owners = [_as_label_of_host(owner, labels.geometry) for owner in labels.owners]
+    for owner, text, spill in zip(owners, labels.boxes, _spills(labels), strict=True):
         if not (isinstance(owner, Element) and owner.box) or is_widened(owner):
             continue
         drawn = owner.drawn_box or owner.box
@@ -159,6 +166,16 @@ def fits(labels: Labels) -> Fits:
                 Fit(owner, owner.box, drawn if clipped else room, text, spill, scale)
             )
     return found
+
+
+def _as_label_of_host(owner: Item, geometry: Geometry) -> Item:
+    """Free text on a shape must stay on it, as the shape's own label must."""
+    if owner.inferred.get("host") != _LOOSE or not isinstance(owner, Element):
+        return owner
+    if not (host := geometry.named(owner.host)):
+        return owner
+    label = {"name": owner.name, "label_box": owner.label_box, "lettering": owner.lettering}
+    return evolve(host, **label, inferred={"label_box": _LOOSE})  # type: ignore[arg-type]
 
 
 def _spills(labels: Labels) -> list[float]:
