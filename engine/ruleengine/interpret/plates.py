@@ -19,8 +19,8 @@ def with_plates(diagram: Diagram) -> Diagram:
     is_backing = geometry.where(lambda e: e.paint.fill != "none")[outer]
     is_backing &= geometry.orders[outer] < geometry.orders[inner]
     pairs = geometry.paired(outer[is_backing], inner[is_backing])
-    for backing, element in sorted(pairs, key=lambda pair: pair[0].order or 0):
-        behind[id(element)] = backing
+    for lower, upper in sorted(pairs, key=lambda pair: pair[0].order or 0):
+        behind[id(upper)] = lower
     for plate in filter(_may_be_plate, geometry.elements):
         backing = behind.get(id(plate))
         if _look_alike(plate.paint.fill, backing.paint.fill if backing else diagram.background):

@@ -38,6 +38,7 @@ def _diagram(slide: Slide) -> Diagram:
         tolerance=_TOLERANCE,
         label_padding=0,
         unstated=frozenset({"roles", "labels", "ends"}),
+        cannot_say=frozenset({"stereotypes", "raw_style"}),
         settings=_EXCUSED,
         unread=items.unread,
     )

@@ -9,7 +9,7 @@ import shapely
 from ..._index import Indices, Shapes, bounds_of
 from ..._model import Element
 from ..geometry import Geometry
-from .verdicts import Contact, Reasons
+from .verdicts import Contact, Reasons, take_turns
 
 _COVERS_TRIED = 4  # For each element, from the top down: a pile has thousands.
 
@@ -25,6 +25,11 @@ class Pair(NamedTuple):
 
 
 REASONS = Reasons[Pair](otherwise="hides-element")
+
+
+@REASONS.add("meant")
+def in_turn(pair: Pair) -> bool:
+    return take_turns(pair.upper, pair.lower)
 
 
 @REASONS.add("meant")

@@ -10,7 +10,7 @@ from ..._index import first_of_each
 from ..._model import Element, Link, Point
 from ..geometry import Geometry
 from ..routes import Routes
-from .verdicts import Contact, Reasons
+from .verdicts import Contact, Reasons, take_turns
 
 
 class Pair(NamedTuple):
@@ -36,6 +36,11 @@ def no_obstacle(pair: Pair) -> bool:
 @REASONS.add("meant")
 def drawn_line(pair: Pair) -> bool:
     return not pair.link.is_relationship
+
+
+@REASONS.add("meant")
+def in_turn(pair: Pair) -> bool:
+    return take_turns(pair.link, pair.element)
 
 
 @REASONS.add("meant")

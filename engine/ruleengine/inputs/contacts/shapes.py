@@ -11,7 +11,7 @@ from ..._model import Element
 from ..geometry import Geometry
 from .hiding import HiddenBy
 from .titles import hides_words
-from .verdicts import Contact, Reasons
+from .verdicts import Contact, Reasons, take_turns
 
 _ROUNDED_OFF = 0.3  # Of its radius: how far in a rounded corner lies, which is 1 - cos 45°.
 _TAG_RATIO = 1.5  # A tag sits on things with at least this many times its area.
@@ -55,6 +55,11 @@ def not_solid(pair: Pair) -> bool:
 @REASONS.add("consequence")
 def hidden(pair: Pair) -> bool:
     return pair.either_way(lambda upper, lower: pair.hidden_by.get(id(lower)) is upper)
+
+
+@REASONS.add("meant")
+def in_turn(pair: Pair) -> bool:
+    return take_turns(pair.larger, pair.smaller)
 
 
 @REASONS.add("meant")

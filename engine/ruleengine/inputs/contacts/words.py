@@ -11,7 +11,7 @@ from ..._model import Box, Element, Item
 from ..geometry import Geometry
 from ..labels import Labels, floats_free
 from .hiding import HiddenBy
-from .verdicts import Contact, Reasons
+from .verdicts import Contact, Reasons, take_turns
 
 _REPRINT = 1  # How far apart two printings of one label may be.
 
@@ -27,6 +27,11 @@ ON_LABELS = Reasons[TwoLabels](otherwise="overprint")
 @ON_LABELS.add("consequence")
 def nodes_overlap(pair: TwoLabels) -> bool:
     return all(_is_node(owner) and not floats_free(owner) for owner in pair)
+
+
+@ON_LABELS.add("meant")
+def in_turn(pair: TwoLabels) -> bool:
+    return take_turns(*pair)
 
 
 @ON_LABELS.add("meant")
@@ -55,6 +60,11 @@ ON_NODES = Reasons[LabelOnNode](otherwise="label-on-node")
 @ON_NODES.add("consequence")
 def owner_hidden(pair: LabelOnNode) -> bool:
     return id(pair.owner) in pair.hidden_by
+
+
+@ON_NODES.add("meant")
+def node_in_turn(pair: LabelOnNode) -> bool:
+    return take_turns(pair.owner, pair.node)
 
 
 @ON_NODES.add("fault")
