@@ -24,6 +24,10 @@ def invalid_waiver(diagram: Diagram, registry: Registry) -> Iterator[Outcome]:
     owners = [(called(item), [item], item.properties) for item in items]
     for owner, subjects, properties in [("the page", [], diagram.properties), *owners]:
         for name, reason in stated_waivers(properties):
+            # An installed profile's own rules are known only while it is in use.
+            pack = name.rpartition("/")[0]
+            if pack in registry.profiles and all(r.family != pack for r in registry.rules.values()):
+                continue
             if name not in registry.rules:
                 problem = unknown("rule", name, registry.rules)
                 message = f"the waiver on {owner} names the {problem.message}"

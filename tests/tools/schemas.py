@@ -12,8 +12,9 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import attrs
 
 from ruleengine import Box, Diagram, Groupings, NotRun, Point, Problem, Severity, limits
-from ruleengine._profile import ProfileFile
+from ruleengine._profile_files import ProfileFile
 from ruleengine._report import Accepted
+from ruleengine.files.loading import _not_stored
 
 FOLDER = Path(__file__).parents[2] / "docs" / "schemas"
 NUMBER = {"type": "number", "minimum": -limits.COORDINATE, "maximum": limits.COORDINATE}
@@ -70,7 +71,8 @@ class Definitions(dict):
         return {"$ref": f"#/$defs/{name}"}
 
     def fields(self, kind):
-        return {name: self.of(hint) for name, hint in get_type_hints(kind).items()}
+        hints = get_type_hints(kind).items()
+        return {name: self.of(hint) for name, hint in hints if name not in _not_stored(kind)}
 
     def closed(self, kind):
         if attrs.has(kind):

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,8 @@ from attrs import evolve
 from .._engine import Engine
 from .._fixed import Fixed
 from .._problems import Refused
-from .._registry import Registry
 from .._report import Accepted, Report, Result
+from .._rule import Rule
 from .._waiving import is_needed
 from ..files.settings import Settings, Waiver
 from ..files.source import Source
@@ -101,7 +101,7 @@ def _replaced(
 
 
 def unneeded_waivers(
-    settings: Settings, reports: Sequence[Report], walked: Sequence[str], registry: Registry
+    settings: Settings, reports: Sequence[Report], walked: Sequence[str], rules: Mapping[str, Rule]
 ) -> Iterator[Accepted]:
     """The waivers that match no finding, of those whose files were all judged."""
     if not settings.waivers:
@@ -120,6 +120,6 @@ def unneeded_waivers(
             and ran
             and not is_needed(waiver.rule, waiver.subjects, waived)
         ):
-            severity = registry.rules[waiver.rule].severity
+            severity = rules[waiver.rule].severity
             path = os.path.relpath(settings.file)
             yield Accepted(path, waiver.path, waiver.rule, severity, waiver.subjects, "waiver")

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal, Self
 
-from attrs import asdict, evolve, frozen
+from attrs import asdict, evolve, field, frozen
 
 from .._problems import Refused
 from .._report import Accepted, Report, Result, Violation, totals
@@ -42,11 +42,12 @@ class _File:
 class Baseline:
     """The findings that a project has accepted. Paths count from the folder of its file."""
 
-    path: str
+    path: str = field(converter=os.fspath)
     pages: tuple[_Page, ...] = ()
 
     @classmethod
-    def read(cls, path: str) -> Self:
+    def read(cls, file: str | os.PathLike[str]) -> Self:
+        path = os.fspath(file)
         data = Source.read(path).toml()
         if data.get("generator") != GENERATOR:
             fix = "`ruleengine run --write-baseline FILE` makes one, under a name of its own"

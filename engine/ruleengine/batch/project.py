@@ -15,8 +15,10 @@ from attrs import evolve
 from .. import limits
 from .._engine import Engine, is_folder
 from .._problems import Problem, Refused
+from .._profile_files import with_installed_definitions
 from .._registry import Registry
 from .._report import Report, Result
+from .._rule import Rule
 from ..files.choosing import Folder, choose
 from ..files.groupings import shared
 from ..files.settings import Settings
@@ -92,6 +94,16 @@ class Project:
             self.baselines.of(settings)  # One that cannot be read is a mistake in the settings.
             self._engines[settings.file] = engine
         return self._engines[settings.file].for_path(path)
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        """The installed rules, and those that the settings and profiles in use define."""
+        registries = (self.registry, *(engine.registry for engine in self._engines.values()))
+        return {id: rule for registry in registries for id, rule in registry.rules.items()}
+
+    def catalogue(self) -> Registry:
+        """Every rule that is installed, or that is defined for the current folder."""
+        return with_installed_definitions(self.engine(STANDARD_INPUT).registry)
 
     def targets(self, paths: Sequence[str]) -> list[Target]:
         """The files that these paths stand for, each once. No path means the current folder."""
@@ -199,7 +211,7 @@ class Project:
         for own in by_file.values() if self._whole_files else ():
             settings = self.settings(own[0].path)
             walked = [] if result.failures else self._walked
-            unneeded += unneeded_waivers(settings, own, walked, self.registry)
+            unneeded += unneeded_waivers(settings, own, walked, self.rules)
         result = evolve(result, unneeded=tuple(unneeded))
         return self.baselines.applied(result, self.settings, self._whole_files)
 

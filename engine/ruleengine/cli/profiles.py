@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from .._engine import Engine
 from .._problems import Refused
-from .._profile import resolve
 from .._registry import Registry
 from . import common
 
@@ -17,7 +17,7 @@ def main(options: Namespace, registry: Registry) -> int:
     problems = list(registry.problems)
     for name in registry.profiles:
         try:
-            rows.append((name, resolve(name, registry).description))
+            rows.append((name, Engine(name, registry=registry).profile.description))
         except Refused as refusal:
             problems += refusal.problems
     common.emit(common.table(rows))

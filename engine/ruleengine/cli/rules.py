@@ -1,4 +1,4 @@
-"""List every installed rule, with its severity under a profile."""
+"""List every rule that is installed or defined, with its severity under a profile."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -14,9 +14,10 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
 def main(options: Namespace, registry: Registry) -> int:
     project = Project(options.profile, registry=registry)
     chosen, rows = project.engine("-").profile.rules, []
-    for rule in sorted(project.registry.rules.values(), key=lambda rule: (rule.family, rule.id)):
+    catalogue = project.catalogue()
+    for rule in sorted(catalogue.rules.values(), key=lambda rule: (rule.family, rule.id)):
         settings = chosen.get(rule.id)
         state = (settings.severity or rule.severity) if settings and settings.enabled else "off"
         rows.append((rule.id, rule.family, state + ", structural" * rule.structural, rule.summary))
     common.emit(common.table(rows))
-    return common.status(project.failures)
+    return common.status(catalogue.problems)

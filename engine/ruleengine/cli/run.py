@@ -44,7 +44,7 @@ def main(options: Namespace, registry: Registry) -> int:
     if options.format != "json" or options.output:
         common.complain(result.failures)
     colour = not options.output and wants_colour(sys.stdout)
-    context = OutputContext(registry.rules, colour, options.receipts)
+    context = OutputContext(project.rules, colour, options.receipts)
     common.emit(output.render(result, context), options.output)
     return result.status
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from attrs import Factory, evolve, field, frozen
 
 from .._model import RuleSettings
+from .definitions import Definition
 from .fence import within
 from .loading import load
 from .source import Source
@@ -82,7 +83,10 @@ class Override:
 @frozen(slots=False)
 class Settings:
     profile: str = "default"
+    extends: str | tuple[str, ...] = ()
+    """Further profiles and packs, which apply on top of whichever profile is chosen."""
     strict: bool = False
+    define: Mapping[str, Definition] = Factory(dict)
     exclude: tuple[str, ...] = field(default=(), validator=_each_a_pattern)
     rules: Mapping[str, RuleSettings] = Factory(dict)
     waivers: tuple[Waiver, ...] = ()

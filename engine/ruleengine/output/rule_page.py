@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, is_dataclass
 from enum import Enum
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from .._problems import Refused, unknown
@@ -22,7 +23,7 @@ def explain(name: str, registry: Registry) -> str:
 
 
 def _lines(rule: Rule, registry: Registry) -> Iterator[str]:
-    inputs = ", ".join(kind.__name__ for kind, _ in rule.inputs)
+    inputs = ", ".join(rule.reads) or "none"
     facts = [f"Family: {rule.family}.", f"Severity: {rule.severity}.", f"Inputs: {inputs}."]
     facts += ["Structural: no profile can suppress or soften it."] * rule.structural
     facts += ["Off until a profile names it."] * rule.opt_in
@@ -34,6 +35,9 @@ def _lines(rule: Rule, registry: Registry) -> Iterator[str]:
     for title, examples in (("Fires", rule.fires), ("Stays quiet", rule.quiet)):
         yield from ("", f"## {title}") if examples else ()
         for given in examples:
+            if isinstance(given, Path):
+                yield from ("", f"`{given}`")
+                continue
             example = given if isinstance(given, Example) else Example(given)
             found = run_rule(rule, *example, registry=registry).findings
             said = (f"=> {finding.message}\n   {finding.correction}".rstrip() for finding in found)

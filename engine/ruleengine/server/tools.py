@@ -137,9 +137,12 @@ class Tools:
         shown = [{"index": i, "name": each.name} | show(each, limit=share) for each, _, i in chosen]
         return answers.cut("diagrams", shown, limit)
 
-    def explain(self, rule: str) -> Answer:
+    def explain(self, rule: str, profile: str = "") -> Answer:
         """Describe a rule: what it finds, what it cannot see, its options and its examples."""
-        return {"page": explain(rule, self._registry)}
+        registry = self._registry
+        if rule.lower() not in registry.rules:
+            registry = _project(registry, profile).catalogue()
+        return {"page": explain(rule, registry)}
 
     def _repeats(self, call: object, result: Result) -> bool:
         last, now = self._signatures.pop(call, None), answers.signature(result)

@@ -1,0 +1,96 @@
+"""What an expression can read of an element, a link and a diagram: see docs/defined-rules.md."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, get_args
+
+from .._model import Element, Head, Item, Role, Shape
+from .._wording import plain
+from .subjects import Subjects
+
+
+class Field(NamedTuple):
+    type: str
+    """As `protos.declare` writes it."""
+    value: Callable[[Subjects, Any], Any]
+    """None where the file does not tell."""
+    choices: tuple[str, ...] = ()
+
+
+def _font_size(_: Subjects, item: Item) -> float | None:
+    """That of its smallest words."""
+    if not item.name.strip():
+        return 0.0
+    return min((float(run.size) for run in item.lettering.runs), default=None)
+
+
+def _side(element: Element, name: str) -> float | None:
+    return float(getattr(element.box, name)) if element.box else None
+
+
+_SHARED = {
+    "id": Field("string", lambda _, item: item.id),
+    "name": Field("string", lambda _, item: plain(item.name)),
+    "kind": Field("string", lambda _, item: item.kind),
+    "stereotypes": Field("[string]", lambda _, item: item.stereotypes),
+    "traits": Field("[string]", lambda _, item: sorted(item.traits)),
+    "stroke": Field("string", lambda _, item: item.paint.stroke),
+    "dashed": Field("bool", lambda _, item: item.paint.dashed),
+    "font_size": Field("number", _font_size),
+    "properties": Field("table", lambda _, item: item.properties),
+    "raw_style": Field("table", lambda _, item: item.raw_style),
+}
+FIELDS: Mapping[str, Mapping[str, Field]] = {
+    "element": {
+        **_SHARED,
+        "symbol": Field("string", lambda _, element: element.symbol),
+        "role": Field("string", lambda _, element: element.role, get_args(Role)),
+        "shape": Field("string", lambda _, element: element.shape, get_args(Shape)),
+        "fill": Field("string", lambda _, element: element.paint.fill),
+        "width": Field("number", lambda _, element: _side(element, "width")),
+        "height": Field("number", lambda _, element: _side(element, "height")),
+        "inside": Field("[Element]", Subjects.inside),
+        "members": Field("[Element]", Subjects.members),
+        "outgoing": Field("[Link]", Subjects.outgoing),
+        "incoming": Field("[Link]", Subjects.incoming),
+        "reachable": Field("bool", Subjects.is_reachable),
+        "repeats_name": Field("bool", Subjects.repeats_name),
+    },
+    "link": {
+        **_SHARED,
+        "source": Field("Element", lambda subjects, link: subjects.at(link.source)),
+        "target": Field("Element", lambda subjects, link: subjects.at(link.target)),
+        "directed": Field("bool", lambda _, link: link.directed),
+        "source_head": Field("string", lambda _, link: link.source_head, get_args(Head)),
+        "target_head": Field("string", lambda _, link: link.target_head, get_args(Head)),
+    },
+    "diagram": {
+        "name": Field("string", lambda _, diagram: plain(diagram.name)),
+        "properties": Field("table", lambda _, diagram: diagram.properties),
+        "elements": Field("[Element]", lambda subjects, _: subjects.elements),
+        "links": Field("[Link]", lambda subjects, _: subjects.links),
+    },
+}
+
+
+class Usage:
+    """A variable or a field that an expression reads, with the fields that it reads of that."""
+
+    def __init__(self, name: str, type: str, choices: tuple[str, ...] = ()) -> None:
+        self.name, self.type, self.choices = name, type, choices
+        kind = type.strip("[]").lower()
+        self.subject = kind if kind in FIELDS else ""
+        """ "element", "link" or "diagram", if it is one or a list of them."""
+        self.fields: dict[str, Usage] = {}
+
+    def read(self, name: str) -> "Usage":
+        """Note that a field is read. A key of a table counts as the table."""
+        if not (field := FIELDS.get(self.subject, {}).get(name)):
+            return self
+        return self.fields.setdefault(name, Usage(name, field.type, field.choices))
+
+    def paths(self) -> Iterator[str]:
+        """Such as `element.inside.name`."""
+        for field in self.fields.values():
+            yield from (f"{self.name}.{path}" for path in field.paths())
+        if not self.fields:
+            yield self.name
