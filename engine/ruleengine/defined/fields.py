@@ -42,12 +42,14 @@ _SHARED = {
 FIELDS: Mapping[str, Mapping[str, Field]] = {
     "element": {
         **_SHARED,
+        "words": Field("string", Subjects.words),
         "symbol": Field("string", lambda _, element: element.symbol),
         "role": Field("string", lambda _, element: element.role, get_args(Role)),
         "shape": Field("string", lambda _, element: element.shape, get_args(Shape)),
         "fill": Field("string", lambda _, element: element.paint.fill),
         "width": Field("number", lambda _, element: _side(element, "width")),
         "height": Field("number", lambda _, element: _side(element, "height")),
+        "corner_radius": Field("number", lambda _, element: float(element.corner_radius)),
         "inside": Field("[Element]", Subjects.inside),
         "members": Field("[Element]", Subjects.members),
         "outgoing": Field("[Link]", Subjects.outgoing),
@@ -57,6 +59,7 @@ FIELDS: Mapping[str, Mapping[str, Field]] = {
     },
     "link": {
         **_SHARED,
+        "beside": Field("[string]", Subjects.beside),
         "source": Field("Element", lambda subjects, link: subjects.at(link.source)),
         "target": Field("Element", lambda subjects, link: subjects.at(link.target)),
         "directed": Field("bool", lambda _, link: link.directed),
@@ -68,6 +71,7 @@ FIELDS: Mapping[str, Mapping[str, Field]] = {
         "properties": Field("table", lambda _, diagram: diagram.properties),
         "elements": Field("[Element]", lambda subjects, _: subjects.elements),
         "links": Field("[Link]", lambda subjects, _: subjects.links),
+        "linked_share": Field("number", lambda subjects, _: subjects.linked_share),
     },
 }
 

@@ -58,7 +58,7 @@ class Judge:
 
     def outcomes(self, subjects: Subjects) -> Iterator[Outcome]:
         diagram, each = subjects.diagram, self._definition.each
-        if lacking := sorted(diagram.lacks & {path.rpartition(".")[2] for path in self.reads}):
+        if lacking := sorted(diagram.cannot_say & {path.rpartition(".")[2] for path in self.reads}):
             raise NotSupplied(f"this format has no {lacking[0]}")
         values, unknown, looked_at, failing = Values(subjects), Counter[str](), 0, 0
         for subject in (everything := subjects.every(each)):
