@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from cel_expr_python import cel
+import cel_expr_python.cel as cel
 
 from .._problems import Refused, unknown
 from ..files.definitions import Subject
@@ -97,6 +97,8 @@ def _explained(error: str, each: Subject) -> Refused:
         return Refused.because("define/syntax", error)
     line, column, message = found.groups()
     place = f"column {column}" if line == "1" else f"line {line}, column {column}"
-    is_syntax = message.startswith("Syntax")
-    fix = "CEL writes == for equals, && for and, || for or, and ! for not" if is_syntax else ""
-    return Refused.because(f"define/{'syntax' if is_syntax else 'type'}", f"{place}: {message}", fix)
+    if message.startswith("Syntax"):
+        fix = "CEL writes == for equals, && for and, || for or, and ! for not"
+        return Refused.because("define/syntax", f"{place}: {message}", fix)
+    fix = "write 2.0 for 2" if "double" in message and "int" in message else ""
+    return Refused.because("define/type", f"{place}: {message}", fix)
