@@ -54,6 +54,7 @@ FIELDS: Mapping[str, Mapping[str, Field]] = {
         "members": Field("[Element]", Subjects.members),
         "outgoing": Field("[Link]", Subjects.outgoing),
         "incoming": Field("[Link]", Subjects.incoming),
+        "linked_share": Field("number", Subjects.linked_share),
         "reachable": Field("bool", Subjects.is_reachable),
         "repeats_name": Field("bool", Subjects.repeats_name),
     },
@@ -71,7 +72,7 @@ FIELDS: Mapping[str, Mapping[str, Field]] = {
         "properties": Field("table", lambda _, diagram: diagram.properties),
         "elements": Field("[Element]", lambda subjects, _: subjects.elements),
         "links": Field("[Link]", lambda subjects, _: subjects.links),
-        "linked_share": Field("number", lambda subjects, _: subjects.linked_share),
+        "repeated_names": Field("number", lambda subjects, _: float(len(subjects.repeats))),
     },
 }
 

@@ -12,6 +12,7 @@ from .._wording import plain
 from ..files.definitions import Subject
 from ..inputs.things import Connection, Thing, Things
 
+Look = tuple[object, ...]
 _NOTHING = Element(id="", box=Box(0, 0, 0, 0), role="decoration", paint=Paint("none", "none"))
 """Stands at a loose end, so that asking for its name is no failure."""
 
@@ -70,12 +71,20 @@ class Subjects:
         thing = self._things.of(element.id)
         return [self._links[id(each)] for each in self._things.incoming(thing)] if thing else []
 
+    def linked_share(self, element: Element) -> float:
+        """Of the other elements that look like it, the share that a link joins."""
+        alike, linked = self._by_look
+        look, is_linked = _look(element), element.id in self._ends
+        return (linked[look] - is_linked) / (alike[look] - 1) if alike[look] > 1 else 0.0
+
     @cached_property
-    def linked_share(self) -> float:
-        """The share of the named nodes that a link joins."""
-        nodes = {id for id, each in self._elements.items() if each.role == "node" and each.name}
-        ends = {end for link in self.links for end in (link.source, link.target)}
-        return len(nodes & ends) / (len(nodes) or 1)
+    def _by_look(self) -> tuple[Counter[Look], Counter[Look]]:
+        linked = (element for element in self.elements if element.id in self._ends)
+        return Counter(map(_look, self.elements)), Counter(map(_look, linked))
+
+    @cached_property
+    def _ends(self) -> set[str | None]:
+        return {end for link in self.links for end in (link.source, link.target)}
 
     def is_reachable(self, element: Element) -> bool:
         return element.id not in self._unreached
@@ -96,10 +105,11 @@ class Subjects:
         return unreached if starts else set()  # One endless cycle has no start to miss.
 
     def repeats_name(self, element: Element) -> bool:
-        return element.id in self._repeats
+        return element.id in self.repeats
 
     @cached_property
-    def _repeats(self) -> set[str]:
+    def repeats(self) -> set[str]:
+        """The ids of the things that have the name of an earlier one in their container."""
         seen, repeats = Counter[tuple[str, str | None]](), set[str]()
         for thing in self._things.all:
             seen[key := (thing.name.casefold(), thing.holder)] += 1
@@ -111,6 +121,11 @@ class Subjects:
 @provider
 def subjects(things: Things) -> Subjects:
     return Subjects(things)
+
+
+def _look(element: Element) -> Look:
+    height = round(element.box.height) if element.box else 0
+    return element.role, element.shape, element.paint.fill, height
 
 
 def _as_element(thing: Thing) -> Element:
