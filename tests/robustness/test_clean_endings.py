@@ -94,8 +94,9 @@ def test_a_folder_with_link_loops_and_a_pipe_is_walked_to_its_end(command, tmp_p
     (tmp_path / "round").symlink_to(tmp_path)
     (tmp_path / "itself.drawio").symlink_to("itself.drawio")
     os.mkfifo(tmp_path / "pipe.drawio")
-    status, out, _ = command("run")
-    assert (status, "in 1 diagram" in out) == (0, True)
+    status, out, errors = command("run")
+    assert (status, "in 1 diagram" in out) == (2, True)
+    assert ("itself.drawio" in errors, "pipe.drawio" in errors) == (True, False)
 
 
 @posix
