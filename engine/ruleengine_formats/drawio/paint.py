@@ -22,6 +22,8 @@ NEUTRAL_NAMES = {
     "labelBackgroundColor": "label-background",
     "fontFamily": "font",
     "fontSize": "font-size",
+    "spacingLeft": "padding-left",
+    "spacingRight": "padding-right",
     "strokeWidth": "stroke-width",
     "shape": "shape",
     "image": "image",

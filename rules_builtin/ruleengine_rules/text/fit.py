@@ -129,8 +129,9 @@ def label_cramped(
     for fit in fits.frames:
         if fit.element.id in worse or "open-sided" in fit.element.traits:
             continue
-        if sides := fit.sides_under(wanted - rounding, ACROSS):
-            cramped.append((fit, sides, wanted))
+        needed = min(wanted, diagram.label_padding) if _is_aligned(fit, wanted) else wanted
+        if sides := fit.sides_under(needed - rounding, ACROSS):
+            cramped.append((fit, sides, needed))
         elif (
             vertical_margin
             and fit.element.role == "node"
@@ -147,6 +148,10 @@ def label_cramped(
         yield tiles.for_the_level(finding, fit.element) if advice == "level" else finding
 
 
+def _is_aligned(fit: Fit, margin: float) -> bool:
+    """A label that is held to one side, with room on the other, is where its format puts it."""
+    return fit.room.width - fit.text.width >= 2 * margin
+
+
 def _fills_its_height(fit: Fit, margin: float) -> bool:
-    """A label that is held to the top, with room below it, is where its format puts it."""
     return bool(fit.sides_under(margin, DOWN)) and fit.room.height - fit.text.height < 2 * margin

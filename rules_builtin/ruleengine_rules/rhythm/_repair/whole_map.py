@@ -1,0 +1,104 @@
+"""The edits that make a whole map regular: widths first, since they decide how labels wrap."""
+
+from collections.abc import Iterator, Mapping
+
+from ruleengine import Board, Box, Edit, SetStyle
+from ruleengine.interpret.grids import ACROSS, DOWN, Grids, Part, Tree
+
+from .._labels import (
+    PADDINGS,
+    SIDE_MARGIN,
+    Label,
+    fitting_height,
+    fitting_width,
+    labels_of,
+    tiles_by_kind,
+    uncramped,
+)
+from .companions import companions, edits_moving
+from .grid_layout import GridLayout, Needs, Span
+
+_TITLE_CLEARANCE = 6
+_SHRINKS_TO = 0.85  # Of its usual width, where a tile must give way to its row or to the page.
+_ROUNDS = 4
+
+
+def map_edits(grids: Grids, board: Board) -> list[Edit]:
+    """Raises `NoSolution`."""
+    tree, diagram = grids.tree, grids.geometry.diagram
+    can_pad = board.allows([SetStyle("", key, "") for key in PADDINGS])
+    labels = labels_of(tree, diagram, can_pad)
+    across = _across(grids, labels)
+    widths = {part: span.size for part, span in across.items()}
+    down = GridLayout(tree, diagram, DOWN, _heights(tree, labels, widths)).solve()
+    boxes = {
+        part: Box(across[part].start, down[part].start, widths[part], down[part].size)
+        for part in tree.parts
+    }
+    by_id = {part.element.id: box for part, box in boxes.items() if part.element}
+    edits = edits_moving(board, companions(grids.geometry, boxes) | by_id)
+    restyled = *_text_sizes(tree), *_paddings(labels, widths, diagram.label_padding)
+    return edits + [edit for edit in restyled if board.allows([edit])]
+
+
+def _across(grids: Grids, labels: Mapping[Part, Label]) -> dict[Part, Span]:
+    """A tile that is stretched may wrap its label anew, and then needs another width."""
+    tree, needs = grids.tree, Needs({}, {})
+    for tiles in tiles_by_kind(tree, ACROSS).values():
+        usual, fitting = tiles[0].usual_size[ACROSS], fitting_width(tiles, labels)
+        needs.sizes[tiles[0]] = fitting if fitting > usual else _SHRINKS_TO * usual
+    for part in labels:
+        if (title := _title(part, ACROSS)) is not None:
+            needs.insets[part] = title.right - part.box.x + SIDE_MARGIN
+    for _ in range(_ROUNDS):
+        spans = GridLayout(tree, grids.geometry.diagram, ACROSS, needs).solve()
+        wider = {
+            part: width
+            for part, label in labels.items()
+            if (width := uncramped(spans[part].size, [label])) > spans[part].size
+        }
+        if not wider:
+            break
+        needs.sizes.update(wider)
+    return spans
+
+
+def _heights(tree: Tree, labels: Mapping[Part, Label], widths: Mapping[Part, float]) -> Needs:
+    needs = Needs({}, {})
+    for part, label in labels.items():
+        if part.is_tile:
+            needs.sizes[part] = fitting_height(label, widths[part], part.usual_size[DOWN])
+        elif (title := _title(part, DOWN)) is not None:
+            bottom = title.y + label.height(widths[part])
+            needs.insets[part] = bottom - part.box.y + _TITLE_CLEARANCE
+    return needs
+
+
+def _title(part: Part, axis: int) -> Box | None:
+    """A container's label, if it stands before the content on this axis."""
+    if not (part.rows and part.element and (title := part.element.label_box)):
+        return None
+    left, top = (min(member.start[side] for member in part.members) for side in (ACROSS, DOWN))
+    is_above = title.y < top and (
+        title.bottom <= top or title.x > left or title.y - part.box.y < (top - part.box.y) / 2
+    )
+    is_beside = not is_above and title.centre[ACROSS] < left
+    return title if (is_beside, is_above)[axis] else None
+
+
+def _text_sizes(tree: Tree) -> Iterator[Edit]:
+    for slip in tree.slips:
+        for part in slip.parts if slip.measure == "text size" else ():
+            if part.element:
+                yield SetStyle(part.element.id, "font-size", f"{slip.usual:g}")
+
+
+def _paddings(
+    labels: Mapping[Part, Label], widths: Mapping[Part, float], given: float
+) -> Iterator[Edit]:
+    """A label that would come too near a side is told to keep its distance."""
+    for part, label in labels.items():
+        if part.element and label.needs_padding(widths[part]):
+            yield from (
+                SetStyle(part.element.id, key, f"{SIDE_MARGIN - given:g}") for key in PADDINGS
+            )
