@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_paths(parser)
     common.add_inputs(parser, [registry.given[name] for name in registry.refiners])
     common.add_jobs(parser)
-    common.add_format(parser, "text", "json", "svg", "reasons")
+    common.add_format(parser, "text", "json", "svg", "reasons", "grids")
     parser.add_argument("--output", type=common.named, metavar="FILE", help="write it here")
 
 
@@ -38,6 +38,10 @@ def main(options: Namespace, registry: Registry) -> int:
         from ..output.drawing import sheet
 
         common.emit(sheet([diagram for _, _, diagram in found]), options.output)
+    elif options.format == "grids":
+        from ..output import grids
+
+        common.emit(grids.render(found), options.output)
     elif options.format == "reasons":
         from ..output import reasons
 

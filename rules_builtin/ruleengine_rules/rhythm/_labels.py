@@ -33,8 +33,7 @@ class Label:
         stated = sum(_number(element.style.get(key)) for key in PADDINGS)
         self._own_padding = 0 if area else 2 * padding + stated
         self._padding = max(self._own_padding, 2 * SIDE_MARGIN * can_pad)
-        near, far = sorted((text.x - (area or box).x, (area or box).right - text.right))
-        self._is_held = near < SIDE_MARGIN and far - near > 1
+        self.box = box
         self._wraps = element.lettering.wraps and len({run.size for run in runs}) == 1
         if self._wraps:
             font = Font(element.style.get("font", "Helvetica"), now, runs[0].bold)
@@ -52,9 +51,11 @@ class Label:
         return self._set(box_width, self._padding)[1]
 
     def needs_padding(self, box_width: float) -> bool:
-        """It is held close to one side, or else would wrap too late."""
-        wide, _ = self._set(box_width, self._own_padding)
-        return self._is_held or wide + self._border + 2 * SIDE_MARGIN > box_width
+        """It would wrap too late. Where its lines break anew, another font might make it so."""
+        wide, high = self._set(box_width, self._own_padding)
+        breaks_anew = box_width != self.box.width and self._wraps and high > 1.5 * self._line_height
+        is_late = breaks_anew or wide + self._border + 2 * SIDE_MARGIN > box_width
+        return is_late and self._own_padding < self._padding
 
     def _set(self, box_width: float, padding: float) -> tuple[float, float]:
         if not self._wraps:
@@ -131,9 +132,10 @@ def uncramped(width: float, labels: Iterable[Label]) -> float:
 
 
 def fitting_height(label: Label, width: float, usual: float) -> float:
-    """A label that has nearly all of its margin leaves its tile alone."""
+    """A label that has nearly all of its margin, in a tile of the usual height, leaves it alone."""
     needed = label.height(width) + 2 * END_MARGIN
-    return usual if needed - END_MARGIN / 2 <= usual else 2 * math.ceil(needed / 2 + 1)
+    slack = END_MARGIN / 2 if label.box.height >= usual else 0
+    return usual if needed - slack <= usual else 2 * math.ceil((needed + END_MARGIN) / 2)
 
 
 def level_sizes(tree: Tree, diagram: Diagram) -> dict[Part, tuple[float, float]]:

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from attrs import evolve
-
 from ruleengine import (
     Box,
     Element,
@@ -70,16 +68,7 @@ def slips_of(grids: Grids, measure: str, tolerance: float = 0) -> Iterator[Slip]
 
 
 def boxes_in(parts: Sequence[Part]) -> list[Element]:
-    """Their elements. A card that has no label of its own is called by its heading."""
-    return [
-        element
-        for part in parts
-        for element in (
-            [evolve(part.element, name=part.heading) if part.heading else part.element]
-            if part.element
-            else boxes_in(part.members)
-        )
-    ]
+    return [box for p in parts for box in ([p.named] if p.element else boxes_in(p.members))]
 
 
 def ids_in(parts: Sequence[Part]) -> set[str]:

@@ -1,15 +1,20 @@
 """Which elements are the boxes of the map, and which holds which."""
 
+from collections.abc import Iterator
+from math import dist
+from typing import NamedTuple
+
 import numpy as np
 
 from ..._model import Box, Element
 from ...inputs.geometry import Geometry
 from .arranging import arrange
-from .parts import ACROSS, DOWN, Part, Tree, around
+from .parts import ACROSS, DOWN, TOLERANCE, Part, Tree, around, middle
 
 _BESIDE_THE_MAP = frozenset({"legend", "note", "icon", "line"})
 _MOSTLY = 0.6  # A box with this share of its area in a container has only slipped out of it.
 _ALIKE = 0.15
+_SWATCH = 40  # A box this small, with no words in it, is a sample of colour or a marker.
 
 
 def tree_of(geometry: Geometry) -> Tree:
@@ -18,25 +23,72 @@ def tree_of(geometry: Geometry) -> Tree:
     holders = _holders(geometry, parts)
     for row, part in parts.items():
         (parts[holders[row]] if row in holders else page).members.append(part)
+    for part in parts.values():
+        part.members = [member for member in part.members if not _is_title_bar(member, part)]
     members, beside = _without_asides(page.members)
     page = Part(None, around(members) if members else page.box)
     page.members = members
-    tree = Tree([page], [part.element for part in beside if part.element])
+    tree = Tree([page], [part.named for part in beside])
     for owner in tree.parts:
         if owner.members and not arrange(owner):
-            tree.loose += (member.element for member in owner.members if member.element)
+            tree.loose += (member.named for member in owner.members if member.element)
         depth = owner.level[0] + (owner.element is not None)
-        has_containers = any(member.is_container for member in owner.members)
-        for member in owner.members:
-            member.owner, member.level = owner, (depth, _sort_of(member, has_containers))
+        for member, sort in _sorts(owner):
+            member.owner, member.level = owner, (depth, sort)
         tree.parts += owner.members
     return tree
 
 
-def _sort_of(part: Part, has_containers: bool) -> str:
-    if part.is_tile:
-        return "tile among containers" if has_containers else "tile"
-    return "container" if part.element else "cell"
+def _sorts(owner: Part) -> Iterator[tuple[Part, str]]:
+    """Each member is compared only with parts of its sort."""
+    has_containers = any(member.is_container for member in owner.members)
+    headers, has_labels = _headers(owner), not all(member.heading for member in owner.members)
+    for part in owner.members:
+        if not part.is_tile:
+            yield part, "container" if part.element else "cell"
+        elif part in headers:
+            yield part, "header"
+        elif part.heading and has_labels:
+            yield part, "card"
+        else:
+            yield part, "tile among containers" if has_containers else "tile"
+
+
+def _is_title_bar(part: Part, owner: Part) -> bool:
+    """A strip along the whole top or left side of a container."""
+    is_in_the_corner = dist(part.start, owner.start) <= TOLERANCE
+    return (part.is_tile and is_in_the_corner) and any(
+        abs(part.size[axis] - owner.size[axis]) <= TOLERANCE for axis in (ACROSS, DOWN)
+    )
+
+
+def _headers(owner: Part) -> set[Part]:
+    """The tiles of the first row or the first column, where all of them stand out from the rest."""
+    looks = {part: _look(part.element) for part in owner.members if part.element and part.is_tile}
+    body = [looks[p] for row in owner.rows[1:] or owner.rows for p in row[1:] or row if p in looks]
+    if not body:
+        return set()
+    size, has_bold = middle(look.size for look in body), any(look.is_bold for look in body)
+    fills = {look.fill for look in body}
+    outstanding = {
+        part
+        for part, look in looks.items()
+        if (look.is_bold and not has_bold) or (look.size > size and look.fill not in fills)
+    }
+    edges = owner.rows[0], [row[0] for row in owner.rows], [row[0] for row in owner.rows[1:]]
+    return {part for edge in edges if outstanding.issuperset(edge) for part in edge}
+
+
+class _Look(NamedTuple):
+    size: float
+    is_bold: bool
+    fill: str | None
+
+
+def _look(element: Element) -> _Look:
+    runs = element.lettering.runs
+    size = max((run.size for run in runs), default=0)
+    return _Look(size, bool(runs) and all(run.bold for run in runs), element.paint.fill)
 
 
 def _parts(geometry: Geometry) -> dict[int, Part]:
@@ -59,7 +111,12 @@ def _headings(geometry: Geometry) -> dict[int, str]:
 
 
 def _is_box(element: Element, frames_text: bool) -> bool:
-    if element.traits & _BESIDE_THE_MAP or element.rotation or element.lettering.caption:
+    lettering, is_container = element.lettering, element.role == "container"
+    if {*element.traits, element.symbol} & _BESIDE_THE_MAP or element.rotation:
+        return False
+    if (lettering.caption or lettering.rotation) and not is_container:
+        return False  # An icon or a side title.
+    if not (element.name or frames_text) and element.box and max(element.box[2:]) <= _SWATCH:
         return False
     if element.role == "decoration":
         return frames_text and element.paint.stroke not in (None, "none")
@@ -97,5 +154,5 @@ def _without_asides(members: list[Part]) -> tuple[list[Part], list[Part]]:
 
     if not sizes:
         return members, []
-    inside = {part: bool(part.members) or belongs(part) for part in members}
+    inside = {part: bool(part.members or part.heading) or belongs(part) for part in members}
     return [p for p in members if inside[p]], [p for p in members if not inside[p]]

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 
+from attrs import evolve
+
 from ..._model import Box, Element
 
 ACROSS, DOWN = 0, 1
@@ -37,6 +39,12 @@ class Part:
         self.usual_text_size: float | None = None
         self.last_column: Line | None = None
         """Set if it spans several columns."""
+
+    @property
+    def named(self) -> Element:
+        """Its element, which must be there, under the name that a reader would call it by."""
+        assert self.element
+        return evolve(self.element, name=self.heading) if self.heading else self.element
 
     @property
     def is_tile(self) -> bool:

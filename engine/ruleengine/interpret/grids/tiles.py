@@ -80,9 +80,11 @@ def _find_peers(tree: Tree) -> None:
                 widths[series.members[0].level][len(series.lines)].append(_width(series))
     usual = {level: {n: middle(own) for n, own in by.items()} for level, by in widths.items()}
     for series in tree.series(ACROSS):
-        if series.peers is None and (known := usual.get(series.members[0].level)):
+        if known := usual.get(series.members[0].level):
             misses = {count: abs(width - _width(series)) for count, width in known.items()}
-            series.peers = min(misses, key=misses.__getitem__)
+            nearest = min(misses, key=misses.__getitem__)
+            if series.peers is None or (len(series.lines) == 1 and misses[nearest] <= TOLERANCE):
+                series.peers = nearest
 
 
 def _width(series: Series) -> float:

@@ -25,4 +25,6 @@ def mend_map(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[E
 def mend_declared(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edit]]:
     if declared := [finding for finding in findings if not finding.evidence.get("derived")]:
         with suppress(NoSolution):
-            yield from filter(None, [declared_edits(Grids(Geometry(board.diagram)), board, declared)])
+            yield from filter(
+                None, [declared_edits(Grids(Geometry(board.diagram)), board, declared)]
+            )

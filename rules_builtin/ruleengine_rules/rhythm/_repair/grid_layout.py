@@ -227,8 +227,12 @@ class GridLayout:
         thickness = self._system.variable(0, _AS_IT_IS / 10)
         for part in parts:
             self._system.at_least(thickness - self._sizes[part], self._shift(part, line))
+        thickest = self._thickest(line)
+        for part in parts:  # Such as a header, which is as wide as the tiles below it.
+            excess = thickest.usual_size[self._axis] - part.usual_size[self._axis]
+            if part.is_tile and part.level != thickest.level and abs(excess) <= TOLERANCE:
+                self._system.equal(self._sizes[part], self._sizes[thickest], weight=_ALIKE)
         if self._axis == ACROSS:
-            thickest = self._thickest(line)
             self._system.equal(
                 thickness - self._sizes[thickest], self._shift(thickest, line), weight=_FLUSH
             )
