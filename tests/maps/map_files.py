@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import count, product
 from xml.sax.saxutils import quoteattr
 
-THINGS = "Order Claim Asset Fleet Permit Tariff Talent Invoice Risk Stock Data Route".split()
-DOINGS = "Planning Intake Pricing Analysis Support Design Control Review Billing".split()
+THINGS = "Order", "Claim", "Asset", "Fleet", "Permit", "Tariff", "Talent", "Invoice", "Risk"
+DOINGS = "Planning", "Intake", "Pricing", "Analysis", "Support", "Design", "Control", "Review"
 HEAT = {"Sound": "#D5E8D4", "Watch": "#FFF2CC", "Invest": "#F8CECC"}
 LONG_NAME = "Regulatory Reporting, Supervisory Relations and Correspondence Services"
 KINDS = "four-levels", "two-kinds", "side-titles", "swimlanes", "title-bars", "headers"
@@ -155,7 +155,8 @@ class Map:
             )
         cells += (
             f'<mxCell id="link{n}" edge="1" parent="1" source="{a.id}" target="{b.id}" '
-            'style="edgeStyle=orthogonalEdgeStyle;"><mxGeometry relative="1" as="geometry"/></mxCell>'
+            'style="edgeStyle=orthogonalEdgeStyle;">'
+            '<mxGeometry relative="1" as="geometry"/></mxCell>'
             for n, (a, b) in enumerate(self.links)
         )
         body = "\n".join(cells)

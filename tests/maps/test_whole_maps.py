@@ -20,7 +20,7 @@ CASES = [
 
 def raised(result):
     findings = (finding for finding in result.findings if finding.severity != "info")
-    return [finding for finding in findings if finding.rule != "unexplained-colors"]
+    return [finding for finding in findings if finding.rule != "unexplained-color"]
 
 
 def items(data):
@@ -54,9 +54,10 @@ def test_a_slip_is_named_once_and_undone(kind, slip):
 @pytest.mark.parametrize("kind", ["four-levels", "side-titles", "title-bars", "headers"])
 def test_one_long_name_grows_its_level_and_all_else_comes_along(kind):
     chart = Map(kind, 1)
-    chart.tiles[0].name, chart.links = LONG_NAME, [chart.tiles[-2:]]
+    chart.tiles[0].name = LONG_NAME
     (finding,) = raised(MAPS.check(chart.xml()))
     assert finding.correction.startswith(f"make all {len(chart.tiles)} tiles of its level")
+    chart.links = [chart.tiles[-2:]]
     now = items(fix(chart.xml(), engine=MAPS).data)
     (size,) = {now[tile.id].box[2:] for tile in chart.tiles}
     assert size > chart.tile
