@@ -11,8 +11,8 @@ from ruleengine.reading.steps import stated
 from .figures import Figure
 from .frames import as_point
 from .labels import Label
+from .looks import UNPAINTED
 from .outlines import Outline
-from .paint import UNPAINTED
 from .shapes import Shape
 
 Fields = dict[str, Any]
@@ -30,7 +30,7 @@ def element_fields(
         box, rotation, outline, paint = label.box, 0, Outline("rectangle"), UNPAINTED
     if is_listed and role == "node":
         traits.add("row")
-    if shape.cells.number("LockWidth") and shape.cells.number("LockHeight"):
+    if shape.look.is_fixed_size:
         traits.add("fixed-size")
     lettering, upright = _on_its_part(label, figure), box.upright(rotation)
     if role != "text" and _is_caption(label, upright, "icon" in traits):
@@ -67,9 +67,9 @@ def text_fields(label: Label, figure: Figure | None, host: str) -> Fields:
 
 def _purpose(shape: Shape, figure: Figure, label: Label) -> tuple[Role, set[str]]:
     if shape.is_zone:
-        is_lane = "Swimlane" in shape.user.get("msvShapeCategories", "").split(";")
+        is_lane = "Swimlane" in shape.user("msvShapeCategories").split(";")
         return "container", {"exclusive"} if is_lane else set()
-    if shape.user.get("msvStructureType") == "Callout":
+    if shape.user("msvStructureType") == "Callout":
         return "text" if figure.fill_at(label.block) == "none" else "node", {"note"}
     if not figure.parts:
         return ("text", {"title"}) if label.name else ("node", set())
@@ -78,9 +78,9 @@ def _purpose(shape: Shape, figure: Figure, label: Label) -> tuple[Role, set[str]
 
 def _is_icon(figure: Figure, label: Label) -> bool:
     """It is a picture, or a small drawing of several strokes that is no box for words."""
-    if all(part.shape.type == "Foreign" for part in figure.parts):
+    if not any(part.paths for part in figure.parts):
         return True
-    is_drawing = len(figure.parts) > 1 or len(figure.parts[0].shape.paths) > 1
+    is_drawing = len(figure.parts) > 1 or len(figure.parts[0].paths) > 1
     if not is_drawing or max(figure.box.width, figure.box.height) > LARGEST_ICON:
         return False
     if not label.box:

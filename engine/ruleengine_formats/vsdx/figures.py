@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from attrs import evolve
+
 from ruleengine import Box, Paint
 
 from .frames import box_around
+from .geometry import Path
+from .looks import UNPAINTED
 from .outlines import Outline, area_of, outline_of
-from .paint import UNPAINTED, paint_of, rounding_of
 from .shapes import Shape
 
 _BODY_SHARE = 0.85  # A part that covers so much of the whole gives it its outline and its paint.
@@ -18,6 +21,8 @@ class Part(NamedTuple):
 
     shape: Shape
     paint: Paint
+    paths: list[Path]
+    """A picture has none."""
     points: list[complex]
 
 
@@ -40,17 +45,32 @@ class Figure(NamedTuple):
 
 
 def parts_of(shapes: Sequence[Shape]) -> list[Part]:
-    parts = []
-    for shape in shapes:
-        if shape.type == "Foreign":
-            parts.append(Part(shape, paint_of(shape), _picture_corners(shape)))
-        elif shape.paths:
-            paint = paint_of(shape)
-            fills, strokes = paint.fill != "none", paint.stroke != "none"
-            inked = (p for p in shape.paths if (fills and p.fills) or (strokes and p.strokes))
-            if points := [point for path in inked for point in path.points]:
-                parts.append(Part(shape, paint, points))
-    return parts
+    return [part for shape in shapes if (part := _part(shape))]
+
+
+def _part(shape: Shape) -> Part | None:
+    paint, paths = shape.look.paint, shape.trace()
+    filled = paint.fill != "none" and any(path.fills and path.closed for path in paths)
+    stroked = paint.stroke != "none" and any(path.strokes for path in paths)
+    stroke, dashed = (paint.stroke, paint.dashed) if stroked else ("none", False)
+    if shape.type == "Foreign":
+        return Part(shape, Paint(None, stroke, paint.stroke_width), [], _picture_corners(shape))
+    if not (filled or stroked):
+        return None
+    if not filled:
+        paint = Paint("none", stroke, paint.stroke_width, dashed=dashed)
+    elif stroke != paint.stroke:
+        paint = evolve(paint, stroke=stroke, dashed=dashed)
+    if filled and shape.look.has_gradient_stops:
+        paint = _with_stops(paint, shape)
+    inked = [path for path in paths if (filled and path.fills) or (stroked and path.strokes)]
+    return Part(shape, paint, inked, [point for path in inked for point in path.points])
+
+
+def _with_stops(paint: Paint, shape: Shape) -> Paint:
+    stops = [row.get("GradientStopColor", "") for row in shape.rows("FillGradient").values()]
+    first, last = (shape.page.document.color(stops[at]) if stops else None for at in (0, -1))
+    return evolve(paint, fill=first if last else None, gradient=last if first else None)
 
 
 def _picture_corners(shape: Shape) -> list[complex]:
@@ -82,10 +102,10 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
     paint = body.paint
     if paint.stroke == "none" and (edged := [b for b in bodies if b.paint.stroke != "none"]):
         line = edged[-1].paint
-        paint = Paint(
-            paint.fill, line.stroke, line.stroke_width, paint.opacity, line.dashed, paint.gradient
+        paint = evolve(
+            paint, stroke=line.stroke, stroke_width=line.stroke_width, dashed=line.dashed
         )
-    return Figure(box, rotation, _outline(body.shape, box, rotation), paint, parts)
+    return Figure(box, rotation, _outline(body, box, rotation), paint, parts)
 
 
 def _body_beside_a_tab(parts: Sequence[Part], whole: Box, rotation: float) -> Box | None:
@@ -102,12 +122,12 @@ def _paint_without_a_body(parts: Sequence[Part]) -> Paint:
     return Paint("none" if all(part.paint.fill == "none" for part in parts) else None)
 
 
-def _outline(body: Shape, box: Box, rotation: float) -> Outline:
-    if body.type == "Foreign":
+def _outline(body: Part, box: Box, rotation: float) -> Outline:
+    if not body.paths:
         return Outline("rectangle")
     closed = [path for path in body.paths if path.closed]
     if not closed:
         return Outline()
     path = max(closed, key=lambda path: area_of(path.points)) if len(closed) > 1 else closed[0]
     is_whole = len(body.paths) == 1 or box_around(path.points, rotation).area >= 0.98 * box.area
-    return outline_of(path, box, rotation, rounding_of(body)) if is_whole else Outline()
+    return outline_of(path, box, rotation, body.shape.look.rounding) if is_whole else Outline()

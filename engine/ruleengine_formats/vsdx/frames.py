@@ -25,6 +25,10 @@ class Frame(NamedTuple):
     def placed(self, point: complex) -> complex:
         return self.origin + self.across * point.real + self.up * point.imag
 
+    def all_placed(self, points: list[complex]) -> list[complex]:
+        origin, across, up, _ = self
+        return [origin + across * point.real + up * point.imag for point in points]
+
     def inner(
         self,
         pin: complex,

@@ -1,7 +1,7 @@
 """A shape's Geometry sections, traced as paths in the shape's own inches."""
 
 import re
-from collections.abc import Iterator
+from itertools import takewhile
 
 from attrs import define
 
@@ -48,9 +48,9 @@ class _Pen:
     def draw(self, work: limits.Tally) -> list[Path]:
         paths = [Path([0j], *self._paints)]
         work.add(len(self._section.rows))
-        for kind, rows in self._steps():
-            row, path = rows[0], paths[-1]
-            end = self._point(row, "X", "Y")
+        rows = [row for index in in_order(self._section.rows) if (row := self._section.rows[index])]
+        for position, row in enumerate(rows):
+            kind, path, end = row.get("T"), paths[-1], self._point(row, "X", "Y")
             if kind in ("MoveTo", "RelMoveTo"):
                 paths.append(Path([end], *self._paints))
             elif kind in ("LineTo", "RelLineTo") or self._is_jump(row, path.points[-1], end):
@@ -59,31 +59,35 @@ class _Pen:
                 axes = self._point(row, "A", "B"), self._point(row, "C", "D")
                 paths.append(Path([axes[0], *curves.ellipse(end, *axes)], *self._paints, True))
             else:
-                along = self._along(kind, rows, path.points[-1], end)
+                start = path.points[-1]
+                is_spline = kind == "SplineStart"
+                along = (
+                    self._spline(rows, position, start)
+                    if is_spline
+                    else self._along(row, start, end)
+                )
                 work.add(len(along))
                 path.points += along
                 path.curved |= kind != "PolylineTo" and len(along) > 1
         return [path for path in paths if len(path.points) > 1]
 
-    def _steps(self) -> Iterator[tuple[str, list[Cells]]]:
-        """Each row with its type, except that a spline's knots go with its first row."""
-        step: list[Cells] = []
-        for index in in_order(self._section.rows):
-            if (row := self._section.rows[index]) is None:
-                continue
-            if step and row.get("T") != "SplineKnot":
-                yield step[0].get("T", ""), step
-                step = []
-            step.append(row)
-        if step:
-            yield step[0].get("T", ""), step
+    def _spline(self, rows: list[Cells], first: int, start: complex) -> list[complex]:
+        """It takes up the rows of knots that follow its first."""
+        following = (rows[position] for position in range(first + 1, len(rows)))
+        head = rows[first]
+        own = [head, *takewhile(lambda row: row.get("T") == "SplineKnot", following)]
+        points = [start, *(self._point(row, "X", "Y") for row in own)]
+        knots = [head.number("B"), *(row.number("A") for row in own), head.number("C")]
+        return curves.spline(points, [1] * len(points), knots, int(head.number("D")))
 
     def _is_jump(self, row: Cells, start: complex, end: complex) -> bool:
         return self._jumps and row.get("T") == "ArcTo" and abs(end - start) < _WIDEST_JUMP
 
-    def _along(self, kind: str, rows: list[Cells], start: complex, end: complex) -> list[complex]:
-        row = rows[0]
-        match kind:
+    def _along(self, rows: list[Cells], at: int, start: complex, end: complex) -> list[complex]:
+        row = rows[at]
+        match kind := row.get("T"):
+            case "SplineStart":
+                return self._spline(rows, at, start)
             case "ArcTo" if chord := end - start:
                 bow = -1j * chord / abs(chord) * row.number("A")
                 return curves.arc(start, start + chord / 2 + bow, end)
@@ -102,13 +106,9 @@ class _Pen:
                 weights = [row.number("D", 1), *given[7::4], row.number("B", 1)]
                 points = [start, *self._listed(rest, 4), end]
                 return curves.spline(points, weights, knots, int(degree))
-            case "SplineStart":
-                points = [start, *(self._point(each, "X", "Y") for each in rows)]
-                knots = [row.number("B"), *(each.number("A") for each in rows), row.number("C")]
-                return curves.spline(points, [1] * len(points), knots, int(row.number("D")))
             case "NURBSTo":
                 return [end]
-        return []  # An InfiniteLine is a guide.
+        return []  # An InfiniteLine is a guide, and a SplineKnot belongs to an earlier row.
 
     def _point(self, row: Cells, x: str, y: str) -> complex:
         if row.get("T", "").startswith("Rel"):

@@ -11,15 +11,12 @@ from .elements import LARGEST_ICON, Fields, element_fields, text_fields
 from .figures import figure_of, parts_of
 from .labels import Label, label_of
 from .links import link_fields
+from .looks import Looks
 from .paragraphs import stretches_of
 from .shapes import Shape
 
 _IN_CONTAINER, _IN_LIST = 4, 5  # As the Relationships cell numbers them.
 _STEREOTYPE = re.compile(r"(?:«|<<) ?([^«»<>\n]{1,80}?) ?(?:»|>>)")
-_RAW_STYLE = (
-    *("FillForegnd", "FillPattern", "LineColor", "LinePattern", "LineWeight", "Rounding"),
-    *("BeginArrow", "EndArrow"),
-)
 
 
 class PageItems:
@@ -35,8 +32,9 @@ class PageItems:
         self._elements: list[tuple[Fields, list[str]]] = []
         """Each with the numbers of the containers that it is a member of."""
         self._links: list[Fields] = []
+        looks = Looks(page)
         for sheet in page.take_sheets():
-            self._add(Shape(sheet, page, page.frame), group=None, drawn=True)
+            self._add(Shape(sheet, looks, page.frame), group=None, drawn=True)
         self._areas = {fields["id"]: fields["box"].area for fields, _ in self._elements}
 
     def elements(self) -> list[Element]:
@@ -65,7 +63,7 @@ class PageItems:
     def _add(self, shape: Shape, group: str | None, drawn: bool) -> None:
         if shape.type == "Guide":
             return
-        drawn = drawn and shape.is_shown
+        drawn = drawn and shape.look.is_shown
         shapes = list(shape.with_members()) if shape.members else [shape]
         if not self._is_assembly(shape, shapes):
             self._add_thing(shape, shapes, group, drawn)
@@ -114,7 +112,7 @@ class PageItems:
             self._elements.append((self._common(member, other, group, drawn) | own, []))
 
     def _common(self, shape: Shape, label: Label, group: str | None, drawn: bool) -> Fields:
-        id, order, cells = shape.name, next(self._orders), shape.cells
+        id, order = shape.name, next(self._orders)
         if id in self._ids:
             id = f"{id} #{shape.id}"
         while id in self._ids:
@@ -127,12 +125,12 @@ class PageItems:
             "label_box": label.box,
             "lettering": label.lettering,
             "style": label.style or {},
-            "raw_style": {name: cells[name] for name in _RAW_STYLE if name in cells},
+            "raw_style": shape.look.raw_style,
             "stereotypes": tuple(_STEREOTYPE.findall(label.name)),
             "order": order,
             "drawn": drawn,
             "group": group,
-            "traits": frozenset({"locked"} if shape.is_locked else ()),
+            "traits": frozenset({"locked"} if shape.look.is_locked else ()),
             "properties": _shape_data(shape),
         }
 

@@ -7,12 +7,11 @@ from ruleengine.reading.steps import stated
 from ruleengine.reading.text import Block, VerticalAlign, place
 from ruleengine.reading.text.rich import Paragraph, lay_out_paragraphs
 
-from .frames import PIXELS_PER_INCH, as_point
+from .frames import as_point
 from .paragraphs import paragraphs_of, stretches_of
 from .shapes import Shape
 
 _ANCHORS: dict[float, VerticalAlign] = {0: "top", 2: "bottom"}
-_MARGINS = "LeftMargin", "TopMargin", "RightMargin", "BottomMargin"
 _MEASURED_SLACK = 1
 _LEAST_ERROR = 0.02  # Visio rounds advances, so even a font with a table can break elsewhere.
 
@@ -41,7 +40,7 @@ def label_of(shape: Shape) -> Label | None:
     if number("TextDirection") == 1:
         width, height, rotation = height, width, (rotation + 90) % 360
     whole = Box(x - width / 2, y - height / 2, width, height)
-    room = whole.inset(*[number(name) * PIXELS_PER_INCH for name in _MARGINS])
+    room = whole.inset(*shape.look.margins)
     block = _laid_out(paragraphs, room, shape)
     anchor = _ANCHORS.get(number("VerticalAlign", 1), "middle")
     box, lettering = place(block, room, paragraphs[0].align, anchor, rotation, (x, y))

@@ -9,8 +9,9 @@ from ruleengine.reading.steps import stated
 from .elements import Fields
 from .figures import Part
 from .frames import as_point
-from .paint import UNPAINTED, rounding_of
-from .routes import ARROWHEADS, Route, ends_of, route_of
+from .heads import ARROWHEADS
+from .looks import UNPAINTED
+from .routes import Route, ends_of, route_of
 from .shapes import Shape
 
 _CURVE_ERROR = 1
@@ -22,12 +23,14 @@ def link_fields(
 ) -> Fields | None:
     """None if it is no link. `source` and `target` are still the numbers of shapes."""
     ends = [glue.get("BeginX"), glue.get("EndX")]
-    route = None if shape.is_zone else route_of(shape, parts)
+    route = route_of(shape, parts)
     if route and (shape.is_1d or len(route.points) == 2 or route.heads != ("none", "none")):
         return _along(route, ends, common)
+    if not shape.is_1d:
+        return None
     joins_two = None not in ends and ends[0] != ends[1]
     is_arrow = parts and not common["name"] and _BLOCK_ARROW.search(shape.symbol)
-    if shape.is_1d and (shape.is_routable or joins_two or is_arrow):
+    if shape.is_routable or joins_two or is_arrow:
         return _without_a_stroke(shape, parts, ends, common)
     return None
 
@@ -46,7 +49,7 @@ def _along(route: Route, ends: list[str | None], common: Fields) -> Fields:
         "points": route.points[::way],
         "curved": route.curved,
         "route_error": _CURVE_ERROR if route.curved else 0,
-        "corner_radius": rounding_of(route.part.shape),
+        "corner_radius": route.part.shape.look.rounding,
         "paint": Paint("none", line.stroke, line.stroke_width, dashed=line.dashed),
         "style": stated(stroke=line.stroke) | common["style"],
         "traits": common["traits"] | ({"reversed"} if is_reversed else set()),
@@ -60,7 +63,7 @@ def _without_a_stroke(
     paint = parts[0].paint if parts else UNPAINTED
     color = paint.stroke if paint.fill == "none" else paint.fill
     # A generator may leave a connector with no geometry, for Visio to route.
-    is_invisible = shape.paths and not parts and not common["name"]
+    is_invisible = not parts and not common["name"] and shape.trace()
     return {
         "source": ends[0],
         "target": ends[1],

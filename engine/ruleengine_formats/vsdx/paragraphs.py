@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ruleengine.reading.text import Align, Font
+from ruleengine.reading.text import Align
 from ruleengine.reading.text.rich import Paragraph, Span
 
 from .frames import PIXELS_PER_INCH
@@ -13,10 +13,7 @@ from .sheets import Cells, Stretch
 _BREAK = re.compile("(\r\n|[\n\r\u2028\u2029])")
 _LINE_BREAK = "\u2028"
 _ALIGNS: dict[float, Align] = {1: "center", 2: "right"}
-_BOLD, _ITALIC = 1, 2  # Bits of Style.
 _ALL_CAPITALS, _INITIAL_CAPITALS = 1, 2
-_USUAL_SIZE = 12 / 72
-_SCRIPT_SIZE = 0.65  # Of a superscript or a subscript.
 _BULLET_ROOM = 0.25  # Inches.
 
 
@@ -43,7 +40,6 @@ def _filled_in(stretch: Stretch, shape: Shape) -> Stretch:
 
 def paragraphs_of(shape: Shape, stretches: list[Stretch]) -> list[Paragraph]:
     characters, settings = shape.rows("Character"), shape.rows("Paragraph")
-    background = _background(shape)
     tab = shape.cells.number("DefaultTabStop", 0.5) * PIXELS_PER_INCH
     paragraphs, continues = [], False
     for line, ending in _lines(stretches):
@@ -51,8 +47,6 @@ def paragraphs_of(shape: Shape, stretches: list[Stretch]) -> list[Paragraph]:
             _span(each.text, _row(characters, each.character, shape.style.character), shape)
             for each in line
         ]
-        if background:
-            spans = [span._replace(background=background) for span in spans]
         row = _row(settings, line[0].paragraph, shape.style.paragraph)
         paragraph = _paragraph(spans, row, tab)
         if continues:
@@ -82,29 +76,14 @@ def _row(rows: dict[str, Cells], index: str, of_style: Cells) -> Cells:
 
 
 def _span(text: str, row: Cells, shape: Shape) -> Span:
-    style = int(shape.themed("Style", row).number("Style"))
-    size = max(row.number("Size", _USUAL_SIZE), 0) * PIXELS_PER_INCH
-    size *= _SCRIPT_SIZE if row.number("Pos") else 1
-    family = shape.themed("Font", row).get("Font", "")
-    font = Font(family, round(size, 3), bool(style & _BOLD), bool(style & _ITALIC))
+    _, font, color, background, tracking, kerned = shape.look.span(row)
     if (case := row.number("Case")) == _ALL_CAPITALS:
         text = text.upper()
     elif case == _INITIAL_CAPITALS:
         text = re.sub(r"(?<!\S)\S", lambda initial: initial[0].upper(), text)
-    color = shape.page.document.color(shape.themed("Color", row).get("Color", ""))
-    tracking = row.number("Letterspace") * PIXELS_PER_INCH
     if (widening := row.number("FontScale", 1) - 1) and text:
         tracking += widening * font.width(text) / len(text)
-    return Span(text, font, color, None, tracking, kerned=False)
-
-
-def _background(shape: Shape) -> str | None:
-    """An index in this cell is one more than the colour's, since 0 means none."""
-    value = shape.cells.get("TextBkgnd", "0")
-    if value in ("0", "255") or shape.cells.number("TextBkgndTrans") >= 1:
-        return None
-    is_index = value.isdecimal() and len(value) < 10
-    return shape.page.document.color(str(int(value) - 1) if is_index else value)
+    return Span(text, font, color, background, tracking, kerned)
 
 
 def _paragraph(spans: list[Span], row: Cells, tab: float) -> Paragraph:

@@ -2,29 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
-from .document import Page
 from .frames import Frame
 from .geometry import Path, trace
+from .looks import Looks
 from .masters import NO_SHEET, Master
-from .sheets import THEMED, Cells, Sheet, merged, rows_of
+from .sheets import Cells, Sheet, merged, rows_of
 
 _SHAPE_COST = 4  # In rows, for the limit on those.
 _ZONES = "Container", "List"
 _SEQUENCE_FRAME = re.compile(r"(?i)lifeline|fragment|operand")  # Masters that do not say so.
-_ROUTABLE = 2  # A bit of ObjType.
 _DEPENDENCY = re.compile(r"DEPENDSON\((\d+)((?:,\s*[^,()]+!SheetRef\(\))*+)")
 _SHEET_NUMBER = re.compile(r"\.(\d+)'?!")
 
 
 class Shape:
     def __init__(
-        self, sheet: Sheet, page: Page, outer: Frame, master: Master | None = None, id: str = ""
+        self, sheet: Sheet, looks: Looks, outer: Frame, master: Master | None = None, id: str = ""
     ) -> None:
         """`outer` and `master` are its group's. `id` is for a member that only the master lists."""
-        self.sheet, self.page, self.id = sheet, page, id or sheet.attributes.get("ID", "")
-        document = page.document
+        self.sheet, self.id = sheet, id or sheet.attributes.get("ID", "")
+        self._looks, self.page, document = looks, looks.page, looks.page.document
         if own := document.masters.get(sheet.attributes.get("Master", "")):
             master, self.base = own, own.top
         else:
@@ -39,6 +37,8 @@ class Shape:
         self.outer = outer
         self.type = sheet.attributes.get("Type") or self.base.attributes.get("Type", "Shape")
         self.is_1d = "BeginX" in cells and "EndX" in cells
+        self.look = looks.of(cells)
+        self.is_routable = self.is_1d and self.look.is_routable
         self.members = list(self._members(master)) if sheet.members or self.base.members else []
 
     def _members(self, master: Master | None) -> Iterator["Shape"]:
@@ -49,10 +49,10 @@ class Shape:
                 unchanged = Sheet()
                 unchanged.attributes["MasterShape"] = id
                 if master and master.sheets.get(id) is base:
-                    yield Shape(unchanged, self.page, self.frame, master, f"{self.id}.{number}")
+                    yield Shape(unchanged, self._looks, self.frame, master, f"{self.id}.{number}")
         for sheet in self.sheet.members:
             if sheet.attributes.get("Del") != "1":
-                yield Shape(sheet, self.page, self.frame, master)
+                yield Shape(sheet, self._looks, self.frame, master)
 
     def with_members(self) -> Iterator["Shape"]:
         """Itself and all that it holds, in paint order."""
@@ -60,7 +60,7 @@ class Shape:
         if is_behind:
             yield self
         for member in self.members:
-            if member.is_shown:
+            if member.look.is_shown:
                 yield from member.with_members()
         if not is_behind:
             yield self
@@ -72,55 +72,24 @@ class Shape:
         return given or f"{self.symbol or 'Sheet'}.{self.id}"
 
     @property
-    def layers(self) -> list[Cells]:
-        if not self.page.layers:
-            return []
-        indices = self.cells.get("LayerMember", "").split(";")
-        return [self.page.layers[index] for index in indices if index in self.page.layers]
-
-    @property
-    def is_shown(self) -> bool:
-        layers = self.layers
-        return not layers or any(layer.number("Visible", 1) for layer in layers)
-
-    @property
-    def is_routable(self) -> bool:
-        return self.is_1d and bool(int(self.cells.number("ObjType")) & _ROUTABLE)
-
-    @property
-    def is_locked(self) -> bool:
-        is_pinned = self.cells.number("LockMoveX") and self.cells.number("LockMoveY")
-        return bool(is_pinned) or any(layer.number("Lock") for layer in self.layers)
-
-    @property
     def is_zone(self) -> bool:
         """It is made to lie behind other shapes: a container, a list, a lane or a lifeline."""
-        structure = self.user.get("msvStructureType")
+        structure = self.user("msvStructureType")
         return structure in _ZONES or bool(_SEQUENCE_FRAME.search(self.symbol))
 
     @property
     def pin(self) -> complex:
         return self.outer.placed(complex(self.cells.number("PinX"), self.cells.number("PinY")))
 
-    @cached_property
-    def paths(self) -> list[Path]:
-        """In the page's pixels."""
+    def trace(self) -> list[Path]:
+        """Its geometry, in the page's pixels."""
         if self.members and self.cells.get("DisplayMode") == "0":
             return []
         sections = merged(self.sheet.sections.get("Geometry"), self.base.sections.get("Geometry"))
         paths = trace(sections, self.size, self.page.document.points, self.is_routable)
         for path in paths:
-            path.points = list(map(self.frame.placed, path.points))
+            path.points = self.frame.all_placed(path.points)
         return paths
-
-    @cached_property
-    def theme(self) -> Cells:
-        return self.page.document.themes.values(self.cells, self.page.cells, self.is_routable)
-
-    def themed(self, name: str, cells: Cells | None = None) -> Cells:
-        """The cells in which to look a name up: the theme's, if the shape's or a row's say so."""
-        cells = self.cells if cells is None else cells
-        return self.theme if cells.get(name, THEMED) == THEMED else cells
 
     def rows(self, section: str) -> dict[str, Cells]:
         own, inherited = self.sheet.sections.get(section), self.base.sections.get(section)
@@ -130,10 +99,10 @@ class Shape:
         self.page.document.points.add(len(rows))
         return rows
 
-    @cached_property
-    def user(self) -> dict[str, str]:
-        """The values of its User section, where Visio's own features keep their settings."""
-        return {name: row.get("Value", "") for name, row in self.rows("User").items()}
+    def user(self, name: str) -> str:
+        """A value in the User section, where Visio's own features keep their settings."""
+        rows = self.rows("User")
+        return rows[name].get("Value", "") if name in rows else ""
 
     def formula(self, name: str) -> str:
         return self.sheet.formulas.get(name, self.base.formulas.get(name, ""))

@@ -23,6 +23,7 @@ _QUICK_STYLES = (
     *(f"QuickStyle{of}{cell}" for of in ("Fill", "Line", "Font") for cell in ("Color", "Matrix")),
     *("QuickStyleType", "QuickStyleVariation"),
 )
+THEME_CELLS = _CHOICES + _QUICK_STYLES
 _UNTHEMED = Cells(FillForegnd="#FFFFFF", LineColor="#000000", Color="#000000", Font="Calibri")
 
 
@@ -40,7 +41,7 @@ class Themes:
 
     def values(self, shape: Cells, page: Cells, is_connector: bool) -> Cells:
         """What the shape's themed cells hold. One that is missing is not known."""
-        key = is_connector, *map(shape.get, _QUICK_STYLES + _CHOICES), *map(page.get, _CHOICES)
+        key = is_connector, *map(shape.get, THEME_CELLS), *map(page.get, _CHOICES)
         if key not in self._values:
             self._values[key] = self._worked_out(shape, page, is_connector)
         return self._values[key]
