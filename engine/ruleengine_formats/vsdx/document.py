@@ -11,6 +11,7 @@ from ruleengine.reading.office import Package, Part, relationship_id
 from ruleengine.reading.xml import Node
 
 from .frames import PIXELS_PER_INCH, Frame
+from .geometry import Tracer
 from .masters import Masters
 from .sheets import Sheet
 from .styles import Styles
@@ -49,6 +50,7 @@ class Document:
         limits.enforce(written, limits.ITEMS, "the number of shapes")
         self.shapes = limits.Tally(limits.ITEMS, "the number of shapes")
         self.points = limits.Tally(limits.TRACED, "the number of rows and points in the shapes")
+        self.tracer = Tracer(self.points)
         self.characters = limits.Tally(limits.CHARACTERS, "the number of characters")
         styles = Styles(map(Sheet, every(find(main.root, "StyleSheets"), "StyleSheet")))
         self.masters = Masters(main.related("masters"), styles)

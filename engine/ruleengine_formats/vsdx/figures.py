@@ -89,13 +89,12 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
         box = box_around(shape.frame.corners(shape.size), rotation)
         return Figure(box, rotation, Outline("rectangle"), UNPAINTED, parts)
     box = box_around([point for part in parts for point in part.points], rotation)
-    if len(parts) > 1 and shape.is_zone:
+    if len(parts) == 1:
+        return Figure(box, rotation, _outline(parts[0], box, rotation), parts[0].paint, parts)
+    if shape.is_zone:
         box = _body_beside_a_tab(parts, box, rotation) or box
-    bodies = [
-        part
-        for part in parts
-        if len(parts) == 1 or box_around(part.points, rotation).area >= _BODY_SHARE * box.area
-    ]
+    least = _BODY_SHARE * box.area
+    bodies = [part for part in parts if box_around(part.points, rotation).area >= least]
     if not bodies:
         return Figure(box, rotation, Outline(), _paint_without_a_body(parts), parts)
     body = next((part for part in reversed(bodies) if part.paint.fill != "none"), bodies[0])

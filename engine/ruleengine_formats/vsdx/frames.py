@@ -60,7 +60,7 @@ class Frame(NamedTuple):
     def rotation(self) -> float:
         """Degrees clockwise, for text and for boxes, neither of which is mirrored."""
         direction = -self.across if self.flipped else self.across
-        return round(math.degrees(cmath.phase(direction)), 3) % 360
+        return round(math.degrees(cmath.phase(direction)) * 1000) / 1000 % 360
 
     def corners(self, size: complex) -> list[complex]:
         across, up = self.across * size.real, self.up * size.imag
@@ -69,8 +69,9 @@ class Frame(NamedTuple):
 
 def as_point(point: complex) -> Point:
     """Rounded, so that what Visio's arithmetic leaves over puts no bend in a straight line."""
-    limits.enforce(abs(point), limits.COORDINATE, "a distance from the page's corner")
-    return round(point.real, 2), round(point.imag, 2)
+    if not abs(point) <= limits.COORDINATE:
+        limits.enforce(math.inf, limits.COORDINATE, "a distance from the page's corner")
+    return round(point.real * 100) / 100, round(point.imag * 100) / 100
 
 
 def box_around(points: Iterable[complex], rotation: float = 0) -> Box:

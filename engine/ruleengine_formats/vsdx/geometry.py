@@ -9,7 +9,7 @@ from ruleengine import limits
 from ruleengine.reading.arithmetic import bezier
 
 from . import curves
-from .sheets import Cells, Section, Sections, in_order
+from .sheets import Cells, Section, Sections, Sheet, in_order
 
 _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _CLOSED = 0.05  # Ends this near each other, in pixels, are joined.
@@ -30,14 +30,27 @@ class Path:
         return len(self.points) > 2 and abs(self.points[0] - self.points[-1]) < _CLOSED
 
 
-def trace(sections: Sections, size: complex, work: limits.Tally, jumps: bool) -> list[Path]:
-    """With `jumps`, the small arcs by which a connector hops over others are straightened."""
-    paths: list[Path] = []
-    for index in in_order(sections):
-        work.add(1)
-        if (section := sections[index]) and not section.cells.number("NoShow"):
-            paths += _Pen(section, size, jumps).draw(work)
-    return paths
+class Tracer:
+    def __init__(self, work: limits.Tally) -> None:
+        self._work = work
+        self._of_masters: dict[tuple[Sheet, complex, bool], list[Path]] = {}
+
+    def trace(self, sections: Sections, size: complex, jumps: bool) -> list[Path]:
+        """With `jumps`, the small arcs by which a connector hops over others are straightened."""
+        paths: list[Path] = []
+        self._work.add(len(sections))
+        for index in in_order(sections):
+            if (section := sections[index]) and not section.cells.number("NoShow"):
+                paths += _Pen(section, size, jumps).draw(self._work)
+        return paths
+
+    def trace_master(self, sheet: Sheet, size: complex, jumps: bool) -> list[Path]:
+        """For an instance that changes no row. All those of one size share the result."""
+        if (paths := self._of_masters.get(key := (sheet, size, jumps))) is not None:
+            self._work.add(sum([len(path.points) for path in paths]))
+            return paths
+        paths = self._of_masters[key] = self.trace(sheet.sections.get("Geometry", {}), size, jumps)
+        return paths
 
 
 class _Pen:
@@ -59,13 +72,7 @@ class _Pen:
                 axes = self._point(row, "A", "B"), self._point(row, "C", "D")
                 paths.append(Path([axes[0], *curves.ellipse(end, *axes)], *self._paints, True))
             else:
-                start = path.points[-1]
-                is_spline = kind == "SplineStart"
-                along = (
-                    self._spline(rows, position, start)
-                    if is_spline
-                    else self._along(row, start, end)
-                )
+                along = self._along(rows, position, path.points[-1], end)
                 work.add(len(along))
                 path.points += along
                 path.curved |= kind != "PolylineTo" and len(along) > 1

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from ruleengine.reading.text import Align
+from ruleengine.reading.text import Align, Font
 from ruleengine.reading.text.rich import Paragraph, Span
 
 from .frames import PIXELS_PER_INCH
@@ -33,7 +34,7 @@ def _filled_in(stretch: Stretch, shape: Shape) -> Stretch:
     """A field in the master's text shows the instance's own value."""
     if stretch.field is None:
         return stretch
-    value = shape.sheet.rows("Field").get(stretch.field, Cells()).get("Value")
+    value = shape.sheet.value("Field", stretch.field)
     is_number = re.fullmatch(r"-?[\d.]+|[\d-]+T[\d:]+", value or "")  # Its format is not known.
     return stretch if value is None or is_number else stretch._replace(text=value)
 
@@ -48,7 +49,9 @@ def paragraphs_of(shape: Shape, stretches: list[Stretch]) -> list[Paragraph]:
             for each in line
         ]
         row = _row(settings, line[0].paragraph, shape.style.paragraph)
-        paragraph = _paragraph(spans, row, tab)
+        paragraph = Paragraph(spans, *_setting(tuple(row.items()), tab)[1:])
+        if paragraph.bullet:
+            paragraph = paragraph._replace(bullet=spans[0]._replace(text=paragraph.bullet.text))
         if continues:
             paragraph = paragraph._replace(before=0, indent=0, bullet=None)
         continues = ending == _LINE_BREAK
@@ -86,21 +89,22 @@ def _span(text: str, row: Cells, shape: Shape) -> Span:
     return Span(text, font, color, background, tracking, kerned)
 
 
-def _paragraph(spans: list[Span], row: Cells, tab: float) -> Paragraph:
+@lru_cache(maxsize=256)
+def _setting(cells: tuple[tuple[str, str], ...], tab: float) -> Paragraph:
+    """A paragraph with no text yet. Its bullet, if it has one, has no font yet."""
+    row = Cells(cells)
     left, right, indent, before, after = (
         row.number(name) * PIXELS_PER_INCH
         for name in ("IndLeft", "IndRight", "IndFirst", "SpBefore", "SpAfter")
     )
-    bullet = None
-    if row.number("Bullet") and spans[0].text:
-        bullet = spans[0]._replace(text="•")
+    bullet = Span("•", Font()) if row.number("Bullet") else None
+    if bullet and indent >= 0:  # Without a hanging indent, the text is pushed along.
         room = (row.number("TextPosAfterBullet") or _BULLET_ROOM) * PIXELS_PER_INCH
-        if indent >= 0:  # Without a hanging indent, the text is pushed along.
-            left, indent = left + indent + room, -room
+        left, indent = left + indent + room, -room
     # A negative spacing is a share of the font size, and a positive one a length.
     spacing = row.number("SpLine", -1.2)
     height = spacing * PIXELS_PER_INCH if spacing > 0 else None
     align = _ALIGNS.get(row.number("HorzAlign", 1), "left")
     return Paragraph(
-        spans, align, left, right, indent, bullet, -spacing or 1, height, before, after, tab
+        (), align, left, right, indent, bullet, -spacing or 1, height, before, after, tab
     )

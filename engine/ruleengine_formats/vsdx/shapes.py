@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .frames import Frame
-from .geometry import Path, trace
+from .geometry import Path
 from .looks import Looks
 from .masters import NO_SHEET, Master
 from .sheets import Cells, Sheet, merged, rows_of
@@ -85,11 +85,13 @@ class Shape:
         """Its geometry, in the page's pixels."""
         if self.members and self.cells.get("DisplayMode") == "0":
             return []
-        sections = merged(self.sheet.sections.get("Geometry"), self.base.sections.get("Geometry"))
-        paths = trace(sections, self.size, self.page.document.points, self.is_routable)
-        for path in paths:
-            path.points = self.frame.all_placed(path.points)
-        return paths
+        own, inherited = self.sheet.sections.get("Geometry"), self.base.sections.get("Geometry")
+        tracer, placed = self.page.document.tracer, self.frame.all_placed
+        if own:
+            paths = tracer.trace(merged(own, inherited), self.size, self.is_routable)
+        else:
+            paths = tracer.trace_master(self.base, self.size, self.is_routable)
+        return [Path(placed(each.points), each.fills, each.strokes, each.curved) for each in paths]
 
     def rows(self, section: str) -> dict[str, Cells]:
         own, inherited = self.sheet.sections.get(section), self.base.sections.get(section)
@@ -101,8 +103,10 @@ class Shape:
 
     def user(self, name: str) -> str:
         """A value in the User section, where Visio's own features keep their settings."""
-        rows = self.rows("User")
-        return rows[name].get("Value", "") if name in rows else ""
+        for sheet in self.sheet, self.base:
+            if (value := sheet.value("User", name)) is not None:
+                return value
+        return ""
 
     def formula(self, name: str) -> str:
         return self.sheet.formulas.get(name, self.base.formulas.get(name, ""))

@@ -4,6 +4,7 @@ Each cell stores its result beside its formula, so no formula is ever evaluated.
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from ruleengine import Refused, limits
@@ -95,6 +96,11 @@ class Sheet:
                 _enforce_depth(child)
                 self.members = [Sheet(member) for member in child.iterchildren("{*}Shape")]
 
+    def value(self, name: str, key: str) -> str | None:
+        """The Value cell in one row of a section."""
+        section = self.sections[name].get("0") if name in self.sections else None
+        return row.get("Value") if section and (row := section.rows.get(key)) else None
+
     def rows(self, name: str) -> dict[str, Cells]:
         return rows_of(self.sections.get(name))
 
@@ -114,6 +120,7 @@ def rows_of(sections: Sections | None) -> dict[str, Cells]:
     return {key: row for key, row in section.rows.items() if row is not None} if section else {}
 
 
+@lru_cache(maxsize=1024)
 def _position(index: str) -> int:
     return int(index) if index.isdecimal() and len(index) < 10 else 0
 
