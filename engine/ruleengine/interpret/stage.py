@@ -22,7 +22,9 @@ def interpret(diagram: Diagram) -> Diagram:
 
 def _filled_in(diagram: Diagram) -> Diagram:
     if "labels" in diagram.unstated:
-        diagram = with_link_labels(with_shape_labels(with_plates(diagram)))
+        diagram = with_plates(diagram)
+        if any(element.role == "text" for element in diagram.elements):
+            diagram = with_link_labels(with_shape_labels(diagram))
     if "ends" in diagram.unstated:
         diagram = with_ends(diagram)
     elif "arrows" in diagram.unstated:

@@ -1,10 +1,10 @@
 """A page's shapes as elements and links, with only what the file itself says about them."""
 
-import re
 from collections.abc import Sequence
 from itertools import count
 
 from ruleengine import Element, Link
+from ruleengine.reading.steps import stereotypes_in
 
 from .document import Page
 from .elements import LARGEST_ICON, Fields, element_fields, text_fields
@@ -16,7 +16,6 @@ from .paragraphs import stretches_of
 from .shapes import Shape
 
 _IN_CONTAINER, _IN_LIST = 4, 5  # As the Relationships cell numbers them.
-_STEREOTYPE = re.compile(r"(?:«|<<) ?([^«»<>\n]{1,80}?) ?(?:»|>>)")
 
 
 class PageItems:
@@ -126,7 +125,7 @@ class PageItems:
             "lettering": label.lettering,
             "style": label.style or {},
             "raw_style": shape.look.raw_style,
-            "stereotypes": tuple(_STEREOTYPE.findall(label.name)),
+            "stereotypes": stereotypes_in(label.name),
             "order": order,
             "drawn": drawn,
             "group": group,
