@@ -43,8 +43,7 @@ def test_the_description_states_all_that_is_drawn():
         '  From "Bank" number 1 to "Shop", labelled "declines".',
         "",
         "Uncertain connections, 1:",
-        '  From "Bank" number 1 to something unknown, labelled "reports": '
-        "its end is attached to nothing.",
+        '  From "Bank" number 1 to something unknown, labelled "reports": its end touches nothing.',
         "",
         "Legend, 1:",
         '  "Money".',
@@ -79,7 +78,7 @@ def test_cycles_of_parents_and_hosts_end():
         b=element(0, 0, 9, 9, name="", parent="a", host="a"),
         c=element(0, 0, 9, 9, parent="a"),
     )
-    assert "its start is on a shape with no name" in describe(diagram)
+    assert 'From the unnamed rectangle to "c".' in describe(diagram)
 
 
 def test_a_note_is_told_with_what_it_is_tied_to():

@@ -65,17 +65,39 @@ def test_edges_are_compared_in_both_directions(observe, engine, edges, wrong):
 
 
 @pytest.mark.parametrize(
-    ("drawn", "said"),
+    ("drawn", "said", "wrong"),
     [
-        (link("adapter", "source", name="supplies"), "the arrow is reversed"),
-        (link("source", "adapter", name="checks"), 'says "checks" where "supplies"'),
-        (link("source", "adapter", name="supplies", directed=False), "no one direction"),
+        (link("adapter", "source", name="supplies"), "the arrow is reversed", ["extra-edge"]),
+        (link("source", "adapter", name="checks"), 'says "checks" where "supplies"', []),
+        (link("source", "adapter", name="supplies", directed=False), "no one direction", []),
     ],
 )
-def test_both_findings_for_a_near_miss_say_what_differs(drawn, said):
+def test_a_near_miss_says_what_differs_and_stays_in_both_lists(drawn, said, wrong):
     result = SETS.check(drawing(links=[drawn]), expect=graph(SUPPLIES))
-    assert fired(result) == ["extra-edge", "missing-edge"]
+    assert fired(result) == [*wrong, "missing-edge"]
     assert all(said in f.message and drawn.id in f.subjects for f in result.findings)
+    assert all(result.reports[0].facts[key] for key in ("missing_edges", "extra_edges"))
+
+
+BOTH_WAYS = SUPPLIES, ("adapter", "source", "supplies")
+
+
+def line(heads):
+    ends = {"source_head": heads, "target_head": heads}
+    return link("adapter", "source", name="supplies", directed=False, **ends)
+
+
+@pytest.mark.parametrize("engine", [SETS, COUNTS])
+def test_two_heads_are_two_opposite_edges_and_no_head_is_not(engine):
+    assert engine.check(drawing(links=[line("filled")]), expect=graph(*BOTH_WAYS)).ok
+    (finding,) = engine.check(drawing(links=[line("none")]), expect=graph(*BOTH_WAYS)).findings
+    assert finding.message.endswith("the link has no head")
+    assert finding.correction == "give it a head at each end"
+
+
+def test_two_heads_do_not_pass_for_one():
+    (finding,) = SETS.check(drawing(links=[line("filled")]), expect=graph(SUPPLIES)).findings
+    assert "the link has two heads" in finding.message
 
 
 def test_an_undirected_edge_matches_from_either_end():
@@ -96,6 +118,9 @@ def test_an_undirected_edge_matches_from_either_end():
         (graph(contains=[["source"]]), "/contains/0"),
         (graph(contains=[["source", "cache"]]), "/contains/0/1"),
         (graph(nodes=[]), "/nodes"),
+        (graph(nodes=[{"name": "a", "inside": "b"}]), "/nodes/0/inside"),
+        (graph(nodes=[{"name": "a", "kind": "b"}]), "/nodes/0"),
+        (graph(nodes=["a", {"name": "b", "key": "a"}]), "/nodes/1"),
         ({"edges": []}, "/"),
     ],
 )
@@ -156,7 +181,7 @@ def test_the_report_lists_each_kind_of_difference():
     assert SETS.check(diagram, expect=expected).reports[0].facts.items() >= lists.items()
 
 
-@pytest.mark.parametrize(("directed", "wrong"), [(False, []), (True, ["unresolved-edge"])])
+@pytest.mark.parametrize(("directed", "wrong"), [(False, []), (True, ["extra-edge", "extra-node"])])
 def test_a_plain_line_to_a_note_is_no_edge(directed, wrong):
     note = element(0, 100, 90, 20, role="text", traits=frozenset({"note"}))
     diagram = drawing(links=[link("source", "remark", directed=directed)], remark=note)
@@ -185,8 +210,8 @@ def test_prose_that_uses_the_words_is_no_transcription():
     [
         transcription(unresolved=["a smudged arrow"]),
         transcription(unresolved=spelled([SUPPLIES])),
-        drawing(links=[link("source", None, (90, 20), (190, 20), name="supplies")]),
-        drawing(("source", "dot", "supplies"), dot=element(0, 100, 9, 9, name="")),
+        drawing(links=[link("source", None, (90, 20), (120, 20), name="supplies")]),
+        drawing(links=[link("source", None, (90, 20), (180, 20), (180, 35), name="supplies")]),
     ],
 )
 def test_an_unresolved_link_matches_nothing_and_prevents_a_pass(observed):
@@ -221,20 +246,136 @@ def test_a_blank_card_is_named_by_the_text_in_it():
     assert fired(SETS.check(diagram, expect=graph(SUPPLIES))) == []
 
 
-def test_a_loose_end_beside_a_node_is_named_but_not_guessed():
-    diagram = drawing(links=[link("source", None, (90, 20), (198, 20), name="supplies")])
-    result = SETS.check(diagram, expect=graph(SUPPLIES))
-    assert fired(result) == ["missing-edge", "unresolved-edge"]
-    assert any('near "adapter" but not attached' in f.message for f in result.findings)
+def test_an_arrow_that_touches_a_node_is_joined_to_it():
+    diagram = drawing(links=[link(None, None, (92, 20), (192, 20), name="supplies")])
+    assert fired(SETS.check(diagram, expect=graph(SUPPLIES))) == []
 
 
 def test_line_breaks_do_not_change_a_name_but_letter_case_does():
     diagram = sketch(a=element(0, 0, 90, 40, name="Cafe\u0301\nbar"))
     assert fired(SETS.check(diagram, expect=graph(nodes=["Café bar"]))) == []
-    assert fired(SETS.check(diagram, expect=graph(nodes=["café bar"]))) == [
-        "extra-node",
-        "missing-node",
-    ]
+    assert fired(SETS.check(diagram, expect=graph(nodes=["café bar"]))) == ["missing-node"]
+
+
+@pytest.mark.parametrize("written", ["api gateway auth", "API Gateway", "API Gatewya auth"])
+def test_a_slip_in_a_name_is_one_finding_with_the_nearest_name(written):
+    diagram = drawing(
+        ("source", "gate", "calls"), gate=element(0, 100, 90, 40, name="API Gateway\nauth")
+    )
+    result = SETS.check(
+        diagram, expect=graph(("source", written, "calls"), nodes=[*NODES, written])
+    )
+    assert [f.evidence["nearest"] for f in result.findings] == ["API Gateway auth"]
+    facts = result.reports[0].facts
+    assert (facts["missing_nodes"], facts["extra_nodes"]) == ([written], ["API Gateway auth"])
+
+
+def environments(test_uses):
+    cells = {}
+    for y, zone in ((0, "Prod"), (200, "Test")):
+        cells[zone] = element(0, y, 400, 100, role="container")
+        cells[f"{zone}-app"] = element(20, y + 40, 100, 40, name="App")
+        cells[f"{zone}-db"] = element(280, y + 40, 100, 40, name="DB")
+    return sketch(link("Prod-app", "Prod-db"), link("Test-app", f"{test_uses}-db"), **cells)
+
+
+PLACES = [(zone, name) for zone in ("Prod", "Test") for name in ("App", "DB")]
+OWN_DATABASES = ("Prod/App", "Prod/DB", ""), ("Test/App", "Test/DB", "")
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        {"nodes": ["Prod", "Test", *({"name": n, "inside": zone} for zone, n in PLACES)]},
+        {"nodes": ["Prod", "Test", "App", "DB"], "contains": PLACES},
+    ],
+)
+def test_a_container_tells_namesakes_apart(stated):
+    expected = graph(*OWN_DATABASES, **stated)
+    assert SETS.check(environments("Test"), expect=expected).ok
+    facts = SETS.check(environments("Prod"), expect=expected).reports[0].facts
+    assert facts["missing_edges"] == [["Test/App", "Test/DB", ""]]
+    assert facts["extra_edges"] == [["Test/App", "Prod/DB", ""]]
+
+
+@pytest.mark.parametrize("engine", [SETS, COUNTS])
+@pytest.mark.parametrize("uses", ["Prod", "Test"])
+@pytest.mark.parametrize("more", [{}, {"contains": PLACES}])
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_graph_that_stays_ambiguous_is_never_reconciled(engine, uses, more, times):
+    nodes = ["Prod", "Test", *["App", "DB"] * times]
+    expected = graph(*[("App", "DB", "")] * 2, nodes=nodes, **more)
+    facts = engine.check(environments(uses), expect=expected).reports[0].facts
+    assert (facts["reconciled"], facts["ambiguous_nodes"]) == (False, ["App", "DB"])
+
+
+def test_a_wrong_arrow_among_namesakes_is_caught_against_another_diagram():
+    last = native(environments("Test"))
+    assert SETS.check(environments("Test"), expect=last).ok
+    assert fired(SETS.check(environments("Prod"), expect=last)) == ["extra-edge", "missing-edge"]
+
+
+def flow(*edges):
+    gate = {"name": "", "kind": "gateway", "shape": "diamond"}
+    marks = {name: element(200 * n, 100, 40, 40, **gate) for n, name in enumerate(("g1", "g2"))}
+    return drawing(*edges, **marks, dot=element(0, 200, 14, 14, name="", shape="ellipse"))
+
+
+FORK = (
+    *(("dot", "source", ""), ("source", "g1", ""), ("g1", "adapter", "yes")),
+    *(("g1", "g2", "no"), ("adapter", "g2", ""), ("g2", "artifact", "")),
+)
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        graph(*FORK, nodes=[*NODES, {"id": "dot"}, {"id": "g1"}, "g2"]),
+        graph(
+            *FORK,
+            nodes=[
+                *NODES,
+                {"kind": "start", "key": "dot"},
+                *({"kind": "gateway", "key": key} for key in ("g2", "g1")),
+            ],
+        ),
+        graph(
+            ("source", "adapter", "yes"), ("source", "artifact", "no"), ("adapter", "artifact", "")
+        ),
+    ],
+)
+def test_what_has_no_name_goes_by_its_id_or_kind_or_is_passed_through(expected):
+    assert fired(SETS.check(flow(*FORK), expect=expected)) == []
+    for row, (source, target, meaning) in list(enumerate(FORK))[1:]:
+        others = FORK[:row] + FORK[row + 1 :]
+        assert not SETS.check(flow(*others), expect=expected).ok
+        assert not SETS.check(flow(*others, (target, source, meaning)), expect=expected).ok
+
+
+def test_a_start_that_is_left_out_is_said_to_be_unjudged_and_keeps_its_label():
+    report = SETS.check(flow(FORK[0]), expect=graph()).reports[0]
+    assert report.facts["reconciled"]
+    assert any("leaves out the start" in each.reason for each in report.not_run)
+    assert not SETS.check(flow(("dot", "source", "opens")), expect=graph()).ok
+
+
+def test_a_pill_between_two_links_is_the_label_of_one_edge_unless_it_is_listed():
+    pill = element(120, 12, 50, 16, name="supplies", traits=frozenset({"pill"}))
+    diagram = drawing(links=[link("source", "p", directed=False), link("p", "adapter")], p=pill)
+    assert fired(SETS.check(diagram, expect=graph(SUPPLIES))) == []
+    assert "extra-edge" in fired(SETS.check(diagram, expect=graph(nodes=[*NODES, "supplies"])))
+
+
+def test_a_container_with_a_logo_takes_the_one_name_that_is_left_and_says_so():
+    diagram = drawing(
+        zone=element(-20, -60, 600, 130, name="", role="container"),
+        logo=element(-10, -50, 70, 20, name="", role="decoration", traits=frozenset({"icon"})),
+    )
+    report = SETS.check(diagram, expect=graph(nodes=[*NODES, "Cloud"])).reports[0]
+    assert report.facts["reconciled"]
+    assert any("a logo cannot be read" in each.reason for each in report.not_run)
+    assert not SETS.check(diagram, expect=graph(nodes=[*NODES, "Cloud", "lost"])).ok
+    assert not SETS.check(diagram, expect=graph(("source", "lost", ""), nodes=[*NODES, "lost"])).ok
 
 
 def test_repeated_nodes_matter_only_in_count_mode():

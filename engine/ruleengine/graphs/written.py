@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import Factory, evolve, frozen
 
@@ -18,10 +18,36 @@ Fault = tuple[str, str, str, str]
 """A code, a pointer, a cause and what would mend it."""
 
 
+class Mention(NamedTuple):
+    """How a graph points out one of its nodes."""
+
+    key: str
+    """What its edges and the findings call it."""
+    word: str
+    """Its name, or else its kind or its id."""
+    by_id: bool = False
+    inside: str | None = None
+    """The key of a node that it lies in, at any depth."""
+    is_ambiguous: bool = False
+    """An edge gives a name that this node shares with others."""
+
+
 @frozen
 class _Node:
-    name: str
+    name: str = ""
+    kind: str = ""
+    id: str = ""
+    inside: str = ""
+    key: str = ""
     evidence: str | None = None
+
+    @property
+    def word(self) -> str:
+        return plain(self.name or self.kind or self.id)
+
+    @property
+    def called(self) -> str:
+        return plain(self.key or (f"{self.inside}/{self.word}" if self.inside else self.word))
 
 
 @frozen
@@ -55,9 +81,10 @@ def load_graph(document: Mapping[str, Any], *, sourced: bool) -> Diagram:
     """A written graph as a diagram with no geometry, or `Refused`.
 
     If it is `sourced` every edge must cite evidence, which becomes the property "evidence" of the
-    item that cites it. If it is not, nothing may.
+    item that cites it. If it is not, nothing may. `mention_of` gives what it says of each element.
     """
     file = load({key: _spelled_out(key, value) for key, value in document.items()}, _File)
+    file = _placed_by_contains(file)
     evidence_faults = _citation_faults(file) if sourced else _stray_evidence(file)
     problems = [
         Problem(f"graph/{code}", f"{pointer}: {cause}", pointer=pointer, fixes=(fix,))
@@ -65,9 +92,16 @@ def load_graph(document: Mapping[str, Any], *, sourced: bool) -> Diagram:
     ]
     if problems:
         raise Refused(*problems)
-    elements = _elements(file)
-    ids = {element.name: element.id for element in reversed(elements)}
-    return Diagram(elements=tuple(elements), links=tuple(_links(file, ids)))
+    rows = _rows(file)
+    links = tuple(_links(file, {name: f"node-{found[0]}" for name, found in rows.items()}))
+    return Diagram(elements=tuple(_elements(file, rows, sourced)), links=links)
+
+
+def mention_of(element: Element) -> Mention:
+    """Of an element that `load_graph` made."""
+    said = element.properties
+    flags = "id" in said, said.get("inside"), "ambiguous" in said
+    return Mention(said.get("key", element.name), element.name, *flags)
 
 
 def _spelled_out(key: str, value: Any) -> Any:
@@ -77,16 +111,58 @@ def _spelled_out(key: str, value: Any) -> Any:
     return [{_SHORT_FORMS[key]: each} if isinstance(each, str) else each for each in value]
 
 
+def _placed_by_contains(file: _File) -> _File:
+    """A name that `contains` puts in several containers is a node in each of them."""
+    parents = defaultdict(list)
+    for pair in dict.fromkeys(tuple(map(plain, pair)) for pair in file.contains if len(pair) == 2):
+        parents[pair[1]].append(pair[0])
+    shared = {child: found for child, found in parents.items() if len(found) > 1}
+    nodes, placed = [], set()
+    for node in file.nodes:
+        if node.called not in shared:
+            nodes.append(node)
+        elif node.called not in placed:
+            placed.add(node.called)
+            nodes += (evolve(node, inside=parent, key="") for parent in shared[node.called])
+    contains = (
+        (pair[0], f"{pair[0]}/{pair[1]}") if len(pair) == 2 and plain(pair[1]) in placed else pair
+        for pair in file.contains
+    )
+    return evolve(file, nodes=tuple(nodes), contains=tuple(contains))
+
+
+def _rows(file: _File) -> dict[str, list[int]]:
+    """The nodes that each name may mean. A bare name serves where it is no node's key."""
+    by_key, by_word = defaultdict(list), defaultdict(list)
+    for row, node in enumerate(file.nodes):
+        by_key[node.called].append(row)
+        by_word[node.word].append(row)
+    return {**by_word, **by_key}
+
+
 def _name_faults(file: _File) -> Iterator[Fault]:
     if not file.nodes:
         yield "empty", "/nodes", "a graph with no nodes proves nothing", "list its nodes"
+    declared, keys = _rows(file), dict[str, _Node]()
     for index, node in enumerate(file.nodes):
-        if not node.name.strip():
-            yield "blank-name", f"/nodes/{index}", "the name is blank", "give the node's label"
+        place, first = f"/nodes/{index}", keys.setdefault(node.called, node)
+        if not node.word:
+            yield "blank-name", place, "the name is blank", "give the node's label, kind or id"
+        elif sum(map(bool, (node.name, node.kind, node.id))) > 1:
+            fix = 'keep one, and give it a "key" to call it by'
+            yield "several-names", place, 'it has more than one of "name", "kind" and "id"', fix
+        elif first.word != node.word:
+            yield "repeated-key", place, f'"{node.called}" is used twice', 'give it another "key"'
+        elif declared.get(plain(node.inside)) == [index]:
+            yield (
+                "inside-itself",
+                f"{place}/inside",
+                "it cannot lie in itself",
+                "name its container",
+            )
     for index, pair in enumerate(file.contains):
         if len(pair) != 2:
             yield "pair", f"/contains/{index}", "this is not a pair", "give [parent, child]"
-    declared = {plain(node.name) for node in file.nodes}
     for pointer, name in _mentions(file):
         if name is not None and plain(name) not in declared:
             yield "unknown-node", pointer, f'"{name}" is not a node', 'list it under "nodes"'
@@ -97,6 +173,8 @@ def _mentions(file: _File) -> Iterator[tuple[str, str | None]]:
         for index, edge in enumerate(getattr(file, key)):
             yield f"/{key}/{index}/source", edge.source
             yield f"/{key}/{index}/target", edge.target
+    for index, node in enumerate(file.nodes):
+        yield f"/nodes/{index}/inside", node.inside or None
     for index, pair in enumerate(file.contains):
         yield from ((f"/contains/{index}/{place}", name) for place, name in enumerate(pair))
 
@@ -129,24 +207,24 @@ def _cited(entry: _Node | _Edge, file: _File) -> dict[str, str]:
     return {"evidence": f"{entry.evidence}: {file.evidence[entry.evidence]}"}
 
 
-def _elements(file: _File) -> list[Element]:
-    """One for each node, and a further one where a name has more parents than entries."""
-    elements: list[Element] = []
-    rows: dict[str, list[int]] = defaultdict(list)
+def _elements(file: _File, rows: Mapping[str, list[int]], sourced: bool) -> Iterator[Element]:
+    ends = {plain(end) for edge in file.edges for end in (edge.source, edge.target)}
+    ambiguous = {row for end in ends if len(rows[end]) > 1 for row in rows[end]}
+    parents = {rows[plain(child)][-1]: plain(parent) for parent, child in file.contains}
     for row, node in enumerate(file.nodes):
-        name, cited = plain(node.name), _cited(node, file)
-        elements.append(
-            Element(id=f"node-{row}", name=name, box=None, properties=cited, **_WRITTEN)
+        inside = file.nodes[rows[plain(node.inside)][0]].called if node.inside else ""
+        said = {"key": node.called, "inside": inside, "id": node.id}
+        said["ambiguous"] = node.word if row in ambiguous else ""
+        # An expected node may be inside another at any depth, so that states no parent.
+        parent = parents.get(row, "" if sourced else inside)
+        yield Element(
+            id=f"node-{row}",
+            name=node.word,
+            box=None,
+            parent=f"node-{rows[parent][0]}" if parent else None,
+            properties={key: value for key, value in said.items() if value} | _cited(node, file),
+            **_WRITTEN,
         )
-        rows[name].append(row)
-    first = {name: elements[found[0]] for name, found in rows.items()}
-    for parent, child in dict.fromkeys((plain(a), plain(b)) for a, b in file.contains):
-        if not rows[child]:
-            rows[child].append(len(elements))
-            elements.append(evolve(first[child], id=f"node-{len(elements)}"))
-        row = rows[child].pop()
-        elements[row] = evolve(elements[row], parent=first[parent].id)
-    return elements
 
 
 def _links(file: _File, ids: Mapping[str, str]) -> Iterator[Link]:

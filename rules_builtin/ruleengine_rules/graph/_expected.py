@@ -1,16 +1,19 @@
 """Reading the expected side: a graph that cites its evidence, or another diagram."""
 
+from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
 from ruleengine import NotADiagram, Refused, Registry, Source
-from ruleengine.graphs.drawn import Graph
-from ruleengine.graphs.written import load_graph
+from ruleengine.graphs.drawn import Graph, kind_of
+from ruleengine.graphs.written import Mention, load_graph, mention_of
 from ruleengine.interpret.stage import interpret
 
 
 class Expected(NamedTuple):
     graph: Graph
+    mentions: dict[str, Mention]
+    """By the id of each of its nodes."""
     sourced: bool
     states_containment: bool
 
@@ -23,7 +26,8 @@ def read_expected(source: Source, registry: Registry) -> Expected:
         with suppress(NotADiagram):
             return _from_diagram(source, registry)
     document = source.document()
-    return Expected(Graph(load_graph(document, sourced=True)), True, "contains" in document)
+    graph = Graph(load_graph(document, sourced=True))
+    return Expected(graph, _mentions(graph), True, "contains" in document)
 
 
 def _from_diagram(source: Source, registry: Registry) -> Expected:
@@ -33,7 +37,23 @@ def _from_diagram(source: Source, registry: Registry) -> Expected:
         fix = "save that one alone: ruleengine inspect --diagram NAME --format json"
         raise Refused.because("usage/diagram", message, fix)
     graph = Graph(interpret(diagrams[0]))
-    if not graph.nodes:
+    if not any(node.name for node in graph.nodes.values()):
         message = "the expected diagram has no named node, so it proves nothing"
         raise Refused.because("graph/empty", message)
-    return Expected(graph, False, not graph.transcribed or bool(graph.parents))
+    return Expected(graph, _mentions(graph), False, not graph.transcribed or bool(graph.parents))
+
+
+def _mentions(graph: Graph) -> dict[str, Mention]:
+    if graph.transcribed:
+        return {e.id: mention_of(e) for e in graph.diagram.elements if e.id in graph.nodes}
+    things = [thing for thing in graph.things.all if thing.id in graph.nodes]
+    places = defaultdict(set)
+    for thing in things:
+        places[thing.name].add(thing.id if thing.sort == "container" else thing.holder)
+    mentions, seen = {}, Counter[str]()
+    for thing in things:
+        word = thing.name or kind_of(thing)
+        # Namesakes that stand side by side are one node, drawn twice.
+        seen[word] += not (thing.name and len(places[word]) == 1 and seen[word])
+        mentions[thing.id] = Mention(word if seen[word] == 1 else f"{word} ({seen[word]})", word)
+    return mentions

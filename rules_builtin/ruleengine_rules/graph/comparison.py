@@ -23,8 +23,8 @@ from ruleengine.graphs.drawn import Edge, Graph
 
 K = TypeVar("K", bound=str | tuple[object, ...])
 V = TypeVar("V")
-Statement = tuple[str, str, str, bool]
-"""An edge's source, target and meaning, and whether it is directed. If not, its ends are sorted."""
+Statement = tuple[str, str, str, int]
+"""An edge's source, target, meaning and number of heads. Unless that is 1, its ends are sorted."""
 Edges = dict[Statement, list[Edge]]
 
 
@@ -48,18 +48,70 @@ class Comparison:
         self, observed: Graph, own: Source | None, expect: Source, registry: Registry
     ) -> None:
         from ._expected import read_expected
+        from ._matching import Matching
 
-        expected, self.sourced, self.states_containment = read_expected(expect, registry)
-        self.expected, self.observed = Side(expected), Side(observed)
+        expected, mentions, self.sourced, self.states_containment = read_expected(expect, registry)
+        self.matching = Matching(mentions, expected, observed)
+        self.expected = Side(expected.renamed({id: each.key for id, each in mentions.items()}))
+        observed = observed.renamed(self.matching.keys | self._strangers(observed))
+        observed.edges = [self._as_expected(edge) for edge in observed.edges]
+        self.observed = Side(observed)
+        self._agree_on_heads()
         self._own, self._expect = own, expect
         self._unmatched: dict[bool, tuple[Edges, Edges]] = {}
+
+    def _strangers(self, observed: Graph) -> dict[str, str]:
+        """Names for the things that no node means, though they are called as one is."""
+        taken = self.expected.nodes.keys()
+        strays = (n for n in observed.nodes.values() if n.id not in self.matching.keys)
+        return {node.id: f"{node.name} ({node.id})" for node in strays if node.name in taken}
+
+    def _as_expected(self, edge: Edge) -> Edge:
+        """A link with several texts, or with a text beside it, means the one that is expected."""
+        a, b = edge.source.name, edge.target.name
+        for meaning in (edge.meaning, *edge.words):
+            ways = (a, b, meaning, 1), (b, a, meaning, 1), (min(a, b), max(a, b), meaning, 0)
+            if any(way in self.expected.edges for way in ways):
+                return edge._replace(meaning=meaning)
+        return edge
+
+    def _agree_on_heads(self) -> None:
+        """A link with two heads is two opposite edges, or one that is written as undirected."""
+        wanted, drawn = self.expected.edges, self.observed.edges
+        for a, b, meaning, heads in [each for each in drawn if each[3] != 1]:
+            plain, both, ways = (a, b, meaning, 0), (a, b, meaning, 2), {(a, b), (b, a)}
+            opposite = [(*ends, meaning, 1) for ends in sorted(ways)]
+            if plain in wanted:
+                if heads == 2 and self.expected.graph.transcribed:
+                    drawn.setdefault(plain, []).extend(drawn.pop(both))
+            elif all(each in wanted and each not in drawn for each in opposite) and a != b:
+                wanted[both] = min((wanted.pop(each) for each in opposite), key=len)
 
     def unmatched_edges(self, count: bool) -> tuple[Edges, Edges]:
         """The missing edges and the extra ones. Each helps to explain the other."""
         if count not in self._unmatched:
             wanted, drawn = self.expected.edges, self.observed.edges
-            self._unmatched[count] = surplus(wanted, drawn, count), surplus(drawn, wanted, count)
+            # What an ambiguous name is joined to cannot be judged, and has its own finding.
+            unclear = {node.name for nodes in self.ambiguous.values() for node in nodes}
+            missing, extra = (
+                {each: edges for each, edges in over.items() if unclear.isdisjoint(each[:2])}
+                for over in (surplus(wanted, drawn, count), surplus(drawn, wanted, count))
+            )
+            self._unmatched[count] = missing, extra
         return self._unmatched[count]
+
+    @cached_property
+    def ambiguous(self) -> dict[str, list[Element]]:
+        """Each name that an edge gives for several nodes, with those that are drawn."""
+        graphs = self.expected.graph, self.observed.graph
+        ends = {end for statement in self.expected.edges for end in statement[:2]}
+        found = {key: self.observed.nodes[key] for key in self.matching.ambiguous if key in ends}
+        for node in (node for graph in graphs for node in graph.nodes.values()):
+            if "transcribed" in node.traits and (name := node.properties.get("ambiguous")):
+                drawn = {each.id: each for each in found.get(name, ())}
+                drawn |= {each.id: each for each in self.observed.nodes.get(node.name, ())}
+                found[name] = list(drawn.values())
+        return dict(sorted(found.items()))
 
     def provenance(self) -> Iterator[Outcome]:
         """What the verdict rests on. It holds only for these two hashes."""
@@ -126,8 +178,8 @@ def each_of(things: Mapping[K, list[V]], count: bool) -> list[K]:
 
 def _statement(edge: Edge) -> Statement:
     ends = edge.source.name, edge.target.name
-    source, target = ends if edge.link.directed else sorted(ends)
-    return source, target, edge.meaning, edge.link.directed
+    source, target = ends if edge.heads == 1 else sorted(ends)
+    return source, target, edge.meaning, edge.heads
 
 
 def _grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:

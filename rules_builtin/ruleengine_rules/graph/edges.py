@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
-from ruleengine import Finding, Item, NotSupplied, Outcome, called, listed, rule
+from attrs import evolve
+
+from ruleengine import Finding, Item, NotJudged, NotSupplied, Outcome, called, listed, rule
 from ruleengine.graphs.drawn import Edge
 from ruleengine.testing import link
 
@@ -12,6 +14,7 @@ from .comparison import Comparison, Statement, each_of, tally
 
 _REVERSED = example(link("bank", "shop", (160, 20), (90, 20), name="pays"))
 _SORTS = {True: "an exception", False: "a normal edge"}
+_HEADS = ("no head", "one head", "two heads")
 _EXCEPTION = [EDGE | {"exception": True}]
 
 
@@ -20,7 +23,8 @@ def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     """An edge of the expected graph is not in the diagram.
 
     An edge is its source, its target and its meaning, which is the link's label. A reversed arrow
-    is both a missing edge and an extra one, and both findings say that it is reversed.
+    is both a missing edge and an extra one, and both findings say that it is reversed. A link with
+    the wrong label or the wrong heads is reported only here.
 
     Cannot see: whether the evidence that an edge cites bears it out.
 
@@ -30,6 +34,9 @@ def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     expected, observed = comparison.expected, comparison.observed
     missing, extra = comparison.unmatched_edges(count)
     yield from comparison.provenance()
+    if left_out := observed.graph.left_out:
+        links = listed([edge.link for edge in left_out], observed.graph.diagram)
+        yield NotJudged(f"the graph leaves out the start or the end that these join: {links}")
     yield from _tally("missing_edges", each_of(missing, count), each_of(expected.edges, count))
     for wanted, drawn in _paired(missing, extra):
         evidence = _evidence(wanted, drawn, comparison)
@@ -49,7 +56,8 @@ def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Out
 def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """The diagram has an edge that the expected graph does not.
 
-    A link with two heads or none matches only an edge with `directed` set to false.
+    A link with two heads matches two opposite edges, or one with `directed` set to false. A line
+    with no head matches only the latter.
 
     Cannot see: a flow that is only implied by where things stand.
 
@@ -60,8 +68,11 @@ def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     missing, extra = comparison.unmatched_edges(count)
     yield from comparison.provenance()
     yield from _tally("extra_edges", each_of(extra, count), each_of(observed.edges, count))
+    explained = {drawn for _, drawn in _paired(missing, extra)}
     for drawn, wanted in _paired(extra, missing):
         evidence = _evidence(drawn, wanted, comparison)
+        if drawn in explained and not evidence["reversed"]:
+            continue
         due = evidence["expected"]
         problem = f"is drawn {evidence['observed']} times, not {due}" if due else "is not expected"
         message = f"{_worded(drawn)} {problem}"
@@ -76,29 +87,29 @@ def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     "unresolved-edge",
     severity="error",
     family="graph",
-    fires=[example(link("shop", None, (90, 20), (140, 20), id="pays", name="pays"))],
+    fires=[example(link("shop", None, (90, 20), (110, 20), (110, 90), id="pays", name="pays"))],
     quiet=[AGREEING],
 )
 def unresolved_edge(comparison: Comparison) -> Iterator[Outcome]:
     """It cannot be told which two nodes a link joins.
 
-    An end is loose, or on a shape with no name, or on bare text. Such a link matches nothing and
-    is never given the ends that were expected, so it prevents a pass.
+    An end is attached to nothing, and touches neither a node nor a link that leads on. Such a link
+    matches nothing and is never given the ends that were expected, so it prevents a pass.
 
     Cannot see: what a reader would guess. Dividers and the samples in a legend are left out.
     """
     graph = comparison.observed.graph
     yield from comparison.provenance()
-    ids = sorted(each.id for each, _ in graph.unresolved)
-    yield from tally("unresolved", ids, len(ids) + len(graph.edges))
+    ids = sorted(each.link.id for each, _ in graph.unresolved)
+    yield from tally("unresolved", ids, len(graph.things.connections))
     for each, reason in graph.unresolved:
-        ends = [node for end in (each.source, each.target) if (node := graph.node_at(end))]
-        place = f" at {listed(ends)}" if ends else ""
-        message = f"the link {called(each)}{place} is unresolved: {reason}"
-        yield Finding(message, (each, *ends), "attach both of its ends to named nodes")
+        ends = [evolve(end.element, name=end.name) for end in (each.source, each.target) if end]
+        drawn, place = evolve(each.link, name=each.name), f" at {listed(ends)}" if ends else ""
+        message = f"the link {called(drawn)}{place} is unresolved: {reason}"
+        yield Finding(message, (drawn, *ends), "attach both of its ends to nodes")
     for each, reason in comparison.expected.graph.unresolved:
-        message = f"the link {called(each)} of the expected diagram is unresolved: {reason}"
-        yield Finding(message, (), "attach both of its ends to named nodes there")
+        message = f"the link {called(each.link)} of the expected diagram is unresolved: {reason}"
+        yield Finding(message, (), "attach both of its ends to nodes there")
 
 
 @rule(
@@ -164,38 +175,42 @@ def _paired(
 ) -> Iterator[tuple[Statement, Statement | None]]:
     """Each of our edges, with one of theirs that differs only in direction or only in meaning."""
     by_ends = {(each[0], each[1], each[3]): each for each in theirs}
-    for source, target, meaning, directed in ours:
-        turned = (target, source, meaning, directed)
-        headed = [(a, b, meaning, not directed) for a, b in ((source, target), (target, source))]
-        twin = next((each for each in (turned, *headed) if each in theirs), None)
-        yield (source, target, meaning, directed), twin or by_ends.get((source, target, directed))
+    for source, target, meaning, heads in ours:
+        ways = (target, source), (source, target)
+        near = ((*ends, meaning, n) for n in (heads, 1, 0, 2) for ends in ways)
+        twin = next((each for each in near if each in theirs), None)
+        yield (source, target, meaning, heads), twin or by_ends.get((source, target, heads))
 
 
 def _difference(wanted: Statement, drawn: Statement) -> tuple[str, str]:
     """What is wrong with the link that was drawn in place of an edge, and the correction."""
-    source, target, meaning, directed = wanted
+    source, target, meaning, heads = wanted
     if meaning != drawn[2]:
         correction = f'label it "{meaning}"' if meaning else "remove its label"
         return f'the link says "{drawn[2]}" where "{meaning}" is expected', correction
-    if not directed:
+    if heads == 2:
+        return f"the link has {_HEADS[drawn[3]]}", "give it a head at each end"
+    if heads == 0:
         return "the link has a direction where none is expected", "remove its arrowhead"
-    problem = "the arrow is reversed" if drawn[3] else "the link has no one direction"
-    return problem, f'point it from "{source}" to "{target}"'
+    problem = f"the link has {_HEADS[drawn[3]]}, so no one direction"
+    correction = f'point it from "{source}" to "{target}"'
+    return "the arrow is reversed" if drawn[3] == 1 else problem, correction
 
 
 def _worded(statement: Statement) -> str:
-    source, target, meaning, directed = statement
-    edge = f'the edge "{meaning}"' if meaning else "the unlabelled edge"
-    ends = f'from "{source}" to "{target}"' if directed else f'between "{source}" and "{target}"'
+    source, target, meaning, heads = statement
+    sort = "two-way edge" if heads == 2 else "edge"
+    edge = f'the {sort} "{meaning}"' if meaning else f"the unlabelled {sort}"
+    ends = f'from "{source}" to "{target}"' if heads == 1 else f'between "{source}" and "{target}"'
     return f"{edge} {ends}"
 
 
 def _evidence(edge: Statement, twin: Statement | None, comparison: Comparison) -> dict[str, Any]:
-    source, target, meaning, directed = edge
+    source, target, meaning, heads = edge
     return {
         "edge": [source, target, meaning],
-        "directed": directed,
-        "reversed": twin == (target, source, meaning, directed),
+        "directed": heads == 1,
+        "reversed": twin == (target, source, meaning, heads),
         "expected": len(comparison.expected.edges.get(edge, ())),
         "observed": len(comparison.observed.edges.get(edge, ())),
     }

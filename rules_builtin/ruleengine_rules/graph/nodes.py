@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ruleengine import Finding, NotJudged, NotSupplied, Outcome, called, rule
+from ruleengine import Finding, NotJudged, NotSupplied, Outcome, called, listed, rule
 
 from ._examples import AGREEING, PAYS, example
 from .comparison import Comparison, each_of, surplus, tally
@@ -18,8 +18,8 @@ from .comparison import Comparison, each_of, surplus, tally
 def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """A node of the expected graph is not in the diagram.
 
-    Nodes are the named solid elements and containers. Names must match exactly, but for line
-    breaks and spacing.
+    Names must match exactly, but for line breaks and spacing. A name that is nearly right is one
+    finding, which gives the nearest name, and that node's edges are still compared.
 
     Cannot see: a wrong expected graph, or one that was copied from the diagram.
 
@@ -33,11 +33,23 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     if not comparison.sourced:
         yield NotJudged("the expected side is a diagram, so it is unsourced")
     missing = surplus(expected, observed, count)
-    yield from tally("missing_nodes", each_of(missing, count), len(each_of(expected, count)))
+    slips, names = comparison.matching.slips, each_of(missing, count)
+    yield from tally("missing_nodes", sorted([*names, *slips]), len(each_of(expected, count)))
+    if guessed := comparison.matching.guessed:
+        nodes = listed([observed[key][0] for key in guessed])
+        yield NotJudged(f"a logo cannot be read, so a container with one was taken for {nodes}")
+    for key, thing in sorted(slips.items()):
+        wanted = comparison.matching.wanted[key]
+        problem, correction = f'the nearest name is "{thing.name}"', "make the two names agree"
+        if wanted.word in thing.names:
+            problem, correction = f'"{thing.name}" is not in "{wanted.inside}"', "move it there"
+        evidence = {"node": key, "expected": 1, "observed": 0, "nearest": thing.name}
+        message = f'the node "{key}" is not drawn: {problem}'
+        yield Finding(message, (thing.element,), correction, evidence)
     for name in missing:
-        drawn, wanted = observed.get(name, []), len(expected[name])
-        problem = f"is drawn {len(drawn)} of {wanted} times" if drawn else "is not drawn"
-        evidence = {"node": name, "expected": wanted, "observed": len(drawn)}
+        drawn, due = observed.get(name, []), len(expected[name])
+        problem = f"is drawn {len(drawn)} of {due} times" if drawn else "is not drawn"
+        evidence = {"node": name, "expected": due, "observed": len(drawn)}
         yield Finding(f'the node "{name}" {problem}', drawn, f'add a node "{name}"', evidence)
 
 
@@ -51,9 +63,10 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
 def extra_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """The diagram has a node that the expected graph does not.
 
-    Bare text, legends and decoration are no nodes.
+    Legends, decoration and text that no link touches are no nodes. The graph may leave out step
+    numbers, and a dot, a gateway or a pill that an edge only passes through.
 
-    Cannot see: shapes with no name. A link that ends on one is an `unresolved-edge`.
+    Cannot see: a shape with neither a name nor a link. A misspelt name is left to `missing-node`.
 
     Options:
         count: Compare how often each name occurs, and not only whether it does.
@@ -61,16 +74,48 @@ def extra_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     expected, observed = comparison.expected.nodes, comparison.observed.nodes
     yield from comparison.provenance()
     extra = surplus(observed, expected, count)
-    yield from tally("extra_nodes", each_of(extra, count), len(each_of(observed, count)))
+    names = [*each_of(extra, count), *(each.name for each in comparison.matching.slips.values())]
+    yield from tally("extra_nodes", sorted(names), len(each_of(observed, count)))
     for name, nodes in extra.items():
         drawn, wanted = len(observed[name]), len(expected.get(name, ()))
         problem = f"is drawn {drawn} times, not {wanted}" if wanted else "is not expected"
-        yield Finding(
-            f'the node "{name}" {problem}',
-            nodes,
-            f"remove {called(nodes[0])}, or add it to the expected graph",
-            {"node": name, "expected": wanted, "observed": drawn},
-        )
+        correction = f"remove {called(nodes[0])}, or add it to the expected graph"
+        if (thing := comparison.observed.graph.things.of(nodes[0].id)) and not thing.name:
+            correction = f'label it, or add it to the expected graph as {{"id": "{thing.id}"}}'
+        if thing and thing.pictured:
+            correction = "add it to the expected graph, under the name that its logo shows"
+        evidence = {"node": name, "expected": wanted, "observed": drawn}
+        yield Finding(f'the node "{name}" {problem}', nodes, correction, evidence)
+
+
+@rule(
+    "ambiguous-node",
+    severity="error",
+    family="graph",
+    fires=[example(PAYS, nodes=["shop", "bank", "bank"])],
+    quiet=[AGREEING],
+)
+def ambiguous_node(comparison: Comparison) -> Iterator[Outcome]:
+    """An edge of the expected graph ends on a name that several nodes have.
+
+    The graph lists the name more than once, or the diagram has it in several containers. An arrow
+    to the wrong one of them would pass, so these edges are not compared.
+
+    Cannot see: which of two namesakes in one container is meant, if the graph lists only one. They
+    count as one node that is drawn twice.
+    """
+    yield from comparison.provenance()
+    ambiguous, parents = comparison.ambiguous, comparison.observed.graph.parents
+    yield from tally("ambiguous_nodes", list(ambiguous), len(comparison.expected.nodes))
+    for name, nodes in ambiguous.items():
+        places = list({parents[n.id].id: parents[n.id] for n in nodes if n.id in parents}.values())
+        where = f", which is drawn in {listed(places)}" if len(places) > 1 else ""
+        correction = 'list each with a "key" of its own, and use the keys in the edges'
+        if where:
+            first = f"{places[0].name}/{name}"
+            correction = f'list each with "inside", and write the ends of edges as "{first}"'
+        message = f'an edge does not say which "{name}" it means{where}'
+        yield Finding(message, nodes, correction, {"node": name})
 
 
 @rule(
@@ -86,7 +131,7 @@ def containment_mismatch(comparison: Comparison) -> Iterator[Outcome]:
     A node's parent is the smallest node that it lies in, whether that is declared or only drawn.
     The rule runs when the expected graph has `contains`, and an empty list means no nesting.
 
-    Cannot see: nesting in a shape with no name. A missing or extra node is left to its own rule.
+    Cannot see: nesting in a shape that is no node. A missing or extra node is left to its own rule.
     """
     if not comparison.states_containment:
         raise NotSupplied('the expected graph has no "contains"')

@@ -60,9 +60,11 @@ def _links(cells: Cells) -> list[Link]:
     """Those that can be seen, bar the samples in a legend."""
     links = [k for k in cells.geometry.diagram.links if is_shown(k) and k.placed]
     links = [link for link in links if "legend" not in link.traits and not _has_no_length(link)]
-    loose = [k for k in links if k.points and None in (k.source, k.target)]
-    samples = {id(loose[row]) for row in cells.in_legend([Box.around(*k.points) for k in loose])}
-    return [link for link in links if id(link) not in samples]
+    routed = [link for link in links if link.points]
+    extents = [Box.around(*link.points) for link in routed]
+    samples = {r for r in cells.in_legend(extents) if None in (routed[r].source, routed[r].target)}
+    unseen = {id(routed[row]) for row in samples | cells.covered(routed, extents)}
+    return [link for link in links if id(link) not in unseen]
 
 
 def _has_no_length(link: Link) -> bool:
@@ -193,7 +195,7 @@ def _sort(body: Element, names: Sequence[str], cells: Cells, links: int) -> Sort
             return "mark"
     elif _STEP.fullmatch(names[0]) and body.shape == "ellipse" and max(box[2:]) <= 1.5 * _TAG:
         return "node" if links else "mark"
-    elif "pill" in body.traits and box.height <= _TAG and links == 2:
+    elif "pill" in body.traits and box.height <= _TAG and links >= 2:
         return "tag"
     is_empty_zone = body.role == "container" and "role" not in body.inferred
     return "container" if is_empty_zone else "node"

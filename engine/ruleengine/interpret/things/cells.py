@@ -27,6 +27,10 @@ class Cells:
         self.linked = {end for k in diagram.links if is_shown(k) for end in (k.source, k.target)}
         self.legends = [self.boxes[e.id] for e in geometry.elements if "legend" in e.traits]
         in_legend = {geometry.elements[row].id for row in self.in_legend(list(self.boxes.values()))}
+        extents = [Box.union(filter(None, (self.box(e), e.label_box))) for e in geometry.elements]
+        hidden = {geometry.elements[row].id for row in self.covered(geometry.elements, extents)}
+        self.by_id = {id: element for id, element in self.by_id.items() if id not in hidden}
+        self._link_ids = {link.id for link in diagram.links}
         content = [
             e
             for e in self.by_id.values()
@@ -45,6 +49,15 @@ class Cells:
         """Which of these lie within a part of a legend, such as its frame."""
         pairs = meeting(boxes, self.legends) if self.legends else ()
         return {row for row, at in pairs if self.legends[at].holds(boxes[row], _OVERHANG)}
+
+    def covered(self, items: Sequence[Item], extents: Sequence[Box]) -> set[int]:
+        """Which of these lie wholly under an opaque rectangle, so that nobody sees them."""
+        geometry, bounds = self.geometry, bounds_of(extents)
+        rows, covers = geometry.index.query(bounds)
+        is_under = (geometry.opaque & geometry.where(_is_upright_rectangle))[covers]
+        is_under &= geometry.orders[covers] > np.array([item.order for item in items], float)[rows]
+        is_under &= (geometry.overhangs(bounds[rows], covers) <= 0).all(1)
+        return set(rows[is_under].tolist())
 
     def box(self, cell: Element) -> Box:
         """Round a shape's outline, or round a text's ink."""
@@ -77,7 +90,7 @@ class Cells:
         return self.by_id.get(cell.host or "")
 
     def is_on_link(self, cell: Element) -> bool:
-        return bool(cell.host) and cell.host not in self.by_id
+        return cell.host in self._link_ids and cell.host not in self.by_id
 
     def holder_of(self, cell: Element) -> Element | None:
         """The whole that it lies in."""
@@ -149,3 +162,7 @@ def _is_invisible(element: Element) -> bool:
     """It leaves no mark, as a group does."""
     unpainted = element.paint.fill == element.paint.stroke == "none"
     return unpainted and not element.name.strip() and "icon" not in element.traits
+
+
+def _is_upright_rectangle(element: Element) -> bool:
+    return element.shape == "rectangle" and not element.rotation % 90

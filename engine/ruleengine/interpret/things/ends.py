@@ -146,6 +146,8 @@ class Ends:
             far = side if self.links[row].directed else 1
         elif len(known) == 1:
             far = known[0]
+        elif pills := [each for each in known if "pill" in self.on[trunk, each].traits]:
+            far = pills[0]  # The line runs on through its pill, so the branch meets it there.
         else:
             return False
         if far not in known or self.on[trunk, far] is self.on.get((row, 1 - side)):

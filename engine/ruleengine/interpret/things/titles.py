@@ -54,7 +54,7 @@ class _Titles:
         for row, at in meeting(boxes, inks, _CAPTION_GAP):
             shape, text = shapes[row], texts[at]
             around = cells.holder_of(text)
-            if around is shape or around is cells.holder_of(shape):
+            if around is shape or around is cells.holder_of(shape) or _are_grouped(shape, text):
                 cost = _caption_cost(boxes[row], inks[at], "icon" in shape.traits)
                 if cost is not None:
                     offers.append((cost, shape.id not in cells.linked, row, at))
@@ -80,6 +80,8 @@ class _Titles:
             self._take_name(shape, emblem)
         elif any(_is_logo(cell, cells.box(cell)) for cell in at_top):
             cells.pictured.add(shape.id)
+        elif crest := [cell for cell in at_top if self._is_crest(cell, frame)]:
+            self._take_name(shape, crest[0])
         elif outlying := [text for text in texts if _hugs(cells.box(text), frame)]:
             self._name(shape, outlying[0])
 
@@ -102,6 +104,12 @@ class _Titles:
         if words and words.x >= box.centre[0] and cell.id not in cells.linked:
             return box.x - frame.x <= _MARGIN
         return max(box.x - frame.x, box.y - frame.y) <= _MARGIN / 2
+
+    def _is_crest(self, cell: Element, frame: Box) -> bool:
+        """A named icon that stands in the middle of the top, and has no link of its own."""
+        is_centred = abs(self.cells.box(cell).centre[0] - frame.centre[0]) <= 2 * _IN_LINE
+        is_free = "icon" in cell.traits and cell.id not in self.cells.linked
+        return is_centred and is_free and self.cells.is_named(cell)
 
     def _name(self, shape: Element, text: Element) -> None:
         line: Element | None = text
@@ -139,6 +147,10 @@ def _caption_cost(shape: Box, ink: Box, is_icon: bool) -> float | None:
     elif is_icon and abs(down) <= max(shape.height, ink.height) / 2:
         return max(0, shape.gap(ink, 0)) + abs(down) / 4 + (_ABOVE if across < 0 else 0) + _BESIDE
     return None
+
+
+def _are_grouped(shape: Element, text: Element) -> bool:
+    return "icon" in shape.traits and shape.group is not None and shape.group == text.group
 
 
 def _is_logo(cell: Element, box: Box) -> bool:
