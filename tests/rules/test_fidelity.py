@@ -3,9 +3,9 @@ from math import ceil
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import assume, given, strategies as st
 
-from ruleengine import Engine, Paint
+from ruleengine import Box, Engine, Lettering, Paint, Run
 from ruleengine.testing import element, link, sketch
 
 ENGINE = Engine("fidelity")
@@ -81,16 +81,42 @@ def test_a_size_is_two_readings(by, severities):
 
 @given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 5)), min_size=2, max_size=12))
 def test_every_inverted_pair_is_reported_once(places):
-    read = {f"n{i}": (x, 0) for i, (x, _) in enumerate(places)}
-    drawn = {f"n{i}": (x, 0) for i, (_, x) in enumerate(places)}
-    report = judge(copy(spots=drawn), reading(read))
+    read = {f"n{i}": (7 * x, 0) for i, (x, _) in enumerate(places)}
+    drawn = {f"n{i}": (7 * x, 0) for i, (_, x) in enumerate(places)}
+    # One box is far too tall, so that noise cannot explain the differences.
+    diagram = copy(spots=drawn, n0=(drawn["n0"][0], -500, 90, 1040))
+    report = judge(diagram, reading(read, precision=12))
     groups = [f.subjects for f in report.findings if f.rule == "order-inverted"]
-    inverted = [
-        sorted((a, b))
+    scale = (report.facts["fit"] or {"scale": 1})["scale"]
+    gaps = {
+        (a, b): (read[b][0] - read[a][0], scale * (drawn[a][0] - drawn[b][0]))
         for a, b in combinations(sorted(read, key=read.get), 2)
-        if read[b][0] - read[a][0] > 4 and drawn[b] <= drawn[a]
+    }
+    assume(all(abs(swapped - 12) > 0.01 for _, swapped in gaps.values()))
+    inverted = [
+        sorted(pair)
+        for pair, (apart, swapped) in gaps.items()
+        if (apart > 12 and swapped > 12) or (apart > 24 and swapped >= 0)
     ]
     assert sorted(map(sorted, groups)) == sorted(inverted)
+
+
+a_box = st.tuples(*[st.integers(0, 30).map(lambda n: 20 * n)] * 2, *[st.integers(20, 400)] * 2)
+misread = st.tuples(*[st.sampled_from([-4, 4]) | st.floats(-4, 4)] * 4)
+
+
+@given(st.lists(st.tuples(a_box, misread), min_size=2, max_size=9), st.floats(0.5, 3), shift)
+def test_noise_within_the_precision_never_gives_an_error(boxes, scale, offset):
+    drawn = {f"n{i}": box for i, (box, _) in enumerate(boxes)}
+    rects = (np.multiply((x, y, x + w, y + h), scale) + offset + by for (x, y, w, h), by in boxes)
+    seen = [{"id": n, "name": n, "rect": r.tolist()} for n, r in zip(drawn, rects, strict=True)]
+    assert judge(sketch(**drawn), {"precision": 4, "elements": seen}).facts["faithful"]
+
+
+def test_boxes_that_are_level_may_each_be_read_a_little_off():
+    read = {"a": (0, 7), "b": (200, 13), "c": (100, 200), "d": (300, 200)}
+    drawn = read | {"a": (0, 10), "b": (200, 10), "d": (320, 200)}
+    assert "order-inverted" not in {v[0] for v in verdicts(judge(copy(spots=drawn), reading(read)))}
 
 
 def test_an_inverted_pair_says_where_the_stray_belongs():
@@ -167,11 +193,50 @@ def test_refs_come_before_names_and_are_claimed_in_order():
     assert {"order-inverted", "position-drift"} <= unjudged(report)
 
 
-def test_names_ignore_case_and_one_that_is_read_twice_matches_nothing():
+def test_names_ignore_case():
     assert verdicts(judge(copy(), reading(first={"name": " N0 "}))) == []
-    report = judge(copy(), reading(first={"name": "n1"}))
-    assert sorted(report.facts["matched"]) == ["n2", "n3", "n4", "n5"]
-    assert any("repeats this name" in finding.correction for finding in report.findings)
+
+
+@pytest.mark.parametrize("name", ["n1", ""])
+def test_what_shares_a_name_or_has_none_is_matched_by_its_place(name):
+    reference = reading(first={"name": name})
+    report = judge(copy(n0=element(0, 0, 90, 40, name=name)), reference)
+    assert report.facts["matched"] == {n: n for n in GRID}
+    assert not judge(copy(n0=element(600, 0, 90, 40, name=name)), reference).facts["faithful"]
+
+
+def test_a_blank_box_does_not_stand_for_a_named_one():
+    report = judge(copy(n0=element(0, 0, 90, 40, name="")))
+    assert [v[0] for v in verdicts(report)] == ["extra-element", "missing-element"]
+
+
+def test_a_class_is_one_element_with_its_features_and_the_colour_of_its_header():
+    title = Lettering((Run(Box(-9, -7, 18, 14), 12, background="#DAE8FC"),), area=Box(0, 0, 90, 14))
+    diagram = copy(
+        n0=element(0, 0, 90, 40, role="container", paint=Paint("none"), lettering=title),
+        rows=element(0, 14, 90, 26, name="- x: int\n+ area()", role="text", parent="n0"),
+    )
+    seen = {"features": 2, "fill": "#DAE8FC"}
+    report = judge(diagram, reading(first=seen, color_precision=4))
+    assert (verdicts(report), report.metrics["features_judged"].value) == ([], 1)
+    wrong = reading(first={"features": 3, "fill": "#F8CECC"}, color_precision=4)
+    assert [v[0] for v in verdicts(judge(diagram, wrong))] == ["feature-count", "fill-differs"]
+
+
+@pytest.mark.parametrize("rect", [[0, 0, 90, 40], [0, 0, 90, 64]])
+def test_an_icon_is_measured_with_or_without_its_caption_and_an_arrow_may_touch_it(rect):
+    diagram = copy(
+        link(None, "n1", (93, 20), (200, 20)),
+        n0=element(0, 0, 90, 40, name="", traits=frozenset({"icon"})),
+        caption=element(30, 50, 30, 14, name="n0", role="text", label_box=Box(30, 50, 30, 14)),
+    )
+    reference = reading(first={"rect": rect}, links=[{"from": "n0", "to": "n1"}])
+    assert verdicts(judge(diagram, reference)) == []
+
+
+def test_text_that_the_reading_leaves_out_is_a_warning():
+    report = judge(copy(title=element(0, -60, 90, 20, role="text")))
+    assert verdicts(report) == [("extra-element", "warning", "title")]
 
 
 def test_what_was_not_read_or_not_declared_is_listed():

@@ -9,6 +9,7 @@ from ruleengine.inputs import Floats, Indices
 # Once strays are many, each round drops one more for this many already gone, so rounds stay few.
 _SINGLY = 25
 _MOST_DRAGGING = 3  # Each costs a whole further fit.
+_ROUNDS = 80  # Enough to find a scale to 14 digits.
 # A sum of squares this small, as a share of the whole, is only rounding.
 _NOISE = 1e-12
 
@@ -90,3 +91,18 @@ def _most_dragging(drawn: Floats, read: Floats) -> int:
     usable = (spread > _NOISE * np.vdot(ours, ours)) & (agreement > 0)
     explained = np.divide(agreement**2, spread, out=np.zeros(len(ours)), where=usable)
     return int(np.where(usable, without_each(theirs, theirs) - explained, np.inf).argmin())
+
+
+def least_worst_error(drawn: Floats, read: Floats) -> float:
+    """The least that the worst edge can be off, under any scale and offset. Rows are bounds."""
+    ours, theirs = drawn.reshape(-1, 2), read.reshape(-1, 2)
+
+    def worst(scale: float) -> float:
+        return float(np.ptp(theirs - scale * ours, axis=0).max()) / 2
+
+    # It is convex in the scale, so a third of the range can be ruled out in each round.
+    low, high = 0.0, 2 * float(np.ptp(theirs, axis=0).max() / (np.ptp(ours, axis=0).max() or 1))
+    for _ in range(_ROUNDS):
+        left, right = (2 * low + high) / 3, (low + 2 * high) / 3
+        low, high = (low, right) if worst(left) < worst(right) else (left, high)
+    return worst(low)

@@ -26,6 +26,8 @@ from .overlay import Overlay, beyond, graded, ref_of
 if TYPE_CHECKING:
     from ._reading import Sighting
 
+_SMALL = 16  # A blank shape that is no thicker is a rule, a dot or a swatch.
+
 
 @rule(
     "missing-element",
@@ -37,8 +39,8 @@ if TYPE_CHECKING:
 def missing_element(overlay: Overlay) -> Iterator[Outcome]:
     """Nothing in the diagram stands for an element of the reference picture.
 
-    If any element declares a `ref`, only refs are used. Otherwise names are, and a name that the
-    reading has twice matches nothing.
+    If any element declares a `ref`, only refs are used. Otherwise names are, and what has no name,
+    or shares one, is matched by its place.
 
     Cannot see: what the reading leaves out, or the wording of an element that is matched by `ref`.
     """
@@ -60,8 +62,6 @@ def missing_element(overlay: Overlay) -> Iterator[Outcome]:
 
 
 def _how_to_match(ref: str, box: Box | None, overlay: Overlay) -> str:
-    if ref in overlay.ambiguous:
-        return f'the reading repeats this name, so give every element a ref: "{ref}" to this one'
     where = " at ({}, {}), {} x {},".format(*map(amount, box)) if box else ""
     how = "with" if overlay.by_ref else "under that name, or match by refs and give it"
     return f'draw it{where} {how} the ref "{ref}"'
@@ -77,12 +77,18 @@ def _how_to_match(ref: str, box: Box | None, overlay: Overlay) -> str:
 def extra_element(overlay: Overlay) -> Iterator[Outcome]:
     """An element stands for nothing in the reference picture.
 
-    Its `ref` or its name is absent, unknown to the reading, or taken by an earlier element.
+    Its `ref` or its name is absent, unknown to the reading, or taken by another element. The cells
+    of one thing, such as a card's icon and text, need no match of their own. Bare text, legends,
+    loose icons, pills and step numbers are one warning, as a reading often leaves them out.
 
     Cannot see: a link's own label, or a group that leaves no mark, unless it declares a `ref`.
     """
     yield from overlay.provenance
-    for element in overlay.extras:
+    if minor := [element for element in overlay.unmatched if _is_minor(element, overlay)]:
+        message = f"the reading has nothing for {listed(minor)}"
+        correction = "add to the reading what the picture shows, and remove the rest"
+        yield Finding(message, minor, correction, {"ref": None}, "warning", grouped=True)
+    for element in (element for element in overlay.unmatched if not _is_minor(element, overlay)):
         ref = ref_of(element)
         if not overlay.by_ref:
             cause = "its name is unknown, repeated or taken" if element.name else "it has no name"
@@ -95,6 +101,15 @@ def extra_element(overlay: Overlay) -> Iterator[Outcome]:
         yield Finding(message, (element,), correction, {"ref": ref or None})
 
 
+def _is_minor(element: Element, overlay: Overlay) -> bool:
+    if ref_of(element):
+        return False
+    if thing := overlay.things.of(element.id):
+        return thing.sort == "tag" or (thing.sort == "mark" and bool(thing.name))
+    is_small = min(overlay.geometry.box(element)[2:]) <= _SMALL
+    return is_small or element.role == "text" or not element.traits.isdisjoint(("legend", "icon"))
+
+
 @rule(
     "feature-count",
     severity="warning",
@@ -105,13 +120,15 @@ def extra_element(overlay: Overlay) -> Iterator[Outcome]:
 def feature_count(overlay: Overlay) -> Iterator[Outcome]:
     """An element shows another number of attributes and operations than it does in the picture.
 
-    Cannot see: the count of an element that does not declare `features`.
+    They are the lines in its compartments, unless it declares `features`.
+
+    Cannot see: the count of an element that has no compartments and declares none.
     """
     read = [match for match in overlay.matches if match[0].features is not None]
-    judged = [match for match in read if match[1].properties.get("features", "").strip()]
+    judged = [match for match in read if _features(match[1], overlay) is not None]
     yield from _coverage("features_judged", read, judged, 'no "features" are declared by')
     for sighting, element in judged:
-        if (drawn := _features(element)) != sighting.features:
+        if (drawn := _features(element, overlay)) != sighting.features:
             yield Finding(
                 f"{called(element)} shows {drawn} features, and {sighting.features} in the picture",
                 (element,),
@@ -154,22 +171,23 @@ def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
     """An element is filled with another colour than in the picture.
 
     It is a warning once a channel is further off than the reading's `color_precision`, and an
-    error at three times that. An element with no fill shows the colour that is behind it.
+    error at three times that. An element with no fill shows the colour that is behind it. Of one
+    with a header, either the header or the body may have the colour.
 
     Cannot see: gradients, translucency, or a fill that the file leaves to its tool.
     """
     read = [match for match in overlay.matches if match[0].fill]
-    fills = {element.id: fill for _, element in read if (fill := _shown_fill(element, overlay))}
+    fills = {element.id: found for _, element in read if (found := _fills(element, overlay))}
     judged = [match for match in read if match[1].id in fills]
     yield from _coverage("fills_judged", read, judged, "the fill is not known of")
     limit, worst = overlay.reading.color_precision or 0, 0
     for sighting, element in judged:
-        drawn, wanted = _channels(fills[element.id]), _channels(sighting.fill or "")
-        delta = max(abs(ours - theirs) for ours, theirs in zip(drawn, wanted, strict=True))
+        wanted = _channels(sighting.fill or "")
+        delta, drawn = min((_delta(fill, wanted), fill) for fill in fills[element.id])
         worst, target = max(worst, delta), f"#{wanted.hex().upper()}"
         if beyond(delta, limit):
             yield Finding(
-                f"{called(element)} is {fills[element.id]}, and {target} in the picture: "
+                f"{called(element)} is {drawn}, and {target} in the picture: "
                 f"a channel is {delta} off, where {round(limit, 1):g} is allowed",
                 (element,),
                 f"fill it with {target}",
@@ -193,13 +211,30 @@ def _coverage(
         yield NotJudged(f"{lack} {listed(unjudged)}")
 
 
-def _features(element: Element) -> int:
-    stated = element.properties["features"].strip()
+def _features(element: Element, overlay: Overlay) -> int | None:
+    if not (stated := element.properties.get("features", "").strip()):
+        thing = overlay.things.of(element.id)
+        return len(thing.features) if thing and thing.features else None
     if not (stated.isdecimal() and len(stated) < 10):
         message = f'the "features" of {called(element)} are "{stated:.40}", which is no count'
         where = {"line": element.line, "subject": element.id}
         raise Refused.because("fidelity/features", message, "give a whole number", **where)
     return int(stated)
+
+
+def _fills(element: Element, overlay: Overlay) -> list[str]:
+    """Of its body, and of a header: what lies behind its title, or a band as wide as itself."""
+    thing, area = overlay.things.of(element.id), element.lettering.area
+    width = overlay.geometry.box(element).width
+    parts = thing.cells[1:] if thing and thing.id == element.id else ()
+    bands = [part.paint.fill for part in parts if part.box and part.box.width >= width - 1]
+    behind_title = [run.background for run in element.lettering.runs[:1] if area]
+    body = _shown_fill(element, overlay)
+    return [fill for fill in (body, *behind_title, *bands) if body and fill and fill != "none"]
+
+
+def _delta(fill: str, wanted: bytes) -> int:
+    return max(abs(ours - theirs) for ours, theirs in zip(_channels(fill), wanted, strict=True))
 
 
 def _shown_fill(element: Element, overlay: Overlay) -> str | None:

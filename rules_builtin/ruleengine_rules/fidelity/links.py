@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ruleengine import (
+    Element,
     Finding,
     Link,
     Measured,
@@ -29,16 +30,22 @@ class Joins:
         self.read = {(a, b) for a, b in overlay.reading.joins if {a, b} <= self.elements.keys()}
         self.drawn: dict[tuple[str, str], list[Link]] = defaultdict(list)
         """A link with no one direction is listed both ways."""
-        self.loose: list[Link] = []
-        refs: dict[str | None, str] = {element.id: ref for ref, element in self.elements.items()}
         known = {sighting.id for sighting in overlay.reading.elements}
-        for each in overlay.diagram.links:
-            if "ends-by-ref" in each.traits:
-                self._add(each, *(_stated(each, end, known) for end in (each.source, each.target)))
-            elif each.drawn and each.placed and None in (each.source, each.target):
-                self.loose.append(each)
-            elif each.drawn and each.placed:
-                self._add(each, refs.get(each.source, ""), refs.get(each.target, ""))
+        by_ref = {k.id: k for k in overlay.diagram.links if "ends-by-ref" in k.traits}
+        for each in by_ref.values():
+            self._add(each, *(_stated(each, end, known) for end in (each.source, each.target)))
+        self.loose = [c.link for c, _ in overlay.graph.unresolved if c.link.id not in by_ref]
+        things, cells = overlay.things, {cell.id: ref for ref, cell in self.elements.items()}
+        refs = {thing.id: ref for cell, ref in cells.items() if (thing := things.of(cell))} | cells
+
+        def ref_at(node: Element, stated: str | None) -> str:
+            """A port or a row stands for its thing, unless the reading lists it too."""
+            is_listed = stated in cells and things.of(stated) is things.of(node.id)
+            return refs.get(str(stated) if is_listed else node.id, "")
+
+        for edge in overlay.graph.renamed(refs).edges:
+            if (each := edge.link).id not in by_ref:
+                self._add(each, ref_at(edge.source, each.source), ref_at(edge.target, each.target))
 
     def _add(self, drawn: Link, source: str, target: str) -> None:
         if source in self.elements and target in self.elements:
@@ -117,7 +124,8 @@ def link_direction_reversed(joins: Joins) -> Iterator[Outcome]:
 def extra_link(joins: Joins) -> Iterator[Outcome]:
     """Two elements are joined in the diagram, and not in the picture.
 
-    Cannot see: a link with a loose end. A link to an extra element is left to `extra-element`.
+    Cannot see: a link with an end that touches nothing. A link to an extra element is left to
+    `extra-element`.
     """
     if joins.loose:
         yield NotJudged(f"links with a loose end were not compared: {len(joins.loose)}")

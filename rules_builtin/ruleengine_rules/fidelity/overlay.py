@@ -1,18 +1,17 @@
 """The `Overlay` input: a diagram's elements matched to a reading, and laid over it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from ruleengine import (
     Box,
     Diagram,
     Element,
     Fact,
-    Geometry,
     Given,
     Measured,
     NotSupplied,
@@ -20,9 +19,9 @@ from ruleengine import (
     Refused,
     Severity,
     Source,
-    plain,
     provider,
 )
+from ruleengine.graphs.drawn import Graph
 from ruleengine.inputs import Floats
 
 # Every tolerance comes from the reading. This many times over it, a warning becomes an error.
@@ -34,25 +33,26 @@ class Overlay:
 
     def __init__(self, diagram: Diagram, source: Source) -> None:
         from ._fit import robust_fit
+        from ._pairing import Pairing
         from ._reading import read_reading
 
         self.diagram, self.source = diagram, source
         self.reading = read_reading(source)
-        self.geometry = Geometry(diagram)
+        self.graph = Graph(diagram)
+        self.things = self.graph.things
+        self.geometry = self.things.geometry
         self.by_ref = any(ref_of(element) for element in self.geometry.elements)
-        self.standing_for: dict[str, Element] = {}
-        """The element that stands for each id of the reading."""
-        self.extras: list[Element] = []
-        self.ambiguous: set[str] = set()
-        """The ids of the reading that cannot be matched, since they share a name."""
-        self._match()
+        pairing = Pairing(self.things, self.reading, self.by_ref)
+        self.standing_for = {ref: each.element for ref, each in pairing.pairs.items()}
+        """The element that stands for each id of the reading. A thing goes by its body."""
         sightings = sorted(self.reading.elements, key=lambda sighting: sighting.id)
         self.matches = [
             (s, self.standing_for[s.id]) for s in sightings if s.id in self.standing_for
         ]
-        rows = [self.geometry.position[element.id] for _, element in self.matches]
-        self.drawn_centres, self.drawn_sizes = _centres_and_sizes(self.geometry.bounds[rows])
+        self._bounds = pairing.bounds([sighting for sighting, _ in self.matches])
+        self.drawn_centres, self.drawn_sizes = _centres_and_sizes(self._bounds)
         rects = np.array([sighting.rect for sighting, _ in self.matches], float).reshape(-1, 4)
+        self._rects = rects
         self.read_centres, self.read_sizes = _centres_and_sizes(rects)
         self.fit = robust_fit(self.drawn_centres, self.read_centres, self.reading.precision)
 
@@ -68,22 +68,30 @@ class Overlay:
             return None
         return Box.around(*((np.reshape(rect, (2, 2)) - self.fit.offset) / self.fit.scale).tolist())
 
-    def _match(self) -> None:
-        if self.by_ref:
-            ids = {sighting.id: sighting.id for sighting in self.reading.elements}
-        else:
-            names = [(_folded(each.name), each.id) for each in self.reading.elements if each.name]
-            times = Counter(name for name, _ in names)
-            ids = {name: id for name, id in names if name and times[name] == 1}
-            self.ambiguous = {id for name, id in names if times[name] > 1}
-        apart = self.diagram.separate_link_ids
-        links = set() if apart else {link.id for link in self.diagram.links}
-        for element in self.geometry.elements:
-            claim = ids.get(ref_of(element) if self.by_ref else _folded(element.name))
-            if claim is not None and claim not in self.standing_for:
-                self.standing_for[claim] = element
-            elif ref_of(element) or not (_is_blank(element) or _labels_one_of(element, links)):
-                self.extras.append(element)
+    @cached_property
+    def is_within_precision(self) -> bool:
+        """Whether some scale and offset put every edge within the precision of its reading.
+
+        Then the differences may all be the reader's, whatever the fit to the centres makes of them.
+        """
+        from ._fit import least_worst_error
+
+        return not beyond(least_worst_error(self._bounds, self._rects), self.reading.precision)
+
+    @cached_property
+    def unmatched(self) -> list[Element]:
+        """What stands for nothing: each such thing, by its body, and each such cell of no thing."""
+        matched = {element.id for element in self.standing_for.values()}
+        whole = {thing.id for cell in matched if (thing := self.things.of(cell))}
+        links = set() if self.diagram.separate_link_ids else {k.id for k in self.diagram.links}
+        unmatched = []
+        for cell in (cell for cell in self.geometry.elements if cell.id not in matched):
+            thing = self.things.of(cell.id)
+            if thing and thing.id == cell.id and thing.id not in whole:
+                unmatched.append(evolve(cell, name=thing.name))
+            elif ref_of(cell) or not (thing or _is_blank(cell) or cell.host in links):
+                unmatched.append(cell)
+        return unmatched
 
     @cached_property
     def provenance(self) -> list[Outcome]:
@@ -141,18 +149,10 @@ def ref_of(element: Element) -> str:
     return element.properties.get("ref", "").strip()
 
 
-def _folded(name: str) -> str:
-    return plain(name).casefold()
-
-
 def _is_blank(element: Element) -> bool:
     """It leaves no mark, as a group does, so no reading could list it."""
     unpainted = element.paint.is_blank
     return unpainted and not element.name.strip() and "icon" not in element.traits
-
-
-def _labels_one_of(element: Element, links: set[str]) -> bool:
-    return element.role == "text" and element.host in links
 
 
 def _centres_and_sizes(bounds: Floats) -> tuple[Floats, Floats]:

@@ -26,9 +26,10 @@ _MOST_NAMED = 20
 def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
     """Two elements stand level or in the opposite order, where the picture clearly orders them.
 
-    Centres are compared on each axis, where the reading has them further apart than its precision.
-    Each pair is a finding, whose first subject is the likelier stray. An element that is out of
-    order with more than 20 others is one finding.
+    Centres are compared on each axis. Each may be read off by the precision, so two that are read
+    twice that apart must not be level or swapped, and two that are read once that apart must not be
+    swapped by as much. Each pair is a finding, whose first subject is the likelier stray. An
+    element that is out of order with more than 20 others is one finding.
 
     Cannot see: the order of elements that are level in the picture.
     """
@@ -41,8 +42,11 @@ def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
     pairs = sum(int(np.searchsorted(line, line - reach).sum()) for line in ranked)
     yield Measured("ordering_pairs_judged", pairs, of=len(read) * (len(read) - 1))
     blame = overlay.fit.residuals if overlay.fit else np.zeros(len(read))
+    if overlay.is_within_precision:
+        return
+    drawn = (overlay.drawn_centres * (overlay.fit.scale if overlay.fit else 1)).round(6)
     for axis, (direction, *_) in enumerate(_AXES):
-        culprits = _inversions(overlay.drawn_centres[:, axis].round(6), read[:, axis], reach, blame)
+        culprits = _inversions(drawn[:, axis], read[:, axis], reach, blame)
         for row, others in islice(culprits, _MOST_NAMED):
             for group in others[:, None] if len(others) <= _MOST_NAMED else [others]:
                 yield _out_of_order(overlay, axis, row, group)
@@ -71,11 +75,16 @@ def _inversions(
 ) -> Iterator[tuple[int, Indices]]:
     """Rows with those that they are out of order with, the worst first, and each pair once."""
 
-    def against(row: int) -> Indices:
-        before = (read < read[row] - reach) & (drawn >= drawn[row])
-        return np.flatnonzero(before | (read - reach > read[row]) & (drawn <= drawn[row]))
+    # How far apart two are read, and how far they must then be drawn the other way.
+    cases = (reach, reach), (2 * reach, 0)
 
-    suspects = np.union1d(_overtaken(drawn, read, reach), _overtaken(-drawn, -read, reach))
+    def against(row: int) -> Indices:
+        apart = read - read[row]
+        swapped = (drawn[row] - drawn) * np.sign(apart)
+        return np.flatnonzero(np.any([(abs(apart) > a) & (swapped >= b) for a, b in cases], 0))
+
+    overtaken = (_overtaken(way * drawn, way * read, *case) for way in (1, -1) for case in cases)
+    suspects = np.unique(np.concatenate(list(overtaken)))
     reported = np.zeros(len(read), bool)
     for row in sorted(suspects.tolist(), key=lambda row: (-len(against(row)), -blame[row])):
         reported[row], others = True, against(row)
@@ -83,11 +92,11 @@ def _inversions(
             yield row, others
 
 
-def _overtaken(drawn: Floats, read: Floats, reach: float) -> Indices:
-    """The rows for which one that is read clearly before is drawn level with them or after."""
+def _overtaken(drawn: Floats, read: Floats, reach: float, lead: float) -> Indices:
+    """The rows for which one that is read `reach` before is drawn at least `lead` after."""
     order = np.argsort(read)
     furthest = np.maximum.accumulate(np.append(-np.inf, drawn[order]))
-    return np.flatnonzero(furthest[np.searchsorted(read[order], read - reach)] >= drawn)
+    return np.flatnonzero(furthest[np.searchsorted(read[order], read - reach)] >= drawn + lead)
 
 
 @rule(
@@ -122,7 +131,7 @@ def position_drift(overlay: Overlay) -> Iterator[Outcome]:
                 (element,),
                 f"move {called(element)} {_way(dx, dy)}",
                 {"ref": sighting.id, "drift": round(drift, 3), "limit": limit},
-                graded(drift, limit),
+                "warning" if overlay.is_within_precision else graded(drift, limit),
                 size=drift,
             )
 
@@ -164,7 +173,7 @@ def size_drift(overlay: Overlay) -> Iterator[Outcome]:
                 (element,),
                 f"set the {side} of {called(element)} to {amount(wanted)}",
                 {"ref": sighting.id, "side": side, "drift": round(drift, 3), "limit": limit},
-                graded(drift, limit),
+                "warning" if overlay.is_within_precision else graded(drift, limit),
                 size=drift,
             )
 
@@ -173,7 +182,7 @@ def size_drift(overlay: Overlay) -> Iterator[Outcome]:
     "aspect-distorted",
     severity="error",
     family="fidelity",
-    fires=[example(PAYS, stock=(0, 129, 90, 40), post=(200, 129, 90, 40))],
+    fires=[example(PAYS, stock=(0, 123, 90, 52), post=(200, 123, 90, 52))],
     quiet=[COPY],
 )
 def aspect_distorted(overlay: Overlay) -> Iterator[Outcome]:
@@ -196,7 +205,7 @@ def aspect_distorted(overlay: Overlay) -> Iterator[Outcome]:
     else:
         ratio, limit = max(across, down) / min(across, down), 1 + slack / span
         yield Measured("aspect_ratio", round(ratio, 3), of=len(fit.kept))
-        if beyond(ratio, limit):
+        if beyond(ratio, limit) and not overlay.is_within_precision:
             long, short = ("wide", "vertical") if across < down else ("tall", "horizontal")
             yield Finding(
                 f"the layout is {ratio:.3f} times too {long}, where {limit:.3f} is allowed",

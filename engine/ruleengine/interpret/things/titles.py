@@ -78,7 +78,8 @@ class _Titles:
             self._name(shape, heading)
         elif emblem:
             self._take_name(shape, emblem)
-        elif any(_is_logo(cell, cells.box(cell)) for cell in at_top):
+        elif logos := [cell for cell in at_top if _is_logo(cell, cells.box(cell))]:
+            cells.join(logos[0], shape)
             cells.pictured.add(shape.id)
         elif crest := [cell for cell in at_top if self._is_crest(cell, frame)]:
             self._take_name(shape, crest[0])

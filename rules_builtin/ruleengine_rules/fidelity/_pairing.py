@@ -1,0 +1,167 @@
+"""Which thing or cell stands for each element of the reading: by ref, by name, then by place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from attrs import evolve
+
+from ruleengine import Box, Element, Thing, Things, plain
+from ruleengine.inputs import BoxIndex, Floats, bounds_of
+
+from ._fit import Fit, robust_fit
+from ._reading import Reading, Sighting
+
+_SHARED = 0.25  # Of the area round two boxes, for them to be in one place.
+
+
+class Candidate(NamedTuple):
+    """A thing, or a cell that a reading may list on its own."""
+
+    element: Element
+    names: tuple[str, ...]
+    """Folded."""
+    boxes: tuple[Box, ...]
+    """What a person may have measured: its body, its icon, or all of it with its caption."""
+    thing: Thing | None = None
+
+
+class Pairing:
+    def __init__(self, things: Things, reading: Reading, by_ref: bool) -> None:
+        self.reading, geometry = reading, things.geometry
+        wholes = [_of_thing(thing, things) for thing in things.all if thing.box]
+        bodies = {each.element.id for each in wholes}
+        cells = [
+            Candidate(cell, (_folded(cell.name),), (geometry.box(cell),))
+            for cell in geometry.elements
+            if cell.id not in bodies
+        ]
+        self.pairs: dict[str, Candidate] = {}
+        """By the reading's id."""
+        self._taken: set[str] = set()
+        if by_ref:
+            self._by_ref(wholes, cells, geometry.position)
+        else:
+            # A cell of a thing has no claim to a name while a whole thing bears it.
+            names = {name for each in wholes for name in each.names}
+            loose = [cell for cell in cells if cell.names[0] not in names]
+            self._by_name([*wholes, *loose], must_be_sole=True)
+            for candidates in (wholes, cells):
+                self._by_place(candidates)
+            self._by_name([*wholes, *loose], must_be_sole=False)
+
+    def bounds(self, sightings: Sequence[Sighting]) -> Floats:
+        """For each, the box of its candidate that is most like its rectangle."""
+        fit = self._fit()
+        return bounds_of(
+            min(self.pairs[each.id].boxes, key=lambda box: _distance(box, _placed(each, fit)))
+            if fit
+            else self.pairs[each.id].boxes[0]
+            for each in sightings
+        )
+
+    def _pair(self, sighting: str, candidate: Candidate) -> None:
+        if sighting not in self.pairs and candidate.element.id not in self._taken:
+            self.pairs[sighting] = candidate
+            self._taken.add(candidate.element.id)
+
+    def _by_ref(
+        self, wholes: list[Candidate], cells: list[Candidate], rows: dict[str, int]
+    ) -> None:
+        ids = {sighting.id for sighting in self.reading.elements}
+        for each in sorted((*wholes, *cells), key=lambda each: rows[each.element.id]):
+            if (ref := each.element.properties.get("ref", "").strip()) in ids:
+                self._pair(ref, each)
+
+    def _by_name(self, candidates: Sequence[Candidate], must_be_sole: bool) -> None:
+        read = defaultdict(list)
+        named, called = (defaultdict[str, list[Candidate]](list) for _ in range(2))
+        for sighting in self.reading.elements:
+            read[_folded(sighting.name or "")].append(sighting.id)
+        for each in candidates:
+            if each.element.id not in self._taken:
+                for rank, name in enumerate(each.names):
+                    (called if rank else named)[name].append(each)
+        for bearers in (named, called):
+            for name, ids in read.items():
+                is_sole = len(named[name]) + len(called[name]) == 1
+                if name and len(ids) == 1 and bearers[name] and (is_sole or not must_be_sole):
+                    self._pair(ids[0], bearers[name][0])
+
+    def _by_place(self, candidates: Sequence[Candidate]) -> None:
+        left = [each for each in self.reading.elements if each.id not in self.pairs]
+        if not left or (fit := self._fit()) is None:
+            return
+        places = [_placed(sighting, fit) for sighting in left]
+        boxes = [(each, box) for each in candidates for box in each.boxes]
+        found = BoxIndex(bounds_of(box for _, box in boxes)).query(bounds_of(places))
+        slack = self.reading.precision / fit.scale
+        offers = (
+            (_distance(boxes[at][1], places[row]), row, at)
+            for row, at in np.transpose(found).tolist()
+            if _coincide(boxes[at][1].grown(slack), places[row].grown(slack))
+            if _may_be(left[row], boxes[at][0])
+        )
+        for _, row, at in sorted(offers):
+            self._pair(left[row].id, boxes[at][0])
+
+    def _fit(self) -> Fit | None:
+        """Of the bodies that are paired so far."""
+        paired = [each for each in self.reading.elements if each.id in self.pairs]
+        drawn = np.array([self.pairs[each.id].boxes[0].centre for each in paired]).reshape(-1, 2)
+        read = np.array([each.rect for each in paired], float).reshape(-1, 2, 2).mean(1)
+        return robust_fit(drawn, read, self.reading.precision)
+
+
+def _of_thing(thing: Thing, things: Things) -> Candidate:
+    geometry = things.geometry
+    placed = [cell for cell in thing.cells if cell.id in geometry.position]
+    shapes = [geometry.box(cell) for cell in placed if cell.role != "text" or cell is thing.element]
+    icons = [geometry.box(cell) for cell in placed if "icon" in cell.traits]
+    inks = [cell.label_box for cell in placed if cell.label_box]
+    boxes = (shapes[0], Box.union(shapes), Box.union((*shapes, *inks)), *icons[:1])
+    if thing.element.role == "text":
+        boxes += tuple(inks)
+    first_lines = (line for cell in placed[:2] for line in cell.name.strip().splitlines()[:1])
+    names = (*thing.names, *(line for line in first_lines if thing.name.startswith(plain(line))))
+    element = evolve(thing.element, name=thing.name)
+    return Candidate(element, _distinct(map(_folded, names)), tuple(dict.fromkeys(boxes)), thing)
+
+
+def _may_be(sighting: Sighting, candidate: Candidate) -> bool:
+    """Wording is not compared, but a thing with quite another name is another thing."""
+    thing, element = candidate.thing, candidate.element
+    words = set(re.findall(r"\w+", _folded(sighting.name or "")))
+    shown = set(re.findall(r"\w+", " ".join(candidate.names)))
+    if words and not shown:  # Its name may be a part of its picture.
+        return "icon" in element.traits or bool(thing and thing.pictured)
+    return words <= shown or shown <= words
+
+
+def _placed(sighting: Sighting, fit: Fit) -> Box:
+    return Box.around(*((np.reshape(sighting.rect, (2, 2)) - fit.offset) / fit.scale).tolist())
+
+
+def _distance(one: Box, other: Box) -> float:
+    edges = zip(_edges(one), _edges(other), strict=True)
+    return sum(abs(ours - theirs) for ours, theirs in edges)
+
+
+def _edges(box: Box) -> tuple[float, ...]:
+    return box.x, box.y, box.right, box.bottom
+
+
+def _coincide(one: Box, other: Box) -> bool:
+    across = min(one.right, other.right) - max(one.x, other.x)
+    down = min(one.bottom, other.bottom) - max(one.y, other.y)
+    return across * down >= _SHARED * Box.union((one, other)).area
+
+
+def _folded(name: str) -> str:
+    return plain(name).casefold()
+
+
+def _distinct(names: Iterator[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
