@@ -16,6 +16,7 @@ def read(source: Source) -> list[Diagram]:
     deck = Deck(source)
     if not len(deck):
         raise NotADiagram("it is a presentation with no slide")
+    deck.enforce_limits()
     items, diagrams = limits.Tally(limits.ITEMS, "the number of shapes"), []
     for index in range(len(deck)):
         slide = deck.slide(index)

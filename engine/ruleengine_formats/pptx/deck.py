@@ -100,6 +100,12 @@ class Deck:
     def __len__(self) -> int:
         return len(self._entries)
 
+    def enforce_limits(self) -> None:
+        """Before any slide is parsed, so that a deck which is too large is refused at once."""
+        shapes = limits.Tally(limits.ITEMS, "the number of shapes")
+        for entry in self._entries:
+            shapes.add(self.main.target(relationship_id(entry)).count(b"cNvPr "))
+
     def slide(self, index: int) -> Slide:
         return Slide(self, self._entries[index], index + 1)
 

@@ -134,11 +134,14 @@ def _as_fitted(text: Text, block: Block, room: Box) -> Block:
             text.paragraphs, room.width, wraps=False, stretch=room.width / ink
         )
         return fitted._replace(doubt=(_FITTED_SLACK, 0))
-    for step in (0, -0.25, 0.25, -0.5, 0.5, -1, 1):
-        stretch = 1 + step * error
+    way = 1 if block.height * _FITTED_HEIGHT < room.height else -1
+    for step in (0, 1, 0.5, 0.25):  # Mostly no stretch helps, which the greatest shows at once.
+        stretch = 1 + way * step * error
         tried = lay_out_paragraphs(text.paragraphs, room.width, stretch=stretch) if step else block
         if fits(tried):
             return tried._replace(doubt=(min(tried.doubt[0], _ink_width(tried) * error), 0))
+        if step and tried.height == block.height:
+            break
     return block
 
 
