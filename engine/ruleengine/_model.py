@@ -47,6 +47,7 @@ TRAITS = frozenset(
         # Of links.
         *("line", "reversed", "right-angled", "automatic", "default-head", "ends-by-ref"),
         "mid-side-ends",
+        "message",
     }
 )
 """docs/native-format.md says what each means. A pack names its own `pack/trait`."""
@@ -383,6 +384,8 @@ class Diagram:
     links: tuple[Link, ...] = ()
     canvas: tuple[float, float] | None = None
     """The width and height of one printed page."""
+    origin: Point = (0, 0)
+    """The top left corner of the canvas."""
     cropped: bool = False
     """What leaves the canvas is cut off, as on a slide."""
     background: str | None = None
@@ -415,6 +418,10 @@ class Diagram:
     """Counts that only the reader knows, reported as metrics."""
     unread: Mapping[str, str] = Factory(dict)
     """Why an aspect ("labels", "routes") could not be read, though the file holds it."""
+
+    @property
+    def page(self) -> Box | None:
+        return Box(*self.origin, *self.canvas) if self.canvas else None
 
     @property
     def is_blank(self) -> bool:

@@ -14,7 +14,7 @@ from ._model import Diagram, Run
 _Value = TypeVar("_Value")
 
 _LENGTH_FIELDS = {
-    *("box", "drawn_box", "label_box", "area", "points", "canvas", "dx", "dy", "error"),
+    *("box", "drawn_box", "label_box", "area", "points", "canvas", "origin", "dx", "dy", "error"),
     *("corner_radius", "route_error", "stroke_width", "tolerance", "label_padding", "pixel"),
 }
 _FIELDS_WITH_LENGTHS = {"elements", "links", "lettering", "runs", "paint", "edits"}

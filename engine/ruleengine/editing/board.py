@@ -33,7 +33,7 @@ class Board(Draft):
         """The ids of the rules that it is being judged by."""
         self.allows = allows
         """Whether edits may be made: the format can store them, and they were not taken back."""
-        self.page = Box(0, 0, *diagram.canvas) if diagram.canvas and diagram.cropped else None
+        self.page = diagram.page if diagram.cropped else None
         """What nothing may leave, where the page has a fixed size."""
         self._items: list[Item] = [*self.elements.values(), *self.links.values()][::-1]
         self._rows = {(type(item), item.id): row for row, item in enumerate(self._items)}

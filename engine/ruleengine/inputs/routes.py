@@ -1,5 +1,6 @@
 """The `Routes` input: the paths of the drawn links, as straight segments in one index."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
@@ -15,7 +16,8 @@ _SAME = 1e-4
 _REACH = 2  # Strokes this near each other read as one, so the shared lists reach this far.
 _HUB = 64  # Links at one element, above which pairing them with each other would be costly.
 _SQUARE = 12  # A corner rounded this much strays from the square one by 3 on each axis.
-_ALONG = np.linspace(0, 1, 9)[:, None]  # Eight chords to a curve.
+_CHORDS = 8  # To a curve, at most.
+_SAG = 0.5  # How far a chord may be from its curve.
 
 # A long diagonal's bounds would meet most of the page, so it is indexed in pieces.
 _PIECE = 200
@@ -155,16 +157,26 @@ def _path(link: Link, corners: list[Point]) -> list[Point]:
     """Each bend is the control of a curve, between two points on the segments that meet there."""
     if len(corners) < 3 or not (link.curved or link.corner_radius > _SQUARE):
         return corners
-    points = np.array(link.points if link.curved else corners)
-    bends, arms = points[1:-1], np.stack((points[:-2], points[2:])) - points[1:-1]
-    if link.curved:
-        shares = np.full((2, len(bends), 1), 0.5)
-        shares[0, 0] = shares[1, -1] = 1
-    else:
-        shares = np.minimum(0.5, link.corner_radius / np.linalg.norm(arms, axis=2, keepdims=True))
-    before, after = (arms * shares)[:, :, None]
-    curves = bends[:, None] + (1 - _ALONG) ** 2 * before + _ALONG**2 * after
-    return _normalised([corners[0], *map(tuple, curves.reshape(-1, 2).tolist()), corners[-1]])
+    points = [complex(x, y) for x, y in (link.points if link.curved else corners)]
+    path = points[:1]
+    for at, bend in enumerate(points[1:-1], 1):
+        before, after = points[at - 1] - bend, points[at + 1] - bend
+        if link.curved:
+            before, after = before / (1 + (at > 1)), after / (1 + (at < len(points) - 2))
+        else:
+            before, after = (a * min(0.5, link.corner_radius / abs(a)) for a in (before, after))
+        path += _round_bend(bend, before, after)
+    return _normalised([*[(point.real, point.imag) for point in path], corners[-1]])
+
+
+def _round_bend(bend: complex, before: complex, after: complex) -> list[complex]:
+    """Points on the curve between two arms of a bend. A slight bend stands for its own curve."""
+    sag = abs((before * after.conjugate()).imag) / (abs(after - before) or 1) / 2
+    if sag <= _SAG and (before * after.conjugate()).real <= 0:
+        return [bend]
+    chords = 2 * min(math.ceil(math.sqrt(sag / _SAG) / 2), _CHORDS // 2) or _CHORDS
+    shares = (step / chords for step in range(chords + 1))
+    return [bend + (1 - share) ** 2 * before + share**2 * after for share in shares]
 
 
 def _pieces(segments: Floats) -> tuple[Floats, Indices]:

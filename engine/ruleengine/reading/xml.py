@@ -3,7 +3,8 @@
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -81,6 +82,13 @@ def _refusal(error: etree.XMLSyntaxError, data: bytes) -> Refused:
     return Refused.because("input/xml-parse", *_cause(error, data), line=error.lineno)
 
 
+def enforce_count(data: bytes, tags: Iterable[str], what: str) -> None:
+    """Hold these tags to the limit on items before the tree, which is far larger, is made."""
+    if data.count(b"<") > limits.ITEMS:
+        found = re.finditer(rf"<(?:[\w.-]+:)?(?:{'|'.join(tags)})[\s/>]".encode(), data)
+        limits.enforce(sum(1 for _ in islice(found, limits.ITEMS + 1)), limits.ITEMS, what)
+
+
 def _cause(error: etree.XMLSyntaxError, data: bytes) -> tuple[str, str]:
     """What is wrong and what mends it, in an author's words for the usual slips."""
     if re.match(rb"(?i)<\?xml[^>]*utf-16", data):  # A byte order mark would overrule it.
@@ -106,7 +114,8 @@ def with_lines(data: bytes, parser: "etree.XMLParser | etree.HTMLParser") -> Nod
 
 def local_name(node: Node) -> str:
     """The tag without its namespace; "" for a comment or a processing instruction."""
-    return node.tag.rpartition("}")[2] if isinstance(node.tag, str) else ""
+    tag = node.tag
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
 def text_of(node: Node) -> str:

@@ -1,30 +1,39 @@
 """A draft as a diagram."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 import shapely
 from attrs import evolve
 
 from ruleengine import Box, Diagram, Element, Link, Paint
+from ruleengine.reading.steps import stereotypes_in
+from ruleengine.reading.xml import Node
 
 from .draft import Draft, Part, Wire, pixel
 from .labels import lettered, paragraphs, worded
 from .marks import Figure, Text
 from .nearness import meeting, rectangle
-from .outlines import body, paint_of, shape_of
+from .outlines import body, paint_of, shape_of, symbol_of
+from .overprints import set_apart
 from .picture import Picture
+from .style import classes
 
 _TOLERANCE = 3  # In pixels: as much contact or overhang as a person takes for rounding.
 _ID_LENGTH = 40
+_SWATCH = re.compile("[\u2580-\u25ff]")  # A block or a geometric shape, typed for its colour.
 _Item = TypeVar("_Item", Element, Link)
 
 
 def assemble(draft: Draft, picture: Picture) -> Diagram:
     """Texts that the draft leaves out become bare text."""
     unique, px = _Ids(), pixel(picture)
-    parts = [*draft.parts, *(_bare([text], "title") for text in draft.left_of(picture.texts))]
+    loose = [text for text in draft.left_of(picture.texts) if not _SWATCH.fullmatch(text.content)]
+    parts = [*draft.parts, *(_bare([text], "title") for text in loose)]
+    parts += [stray for part in parts for stray in _strays(part)]
     ids = {part: unique(part.key or worded(part.texts) or part.figures[0].tag) for part in parts}
     elements, links = [_element(part, ids[part], ids) for part in parts], []
     for wire in draft.wires:
@@ -35,12 +44,19 @@ def assemble(draft: Draft, picture: Picture) -> Diagram:
                 evolve(_element(_bare(texts), unique(worded(texts)), ids), host=link.id)
             )
     elements = [unique.with_stem(element) for element in elements]
+    if window := picture.window:
+        ends = {end for link in links for end in (link.source, link.target)}
+        elements = [_cut_off(each, window, px, each.id in ends) for each in elements]
     return Diagram(
         name=draft.name or " ".join((picture.root.findtext("{*}title") or "").split()),
         id=picture.root.get("id", ""),
         elements=tuple(elements),
         links=tuple(map(unique.with_stem, links)),
         background=background(picture),
+        canvas=window[2:] if window else None,
+        origin=window[:2] if window else (0, 0),
+        cropped=window is not None,
+        cannot_say=frozenset({"properties"}),
         tolerance=_TOLERANCE * px,
         label_padding=2 * px,
         pixel=px,
@@ -112,12 +128,47 @@ def _bare(texts: list[Text], *traits: str) -> Part:
     return Part("", [], texts, "text", "text", traits=frozenset(traits))
 
 
+def _strays(part: Part) -> list[Part]:
+    """Takes out of a part's label what is printed on the rest of it, for the rules to see."""
+    part.texts, strays = set_apart(part.texts)
+    return [Part("", [], [text], "text", "text", host=part) for text in strays]
+
+
+def _cut_off(element: Element, window: Box, px: float, is_linked: bool) -> Element:
+    """What lies wholly beside the picture, and is not linked, may have been put away there."""
+    label = element.label_box
+    if not label or window.holds(label) or (window.gap(label) > 0 and not is_linked):
+        return element
+    lost = zip(window.overhangs(label), element.lettering.errors(), strict=True)
+    if all(overhang - error <= _TOLERANCE * px for overhang, error in lost):
+        return element
+    return evolve(element, lettering=evolve(element.lettering, area=window, clipped=True))
+
+
+def _is_caption(part: Part, label: Box) -> bool:
+    """It is set outside its shape. A title that starts inside and runs out is not."""
+    box = part.box
+    if part.is_captioned or box.holds(label):
+        return part.is_captioned
+    if not any(box.gap(text.box) < 0 for text in part.texts):
+        return True
+    is_level = box.y <= label.y and label.bottom <= box.bottom
+    runs_out = is_level and -box.gap(label, 0) > min(box.width / 2, 2 * label.height)
+    return not (runs_out or box.holds(Box(*label.centre, 0, 0)))
+
+
 def _element(part: Part, id: str, ids: dict[Part, str]) -> Element:
     figures, box, paint = part.figures, part.box, paint_of(part.figures)
     panels = [f for f in figures if _is_panel(f, paint) and f.box.area < 0.8 * box.area]
     name, label_box, lettering = lettered(part.texts, panels=panels)
-    if label_box and not box.holds(Box(*label_box.centre, 0, 0)):
+    if label_box and _is_caption(part, label_box):
         lettering = evolve(lettering, caption=True)
+    if any(text.window for text in part.texts):
+        window = Box.union(text.window or text.box for text in part.texts)
+        lettering = evolve(lettering, area=window, clipped=True)
+    shape = shape_of(figures, box)
+    symbol = part.symbol or (figures and symbol_of(figures, shape.get("shape", "rectangle"))) or ""
+    traits = part.traits | {"actor"} if symbol == "actor" else part.traits
     is_picture = bool(figures) and body(figures).tag == "image"
     return Element(
         id=id,
@@ -130,10 +181,14 @@ def _element(part: Part, id: str, ids: dict[Part, str]) -> Element:
         order=part.order,
         role=part.role,
         parent=ids.get(part.parent) if part.parent else None,
-        traits=part.traits | {"icon"} if is_picture else part.traits,
+        host=ids.get(part.host) if part.host else None,
+        traits=traits | {"icon"} if is_picture else traits,
+        symbol=symbol,
+        stereotypes=stereotypes_in(name),
         style=_style(paint, part.texts),
+        raw_style=_classes(figures[0].node if figures and part.owner is None else part.owner),
         line=(figures or part.texts)[0].node.sourceline,
-        **shape_of(figures, box, part.outline),
+        **shape,
     )
 
 
@@ -144,7 +199,7 @@ def _is_panel(figure: Figure, around: Paint) -> bool:
 
 def _most_central_first(wire: Wire) -> list[list[Text]]:
     """A link's label is the paragraph nearest its middle. Multiplicities and such follow."""
-    found = paragraphs(wire.texts)
+    found = paragraphs(wire.texts) if len(wire.texts) > 1 else []
     if len(found) > 1 and not wire.label_box:
         middle = shapely.line_interpolate_point(wire.line, 0.5, normalized=True)
         return sorted(found, key=lambda texts: rectangle(texts[0].box).distance(middle))
@@ -164,13 +219,15 @@ def _link(wire: Wire, texts: list[Text], ids: dict[Part, str], unique: _Ids) -> 
         start, end, points = end, start, points[::-1]
     source, target = (ids[each.part] if each.part else None for each in (start, end))
     name, label_box, lettering = lettered(texts, wire.label_box, wire.backdrop)
-    paint = evolve(wire.figure.paint, fill="none", opacity=1, gradient=None)
+    paint = _unfilled(wire.figure.paint)
     return Link(
         id=unique(wire.key) if wire.key else unique.between(source, target),
         name=name,
         source=source,
         target=target,
         directed=start.headed != end.headed,
+        source_head=start.head,
+        target_head=end.head,
         points=tuple(points),
         curved=wire.curved,
         corner_radius=wire.corner_radius,
@@ -179,17 +236,35 @@ def _link(wire: Wire, texts: list[Text], ids: dict[Part, str], unique: _Ids) -> 
         paint=paint,
         order=wire.figure.order,
         traits=traits if source or target else traits | {"line"},
+        stereotypes=stereotypes_in(name),
         style=_style(paint, texts),
+        raw_style=_classes(wire.figure.node if wire.owner is None else wire.owner),
         line=wire.figure.node.sourceline,
     )
 
 
+@lru_cache(maxsize=256)
+def _unfilled(paint: Paint) -> Paint:
+    return evolve(paint, fill="none", opacity=1, gradient=None)
+
+
+def _classes(node: Node | None) -> dict[str, str]:
+    names = "" if node is None else " ".join(classes(node))
+    return {"class": names} if names else {}
+
+
 def _style(paint: Paint, texts: Sequence[Text]) -> dict[str, str]:
+    first = texts[0].spans[0] if texts else None
+    return _named_style(paint, first and (first.family, first.size, first.color))
+
+
+@lru_cache(maxsize=256)
+def _named_style(paint: Paint, type: tuple[str, float, str | None] | None) -> dict[str, str]:
     style = {"fill": paint.fill, "stroke": paint.stroke, "gradient": paint.gradient}
     if paint.stroke != "none":
         style["stroke-width"] = f"{paint.stroke_width:g}"
-    if texts:
-        first = texts[0].spans[0]
-        font = first.family.partition(",")[0].strip("'\" ")
-        style |= {"font": font, "font-size": f"{first.size:g}", "font-color": first.color}
+    if type:
+        families, size, color = type
+        font = families.partition(",")[0].strip("'\" ")
+        style |= {"font": font, "font-size": f"{size:g}", "font-color": color}
     return {name: value for name, value in style.items() if value and value != "none"}

@@ -1,18 +1,22 @@
 """Marks sorted into the things that they draw, before these become elements and links."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from statistics import median
 
+import numpy as np
 import shapely
 from attrs import Factory, define
 
-from ruleengine import Box, Point, Role
+from ruleengine import Box, Head, Point, Role
+from ruleengine.inputs import bounds_of
+from ruleengine.reading.xml import Node
 
 from .marks import Figure, Mark, Text
-from .outlines import outline
+from .outlines import is_upright_box, outline
 from .picture import Picture
 
+MESSAGE = frozenset({"message"})
 _USUAL_TEXT_SIZE = 13
 
 
@@ -29,6 +33,13 @@ class Part:
     """Where that is not the whole of its text."""
     parent: "Part | None" = None
     traits: frozenset[str] = frozenset()
+    host: "Part | None" = None
+    symbol: str = ""
+    """Where the markup names its type."""
+    owner: Node | None = None
+    """The element of the markup that stands for it."""
+    is_captioned: bool = False
+    """Its text is set on its border, or beyond it, on purpose."""
 
     @cached_property
     def box(self) -> Box:
@@ -48,6 +59,7 @@ class End:
     point: Point
     """The tip of its head, where that is known."""
     headed: bool = False
+    head: Head | None = "none"
     part: Part | None = None
     at_junction: bool = False
     """It stops on another line, and so at no part, however near."""
@@ -68,6 +80,7 @@ class Wire:
     """The colour that masks what lies behind its label."""
     label_box: Box | None = None
     """Where the file states it."""
+    owner: Node | None = None
     traits: frozenset[str] = frozenset()
 
     @cached_property
@@ -89,23 +102,51 @@ class Draft:
     parts: list[Part] = Factory(list)
     wires: list[Wire] = Factory(list)
     name: str = ""
+    ignored: list[Text] = Factory(list)
 
-    def add(self, key: str, marks: list[Mark], role: Role = "node", kind: str = "") -> Part | None:
+    def add(
+        self,
+        key: str,
+        marks: list[Mark],
+        role: Role = "node",
+        kind: str = "",
+        owner: Node | None = None,
+    ) -> Part | None:
         """A part for these marks, unless there are none."""
         if not marks:
             return None
-        part = Part(key, figures_in(marks), texts_in(marks), role, kind)
+        part = Part(key, figures_in(marks), texts_in(marks), role, kind, owner=owner)
         # Where it has text both inside and outside, only the first is its label.
-        inside = [text for text in part.texts if part.box.holds(Box(*text.box.centre, 0, 0))]
-        part.texts = inside or part.texts
+        if len(part.texts) > 1:
+            inside = [text for text in part.texts if part.box.holds(Box(*text.box.centre, 0, 0))]
+            part.texts = inside or part.texts
         self.parts.append(part)
         return part
 
     def left_of(self, texts: Iterable[Text]) -> list[Text]:
         """Those of these texts that no part and no wire has."""
         owners: list[Part | Wire] = [*self.parts, *self.wires]
-        claimed = {text for owner in owners for text in owner.texts}
+        claimed = {text for owner in owners for text in owner.texts}.union(self.ignored)
         return [text for text in texts if text not in claimed]
+
+
+def outlines_of(parts: Sequence[Part]) -> list[shapely.Polygon]:
+    """Each part's outline. Those that are rectangles are made together, which is quicker."""
+    plain = [p for p in parts if "outline" not in vars(p) and is_upright_box(p.figures, p.box)]
+    made = shapely.box(*bounds_of(part.box for part in plain).reshape(-1, 4).T)
+    for part, polygon in zip(plain, np.asarray(made), strict=True):
+        part.outline = polygon
+    return [part.outline for part in parts]
+
+
+def lines_of(wires: Sequence[Wire]) -> list[shapely.LineString]:
+    """Each wire's line, made together."""
+    if new := [wire for wire in wires if "line" not in vars(wire)]:
+        rows = np.repeat(np.arange(len(new)), [len(wire.points) for wire in new])
+        made = shapely.linestrings([point for wire in new for point in wire.points], indices=rows)
+        for wire, line in zip(new, np.asarray(made), strict=True):
+            wire.line = line
+    return [wire.line for wire in wires]
 
 
 def figures_in(marks: Iterable[Mark]) -> list[Figure]:

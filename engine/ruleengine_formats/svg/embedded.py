@@ -10,8 +10,6 @@ from typing import NamedTuple
 from ruleengine import limits
 from ruleengine.reading.text import Font
 
-from .style import Style
-
 
 class _Metrics(NamedTuple):
     """In ems."""
@@ -35,7 +33,7 @@ class EmbeddedFont:
 
 
 class EmbeddedFonts:
-    def __init__(self, faces: Iterable[Style]) -> None:
+    def __init__(self, faces: Iterable[Mapping[str, str]]) -> None:
         self._sources: dict[str, list[str]] = {}
         for face in faces:
             family = _first(face.get("font-family", ""))

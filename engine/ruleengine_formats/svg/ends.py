@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import shapely
 
-from .draft import End, Part, Wire
-from .nearness import nearby
+from .draft import End, Part, Wire, outlines_of
+from .nearness import nearby, spots
 from .wires import outward
 
 # In pixels.
@@ -21,9 +21,14 @@ def attach(wires: Sequence[Wire], parts: Sequence[Part], pixel: float = 1) -> No
     """Give each loose end the part that it plainly ends at, if there is one."""
     loose = [(w, index) for w in wires for index in (0, -1) if not w.ends[index].part]
     loose = [(w, index) for w, index in loose if not w.ends[index].at_junction]
-    points = [shapely.Point(w.ends[index].point) for w, index in loose]
-    found = nearby(points, [part.outline for part in parts], _AHEAD * pixel)
+    if not loose:
+        return
+    points = spots([w.ends[index].point for w, index in loose])
+    found = nearby(points, outlines_of(parts), _AHEAD * pixel)
     for (wire, index), point, near in zip(loose, points, found, strict=True):
+        if len(near) == 1 and near[0][0] <= 2 * pixel and parts[near[0][1]].role == "node":
+            wire.ends[index].part = parts[near[0][1]]
+            continue
         dx, dy = outward(wire.points, index)
         x, y = wire.ends[index].point
         ray = shapely.LineString([(x, y), (x + dx * _AHEAD * pixel, y + dy * _AHEAD * pixel)])
@@ -34,7 +39,7 @@ def attach(wires: Sequence[Wire], parts: Sequence[Part], pixel: float = 1) -> No
 
 
 def _cost(
-    part: Part, gap: float, end: shapely.Point, ray: shapely.LineString, wire: Wire, pixel: float
+    part: Part, gap: float, end: shapely.Geometry, ray: shapely.LineString, wire: Wire, pixel: float
 ) -> float:
     border = part.outline.exterior
     distance = (gap or border.distance(end)) / pixel
@@ -57,7 +62,12 @@ def _cost(
 def attach_named(wire: Wire, first: Part | None, second: Part | None) -> None:
     """Give the ends the two parts that the file names, whichever way round the line is drawn."""
     start, end = wire.ends
-    if _gap(start, second) + _gap(end, first) + 1 < _gap(start, first) + _gap(end, second):
+    crossed = _box_gap(start, second) + _box_gap(end, first)
+    # The outlines are costly, and decide only where the boxes leave it open.
+    is_open = crossed <= _box_gap(start, first) + _box_gap(end, second) + _TOUCH
+    if is_open and _gap(start, second) + _gap(end, first) + 1 < _gap(start, first) + _gap(
+        end, second
+    ):
         first, second = second, first
     start.part, end.part = first, second
 
@@ -75,13 +85,20 @@ def attach_by_key(wire: Wire, joined: str, separator: str, parts: Mapping[str, P
 
 def stop_at_containers(wires: Sequence[Wire], containers: Sequence[Part]) -> None:
     """A line that is cut off at the border round its named part ends at that container."""
-    ends = [end for wire in wires for end in wire.ends if end.part and _gap(end, end.part) > 5]
+    ends = [end for wire in wires for end in wire.ends if containers and end.part]
     borders = [container.outline.exterior for container in containers]
-    found = nearby([shapely.Point(end.point) for end in ends], borders, 4)
+    found = nearby(spots([end.point for end in ends]), borders, 4)
     for end, near in zip(ends, found, strict=True):
-        around = (containers[row] for _, row in near)
+        around = [containers[row] for _, row in near if _gap(end, end.part) > 5]
         end.part = next((c for c in around if end.part and c.box.holds(end.part.box)), end.part)
 
 
 def _gap(end: End, part: Part | None) -> float:
     return part.outline.exterior.distance(shapely.Point(end.point)) if part else 0
+
+
+def _box_gap(end: End, part: Part | None) -> float:
+    if not part:
+        return 0
+    (x, y), (left, top, width, height) = end.point, part.box
+    return max(0, left - x, x - left - width, top - y, y - top - height)

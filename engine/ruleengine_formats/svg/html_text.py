@@ -13,11 +13,12 @@ from ruleengine.reading.xml import local_name
 from .embedded import EmbeddedFonts
 from .marks import Span
 from .style import Style
-from .typesetting import Pen, Piece
+from .typesetting import Pen, Piece, amended, pen_for
 from .units import Matrix, length
 
 _BREAKS = frozenset({"br", "div", "p", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"})
 _WORDS = re.compile(rf"[{FULL_WIDTH}] ?|[^ {FULL_WIDTH}-]+-? ?|- ?| ")
+_LINE_ROUNDING = 0.05
 _SHARES = {"center": 0.5, "right": 1.0, "end": 1.0, "flex-end": 1.0}
 
 
@@ -26,36 +27,65 @@ class _Word(NamedTuple):
     pen: Pen
 
 
-def spans(pieces: list[Piece], frame: Box, matrix: Matrix, fonts: EmbeddedFonts) -> Iterator[Span]:
+def spans(
+    pieces: list[Piece], frame: Box, matrix: Matrix, fonts: EmbeddedFonts
+) -> tuple[list[Span], bool]:
+    """The spans, and whether the frame surely cuts some of them off."""
     outer = next((piece.style for piece in pieces[1:] if piece.opens), pieces[0].style)
     area = _area(frame, outer)
     lines = [line for words in _paragraphs(pieces, fonts) for line in _wrapped(words, area.width)]
     if not lines:
-        return
+        return [], False
     heights = [max(_line_height(word.pen) for word in line) for line in lines]
+    is_fitted = _is_fitted(frame, outer, heights)
     widest = max(map(_width, lines))
-    # Such a frame was cut to the text by the author's browser, so it knows the true width.
-    fitted = outer.get("display") in ("table-cell", "inline-block") and "width" not in outer
-    stretch = area.width / widest if fitted and widest and 0.7 < area.width / widest < 1.4 else 1
+    is_exact = is_fitted and ("width" not in outer or widest > area.width)
+    stretch = area.width / widest if is_exact and 0.7 * widest < area.width < 1.4 * widest else 1
     top = area.y + (area.height - sum(heights)) * _alignment(outer, "align-items")
+    found, is_cut = [], False
     for line, height in zip(lines, heights, strict=True):
         share = _alignment(line[0].pen.style, "text-align") or _alignment(outer, "justify-content")
         width = _width(line) * stretch
+        if width > area.width and outer.get("display") != "flex":
+            share = 0  # A line that is too long starts at the left, however it is aligned.
         x = area.x + (area.width - width) * share
         error = 1 if stretch != 1 else width * line[0].pen.font.error * max(share, 1 - share)
+        is_cut |= not frame.holds(Box(x, top + height / 2, width, 0), error + 1)
         for index, (text, pen) in enumerate(_joined(line)):
-            tall = pen.font.ascent + pen.font.descent
+            tall = pen.ascent + pen.descent
             box = Box(x, top + (height - tall) / 2, pen.width(text) * stretch, tall)
             color = colors.color(pen.style.get("color", "black"))
-            span = pen.span(text, box, matrix, color, error)
-            yield span._replace(opens_line=not index, anchor=share)
+            found.append(pen.span(text, box, matrix, color, error, not index, share))
             x = box.right
         top += height
+    hides = pieces[0].style.get("overflow") not in ("visible", "auto")
+    return found, is_cut and hides and not is_fitted and _is_one_column(pieces)
+
+
+def _is_fitted(frame: Box, outer: Style, heights: list[float]) -> bool:
+    """Whether the author's browser cut the frame to this text, and so knew its true width.
+
+    It did not, if the frame holds no whole number of lines: the text has changed size since.
+    """
+    if outer.get("display") not in ("table", "table-cell", "inline-block"):
+        return False
+    lines = frame.height / (min(heights) or 1)
+    is_in_doubt = len(set(heights)) > 1 or not outer.get("line-height", "")[-1:].isdigit()
+    return is_in_doubt or lines > len(heights) or abs(lines - round(lines)) < _LINE_ROUNDING
+
+
+def _is_one_column(pieces: list[Piece]) -> bool:
+    """Several blocks may stand side by side, which is not followed here."""
+    words = (at for at, piece in enumerate(pieces) if piece.text.strip())
+    later = pieces[next(words, 0) + 1 :]
+    return not any(piece.opens and local_name(piece.node) in ("div", "td") for piece in later)
 
 
 def _area(frame: Box, outer: Style) -> Box:
     left, top = length(outer.get("margin-left")), length(outer.get("padding-top"))
     width = length(outer.get("width"), frame.width, default=frame.width)
+    if outer.get("display") == "table":  # It grows to hold its longest word.
+        width = max(width, frame.width)
     height = length(outer.get("height"), frame.height, default=frame.height)
     return Box(frame.x + left, frame.y + top, width, height)
 
@@ -66,16 +96,15 @@ def _alignment(style: Style, name: str) -> float:
 
 def _paragraphs(pieces: list[Piece], fonts: EmbeddedFonts) -> Iterator[list[_Word]]:
     words: list[_Word] = []
-    backdrop: Style = {}
+    backdrop = ""
     for node, _, text, style in pieces:
         if words and local_name(node) in _BREAKS:
             yield words
             words = []
-        if "background-color" in style:
-            backdrop = {"background-color": style["background-color"]}
+        backdrop = style.get("background-color", backdrop)
         text = re.sub(r"[ \t\r\n]+", " ", text)
         if text := text if words and not words[-1].text.endswith(" ") else text.lstrip(" "):
-            pen = Pen({**style, **backdrop}, fonts)
+            pen = pen_for(amended(style, "background-color", backdrop), fonts)
             words += [_Word(word, pen) for word in _WORDS.findall(pen.shown(text))]
     if words:
         yield words
@@ -106,6 +135,6 @@ def _width(line: list[_Word]) -> float:
 
 
 def _line_height(pen: Pen) -> float:
-    stated, natural = pen.style.get("line-height", ""), pen.font.ascent + pen.font.descent
+    stated, natural = pen.style.get("line-height", ""), pen.ascent + pen.descent
     unit = pen.size if stated[-1:].isdigit() else 1
     return length(stated, pen.size, pen.size) * unit or natural

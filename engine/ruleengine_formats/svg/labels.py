@@ -8,6 +8,8 @@ from ruleengine.reading.text import ASCENT_ERROR, Sides, as_shares
 
 from .marks import Figure, Span, Text
 
+_NO_LETTERING = Lettering()
+
 
 def lettered(
     texts: Sequence[Text],
@@ -21,7 +23,7 @@ def lettered(
     that it lies on, or else the colour `backdrop`.
     """
     if not texts:
-        return "", None, Lettering()
+        return "", None, _NO_LETTERING
     spans = [span for text in texts for span in text.spans if span.text.strip()]
     error, shares = error_of([] if box else spans)
     box = box or Box.union(text.box for text in texts)
@@ -31,7 +33,7 @@ def lettered(
             _relative(span, box, rotation),
             span.size,
             span.color,
-            span.background or _behind(span, panels) or backdrop,
+            span.background or (_behind(span, panels) if panels else None) or backdrop,
             span.bold,
             span.text.strip(),
         )
@@ -50,6 +52,8 @@ def error_of(spans: Sequence[Span]) -> tuple[float, Sides]:
 
 def worded(texts: Sequence[Text]) -> str:
     """The texts in reading order. Those that stand side by side share a line."""
+    if len(texts) == 1:
+        return texts[0].content
     lines: list[list[Text]] = []
     for text in sorted(texts, key=lambda text: text.box.centre[1]):
         if lines and text.box.centre[1] - lines[-1][0].box.centre[1] < text.spans[0].size / 3:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from ruleengine import Box, Paint
+from ruleengine import Box, Head, Paint
 from ruleengine.reading.xml import Node
 
 from .contours import Contour
@@ -25,6 +25,8 @@ class Figure:
     corner_radius: float = 0
     markers: tuple[Node | None, Node | None] = (None, None)
     """The `marker` elements at its start and its end."""
+    heads: tuple[Head, Head] = ("none", "none")
+    """What those draw."""
 
 
 class Span(NamedTuple):
@@ -63,10 +65,14 @@ class Text:
     spans: tuple[Span, ...]
     box: Box
     """Upright."""
+    window: Box | None = None
+    """The frame that cuts some of it off."""
 
     @property
     def content(self) -> str:
         """The words, with a line break between lines."""
+        if len(self.spans) == 1:
+            return self.spans[0].text.strip()
         joined = "".join("\n" * span.opens_line + span.text for span in self.spans)
         return "\n".join(line.strip() for line in joined.strip().split("\n"))
 

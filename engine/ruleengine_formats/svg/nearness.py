@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from ruleengine import Box, Refused, limits
+from ruleengine import Box, Point, Refused, limits
 from ruleengine.inputs import BoxIndex, Floats, bounds_of
 
 T = TypeVar("T")
@@ -16,12 +16,15 @@ def nearby(
     probes: Sequence[shapely.Geometry], targets: Sequence[shapely.Geometry], reach: float
 ) -> list[list[tuple[float, int]]]:
     """For each probe, the distance and the index of each target within reach, nearest first."""
-    these, those = np.array(probes, object), np.array(targets, object)
+    if not (probes and targets):
+        return [[] for _ in probes]
+    these, those = (np.fromiter(each, object, len(each)) for each in (probes, targets))
     asked, met = _meeting(shapely.bounds(these), shapely.bounds(those), reach)
     found: list[list[tuple[float, int]]] = [[] for _ in probes]
-    for gap, row, other in zip(shapely.distance(these[asked], those[met]), asked, met, strict=True):
+    gaps = shapely.distance(these[asked], those[met]).tolist()
+    for gap, row, other in zip(gaps, asked, met, strict=True):
         if gap <= reach:
-            found[row].append((float(gap), other))
+            found[row].append((gap, other))
     return [sorted(each) for each in found]
 
 
@@ -30,11 +33,17 @@ def meeting(
 ) -> list[list[T]]:
     """For each probe, the things whose boxes come within reach of it, in their own order."""
     found: list[list[T]] = [[] for _ in probes]
+    if not (probes and boxes):
+        return found
     for row, other in sorted(
         zip(*_meeting(bounds_of(probes), bounds_of(boxes), reach), strict=True)
     ):
         found[row].append(things[other])
     return found
+
+
+def spots(points: Sequence[Point]) -> list[shapely.Geometry]:
+    return list(np.asarray(shapely.points(np.array(points, float).reshape(-1, 2))))
 
 
 def rectangle(box: Box) -> shapely.Polygon:

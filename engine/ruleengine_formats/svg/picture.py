@@ -5,32 +5,35 @@
     for text in picture.texts: text.content, text.box, text.spans, text.order
 
 Transforms, CSS and `use` are applied, and what is hidden or unpainted is left out. All measures
-are in the units of the root's `viewBox`. Clipping, masks and filters are ignored.
+are in the units of the root's `viewBox`. Clip paths, masks and filters are ignored.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from attrs import evolve
 
-from ruleengine import Box, Problem, Refused, limits
+from ruleengine import Box, Head, Point, Problem, Refused, limits
 from ruleengine.reading import colors
 from ruleengine.reading.xml import Node, local_name
 
 from . import html_text, svg_text
-from .contours import SHAPES, contours
+from .contours import QUARTER_TURN, SHAPES, Contour, contours
 from .embedded import EmbeddedFonts
+from .heads import head_of
 from .marks import Figure, Mark, Span, Text
 from .paints import Palette, share
 from .style import Cascade, Style
 from .typesetting import pieces
-from .units import Matrix, fitted, length, origin, shift, transform, view_box
+from .units import IDENTITY, Matrix, fitted, length, origin, shift, transform, view_box
 
 _GROUPS = frozenset({"svg", "g", "a", "switch"})
 _DRAWN = SHAPES | _GROUPS | {"use", "text", "foreignObject"}
+_TRACED = frozenset({"path", "polygon", "polyline"})
 _XHTML = "http://www.w3.org/1999/xhtml"
 _NOT_A_NUMBER = re.compile(r"NaN|Infinity|undefined")
 _GEOMETRY = ("x", "y", "width", "height", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points", "d")
@@ -46,11 +49,17 @@ class Picture:
         self.texts = [mark for mark in marks if isinstance(mark, Text)]
         self.background: str | None = None
         """The CSS background of the root, or of the page behind it."""
+        self.window: Box | None = None
+        """What lies outside this is cut off."""
         self.problems: list[Problem] = []
         """The shapes left out because their numbers cannot be used."""
-        self._by_node: dict[Node, list[Mark]] = defaultdict(list)
-        for mark in marks:
-            self._by_node[mark.node].append(mark)
+
+    @cached_property
+    def _by_node(self) -> dict[Node, list[Mark]]:
+        by_node = defaultdict(list)
+        for mark in self.marks:
+            by_node[mark.node].append(mark)
+        return by_node
 
     def under(self, *nodes: Node) -> list[Mark]:
         """What these elements and their descendants paint."""
@@ -86,6 +95,7 @@ class _Painter:
         self.fonts = EmbeddedFonts(self.cascade.font_faces)
         self.marks: list[Mark] = []
         self.problems: list[Problem] = []
+        self.heads: dict[tuple[Node, str], Head] = {}
         self.copied = limits.Tally(limits.COPIED, "the drawing that <use> copies")
         self.written = limits.Tally(limits.CHARACTERS, "the length of the text")
         self.traced = limits.Tally(limits.PATH_CHARACTERS, "the length of the path data")
@@ -94,20 +104,42 @@ class _Painter:
         root, style = self.root, self.cascade.style_in_place(self.root)
         size = length(root.get("width"), 0), length(root.get("height"), 0)
         view = view_box(root) or Box(0, 0, *size)
-        waiting = [(child, _Place(style, Matrix(), view)) for child in reversed(root)]
-        while waiting:
-            waiting += reversed(self.visit(*waiting.pop()))
+        self.paint_children(root, _Place(style, IDENTITY, view))
         picture = Picture(root, view, self.marks)
+        picture.window = None if style.get("overflow") == "visible" else _window(root, view)
         behind = map(self.cascade.style_in_place, (root, *root.iterancestors()))
         picture.background = next(filter(None, map(_background, behind)), None)
         picture.problems = self.problems
         return picture
 
+    def paint_children(self, node: Node, place: _Place) -> None:
+        waiting = [(child, place) for child in reversed(node)]
+        while waiting:
+            waiting += reversed(self.visit(*waiting.pop()))
+
+    def head(self, marker: Node | None, end: str, place: _Place) -> Head:
+        """What a marker draws at the "start" or the "end" of a line."""
+        if marker is None:
+            return "none"
+        if (marker, end) not in self.heads:
+            self.heads[marker, end] = "other"  # A marker may bear itself.
+            page = self.marks, self.problems
+            self.marks, self.problems = [], []
+            style = self.cascade.style_in_place(marker)
+            self.paint_children(marker, _Place(style, IDENTITY, place.view, depth=place.depth))
+            figures = [mark for mark in self.marks if isinstance(mark, Figure)]
+            self.marks, self.problems = page
+            turn = marker.get("orient", "") in ("auto-start-reverse", "180")
+            outward = -1 if end == "start" and not turn else 1
+            self.heads[marker, end] = head_of(figures, (outward, 0))
+        return self.heads[marker, end]
+
     def visit(self, node: Node, around: _Place) -> list[tuple[Node, _Place]]:
         """Paints a node, or returns the nodes that it holds."""
         tag = local_name(node)
-        outline = node.get("d") or node.get("points") or ""
-        self.traced.add(len(outline))
+        outline = (node.get("d") or node.get("points") or "") if tag in _TRACED else ""
+        if outline:
+            self.traced.add(len(outline))
         if around.uses:
             self.copied.add(5 + len(outline) // 8)
         is_used = bool(around.uses) and self.palette.linked(around.uses[-1]) is node
@@ -125,7 +157,7 @@ class _Painter:
         else:
             if tag in ("svg", "symbol"):
                 place = _in_viewport(node, around.uses[-1] if is_used else node, place)
-            children = _chosen(node) if tag == "switch" else filter(local_name, node)
+            children = _chosen(node) if tag == "switch" else node.iterchildren("*")
             return [(child, place) for child in children]
         return []
 
@@ -134,7 +166,7 @@ class _Painter:
         style, matrix = self.cascade.style(node, around.style), around.matrix
         if stated := style.get("transform") or node.get("transform"):
             matrix @= _about_its_origin(transform(stated), node, style, around.view)
-        opacity = around.opacity * share(style.get("opacity"))
+        opacity = around.opacity * share(style["opacity"]) if "opacity" in style else around.opacity
         return _Place(style, matrix, around.view, opacity, around.depth + 1, around.uses)
 
     def used(self, use: Node, place: _Place) -> list[tuple[Node, _Place]]:
@@ -157,15 +189,19 @@ class _Painter:
         except _BAD_PATH:
             self.refuse(node)
             return
-        drawn = tuple(contour._replace(points=matrix.map(contour.points)) for contour in local)
-        points = [point for contour in drawn for point in contour.points]
-        if self.is_usable(node, chain([paint.stroke_width], *points)) and points:
-            box = Box.around(*points)
-            radius = length(node.get("rx") or node.get("ry")) * matrix.scale if tag == "rect" else 0
-            radius = max(0, min(radius, box.width / 2, box.height / 2))
-            start, end = (self.palette.named(style.get(f"marker-{e}")) for e in ("start", "end"))
-            owner, order = (*place.uses, node)[0], len(self.marks)
-            self.add(Figure(owner, order, tag, drawn, box, paint, radius, (start, end)))
+        drawn = tuple([Contour(matrix.map(c.points), c.closed, c.curves) for c in local])
+        is_upright_ring = tag in ("circle", "ellipse") and not (matrix.b or matrix.c)
+        box = _bounds([c.points[::QUARTER_TURN] if is_upright_ring else c.points for c in drawn])
+        if not self.is_usable(node, (paint.stroke_width, *box)) or not drawn:
+            return
+        radius = 0.0
+        if tag == "rect":
+            stated = length(node.get("rx") or node.get("ry")) * matrix.scale
+            radius = max(0, min(stated, box.width / 2, box.height / 2))
+        start, end = map(self.palette.named, (style.get("marker-start"), style.get("marker-end")))
+        heads = self.head(start, "start", place), self.head(end, "end", place)
+        owner, order = (*place.uses, node)[0], len(self.marks)
+        self.add(Figure(owner, order, tag, drawn, box, paint, radius, (start, end), heads))
 
     def paint_text(self, node: Node, tag: str, place: _Place) -> None:
         parts = list(pieces(node, place.style, self.cascade))
@@ -175,22 +211,27 @@ class _Painter:
         if place.uses:
             self.copied.add(5 * len(parts) + letters)
         found: Iterable[Span]
+        window = None
         if tag == "text":
             found = svg_text.spans(parts, place.view, place.matrix, self.palette, self.fonts)
         else:
-            found = html_text.spans(parts, _frame(node, place.view), place.matrix, self.fonts)
+            frame = _frame(node, place.view)
+            found, is_cut = html_text.spans(parts, frame, place.matrix, self.fonts)
+            window = Box.around(*place.matrix.map(frame.corners)) if is_cut else None
         spans = tuple(span for span in found if span.size)
         inked = [span.bounds for span in spans if span.text.strip()]
         if inked and self.is_usable(node, chain(*inked)):
-            self.add(Text((*place.uses, node)[0], len(self.marks), spans, Box.union(inked)))
+            owner = (*place.uses, node)[0]
+            self.add(Text(owner, len(self.marks), spans, Box.union(inked), window))
 
     def add(self, mark: Mark) -> None:
         limits.enforce(len(self.marks), limits.ITEMS, "the number of shapes")
         self.marks.append(mark)
 
     def is_usable(self, node: Node, measures: Iterable[float]) -> bool:
-        stated = " ".join([value for name, value in node.items() if name in _GEOMETRY])
-        if _NOT_A_NUMBER.search(stated) or not all(abs(n) <= limits.COORDINATE for n in measures):
+        is_suspect = _NOT_A_NUMBER.search(" ".join(node.values()))
+        is_spoilt = is_suspect and any(_NOT_A_NUMBER.search(node.get(n, "")) for n in _GEOMETRY)
+        if is_spoilt or not all(map(limits.COORDINATE.__ge__, map(abs, measures))):
             self.refuse(node)
             return False
         return True
@@ -199,6 +240,29 @@ class _Painter:
         message = f"the geometry of this <{local_name(node)}> cannot be drawn"
         fixes = ("give it well-formed coordinates within ±1e9",)
         self.problems.append(Problem("schema/type", message, line=node.sourceline, fixes=fixes))
+
+
+def _bounds(strokes: list[tuple[Point, ...]]) -> Box:
+    if not strokes:
+        return Box(0, 0, 0, 0)
+    xs, ys = zip(*chain(*strokes), strict=True)
+    left, top = min(xs), min(ys)
+    spoilt = 0 * (sum(xs) + sum(ys))  # NaN, if any point is: `min` and `max` may pass over one.
+    return Box(left + spoilt, top, max(xs) - left, max(ys) - top)
+
+
+def _window(root: Node, view: Box) -> Box | None:
+    """The view, and what shows beside it where the root's stated size has other proportions."""
+    width, height = (length(root.get(side), whole=0) for side in ("width", "height"))
+    if not 0 < view.area <= limits.COORDINATE**2:
+        return None
+    if min(width, height) <= 0 or not view_box(root):
+        return view if view_box(root) or min(width, height) > 0 else None
+    into = fitted(view, Box(0, 0, width, height), root.get("preserveAspectRatio", ""))
+    if not min(into.a, into.d) > 0:
+        return None
+    shown = -into.e / into.a, -into.f / into.d, width / into.a, height / into.d
+    return Box(*(round(side, 2) for side in shown))
 
 
 def _about_its_origin(matrix: Matrix, node: Node, style: Style, view: Box) -> Matrix:

@@ -9,12 +9,16 @@ from ruleengine.reading.signatures import root_tag
 
 from . import freehand, page
 from .assembly import assemble, panels
+from .contours import SHAPES
 from .picture import flatten
 from .producers import drafted
+
+_PAINTED = (*sorted(SHAPES), "text")
 
 
 def read(source: Source) -> list[Diagram]:
     source = gunzipped(source)
+    xml.enforce_count(source.data, _PAINTED, "the number of shapes")
     roots = page.drawings(source) if root_tag(source) == "html" else [xml.parse(source.data)]
     if diagrams := [diagram for root in roots if (diagram := _diagram(root))]:
         return diagrams

@@ -11,12 +11,12 @@ import tinycss2
 
 from ruleengine import limits
 from ruleengine.reading.packed import length_without_files
-from ruleengine.reading.xml import Node, local_name, text_of
+from ruleengine.reading.xml import Node, text_of
 
 from .units import length
 
-Style = Mapping[str, str]
 _Declaration = tuple[str, str, bool]
+_Block = tuple[_Declaration, ...]
 
 _INHERITED = frozenset(
     {"color", "visibility", "fill", "fill-opacity", "marker-start", "marker-end"}
@@ -27,6 +27,7 @@ _INHERITED = frozenset(
 )
 _PRESENTED = _INHERITED.union(
     {"display", "opacity", "stop-color", "stop-opacity", "alignment-baseline", "transform-origin"}
+    | {"overflow"}
 )
 _SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
 _RELATIVE_SIZES = {"smaller": "0.833em", "larger": "1.2em"}
@@ -35,15 +36,30 @@ _ENDLESS_NUMBER = re.compile(r"(?<![0-9])([0-9]{400})[0-9]+")
 _SUBSTITUTIONS = 64  # Ends a cycle of variables.
 _LONGEST_VALUE = 4096
 _JOINERS = (",", ">", "+", "~")
+_DEEPEST = 64  # Far past the limit already.
 _COMPILING = 20  # Compiling a search takes about as long as this many tests.
+
+
+class Style(dict[str, str]):
+    """Elements that are styled alike share one, so it is a key by its identity. Never change it."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+
+
+_UNSTYLED = Style()
 
 
 class Cascade:
     """The style of each element of a document, as a screen in a light theme shows it."""
 
     def __init__(self, document: Node) -> None:
-        self.font_faces: list[Style] = []
-        self._matched: dict[Node, list[_Declaration]] = {}
+        self.font_faces: list[Mapping[str, str]] = []
+        self._blocks: list[_Block] = []
+        self._matched: dict[Node, tuple[int, ...]] = {}
+        """The numbers of the blocks that apply to an element, the weakest first."""
+        self._computed: dict[object, Style] = {}
         sheets = [text_of(node) for node in document.iter("{*}style") if _is_for_screen(node)]
         if sheets:
             written = sum(map(length_without_files, sheets))
@@ -52,12 +68,9 @@ class Cascade:
             matcher = self._matcher(sheets, work)
             for element in _wrapped(document, work).iter_subtree():
                 if matches := matcher.match(element):
-                    self._matched[element.etree_element] = [
-                        declaration
-                        for *_, pseudo_element, declarations in matches
-                        if not pseudo_element
-                        for declaration in declarations
-                    ]
+                    self._matched[element.etree_element] = tuple(
+                        [block for _, _, pseudo_element, block in matches if not pseudo_element]
+                    )
 
     def _matcher(self, sheets: list[str], work: limits.Tally) -> Any:
         matcher = _Matcher(work)
@@ -66,17 +79,32 @@ class Cascade:
             if rule.type == "at-rule":
                 self.font_faces.append({name: value for name, value, _ in declarations})
                 continue
-            work.add(_COMPILING * (2 ** _nested_searches(rule.prelude) - 1))
+            work.add(_COMPILING * _searches_compiled(rule.prelude))
+            self._blocks.append(declarations)
             # A browser drops a rule whose selector it cannot read.
             with suppress(cssselect2.SelectorError):
                 for selector in cssselect2.compile_selector_list(rule.prelude):
-                    matcher.add_selector(selector, declarations)
+                    matcher.add_selector(selector, len(self._blocks) - 1)
         return matcher
 
     def style(self, node: Node, parent: Style) -> Style:
         """The computed style. Its font size is always there, as a bare number."""
-        own = {name: value.strip() for name, value in node.items() if name in _PRESENTED}
-        declarations = (*self._matched.get(node, ()), *_inline(node.get("style", "")))
+        presented = tuple([pair for pair in node.items() if pair[0] in _PRESENTED])
+        sources = parent, presented, self._matched.get(node, ()), node.get("style", "")
+        if (style := self._computed.get(sources)) is None:
+            style = self._computed[sources] = self._compute(*sources)
+        return style
+
+    def _compute(
+        self,
+        parent: Style,
+        presented: tuple[tuple[str, str], ...],
+        blocks: tuple[int, ...],
+        inline: str,
+    ) -> Style:
+        own = {name: value.strip() for name, value in presented}
+        declarations = [each for number in blocks for each in self._blocks[number]]
+        declarations += _inline(inline)
         own |= {name: value for name, value, _ in declarations}
         own |= {name: value for name, value, important in declarations if important}
         style = {k: v for k, v in parent.items() if k in _INHERITED or k.startswith("--")}
@@ -85,30 +113,32 @@ class Cascade:
             if not name.startswith("--"):
                 style.update(_longhands(name, _substituted(value, style)))
         style["font-size"] = _font_size(style.get("font-size", ""), parent.get("font-size", "16"))
-        return style
+        return Style(style)
 
     def style_in_place(self, node: Node) -> Style:
         """The style that a node has where it stands in the document."""
-        style: Style = {}
+        style = _UNSTYLED
         for each in reversed([node, *node.iterancestors()]):
             style = self.style(each, style)
         return style
 
 
-def _nested_searches(tokens: list[Any]) -> int:
-    """How deep a selector's searches among relatives nest. Python 3.14 compiles each one twice."""
-    deepest = own = inner = 0
+def _searches_compiled(tokens: list[Any]) -> int:
+    """Over all of a list's selectors. Python 3.14 compiles a search twice for each one round it."""
+    total = nested = inner = 0
     for before, token, after in zip([",", *tokens], tokens, [*tokens[1:], ","], strict=False):
         if token == ",":
-            own = inner = 0
-        elif token.type == "function":
-            inner = max(inner, 1 + _nested_searches(token.arguments))
+            nested = inner = 0
+            continue
+        if token.type == "function":
+            inner += 1 + 2 * _searches_compiled(token.arguments)
         elif token.type == "whitespace":
-            own += before not in _JOINERS and after not in _JOINERS
+            nested += before not in _JOINERS and after not in _JOINERS
         else:
-            own += token == "~"
-        deepest = max(deepest, own + inner)
-    return deepest
+            nested += token == "~"
+        if after == ",":
+            total += ((1 + inner) << min(nested, _DEEPEST)) - 1
+    return total
 
 
 class _Matcher(cssselect2.Matcher):  # type: ignore[misc]
@@ -141,7 +171,7 @@ def _wrapped(document: Node, work: limits.Tally) -> Any:
 
 
 def classes(node: Node) -> list[str]:
-    return node.get("class", "").split() if local_name(node) else []
+    return (node.get("class") or "").split()
 
 
 def _is_for_screen(sheet: Node) -> bool:
@@ -173,7 +203,7 @@ def _applies(keyword: str, condition: str) -> bool:
     return keyword == "media" and _holds(condition)
 
 
-def _declarations(content: Any) -> tuple[_Declaration, ...]:
+def _declarations(content: Any) -> _Block:
     return tuple(
         (
             each.name if each.name.startswith("--") else each.lower_name,
@@ -186,7 +216,7 @@ def _declarations(content: Any) -> tuple[_Declaration, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _inline(css: str) -> tuple[_Declaration, ...]:
+def _inline(css: str) -> _Block:
     limits.enforce(length_without_files(css), limits.SHEET_CHARACTERS, "the length of a style")
     return _declarations(_tokens(css))
 
@@ -196,7 +226,7 @@ def _tokens(css: str) -> Any:
     return tinycss2.parse_component_value_list(_ENDLESS_NUMBER.sub(r"\1", css), skip_comments=True)
 
 
-def _substituted(value: str, style: Style) -> str:
+def _substituted(value: str, style: Mapping[str, str]) -> str:
     """The value with its variables filled in; "" if that cannot be done."""
     for _ in range(_SUBSTITUTIONS):
         if (start := value.find("var(")) < 0:
@@ -218,7 +248,7 @@ def _closing_bracket(text: str, start: int) -> int:
     return len(text)
 
 
-def _longhands(name: str, value: str) -> Style:
+def _longhands(name: str, value: str) -> dict[str, str]:
     if value in ("", "inherit", "unset"):
         return {}
     if name == "marker":

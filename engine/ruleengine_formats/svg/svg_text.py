@@ -10,7 +10,7 @@ from ruleengine.reading.xml import Node
 from .embedded import EmbeddedFonts
 from .marks import Span
 from .paints import Palette
-from .typesetting import Pen, Piece
+from .typesetting import Pen, Piece, pen_for
 from .units import Matrix, length, numbers, turn
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -39,6 +39,7 @@ def spans(
         into = matrix @ turn(90, first.x, first.y) if first.pen.is_vertical else matrix
         offset = anchor * (chunk[-1].x + chunk[-1].width - first.x)
         doubt = sum(each.width * each.pen.font.error for each in chunk if not each.exact)
+        error = doubt * max(anchor, 1 - anchor)
         for placed in chunk:
             text, pen, x, y, width, _ = placed
             color = palette.ink(pen.style, "fill", "black")[0]
@@ -46,17 +47,18 @@ def spans(
                 color = palette.ink(pen.style, "stroke", "none")[0]
             if color == "none" or pen.style.get("visibility") in ("hidden", "collapse"):
                 continue
-            height = pen.font.ascent + pen.font.descent
+            height = pen.ascent + pen.descent
             box = Box(x - offset, y - _above_baseline(pen), width, height)
-            span = pen.span(text, box, into, color, doubt * max(anchor, 1 - anchor))
             opens_line = not previous or abs(y - previous.y) > pen.size / 2
-            yield span._replace(opens_line=opens_line, anchor=anchor)
+            yield pen.span(text, box, into, color, error, opens_line, anchor)
             previous = placed
 
 
 def _collapsed(pieces: list[Piece]) -> list[Piece]:
     """The pieces with runs of white space made one, and none at either end."""
     root = pieces[0].node
+    if len(pieces) == 1 and " ".join(pieces[0].text.split()) == pieces[0].text:
+        return pieces
     spacing = next(filter(None, (n.get(_XML_SPACE) for n in (root, *root.iterancestors()))), "")
     if spacing == "preserve" or pieces[0].style.get("white-space") in ("pre", "pre-wrap"):
         return [piece._replace(text=re.sub(r"[\t\r\n]", " ", piece.text)) for piece in pieces]
@@ -87,7 +89,7 @@ def _chunks(pieces: Iterable[Piece], view: Box, fonts: EmbeddedFonts) -> Iterato
             dx = length(node.get("dx"), view.width, em, dx)
             dy = length(node.get("dy"), view.height, em, dy)
         if text:
-            pen = Pen(style, fonts)
+            pen = pen_for(style, fonts)
             text, x, y, dx, dy = pen.shown(text), x + dx, y + dy, 0, 0
             stated = _stated_width(node, text, pen) if opens else 0
             chunk.append(_Placed(text, pen, x, y, stated or pen.width(text), bool(stated)))
@@ -107,7 +109,7 @@ def _stated_width(node: Node, text: str, pen: Pen) -> float:
 
 def _above_baseline(pen: Pen) -> float:
     """How far the top of the text is above its stated `y`."""
-    ascent, descent = pen.font.ascent, pen.font.descent
+    ascent, descent = pen.ascent, pen.descent
     stated = pen.style.get("alignment-baseline") or pen.style.get("dominant-baseline")
     match "central" if pen.is_vertical else stated:
         case "middle":

@@ -1,6 +1,7 @@
 """What SVG text and the HTML inside it have in common: pieces of text, and their fonts."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
@@ -45,8 +46,13 @@ def pieces(root: Node, style: Style, cascade: Cascade) -> Iterator[Piece]:
 
 def _as_tag(tag: str, style: Style) -> Style:
     if tag in _BOLD_TAGS:
-        return {**style, "font-weight": "bold"}
-    return {**style, "font-style": "italic"} if tag in ("i", "em") else style
+        return amended(style, "font-weight", "bold")
+    return amended(style, "font-style", "italic") if tag in ("i", "em") else style
+
+
+@lru_cache(maxsize=256)
+def amended(style: Style, name: str, value: str) -> Style:
+    return Style(style, **{name: value})
 
 
 class Pen:
@@ -65,6 +71,10 @@ class Pen:
         self._spacing = length(style.get("letter-spacing"), em=self.size)
         self._word_spacing = length(style.get("word-spacing"), em=self.size)
         self.is_vertical = style.get("writing-mode", "").startswith(("tb", "vertical"))
+        self.ascent, self.descent = self.font.ascent, self.font.descent
+        background = colors.color(style.get("background-color"))
+        self._background = None if background == "none" else background
+        self._is_bold = self._asked.bold or "bold" in self._asked.family.lower()
 
     def shown(self, text: str) -> str:
         match self.style.get("text-transform"):
@@ -78,19 +88,33 @@ class Pen:
         spacing = self._spacing * len(text) + self._word_spacing * text.count(" ")
         return self.font.width(text) + spacing
 
-    def span(self, text: str, box: Box, matrix: Matrix, color: str | None, error: float) -> Span:
+    def span(
+        self,
+        text: str,
+        box: Box,
+        matrix: Matrix,
+        color: str | None,
+        error: float,
+        opens_line: bool,
+        anchor: float,
+    ) -> Span:
         ((x, y),) = matrix.map([box.centre])
         width = box.width * abs(complex(matrix.a, matrix.b))
         height = box.height * abs(complex(matrix.c, matrix.d))
-        background = colors.color(self.style.get("background-color"))
+        scale = matrix.scale
         return Span(
             text,
             Box(x - width / 2, y - height / 2, width, height),
             matrix.rotation,
-            self.size * matrix.scale,
+            self.size * scale,
             color,
-            None if background == "none" else background,
-            self._asked.bold or "bold" in self._asked.family.lower(),
+            self._background,
+            self._is_bold,
             self._asked.family,
-            error * matrix.scale,
+            error * scale,
+            opens_line,
+            anchor,
         )
+
+
+pen_for = lru_cache(maxsize=256)(Pen)

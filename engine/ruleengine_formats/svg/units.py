@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from ruleengine import Box, Point
 from ruleengine.reading.xml import Node
 
 _NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d+)?"
+_NUMBERS = re.compile(_NUMBER)
 _LENGTH = re.compile(rf"({_NUMBER})([a-z%]*)")
 _PIXELS = {"pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "rem": 16}
 _DEGREES = {"turn": 360, "grad": 0.9, "rad": 180 / math.pi}
@@ -17,14 +17,15 @@ _SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "
 
 
 def numbers(text: str) -> list[float]:
-    return [float(number) for number in re.findall(_NUMBER, text)]
+    return list(map(float, _NUMBERS.findall(text)))
 
 
-@lru_cache(maxsize=4096)
 def length(text: str | None, whole: float = 1, em: float = 16, default: float = 0) -> float:
     """The first length in `text`, in user units. A percentage is a share of `whole`."""
-    if not (found := _LENGTH.match((text or "").lstrip())):
+    if not (found := text and _LENGTH.match(text.lstrip())):
         return default
+    if not found[2]:
+        return float(found[1])
     relative = {"%": whole / 100, "em": em, "ex": em / 2}
     return float(found[1]) * relative.get(found[2], _PIXELS.get(found[2], 1))
 
@@ -46,6 +47,8 @@ class Matrix(NamedTuple):
         return Matrix(*linear, a * x + c * y + e, b * x + d * y + f)
 
     def map(self, points: Iterable[Point]) -> tuple[Point, ...]:
+        if self is IDENTITY:
+            return tuple(points)
         a, b, c, d, e, f = self
         return tuple([(a * x + c * y + e, b * x + d * y + f) for x, y in points])
 
@@ -57,6 +60,9 @@ class Matrix(NamedTuple):
     def rotation(self) -> float:
         """Degrees clockwise."""
         return round(math.degrees(math.atan2(self.b, self.a)), 2)
+
+
+IDENTITY = Matrix()
 
 
 def shift(x: float, y: float = 0) -> Matrix:

@@ -101,16 +101,16 @@ def out_of_canvas(geometry: Geometry) -> Iterator[Outcome]:
 
     Cannot see: links and labels that leave the page.
     """
-    width, height = geometry.diagram.canvas or (0, 0)
-    if not width or not height:
+    if not ((page := geometry.diagram.page) and page.area):
         raise NotSupplied("the diagram states no page size")
-    overhangs = (geometry.bounds - (0, 0, width, height)) * (-1, -1, 1, 1)
+    x, y, width, height = page
+    overhangs = (geometry.bounds - (x, y, page.right, page.bottom)) * (-1, -1, 1, 1)
     outside = [geometry.elements[row] for row in np.flatnonzero(overhangs.max(1) > geometry.slack)]
     yield Measured("outside_canvas", len(outside), of=len(geometry.elements))
     if outside:
         left, top = geometry.bounds[:, :2].min(0).tolist()
         right, bottom = geometry.bounds[:, 2:].max(0).tolist()
-        content, page = Box(left, top, right - left, bottom - top), Box(0, 0, width, height)
+        content = Box(left, top, right - left, bottom - top)
         size = f"{amount(content.width)} x {amount(content.height)}"
         shift = into(content, page)
         yield Finding(

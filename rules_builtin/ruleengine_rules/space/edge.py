@@ -40,22 +40,24 @@ _SLIDE = {"canvas": (960, 540), "cropped": True}
 def cut_off_by_edge(geometry: Geometry, labels: Labels | None) -> Iterator[Outcome]:
     """The edge of a page that is shown at a fixed size, such as a slide, cuts something off.
 
-    It is an error if words are lost, or a quarter of a box, or a part of a link. It is a warning
-    if a box only loses its border, or if things lie wholly beside the page. Backdrops, bands,
-    pictures and ornaments may run over the edge.
+    It is an error if words are lost, or a quarter of a box, or a part of a link. It is a warning if
+    a box only loses its border, if a container runs over the edge, or if things lie wholly beside
+    the page. Backdrops, bands, pictures and ornaments may run over the edge.
 
     Cannot see: words inside a picture.
     """
-    diagram = geometry.diagram
-    if not (diagram.cropped and diagram.canvas):
+    diagram, page = geometry.diagram, geometry.diagram.page
+    if not (diagram.cropped and page):
         raise NotSupplied("the diagram is not cropped to a page")
-    page = Box(0, 0, *diagram.canvas)
     words = _words_lost(labels, page) if labels else {}
     overhangs = _overhangs(geometry.bounds, page)
     parked, count = list[Item](), 0
-    for element, bounds, reach in zip(geometry.elements, geometry.bounds, overhangs, strict=True):
-        if id(element) not in words and not (reach.max() > geometry.slack and _is_box(element)):
+    leaves = (overhangs.max(1, initial=0) > geometry.slack).tolist()
+    for row, element in enumerate(geometry.elements):
+        is_cut = id(element) in words or (leaves[row] and _is_box(element))
+        if not is_cut or element.lettering.area == page:  # Then `label-clipped` reports it.
             continue
+        bounds, reach = geometry.bounds[row], overhangs[row]
         box = Box.around(bounds[:2].tolist(), bounds[2:].tolist())
         if _share_on(page, element.label_box or box) == _share_on(page, box) == 0:
             parked.append(element)
@@ -64,7 +66,8 @@ def cut_off_by_edge(geometry: Geometry, labels: Labels | None) -> Iterator[Outco
             yield _cut("the label ", element, words[id(element)], "error", page, box)
         elif not _spans(reach):
             count += 1
-            severity: Severity = "error" if _share_on(page, box) <= 0.75 else "warning"
+            is_lost = element.role == "node" and _share_on(page, box) <= 0.75
+            severity: Severity = "error" if is_lost else "warning"
             yield _cut("", element, reach, severity, page, box)
     for link in diagram.links:
         if id(link) in words and link.label_box and _share_on(page, link.label_box):
@@ -93,7 +96,7 @@ def _words_lost(labels: Labels, page: Box) -> dict[int, Floats]:
 
 
 def _overhangs(bounds: Floats, page: Box) -> Floats:
-    return np.asarray((bounds - (0, 0, page.width, page.height)) * (-1, -1, 1, 1))
+    return np.asarray((bounds - (page.x, page.y, page.right, page.bottom)) * (-1, -1, 1, 1))
 
 
 def _is_box(element: Element) -> bool:
@@ -109,12 +112,14 @@ def _spans(reach: Floats) -> bool:
 
 def _leaves(points: tuple[tuple[float, float], ...], page: Box) -> bool:
     """Its ends are on the page. Where one is not, the element at that end is what is reported."""
-    return bool(points) and page.holds(Box.around(points[0], points[-1]))
+    if len(points) < 3:
+        return False
+    return not page.holds(Box.around(*points)) and page.holds(Box.around(points[0], points[-1]))
 
 
 def _share_on(page: Box, box: Box) -> float:
-    across = min(box.right, page.right) - max(box.x, 0)
-    down = min(box.bottom, page.bottom) - max(box.y, 0)
+    across = min(box.right, page.right) - max(box.x, page.x)
+    down = min(box.bottom, page.bottom) - max(box.y, page.y)
     return max(across, 0) * max(down, 0) / (box.area or 1)
 
 

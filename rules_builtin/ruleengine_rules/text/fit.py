@@ -93,6 +93,12 @@ def label_clipped(
     yield Measured("labels_clipped", len(fits.clipped), of=len(fits.limits))
     for fit, sides in fits.clipped:
         overhang = amount(-fit.margins[sides[0]] if sides else fit.spill)
+        if sides and fit.room == diagram.page:
+            name = called(fit.element)
+            message = f"the label {name} loses {overhang} at the {sides[0]} edge of the picture"
+            correction = f"move {name} into the picture, or make the picture larger"
+            yield Finding(message, (fit.element,), correction, size=-fit.margins[sides[0]])
+            continue
         how = f"loses {overhang} at" if fit.element.lettering.clipped else f"runs {overhang} past"
         where = f"the {sides[0]} of its box" if sides else "its outline"
         message = f"the label {called(fit.element)} {how} {where}"

@@ -20,7 +20,7 @@ def with_limbs(parts: list[Part], lines: list[Wire], px: float) -> tuple[list[Pa
         limbs = [line for line in near if room.holds(line.figure.box)]
         if len(limbs) >= _STROKES:
             figures = dict.fromkeys([*head.figures, *(limb.figure for limb in limbs)])
-            whole[head] = Part(head.key, list(figures), [])
+            whole[head] = Part(head.key, list(figures), [], symbol="actor")
             spent.update(limbs)
     return [whole.get(part, part) for part in parts], [w for w in lines if w not in spent]
 

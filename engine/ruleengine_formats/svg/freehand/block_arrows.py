@@ -20,6 +20,8 @@ _CORNERS = 7  # The tip, and on each side a barb, a neck and a heel.
 def split_off(figures: Sequence[Figure], texts: Sequence[Text]) -> tuple[list[Wire], list[Figure]]:
     """The arrows as lines, and the other figures. One that has text on it is a step, not a link."""
     axes = {figure: axis for figure in figures if (axis := _axis(figure))}
+    if not axes:
+        return [], list(figures)
     centres = [Box(*text.box.centre, 0, 0) for text in texts]
     written = meeting([figure.box for figure in axes], centres, texts)
     arrows = {f: _as_line(f, axes[f]) for f, on_it in zip(axes, written, strict=True) if not on_it}
@@ -46,4 +48,4 @@ def _as_line(figure: Figure, axis: tuple[Point, Point]) -> Wire:
     paint = figure.paint
     if paint.stroke == "none":
         paint = evolve(paint, stroke=paint.fill)
-    return wire(evolve(figure, paint=paint), Contour(axis), (False, True))
+    return wire(evolve(figure, paint=paint, heads=("none", "filled")), Contour(axis), (False, True))

@@ -10,9 +10,9 @@ from attrs import evolve
 
 from ruleengine import Point
 
-from ..draft import End, Part, Wire
+from ..draft import MESSAGE, End, Part, Wire, lines_of, outlines_of
 from ..ends import attach
-from ..nearness import meeting, nearby
+from ..nearness import meeting, nearby, spots
 from ..wires import outward
 from .solids import is_behind
 
@@ -63,29 +63,30 @@ def _without_lifelines(lines: list[Wire], targets: list[Part], px: float) -> lis
     upright = [w for w in lines if not w.headed and w.figure.box.width < px]
     level = [w for w in lines if w.headed and w.figure.box.height < px]
     ends = [end for line in level for end in line.ends]
-    found = nearby(
-        [shapely.Point(e.point) for e in ends], [w.line for w in upright], _LIFELINE * px
-    )
+    found = nearby(spots([e.point for e in ends]), lines_of(upright), _LIFELINE * px)
     spans = [(a[0][1], b[0][1]) for a, b in zip(found[::2], found[1::2], strict=True) if a and b]
     lifelines = [upright[row] for row in sorted({r for a, b in spans if a != b for r in (a, b)})]
     attach(lifelines, [part for part in targets if part.texts and part.role == "node"], px)
     heads = {line: min(line.ends, key=lambda end: end.point[1]).part for line in lifelines}
     ends = [end for line in lines if line.headed for end in line.ends if lifelines]
-    found = nearby(
-        [shapely.Point(e.point) for e in ends], [w.line for w in lifelines], _LIFELINE * px
-    )
+    found = nearby(spots([e.point for e in ends]), lines_of(lifelines), _LIFELINE * px)
     for end, near in zip(ends, found, strict=True):
         end.part = heads[lifelines[near[0][1]]] if near else None
+    for line in lines if lifelines else ():
+        if line.headed and any(end.part for end in line.ends):
+            line.traits = MESSAGE
     return [line for line in lines if line not in heads]
 
 
 def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[list[Wire]]:
     """Groups of lines that run into each other."""
     ends = [(row, i) for row, w in enumerate(lines) for i in (0, -1) if not w.ends[i].headed]
-    points = [shapely.Point(lines[row].points[index]) for row, index in ends]
-    stops = [p.outline if p.role == "node" else p.outline.exterior for p in targets if p.texts]
+    points = spots([lines[row].points[index] for row, index in ends])
+    named = [part for part in targets if part.texts]
+    outlined = zip(named, outlines_of(named), strict=True)
+    stops = [outline if part.role == "node" else outline.exterior for part, outline in outlined]
     free = [row for row, near in enumerate(nearby(points, stops, 3 * px)) if not near]
-    found = nearby([points[row] for row in free], [line.line for line in lines], _JOINT * px)
+    found = nearby([points[row] for row in free], lines_of(lines), _JOINT * px)
     joints = defaultdict(list)
     for (row, _), near in zip((ends[row] for row in free), found, strict=True):
         for _, other in near:
@@ -155,11 +156,11 @@ def _graph(group: list[Wire], px: float) -> tuple[_Graph, dict[End, Point]]:
         for end, point in zip(line.ends, (line.points[0], line.points[-1]), strict=True):
             at[end] = next((p for p in at.values() if math.dist(p, point) <= _JOINT * px), point)
     joints = list(dict.fromkeys(at.values()))
-    spots = shapely.points(joints)
+    joint_spots = spots(joints)
     graph: _Graph = {point: [] for point in joints}
     for line in group:
         drawn = line.line
-        on_it = compress(joints, shapely.dwithin(drawn, spots, _JOINT * px))
+        on_it = compress(joints, shapely.dwithin(drawn, joint_spots, _JOINT * px))
         stations = list(dict.fromkeys([*on_it, *line.points[1:-1]]))
         places = shapely.line_locate_point(drawn, shapely.points(stations)).tolist()
         for (_, a), (_, b) in pairwise(sorted(zip(places, stations, strict=True))):

@@ -7,7 +7,7 @@ import shapely
 
 from ruleengine import Box
 
-from ..draft import Draft, Part, Wire
+from ..draft import Draft, Part, Wire, lines_of, outlines_of
 from ..labels import paragraphs
 from ..marks import Text
 from ..nearness import meeting, nearby, rectangle
@@ -26,7 +26,7 @@ def split_off_tags(
 ) -> tuple[list[Part], list[Part]]:
     """The parts, and apart from them the snug boxes that only carry a link's label."""
     snug = [part for part in parts if _is_snug(part, px)]
-    found = nearby([part.outline for part in snug], [line.line for line in lines], _BESIDE * px)
+    found = nearby(outlines_of(snug), lines_of(lines), _BESIDE * px)
     tags = {
         part
         for part, near in zip(snug, found, strict=True)
@@ -108,7 +108,7 @@ def label_wires(wires: Sequence[Wire], tags: Sequence[Part], texts: list[Text], 
     labels = [(tag.texts, paint_of(tag.figures).fill) for tag in tags]
     labels += [(paragraph, None) for paragraph in _centred_paragraphs(texts)]
     boxes = [Box.union(text.box for text in label) for label, _ in labels]
-    lines = [wire.line for wire in wires]
+    lines = lines_of(wires)
     found = nearby([rectangle(box) for box in boxes], lines, _BESIDE * px)
     for (label, fill), box, near in zip(labels, boxes, found, strict=True):
         if rows := [row for gap, row in near if fill or not gap or _is_along(box, lines[row])]:

@@ -12,6 +12,7 @@ from ..draft import Part, Wire
 from ..labels import paragraphs
 from ..marks import Figure, Text
 from ..nearness import meeting
+from ..outlines import is_upright_box
 
 # In pixels.
 _SAME = 1.6  # Sides this near each other are aligned.
@@ -53,11 +54,15 @@ def _has_room(part: Part, text: Text, px: float) -> bool:
     is_bar = box.width <= min(_BAR * px, box.height / 3) and not text.spans[0].rotation
     if is_bar or min(box[2:]) < 0.7 * min(text.box[2:]):
         return False
+    if is_upright_box(part.figures, box):
+        return True
     return bool(shapely.intersects_xy(part.outline, *text.box.centre))
 
 
 def _owner(text: Text, under: list[Part]) -> Part | None:
     """The innermost shape that was painted before the text and that the text is best centred on."""
+    if len(under) == 1:
+        return under[0]
     under = [part for part in under if part.order < text.order] or under
     under = sorted(under, key=lambda part: (part.box.area, -part.order))[:_NEIGHBOURS]
     rivals = [part for part in under if part is under[0] or not part.box.holds(under[0].box, 0.1)]
@@ -78,6 +83,8 @@ def _merged(parts: list[Part], px: float) -> list[Part]:
     for part in parts:
         for back in range(len(kept) - 1, max(-1, len(kept) - 1 - _NEIGHBOURS), -1):
             earlier = kept[back]
+            if earlier.box.gap(part.box) > _SAME * px:
+                continue
             if _is_one_shape(earlier, part, px) or _is_one_shape(part, earlier, px):
                 figures, texts = earlier.figures + part.figures, earlier.texts + part.texts
                 box = Box.union(

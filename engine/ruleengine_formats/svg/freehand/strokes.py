@@ -13,9 +13,10 @@ from ruleengine import Box, Point
 
 from ..contours import Contour
 from ..draft import Wire
+from ..heads import head_of
 from ..marks import Figure
-from ..nearness import nearby
-from ..wires import aim, is_dot, marked_ends, outward, wire
+from ..nearness import nearby, spots
+from ..wires import aim, is_dot, outward, wire
 
 # In pixels.
 _HEAD = 26  # The longest side of a head.
@@ -47,7 +48,9 @@ def sort_out(figures: Sequence[Figure], px: float) -> tuple[list[Wire], list[Fig
 
 
 def _is_line(figure: Figure) -> bool:
-    largest = max(figure.contours, key=lambda contour: sum(Box.around(*contour.points)[2:]))
+    largest = figure.contours[0]
+    if len(figure.contours) > 1:
+        largest = max(figure.contours, key=lambda contour: sum(Box.around(*contour.points)[2:]))
     if largest.closed or figure.paint.stroke == "none":
         return False
     # A path that is left with the default fill of black was still meant as a line.
@@ -57,10 +60,15 @@ def _is_line(figure: Figure) -> bool:
 
 def _wire(piece: _Piece) -> Wire:
     figure, contour = piece
+    if figure.markers == (None, None):
+        return wire(figure, contour, (False, False))
     start, end = (None if m is None or is_dot(m) else m for m in figure.markers)
     first, last = contour is figure.contours[0], contour is figure.contours[-1]
     markers = start if first else None, end if last else None
-    return wire(figure, contour, marked_ends(evolve(figure, markers=markers)))
+    line = wire(figure, contour, (markers[0] is not None, markers[1] is not None))
+    for at, is_marked in zip(line.ends, (first, last), strict=True):
+        at.head = at.head if is_marked else "none"
+    return line
 
 
 def _may_be_head(piece: _Piece, px: float) -> bool:
@@ -86,7 +94,7 @@ def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> se
     """Give each small pointed shape to the line ends that it is best in line with."""
     ends = list(_ends(lines))
     hulls = [_hull(shape.contour) for shape in shapes]
-    near = nearby(hulls, [shapely.Point(line.points[index]) for _, line, index in ends], _GAP * px)
+    near = nearby(hulls, spots([line.points[index] for _, line, index in ends]), _GAP * px)
     heads = set()
     for shape, hull, found in zip(shapes, hulls, near, strict=True):
         others = [ends[row] for _, row in found if _suits(shape, ends[row][0], px)]
@@ -95,6 +103,8 @@ def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> se
         for angle, (_, line, index) in zip(angles, others, strict=True):
             if angle <= allowed:
                 line.ends[index].headed = True
+                alone = evolve(shape.figure, contours=(shape.contour,))
+                line.ends[index].head = head_of([alone], outward(line.points, index))
                 aim(line, index, shape.contour.points)
                 heads.add(shape)
     return heads
@@ -126,6 +136,6 @@ def _fit_barbs(lines: dict[_Piece, Wire], px: float) -> set[_Piece]:
         turns = [complex(*outward(barb.points, i)) * axis.conjugate() for _, barb, i in short]
         swept = min(turn.real for turn in turns) > 0.4 and turns[0].imag * turns[1].imag < 0
         if swept and short[1][1].line.length <= _HEAD * px:
-            line.ends[index].headed = True
+            line.ends[index].headed, line.ends[index].head = True, "open"
             barbs.update(piece for piece, *_ in short)
     return barbs

@@ -4,16 +4,18 @@ import base64
 import html
 import re
 
+from ruleengine import Role
 from ruleengine.reading.xml import Node
 
 from ..assembly import background
-from ..draft import Draft, Part, Wire, figures_in, texts_in
+from ..draft import MESSAGE, Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_named
 from ..picture import Picture
 from ..style import classes
 from ..wires import drawn_wire
 from .markup import by_key, name_by_headers
 
+_ON_BORDER = 4  # How far from it the middle of a label is, that `label.near` puts there.
 _LINK = re.compile(r"([^(]*)\((.*?) (?:<->|->|<-|--) (.*)\)\[\d+\]")
 
 
@@ -28,21 +30,34 @@ def draft(picture: Picture) -> Draft | None:
             links.append((group, stated))
         elif key:
             is_frame = any("blend" in classes(node) for node in group.iter())
-            found.add(key, picture.under(group), "container" if is_frame else "node", "shape")
+            role: Role = "container" if is_frame else "node"
+            found.add(key, picture.under(group), role, "shape", group)
     parts = by_key(found)
-    for part in found.parts:
+    actors = {parts.get(stated[1] + stated[2]) for _, stated in links if not stated[3]}
+    hung_from: dict[Part | None, Part] = {actor: actor for actor in actors if actor}
+    for part in sorted(found.parts, key=lambda part: len(part.key)):
         parent = parts.get(part.key.rpartition(".")[0])
-        # In a sequence diagram, notes and spans are keyed under an actor that they hang below.
-        if parent and parent.box.area > part.box.area and parent.outline.intersects(part.outline):
+        if parent in hung_from:  # A note or an activation bar, on an actor's lifeline.
+            hung_from[part], part.role = hung_from[parent], "decoration"
+        elif parent and parent.box.area > part.box.area and parent.box.gap(part.box) <= 0:
             part.parent, parent.role = parent, "container"
-    page = background(picture)
+        part.is_captioned = _is_titled_on_border(part)
+    page = background(picture) or "#FFFFFF"
     for group, stated in links:
         if wire := _wire(group, stated, picture, parts):
             wire.backdrop = page  # A mask cuts every line behind a label.
+            for end in wire.ends:
+                if end.part in hung_from:
+                    end.part, wire.traits = hung_from[end.part], MESSAGE
             found.wires.append(wire)
     attach(found.wires, found.parts)
     name_by_headers(found)
     return found if found.parts else None
+
+
+def _is_titled_on_border(part: Part) -> bool:
+    middles = (text.box.centre[1] for text in part.texts[:1] if part.figures)
+    return any(min(abs(y - part.box.y), abs(y - part.box.bottom)) < _ON_BORDER for y in middles)
 
 
 def _key(group: Node) -> str:
@@ -63,6 +78,9 @@ def _wire(
     if not lines or not stated[3]:  # A lifeline has one end.
         return None
     wire = drawn_wire(lines, [figure for figure in drawn if figure.node.get("transform")])
-    wire.key, wire.texts = stated[0], texts_in(marks)
+    wire.key, wire.texts, wire.owner = stated[0], texts_in(marks), group
+    for end in wire.ends:
+        if end.head == "other" and len(lines) < len(drawn):  # A sketch, too rough to be told.
+            end.head = None
     attach_named(wire, *(parts.get(stated[1] + stated[end]) for end in (2, 3)))
     return wire

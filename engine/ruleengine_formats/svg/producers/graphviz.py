@@ -5,6 +5,7 @@ from ruleengine.reading.xml import Node
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_named, stop_at_containers
 from ..picture import Picture
+from ..style import classes
 from ..wires import drawn_wire
 from .markup import by_key, groups, name_by_headers
 
@@ -14,13 +15,17 @@ def draft(picture: Picture) -> Draft | None:
     if graph is None or graph.find("{*}g/{*}title") is None:
         return None
     found = Draft(name="" if _title(graph).startswith("%") else _title(graph))
-    for group in groups(graph, "cluster"):
-        found.add(_title(group), picture.under(group), "container", "cluster")
+    sorted_out: dict[str, list[Node]] = {"cluster": [], "node": [], "edge": []}
+    for group in graph.iter("{*}g"):
+        for name in sorted_out.keys() & classes(group):
+            sorted_out[name].append(group)
+    for group in sorted_out["cluster"]:
+        found.add(_title(group), picture.under(group), "container", "cluster", group)
     containers = list(found.parts)
-    for group in groups(graph, "node"):
-        found.add(_title(group), picture.under(group), "node", "node")
+    for group in sorted_out["node"]:
+        found.add(_title(group), picture.under(group), "node", "node", group)
     parts = by_key(found)
-    found.wires = [w for group in groups(graph, "edge") if (w := _wire(group, picture, parts))]
+    found.wires = [w for group in sorted_out["edge"] if (w := _wire(group, picture, parts))]
     stop_at_containers(found.wires, containers)
     attach(found.wires, found.parts)
     name_by_headers(found)
@@ -28,7 +33,7 @@ def draft(picture: Picture) -> Draft | None:
 
 
 def _title(group: Node) -> str:
-    return group.findtext("{*}title") or ""
+    return next((title.text or "" for title in group.iterchildren("{*}title")), "")
 
 
 def _wire(group: Node, picture: Picture, parts: dict[str, Part]) -> Wire | None:
@@ -40,10 +45,9 @@ def _wire(group: Node, picture: Picture, parts: dict[str, Part]) -> Wire | None:
     texts = texts_in(marks)
     # What follows the first text is a table or a rule of the label. Heads come before it.
     heads = [f for f in figures if f not in lines and not (texts and f.order > texts[0].order)]
-    wire = drawn_wire(
-        lines, [head for head in heads if not any(head.box.holds(t.box, 2) for t in texts)]
-    )
-    wire.key, wire.texts = _title(group), texts
+    heads = [head for head in heads if not any(head.box.holds(t.box, 2) for t in texts)]
+    wire = drawn_wire(lines, heads, notched="open")
+    wire.key, wire.texts, wire.owner = _title(group), texts, group
     names = wire.key.split("->" if "->" in wire.key else "--")
     if len(names) == 2:
         attach_named(wire, *(parts.get(name) or parts.get(name.split(":")[0]) for name in names))

@@ -6,12 +6,12 @@ from ruleengine.reading.xml import Node
 
 from ..draft import Draft, Part
 from ..labels import is_stereotype, worded
-from ..style import classes
 
 
 def groups(root: Node, *names: str) -> Iterator[Node]:
     """The `g` elements that have one of these classes."""
-    return (group for group in root.iter("{*}g") if not set(names).isdisjoint(classes(group)))
+    wanted = set(names)
+    return (g for g in root.iter("{*}g") if not wanted.isdisjoint(g.get("class", "").split()))
 
 
 def by_key(draft: Draft) -> dict[str, Part]:
@@ -24,8 +24,10 @@ def name_by_headers(draft: Draft) -> None:
         if len(part.texts) > 1:
             first = min(text.box.centre[1] for text in part.texts)
             divider = min((y for y in _dividers(part) if y > first), default=first)
-            if header := [text for text in part.texts if text.box.centre[1] < divider]:
-                part.name = worded([t for t in header if not is_stereotype(t.content)] or header)
+            names = [text for text in part.texts if not is_stereotype(text.content)] or part.texts
+            header = [text for text in names if text.box.centre[1] < divider]
+            if header or len(names) < len(part.texts):
+                part.name = worded(header or names)
 
 
 def _dividers(part: Part) -> Iterator[float]:

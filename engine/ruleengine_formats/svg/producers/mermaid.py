@@ -1,42 +1,48 @@
-"""Mermaid 10 to 13: flowcharts, and class, state and entity-relationship diagrams."""
+"""Mermaid 10 to 13: flowcharts, and the other diagrams of nodes and links."""
 
 import re
 from collections.abc import Iterator
 
-import shapely
-
+from ruleengine import Role
 from ruleengine.reading.xml import Node, local_name
 
-from ..draft import Draft, Part, Wire, figures_in, texts_in
+from ..draft import Draft, Part, Wire, figures_in, lines_of, texts_in
 from ..ends import attach, attach_by_key, attach_named
 from ..marks import Mark
-from ..nearness import nearby
+from ..nearness import nearby, spots
 from ..picture import Picture
 from ..style import classes
 from ..wires import drawn_wire
+from . import mermaid_c4, mermaid_sequence
 from .markup import by_key, groups, name_by_headers
+from .mermaid_heads import name_heads
 
 _CHARTS = re.compile(
     r"pie|gantt|xychart|quadrant|sankey|radar|journey|treemap|packet|timeline|gitGraph|error"
 )
+_OF_THEIR_OWN = {"c4": mermaid_c4.draft, "sequence": mermaid_sequence.draft}
+_SYMBOLS = {"class": "class", "classDiagram": "class", "er": "entity", "requirement": "requirement"}
 _REACH = 30  # Between a link and a multiplicity beside it.
 _LINKS = frozenset({"flowchart-link", "relation", "transition", "relationshipLine"})
 
 
 def draft(picture: Picture) -> Draft | None:
     root = picture.root
-    if (kind := root.get("aria-roledescription", "")) in ("", "c4"):  # C4 does not mark its links.
+    if not (kind := root.get("aria-roledescription", "")):
         return None
+    if kind in _OF_THEIR_OWN:
+        return _OF_THEIR_OWN[kind](picture)
     found = Draft()
     if _CHARTS.match(kind):
         return found
     for group in groups(root, "cluster", "statediagram-cluster"):
-        found.add(_key(group, root), picture.under(group), "container", "subgraph")
+        found.add(_key(group, root), picture.under(group), "container", "subgraph", group)
     for group in groups(root, "node", "rough-node"):
         is_block = any("cluster" in classes(child) for child in group)
-        found.add(
-            _key(group, root), picture.under(group), "container" if is_block else "node", "node"
-        )
+        role: Role = "container" if is_block else "node"
+        if part := found.add(_key(group, root), picture.under(group), role, "node", group):
+            is_note = re.fullmatch(r"note\d+|.*----note.*", part.key)
+            part.symbol = "note" if is_note else _SYMBOLS.get(kind, "")
     if not found.parts:
         return None
     parts = by_key(found)
@@ -66,12 +72,12 @@ def _wire(node: Node, picture: Picture) -> Wire | None:
     if not (figures := figures_in(picture.under(node))):
         return None
     wire = drawn_wire(figures[:1], figures[1:] if local_name(node) == "g" else ())
-    wire.key = _key(node, picture.root)
+    wire.key, wire.owner = _key(node, picture.root), node
     is_requirement = picture.root.get("aria-roledescription") == "requirement"
     if "relationshipLine" in classes(node) and not is_requirement:  # Its marks are cardinalities.
         for end in wire.ends:
             end.headed = False
-    return wire
+    return name_heads(wire)
 
 
 def _attach(wire: Wire, node: Node, parts: dict[str, Part]) -> None:
@@ -95,8 +101,8 @@ def _label(wires: list[Wire], picture: Picture) -> None:
                 _give(keyed[key], marks)
             else:
                 unkeyed.append(marks)
-    centres = [shapely.Point(texts_in(marks)[0].box.centre) for marks in unkeyed]
-    for marks, near in zip(unkeyed, nearby(centres, [w.line for w in wires], _REACH), strict=True):
+    centres = spots([texts_in(marks)[0].box.centre for marks in unkeyed])
+    for marks, near in zip(unkeyed, nearby(centres, lines_of(wires), _REACH), strict=True):
         if near:
             _give(wires[near[0][1]], marks)
 

@@ -2,23 +2,30 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
+from attrs import evolve
 from lxml import etree
 
-from ruleengine import Box
+from ruleengine import Box, Role
 from ruleengine.reading.xml import Node, local_name
 
+from ..contours import Contour
 from ..draft import Draft, Part, Wire, figures_in, texts_in
 from ..ends import attach, attach_by_key, attach_named
+from ..heads import head_of
 from ..marks import Figure, Mark, Text
 from ..picture import Picture
 from ..style import classes
-from ..wires import drawn_wire
+from ..wires import drawn_wire, outward
+from . import sequences
 from .markup import by_key, groups, name_by_headers
 
 _COMMENT = re.compile(r"(?:MD5=\[\w+\]\s*)?(entity|class|cluster|link|reverse link) (.+)")
 _SMALLEST = 20  # No item of its own is as thin as this.
+_PORT = 14  # The side of a port, with its border.
+_HEAD = 22  # The length of the longest head, a crow's foot with its ring.
 _KINDS = ("entity", "cluster", "link", "start_entity", "end_entity")
 
 
@@ -34,12 +41,15 @@ def draft(picture: Picture) -> Draft | None:
     root = picture.root
     if not _is_plantuml(root):
         return None
+    if root.get("data-diagram-type") == "SEQUENCE":
+        return _sequence(picture)
     found, by_id = Draft(), dict[str | None, Part]()
     items = list(_grouped(root)) or list(_commented(root))
     for kind, key, owner, nodes in items:
         if not kind.endswith("link"):
             marks, *unnamed = _apart(picture.under(*nodes), is_cluster=kind == "cluster")
-            if part := found.add(key, marks, "container" if kind == "cluster" else "node", kind):
+            role: Role = "container" if kind == "cluster" else "node"
+            if part := found.add(key, marks, role, kind, owner):
                 by_id[owner.get("id") or key] = by_id[key] = part
             for marks in unnamed:
                 found.add("", marks, "node", "entity")
@@ -48,7 +58,11 @@ def draft(picture: Picture) -> Draft | None:
         parent = parts.get(part.key.rpartition(".")[0])
         part.parent = parent if parent and parent.role == "container" else None
         if _is_note(part):
-            part.traits = frozenset({"note"})
+            part.traits, part.symbol = frozenset({"note"}), "note"
+        elif part.parent and _is_port(part, part.parent):
+            part.role, part.host = "attachment", part.parent
+        part.texts = _without_type_parameters(part)
+    found.parts += _unannounced(picture, items) if found.parts else ()
     for kind, key, owner, nodes in items:
         if kind.endswith("link") and (wire := _wire(picture.under(*nodes))):
             attach_named(wire, *(by_id.get(owner.get(f"data-entity-{n}")) for n in (1, 2)))
@@ -57,6 +71,55 @@ def draft(picture: Picture) -> Draft | None:
     attach(found.wires, found.parts)
     name_by_headers(found)
     return found if found.parts else None
+
+
+def _sequence(picture: Picture) -> Draft | None:
+    found, spent = Draft(), set[Mark]()
+    for group in groups(picture.root, "participant"):
+        found.add("", picture.under(group), "node", "participant", group)
+    for group in groups(picture.root, "message"):
+        spent.update(marks := picture.under(group))
+        lines = [f for f in figures_in(marks) if f.tag == "line" and min(f.box[2:]) < 1]
+        heads = [figure for figure in figures_in(marks) if figure not in lines]
+        if lines:
+            found.wires.append(wire := _message(lines, heads))
+            wire.texts = texts_in(marks)
+    return sequences.complete(found, picture, spent)
+
+
+def _message(lines: list[Figure], heads: list[Figure]) -> Wire:
+    """A message to oneself goes out, down and back, but its last line is written forwards."""
+    points = lines[0].contours[0].points
+    if len(lines) == 3:
+        bend = lines[1].contours[0].points[-1]
+        ends = [
+            sorted(line.contours[0].points, key=lambda p: -abs(p[0] - bend[0])) for line in lines
+        ]
+        points = *ends[0], bend, ends[2][0]
+    return drawn_wire([evolve(lines[0], contours=(Contour(points),))], heads)
+
+
+def _is_port(part: Part, parent: Part) -> bool:
+    return max(part.box[2:]) <= _PORT and not parent.box.holds(part.box)
+
+
+def _without_type_parameters(part: Part) -> list[Text]:
+    """They stand in a dashed box on the corner of a class."""
+    tabs = [f.box for f in part.figures[1:] if f.tag == "rect" and f.paint.dashed]
+    own = [text for text in part.texts if not any(tab.holds(text.box, 2) for tab in tabs)]
+    return own or part.texts
+
+
+def _unannounced(picture: Picture, items: list[_Item]) -> Iterator[Part]:
+    """Entry and exit points, fork bars and the dots that links meet at are in no group."""
+    announced = {mark for item in items for mark in picture.under(*item.nodes)}
+    for before, mark in pairwise([None, *picture.marks]):
+        if mark in announced or not isinstance(mark, Figure):
+            continue
+        if mark.tag in ("rect", "ellipse") and 0 < min(mark.box[2:]) <= _PORT:
+            texts = texts_in([before] if before and before not in announced else [])
+            names = [text for text in texts if text.box.gap(mark.box) < _SMALLEST]
+            yield Part("", [mark], names if mark.tag == "ellipse" else [], "attachment")
 
 
 def _is_plantuml(root: Node) -> bool:
@@ -115,8 +178,13 @@ def _wire(marks: list[Mark]) -> Wire | None:
     line = next((f for f in figures if f.tag == "path" and not f.contours[0].closed), None)
     if not line:
         return None
-    wire = drawn_wire([line], [figure for figure in figures if _is_head(figure, line)])
+    wire = drawn_wire([line], [f for f in figures if _is_head(f, line)], notched="open")
     wire.texts = texts_in(marks)
+    for index in (0, -1):  # Crow's feet and rings give a link no direction.
+        if not (end := wire.ends[index]).headed:
+            reach = Box(*end.point, 0, 0).grown(_HEAD)
+            signs = [f for f in figures if f.tag in ("line", "ellipse") and reach.holds(f.box)]
+            end.head = head_of(signs, outward(wire.points, index))
     return wire
 
 
