@@ -30,7 +30,10 @@ def with_plates(diagram: Diagram) -> Diagram:
 
 
 def _may_be_plate(element: Element) -> bool:
-    is_bare = element.paint.stroke == "none" and not element.paint.gradient
+    paint = element.paint
+    is_bare = not paint.gradient and (
+        paint.stroke == "none" or _look_alike(paint.stroke, paint.fill)
+    )
     return element.role == "node" and is_bare and element.label_box is not None
 
 

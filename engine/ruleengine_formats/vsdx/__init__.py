@@ -7,9 +7,7 @@ from attrs import evolve
 from ruleengine import Diagram, Element, Lettering, Source
 
 from .document import Document, Page
-from .items import PageItems
-
-_TOLERANCE = 2  # Shapes are placed freehand, or snap to a grid in inches or millimetres.
+from .items import TOLERANCE, PageItems
 
 
 def read(source: Source) -> list[Diagram]:
@@ -28,7 +26,7 @@ def _diagram(page: Page) -> Diagram:
         links=tuple(items.links()),
         canvas=(page.width, page.height),
         background="#FFFFFF",
-        tolerance=_TOLERANCE,
+        tolerance=TOLERANCE,
         label_padding=0,
         unstated=frozenset({"roles", "labels", "ends"}),
         properties={

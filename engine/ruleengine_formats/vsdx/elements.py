@@ -28,8 +28,8 @@ def element_fields(
     if "note" in traits and role == "text" and label.box:
         # Its leader line reaches out to what it remarks on, and is no part of its box.
         box, rotation, outline, paint = label.box, 0, Outline("rectangle"), UNPAINTED
-    if is_listed and role == "node":
-        traits.add("row")
+    if is_listed and role != "container":
+        role, traits = "node", {"row"}
     if shape.look.is_fixed_size:
         traits.add("fixed-size")
     lettering, upright = _on_its_part(label, figure), box.upright(rotation)
@@ -58,6 +58,7 @@ def text_fields(label: Label, figure: Figure | None, host: str) -> Fields:
     lettering = _on_its_part(label, figure) if figure else label.lettering
     return {
         "box": label.box,
+        "rotation": 0,
         "role": "text",
         "paint": UNPAINTED,
         "host": host,
@@ -104,7 +105,7 @@ def _is_caption(label: Label, box: Box, is_icon: bool) -> bool:
 
 def _on_its_part(label: Label, figure: Figure) -> Lettering:
     """Words on a header, or on any other part, are seen against that part's fill."""
-    if len(figure.parts) < 2 or not label.box:
+    if not label.box or (len(figure.parts) < 2 and figure.paint.fill != "none"):
         return label.lettering
     if (fill := figure.fill_at(label.box)) in ("none", figure.paint.fill):
         return label.lettering

@@ -50,7 +50,7 @@ def parts_of(shapes: Sequence[Shape]) -> list[Part]:
 
 def _part(shape: Shape) -> Part | None:
     paint, paths = shape.look.paint, shape.trace()
-    filled = paint.fill != "none" and any(path.fills and path.closed for path in paths)
+    filled = paint.fill != "none" and any(_takes_a_fill(path, shape) for path in paths)
     stroked = paint.stroke != "none" and any(path.strokes for path in paths)
     stroke, dashed = (paint.stroke, paint.dashed) if stroked else ("none", False)
     if shape.type == "Foreign":
@@ -65,6 +65,11 @@ def _part(shape: Shape) -> Part | None:
         paint = _with_stops(paint, shape)
     inked = [path for path in paths if (filled and path.fills) or (stroked and path.strokes)]
     return Part(shape, paint, inked, [point for path in inked for point in path.points])
+
+
+def _takes_a_fill(path: Path, shape: Shape) -> bool:
+    """Visio fills an open path as if it were closed, unless that is a line's or a connector's."""
+    return path.fills and len(path.points) > 2 and (path.closed or not shape.is_1d)
 
 
 def _with_stops(paint: Paint, shape: Shape) -> Paint:
@@ -89,15 +94,19 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
         box = box_around(shape.frame.corners(shape.size), rotation)
         return Figure(box, rotation, Outline("rectangle"), UNPAINTED, parts)
     box = box_around([point for part in parts for point in part.points], rotation)
+    if shape.is_zone:
+        stated = box_around(shape.frame.corners(shape.size), rotation)
+        if box.area < stated.area / 2:  # A phase of a flowchart draws only its header.
+            return Figure(stated, rotation, Outline("rectangle"), UNPAINTED, parts)
+        box = _body_beside_a_tab(parts, box, rotation) or box
     if len(parts) == 1:
         return Figure(box, rotation, _outline(parts[0], box, rotation), parts[0].paint, parts)
-    if shape.is_zone:
-        box = _body_beside_a_tab(parts, box, rotation) or box
     least = _BODY_SHARE * box.area
     bodies = [part for part in parts if box_around(part.points, rotation).area >= least]
     if not bodies:
         return Figure(box, rotation, Outline(), _paint_without_a_body(parts), parts)
-    body = next((part for part in reversed(bodies) if part.paint.fill != "none"), bodies[0])
+    # The topmost that is filled. One of several paths may be a mere ring, so it comes second.
+    body = max(reversed(bodies), key=lambda part: (part.paint.fill != "none", len(part.paths) < 2))
     paint = body.paint
     if paint.stroke == "none" and (edged := [b for b in bodies if b.paint.stroke != "none"]):
         line = edged[-1].paint

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from itertools import count
 
-from ruleengine import Element, Link
+from ruleengine import Box, Element, Link
 from ruleengine.reading.steps import stereotypes_in
 
 from .document import Page
 from .elements import LARGEST_ICON, Fields, element_fields, text_fields
-from .figures import figure_of, parts_of
+from .figures import Part, figure_of, parts_of
 from .labels import Label, label_of
-from .links import link_fields
+from .links import line_fields, link_fields
 from .looks import Looks
 from .paragraphs import stretches_of
 from .shapes import Shape
 
+TOLERANCE = 2  # Shapes are placed freehand, or snap to a grid in inches or millimetres.
 _IN_CONTAINER, _IN_LIST = 4, 5  # As the Relationships cell numbers them.
 
 
@@ -34,7 +35,9 @@ class PageItems:
         looks = Looks(page)
         for sheet in page.take_sheets():
             self._add(Shape(sheet, looks, page.frame), group=None, drawn=True)
-        self._areas = {fields["id"]: fields["box"].area for fields, _ in self._elements}
+        self._boxes: dict[str, Box] = {
+            fields["id"]: fields["box"].upright(fields["rotation"]) for fields, _ in self._elements
+        }
 
     def elements(self) -> list[Element]:
         return [
@@ -51,13 +54,15 @@ class PageItems:
     def _element_id(self, number: str) -> str | None:
         """None for a line, so that an end which is glued to one is left to the picture."""
         owner = self._owners.get(number)
-        return owner if owner in self._areas else None
+        return owner if owner in self._boxes else None
 
     def _parent(self, fields: Fields, containers: list[str]) -> str | None:
-        """A member is listed in every container round it. Its parent is the innermost."""
+        """The innermost. Visio also lists a shape that only touches a container as its member."""
+        box, is_row = fields["box"].upright(fields["rotation"]), "row" in fields["traits"]
         ids = filter(None, map(self._element_id, containers))
-        larger = [id for id in ids if self._areas[id] > fields["box"].area]
-        return min(larger, key=self._areas.__getitem__) if larger else None
+        larger = [id for id in ids if self._boxes[id].area > box.area]
+        holders = [id for id in larger if is_row or self._boxes[id].holds(box, TOLERANCE)]
+        return min(holders, key=lambda id: self._boxes[id].area) if holders else None
 
     def _add(self, shape: Shape, group: str | None, drawn: bool) -> None:
         if shape.type == "Guide":
@@ -105,10 +110,17 @@ class PageItems:
         else:
             figure, lists = figure_of(shape, parts), shape.related(_IN_LIST)
             own = element_fields(shape, figure, label, fields, is_listed=bool(lists))
-            self._elements.append((fields | own, lists + shape.related(_IN_CONTAINER)))
+            self._elements.append((fields | own, lists or shape.related(_IN_CONTAINER)))
+            for part in parts if shape.is_lifeline else ():
+                self._add_line(part, group, drawn)
         for member, other in labels[1:]:
             own = text_fields(other, figure, host=fields["id"])
             self._elements.append((self._common(member, other, group, drawn) | own, []))
+
+    def _add_line(self, part: Part, group: str | None, drawn: bool) -> None:
+        """A lifeline's line is far narrower than its box, and can strike words by itself."""
+        if line := line_fields(part):
+            self._links.append(self._common(part.shape, Label(), group, drawn) | line)
 
     def _common(self, shape: Shape, label: Label, group: str | None, drawn: bool) -> Fields:
         id, order = shape.name, next(self._orders)

@@ -35,6 +35,13 @@ def link_fields(
     return None
 
 
+def line_fields(part: Part) -> Fields | None:
+    """For a part of a symbol that is one straight line, and joins nothing."""
+    if (route := route_of(part.shape, [part])) and len(route.points) == 2:
+        return _along(route, [None, None], {"style": {}, "traits": frozenset({"line", "locked"})})
+    return None
+
+
 def _along(route: Route, ends: list[str | None], common: Fields) -> Fields:
     line, pointed = route.part.paint, [head in ARROWHEADS for head in route.heads]
     is_reversed = pointed == [True, False]

@@ -78,6 +78,10 @@ class Shape:
         return structure in _ZONES or bool(_SEQUENCE_FRAME.search(self.symbol))
 
     @property
+    def is_lifeline(self) -> bool:
+        return "lifeline" in self.symbol.lower()
+
+    @property
     def pin(self) -> complex:
         return self.outer.placed(complex(self.cells.number("PinX"), self.cells.number("PinY")))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ruleengine.reading import xml
-from ruleengine.reading.drawingml import EMU_PER_PIXEL, attribute, children, every, find
+from ruleengine.reading.drawingml import EMU_PER_PIXEL, attribute, children, every, find, is_on
 from ruleengine.reading.drawingml_colors import Color, modified, stated_color
 from ruleengine.reading.xml import Node
 
@@ -12,6 +12,7 @@ from .sheets import Cells
 
 _SCHEME_COLORS = ("dk1", "lt1", *(f"accent{number}" for number in range(1, 7)), "bkgnd")
 _FIRST_VARIANT = 100  # From here on, a QuickStyle cell counts within the theme's variant.
+_FIRST_CHOSEN = 200
 _OF_THE_PAGE = 65534
 _KEEPS_VISIBLE = {"Color": 2, "LineColor": 4, "FillForegnd": 8}  # Bits of QuickStyleVariation.
 _VISIBLE_DIFFERENCE, _LIGHT_PAGE = 0.1666, 0.7292  # Of luminance, in [MS-VSDX].
@@ -71,6 +72,7 @@ class _Palette:
         self.named = {name: stated_color(find(node, "*")) for name, node in holders.items()}
         chosen = _at(every(_descendant(scheme, "variationClrSchemeLst")), variant)
         self._of_variant = [stated_color(find(node, "*")) for node in every(chosen)]
+        self._is_monotone = is_on(attribute(chosen, "monotone"))
 
     def color(self, holder: Node | None, choice: float) -> Color:
         """The colour inside an element, in which "phClr" stands for the shape's own choice."""
@@ -83,7 +85,8 @@ class _Palette:
     def _chosen(self, choice: int) -> str | None:
         if choice < _FIRST_VARIANT:
             return self.named.get(_SCHEME_COLORS[choice % len(_SCHEME_COLORS)])
-        index = choice % _FIRST_VARIANT
+        # In a monotone variant all shapes take the first colour, bar those whose author chose one.
+        index = 0 if self._is_monotone and choice < _FIRST_CHOSEN else choice % _FIRST_VARIANT
         return self._of_variant[index] if index < len(self._of_variant) else None
 
 
