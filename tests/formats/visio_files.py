@@ -4,6 +4,9 @@ import io
 import zipfile
 from xml.sax.saxutils import quoteattr
 
+from ruleengine import Source
+from ruleengine_formats import vsdx
+
 NAMESPACES = (
     "xmlns='http://schemas.microsoft.com/office/visio/2012/main' "
     "xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'"
@@ -172,3 +175,9 @@ def zipped(named):
 def drawing(*shapes, connects="", sheet="", **more):
     """A file of one page."""
     return zipped(parts(page(*shapes, connects=connects, sheet=sheet), **more))
+
+
+def read(data):
+    """The first page's elements and links, by id."""
+    diagram = vsdx.read(Source("plan.vsdx", data))[0]
+    return {item.id: item for item in (*diagram.elements, *diagram.links)}

@@ -62,7 +62,7 @@ class Part(NamedTuple):
         """The part that an `r:id` attribute in this one names."""
         if found := self.relationships.get(id or ""):
             return self.package.part(found.part)
-        raise _missing(f'{self.name} names a part by the id "{id}", which it lacks')
+        raise missing_part(f'{self.name} names a part by the id "{id}", which it lacks')
 
     def related(self, kind: str) -> "Part | None":
         """The first part of this kind that this one refers to."""
@@ -90,12 +90,14 @@ class Package:
         for found in self.relationships_of("").values():
             if found.kind in _MAIN_KINDS:
                 return self.part(found.part)
-        raise _missing("the part _rels/.rels, which names the main document, is missing or empty")
+        raise missing_part(
+            "the part _rels/.rels, which names the main document, is missing or empty"
+        )
 
     def part(self, name: str) -> Part:
         if spelled := self._spellings.get(_folded(name)):
             return Part(self, spelled)
-        raise _missing(f"the part {name} is missing")
+        raise missing_part(f"the part {name} is missing")
 
     def bytes_of(self, name: str) -> bytes:
         """Kept until the part is parsed, so that it is expanded only once."""
@@ -151,7 +153,8 @@ def _folded(name: str) -> str:
     return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
-def _missing(message: str) -> Refused:
+def missing_part(message: str) -> Refused:
+    """The refusal of a file that names something which it does not hold."""
     return Refused.because("input/missing-part", message, "open the file and save it again")
 
 

@@ -7,7 +7,7 @@ from ruleengine import NotADiagram, Source, limits
 from ruleengine.reading import xml
 from ruleengine.reading.colors import color as css_color
 from ruleengine.reading.drawingml import every, find
-from ruleengine.reading.office import Package, Part, relationship_id
+from ruleengine.reading.office import Package, Part, missing_part, relationship_id
 from ruleengine.reading.xml import Node
 
 from .frames import PIXELS_PER_INCH, Frame
@@ -39,9 +39,9 @@ class Document:
         main = package.main
         if xml.local_name(main.root) != "VisioDocument":
             raise NotADiagram("it is an Office file, but no Visio drawing")
-        listing = main.related("pages")
-        entries = every(listing.root, "Page") if listing else []
-        if not listing or not entries:
+        if not (listing := main.related("pages")):
+            raise missing_part("the list of pages is missing")
+        if not (entries := every(listing.root, "Page")):
             raise NotADiagram("it is a Visio stencil or template with no page")
         limits.enforce(len(entries), limits.DIAGRAMS, "the number of pages")
         self.pages = [Page(self, entry, listing) for entry in entries]

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ruleengine.reading.drawingml import every, find
-from ruleengine.reading.office import Part, relationship_id
+from ruleengine.reading.office import Part, missing_part, relationship_id
 from ruleengine.reading.xml import Node
 
 from .sheets import Cells, Sheet
@@ -32,14 +32,19 @@ class Masters:
         self._masters: dict[str, Master] = {}
         self._inherited: dict[object, Style] = {}
 
-    def get(self, id: str) -> Master | None:
-        if id not in self._masters and self._listing and id in self._entries:
+    def of(self, sheet: Sheet) -> Master | None:
+        """The master that a shape is an instance of."""
+        if not (id := sheet.attributes.get("Master")):
+            return None
+        if id not in self._masters:
+            if not self._listing or id not in self._entries:
+                raise missing_part(f"a shape is an instance of master {id:.20}, which is missing")
             self._masters[id] = _read(self._entries[id], self._listing)
-        return self._masters.get(id)
+        return self._masters[id]
 
     def size_of(self, sheet: Sheet) -> int:
         """How many shapes it stands for. An instance repeats all those of its master."""
-        master = self.get(sheet.attributes.get("Master", ""))
+        master = self.of(sheet)
         listed = 1 + sum(map(self.size_of, sheet.members))
         return max(listed, len(master.sheets)) if master else listed
 

@@ -23,7 +23,7 @@ class Shape:
         """`outer` and `master` are its group's. `id` is for a member that only the master lists."""
         self.sheet, self.id = sheet, id or sheet.attributes.get("ID", "")
         self._looks, self.page, document = looks, looks.page, looks.page.document
-        if own := document.masters.get(sheet.attributes.get("Master", "")):
+        if own := document.masters.of(sheet):
             master, self.base = own, own.top
         else:
             of_master = master.sheets if master else {}
