@@ -14,7 +14,7 @@ from ...inputs.geometry import Geometry
 from ...inputs.things import Connection, Sort, Thing
 from .cells import BAR, Cells, is_shown, join_parts, stacked_compartments
 from .ends import Ends, may_be_divider
-from .titles import find_titles
+from .titles import find_titles, is_next_line
 from .wording import is_feature, names_and_features
 
 # In pixels, from published diagrams.
@@ -114,7 +114,11 @@ def _join_ornaments(cells: Cells, reached: Mapping[str, int]) -> None:
         if card is None or cells.is_on_link(cell) or "note" in cell.traits:
             continue
         if cell.role == "text":
-            is_part = bool(cell.host) or card.id not in zones
+            is_part = (
+                bool(cell.host)
+                or card.id not in zones
+                or is_next_line(card.label_box, cells.box(cell))
+            )
             is_part &= cell.id not in reached or card.role != "container" or _is_row(cell, card)
         else:
             is_part = card.id not in zones and not _is_thing(cell, cells, reached)
@@ -195,10 +199,15 @@ def _sort(body: Element, names: Sequence[str], cells: Cells, links: int) -> Sort
             return "mark"
     elif _STEP.fullmatch(names[0]) and body.shape == "ellipse" and max(box[2:]) <= 1.5 * _TAG:
         return "node" if links else "mark"
-    elif "pill" in body.traits and box.height <= _TAG and links >= 2:
+    elif _is_round_ended(body, box) and box.height <= _TAG and links >= 2:
         return "tag"
     is_empty_zone = body.role == "container" and "role" not in body.inferred
     return "container" if is_empty_zone else "node"
+
+
+def _is_round_ended(body: Element, box: Box) -> bool:
+    is_stated = "pill" in body.traits and "pill" not in body.inferred
+    return is_stated or body.corner_radius >= 0.4 * box.height
 
 
 def _holder(body: Element, cells: Cells, bodies: Mapping[str, Element]) -> str | None:

@@ -22,6 +22,7 @@ def find_titles(cells: Cells) -> None:
     blank = [s for s in cells.shapes if s.id in cells.boxes and not cells.is_named(s)]
     blank = [shape for shape in blank if cells.is_whole(shape)]
     titles.find_captions([shape for shape in blank if "icon" in shape.traits])
+    titles.find_plates([shape for shape in blank if shape.role == "container"])
     for shape in sorted(blank, key=lambda shape: cells.box(shape).area):
         if not cells.is_named(shape) and cells.is_whole(shape):
             titles.find_title(shape)
@@ -61,6 +62,25 @@ class _Titles:
         for *_, row, at in sorted(offers):
             if not cells.is_named(shapes[row]) and cells.is_whole(texts[at]):
                 self._name(shapes[row], texts[at])
+
+    def find_plates(self, zones: Sequence[Element]) -> None:
+        """A title may be a low box or a text that sits on its zone's top border."""
+        cells = self.cells
+        plates = [
+            cell
+            for cell in (*cells.shapes, *self.texts)
+            if cell.name.strip() and cell.id in cells.boxes and cell.id not in cells.linked
+            if cells.box(cell).height <= _MARGIN < cells.box(cell).width
+            and not cells.is_on_link(cell)
+            if cell.traits.isdisjoint(("icon", "pill"))
+        ]
+        tops = [cells.box(zone)._replace(height=0) for zone in zones]
+        for row, at in meeting(tops, [*map(cells.box, plates)], 2):
+            top, box = tops[row], cells.box(plates[at])
+            is_on_border = box.y < top.y - 2 and top.x - 2 <= box.x and box.right <= top.right + 2
+            is_free = cells.is_whole(plates[at]) and not cells.is_named(zones[row])
+            if is_on_border and is_free:
+                self._name(zones[row], plates[at])
 
     def find_title(self, shape: Element) -> None:
         cells, frame = self.cells, self.cells.box(shape)
@@ -130,12 +150,17 @@ class _Titles:
         cells, texts, found = self.cells, self.texts, {}
         inks = [*map(cells.box, texts)]
         for row, at in sorted(meeting(inks, inks, _NEXT_LINE), key=lambda pair: -inks[pair[1]].y):
-            upper, lower = inks[row], inks[at]
-            out_of_line = min(abs(upper.x - lower.x), abs(upper.centre[0] - lower.centre[0]))
             together = cells.holder.get(texts[row].id) is cells.holder.get(texts[at].id)
-            if lower.y > upper.centre[1] and out_of_line <= _IN_LINE and together:
+            if together and is_next_line(inks[row], inks[at]):
                 found[texts[row].id] = texts[at]
         return found
+
+
+def is_next_line(upper: Box | None, lower: Box) -> bool:
+    """Whether one text is set directly under another, and in line with it."""
+    if upper is None or not upper.centre[1] < lower.y <= upper.bottom + _NEXT_LINE:
+        return False
+    return min(abs(upper.x - lower.x), abs(upper.centre[0] - lower.centre[0])) <= _IN_LINE
 
 
 def _caption_cost(shape: Box, ink: Box, is_icon: bool) -> float | None:
