@@ -29,7 +29,7 @@ class Thing(NamedTuple):
     features: tuple[str, ...] = ()
     """The lines in its compartments: attributes, operations, columns."""
     pictured: bool = False
-    """It is a container with a logo for a title, so it has a name that cannot be read."""
+    """It is a logo, or has one for a title, so it has a name that cannot be read."""
 
     @property
     def id(self) -> str:

@@ -80,7 +80,9 @@ def _names(graph: Graph) -> Names:
     for thing in sorted(graph.things.all, key=lambda t: ((t.box or ())[1::-1], t.id)):
         if thing.id in graph.nodes:
             blank = (
-                "the container with a logo" if thing.pictured else f"the unnamed {kind_of(thing)}"
+                f"the {thing.sort} with a logo"
+                if thing.pictured
+                else f"the unnamed {kind_of(thing)}"
             )
             namesakes[_quoted(thing.name) if thing.name else blank].append(thing.id)
     return {

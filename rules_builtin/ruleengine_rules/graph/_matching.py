@@ -33,13 +33,14 @@ class Matching:
         """By a thing's id, the key of the node that means it."""
         self.slips: dict[str, Thing] = {}
         """By key, the thing that was surely meant, though its name or its container differs."""
-        self.guessed: dict[str, Thing] = {}
-        """By key, the thing whose name is a picture, so that it could not be checked."""
+        self.guessed: list[str] = []
+        """The keys that were given to a thing whose name is a picture, and could not be checked."""
         self.ambiguous: dict[str, list[Thing]] = {}
         """By key, the unlike things that it fits equally well."""
         self._observed, self._placed = observed, dict[str, Thing]()
         self._words = self._words_for_things()
         self._arcs = _arcs_of_graph(expected, mentions), _arcs_of_diagram(observed)
+        self._guess_logos()
         self._assign()
         self._check_containers()
         self._pair_leftovers()
@@ -62,14 +63,32 @@ class Matching:
         return thing.id if thing else None
 
     def _kinds(self, thing: Thing) -> tuple[str, ...]:
+        """The words for a thing with no name, the most exact first."""
         element = thing.element
-        kinds = (element.id, element.symbol, element.kind, self._terminal(thing), element.shape)
-        return kinds if thing.id in self._observed.nodes else kinds[:3]
+        if thing.pictured:
+            return (element.id,)
+        stated = element.id, element.symbol, element.kind
+        return *stated, self._terminal(thing), element.shape, thing.sort
 
     def _terminal(self, thing: Thing) -> str:
         ways = bool(self.things.outgoing(thing)), bool(self.things.incoming(thing))
         is_dot = thing.sort == "mark" and not thing.name
         return {(True, False): "start", (False, True): "end"}.get(ways, "") if is_dot else ""
+
+    def _guess_logos(self) -> None:
+        """A logo may spell a name that is nowhere else, if what the graph says of it holds."""
+        logos = {t.id: t for t in self.things.all if t.pictured and t.id not in self._words}
+        found = set(self._words.values())
+        unknown = [key for key, m in self.wanted.items() if m.word not in found and not m.by_id]
+        ranks = {key: self._ranked(key, logos)[0][0] for key in unknown if logos}
+        backed = sorted((key for key in ranks if ranks[key]), key=lambda key: -ranks[key])
+        bare = [key for key in ranks if not self._arcs[0][key]]
+        # With more bare names than logos, it is not known which of them is lost.
+        for key in (*backed, *(bare if len(backed) + len(bare) <= len(logos) else ())):
+            for score, logo in self._ranked(key, logos)[:1]:
+                if score or key in bare:
+                    self._words[logos.pop(logo).id] = self.wanted[key].word
+                    self.guessed.append(key)
 
     def _assign(self) -> None:
         """A node takes all the things that it alone fits. Several nodes share theirs out."""
@@ -140,35 +159,15 @@ class Matching:
                 self.slips[mention.key] = thing
 
     def _pair_leftovers(self) -> None:
-        """A namesake in the wrong container is one slip. A logo may spell any name."""
+        """A namesake in the wrong container is one slip."""
         strays = defaultdict(list)
         for thing in self.things.all:
             if thing.id not in self.keys and thing.id in self._words and thing.name:
                 strays[self._words[thing.id]].append(thing)
-        logos = {thing.id: thing for thing in self.things.all if thing.pictured}
-        logos = {id: thing for id, thing in logos.items() if id not in self.keys}
-        left = [mention for key, mention in self.wanted.items() if key not in self._placed]
-        for mention in left:
-            if mention.inside and strays[mention.word]:
-                self._take(mention.key, [thing := strays[mention.word].pop()])
-                self.slips[mention.key] = thing
-        unknown = [m.key for m in left if not m.by_id and self._may_be_in(m.key, logos)]
-        if len(unknown) <= len(logos):  # With more names than logos, it is not known which is lost.
-            self._share_out(dict.fromkeys(unknown, logos))
-            self.guessed = {key: self._placed[key] for key in unknown}
-            self.slips = {k: t for k, t in self.slips.items() if not self._is_in_logo(k, t)}
-
-    def _may_be_in(self, key: str, logos: Mapping[str, Thing]) -> bool:
-        """What the graph says of a node, if anything, holds for a container with a logo."""
-        if key in self._placed or not logos:
-            return False
-        return not self._arcs[0][key] or self._ranked(key, logos)[0][0] > 0
-
-    def _is_in_logo(self, key: str, thing: Thing) -> bool:
-        """It was only thought misplaced because its container had not been matched yet."""
-        mention = self.wanted[key]
-        zone = self.guessed.get(mention.inside or "")
-        return mention.word in thing.names and zone in [*self.things.holders(thing)]
+        for key, mention in self.wanted.items():
+            if key not in self._placed and mention.inside and strays[mention.word]:
+                self._take(key, [thing := strays[mention.word].pop()])
+                self.slips[key] = thing
 
 
 def _near_names(words: Sequence[str], things: Sequence[Thing]) -> dict[str, str]:

@@ -54,7 +54,7 @@ class Comparison:
         self.matching = Matching(mentions, expected, observed)
         self.expected = Side(expected.renamed({id: each.key for id, each in mentions.items()}))
         observed = observed.renamed(self.matching.keys | self._strangers(observed))
-        observed.edges = [self._as_expected(edge) for edge in observed.edges]
+        observed.edges = [self._as_expected(edge) for edge in _in_bundles(observed.edges)]
         self.observed = Side(observed)
         self._agree_on_heads()
         self._own, self._expect = own, expect
@@ -174,6 +174,14 @@ def tally(name: str, found: list[Any], of: int) -> Iterator[Outcome]:
 def each_of(things: Mapping[K, list[V]], count: bool) -> list[K]:
     """The keys. If `count` is set, each as often as it occurs."""
     return [key for key, found in things.items() for _ in (found if count else found[:1])]
+
+
+def _in_bundles(edges: list[Edge]) -> Iterator[Edge]:
+    """One text beside a bundle of parallel lines may label each of them."""
+    bundles = _grouped((_statement(e), e) for e in edges)
+    for bundle in bundles.values():
+        words = tuple(dict.fromkeys(word for e in bundle if not e.meaning for word in e.words))
+        yield from (edge if edge.words else edge._replace(words=words) for edge in bundle)
 
 
 def _statement(edge: Edge) -> Statement:

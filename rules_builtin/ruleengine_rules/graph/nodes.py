@@ -36,8 +36,7 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     slips, names = comparison.matching.slips, each_of(missing, count)
     yield from tally("missing_nodes", sorted([*names, *slips]), len(each_of(expected, count)))
     if guessed := comparison.matching.guessed:
-        nodes = listed([observed[key][0] for key in guessed])
-        yield NotJudged(f"a logo cannot be read, so a container with one was taken for {nodes}")
+        yield NotJudged(f"a logo cannot be read, so one was taken for: {', '.join(guessed)}")
     for key, thing in sorted(slips.items()):
         wanted = comparison.matching.wanted[key]
         problem, correction = f'the nearest name is "{thing.name}"', "make the two names agree"
@@ -50,7 +49,8 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
         drawn, due = observed.get(name, []), len(expected[name])
         problem = f"is drawn {len(drawn)} of {due} times" if drawn else "is not drawn"
         evidence = {"node": name, "expected": due, "observed": len(drawn)}
-        yield Finding(f'the node "{name}" {problem}', drawn, f'add a node "{name}"', evidence)
+        correction = f'add a node "{comparison.matching.wanted[name].word}"'
+        yield Finding(f'the node "{name}" {problem}', drawn, correction, evidence)
 
 
 @rule(

@@ -14,7 +14,7 @@ from ...inputs.geometry import Geometry
 from ...inputs.things import Connection, Sort, Thing
 from .cells import BAR, Cells, is_shown, join_parts, stacked_compartments
 from .ends import Ends, may_be_divider
-from .titles import find_titles, is_next_line
+from .titles import find_titles, is_logo, is_next_line
 from .wording import is_feature, names_and_features
 
 # In pixels, from published diagrams.
@@ -178,7 +178,7 @@ def _things(cells: Cells, reached: Mapping[str, int]) -> Iterator[Thing]:
             cells.box(body) if body.id in cells.boxes else None,
             holders[body.id],
             () if body.id in zones else features,
-            body.id in cells.pictured and not names,
+            not names and (body.id in cells.pictured or is_logo(body, cells.box(body))),
         )
 
 
@@ -249,7 +249,7 @@ def _labels(
 def _words_beside(
     cells: Cells, links: Sequence[Link], things: Mapping[str, Thing]
 ) -> dict[int, list[str]]:
-    """By a link's row, the loose texts, pills and step numbers near it."""
+    """By a link's row, the loose texts, pills and step numbers that are nearest to it."""
     loose = [
         cell
         for cell in (*cells.texts, *cells.shapes)
@@ -263,6 +263,6 @@ def _words_beside(
     if rows:
         tree = shapely.STRtree([shapely.LineString(links[row].points) for row in rows])
         inks = [shapely.Polygon(cells.box(cell).corners) for cell in loose]
-        for at, met in tree.query(inks, "dwithin", _BESIDE).T.tolist():
+        for at, met in tree.query_nearest(inks, _BESIDE).T.tolist():
             beside[rows[met]].append(plain(loose[at].name))
     return beside

@@ -38,6 +38,16 @@ class Cells:
         ]
         self.texts = [e for e in content if e.role == "text" and e.name.strip()]
         self.shapes = [e for e in content if e.role != "text" and not _is_invisible(e)]
+        groups = {element.parent for element in diagram.elements}
+        self.anchors = [
+            e
+            for e in content
+            if _is_invisible(e)
+            and e.id in self.linked
+            and e.id in self.boxes
+            and e.id not in groups
+        ]
+        """Linked cells that seem blank. One with a caption holds a picture that was not read."""
         self.holder = self._holders()
         """The smallest shape that each lies in."""
         self._whole: dict[str, str] = {}
@@ -100,7 +110,9 @@ class Cells:
         return holder and self.whole(holder)
 
     def _holders(self) -> dict[str, Element]:
-        inner = [cell for cell in (*self.shapes, *self.texts) if cell.id in self.boxes]
+        inner = [
+            cell for cell in (*self.shapes, *self.texts, *self.anchors) if cell.id in self.boxes
+        ]
         outer = [cell for cell in self.shapes if cell.id in self.boxes]
         # A long word may spill from its card, so a text goes by its middle.
         held = bounds_of(

@@ -11,6 +11,7 @@ _CAPTION_GAP = 28  # Between a symbol and its caption.
 _NEXT_LINE = 14  # Between a heading and a further line of it.
 _IN_LINE = 8  # How far two texts that were aligned by hand may be out.
 _MARGIN = 45  # A title starts this near to its zone's border.
+_PLATE = 32  # A box that holds only a title is no higher.
 _LOGO = 2  # A picture that is this many times as wide as it is high spells a name.
 # Captions are mostly below, so one on another side must be this much nearer to be preferred.
 _BESIDE, _ABOVE = 12, 16
@@ -29,6 +30,8 @@ def find_titles(cells: Cells) -> None:
     left = (s for s in blank if cells.is_whole(s) and not cells.is_named(s) and not s.host)
     solid = (s for s in left if min(cells.box(s)[2:]) > BAR or s.id in cells.linked)
     titles.find_captions([shape for shape in solid if shape.id not in cells.pictured])
+    titles.find_captions(cells.anchors)
+    cells.shapes += filter(cells.is_named, cells.anchors)
 
 
 class _Titles:
@@ -38,7 +41,7 @@ class _Titles:
             text
             for text in cells.texts
             if text.id in cells.boxes and cells.is_whole(text) and "note" not in text.traits
-            if not cells.is_on_link(text)
+            if not cells.is_on_link(text) and any(map(str.isalnum, text.name))
         ]
         self.inside: dict[str, list[Element]] = defaultdict(list)
         """By a shape's id, what lies directly in it, from the top."""
@@ -98,7 +101,7 @@ class _Titles:
             self._name(shape, heading)
         elif emblem:
             self._take_name(shape, emblem)
-        elif logos := [cell for cell in at_top if _is_logo(cell, cells.box(cell))]:
+        elif logos := [cell for cell in at_top if is_logo(cell, cells.box(cell))]:
             cells.join(logos[0], shape)
             cells.pictured.add(shape.id)
         elif crest := [cell for cell in at_top if self._is_crest(cell, frame)]:
@@ -127,9 +130,11 @@ class _Titles:
         return max(box.x - frame.x, box.y - frame.y) <= _MARGIN / 2
 
     def _is_crest(self, cell: Element, frame: Box) -> bool:
-        """A named icon that stands in the middle of the top, and has no link of its own."""
-        is_centred = abs(self.cells.box(cell).centre[0] - frame.centre[0]) <= 2 * _IN_LINE
-        is_free = "icon" in cell.traits and cell.id not in self.cells.linked
+        """A named icon or plate that stands in the middle of the top, with no link of its own."""
+        box = self.cells.box(cell)
+        is_centred = abs(box.centre[0] - frame.centre[0]) <= 2 * _IN_LINE
+        is_plate = box.height <= _PLATE and box.y - frame.y <= _NEXT_LINE
+        is_free = ("icon" in cell.traits or is_plate) and cell.id not in self.cells.linked
         return is_centred and is_free and self.cells.is_named(cell)
 
     def _name(self, shape: Element, text: Element) -> None:
@@ -179,7 +184,7 @@ def _are_grouped(shape: Element, text: Element) -> bool:
     return "icon" in shape.traits and shape.group is not None and shape.group == text.group
 
 
-def _is_logo(cell: Element, box: Box) -> bool:
+def is_logo(cell: Element, box: Box) -> bool:
     return "icon" in cell.traits and box.width >= _LOGO * box.height
 
 

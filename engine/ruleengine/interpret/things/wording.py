@@ -26,6 +26,7 @@ def names_and_features(
     further = [line for cell in others for line in _lines(cell.name)]
     names = [
         " ".join(title),
+        *map(_larger_opening, heading[:1]),
         " ".join(cell.name for cell in heading),
         *(cell.name for cell in heading[:1]),
         " ".join(cell.name for cell in (*heading, *others)),
@@ -35,6 +36,18 @@ def names_and_features(
     names += [_STEREOTYPE.sub("", name) for name in names]
     unnamed_lines = (line for cell in heading for line in _lines_beyond_name(cell))
     return _distinct(map(plain, names)), (*features, *unnamed_lines, *further)
+
+
+def _larger_opening(cell: Element) -> str:
+    """The lines that a label starts with, if they are set larger than all of its others."""
+    runs = cell.lettering.runs
+    count = next((n for n, run in enumerate(runs) if run.size < runs[0].size), 0)
+    opening, said = "".join("".join(run.text for run in runs[:count]).split()), []
+    for line in _lines(cell.name):
+        said.append(line)
+        if "".join("".join(said).split()) == opening:
+            return " ".join(said)
+    return ""
 
 
 def _lines(text: str) -> list[str]:
