@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from ea_models import errors, rect, render, text
 
+from ruleengine import fix
+
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text())
 THE_18 = {finding["rule"] for case in CASES.values() for finding in case["findings"]}
 
@@ -74,7 +76,7 @@ def test_a_port_may_sit_on_a_border(engine):
     assert errors(engine.check({"objects": [box(1), port], "links": []})) == []
 
 
-def test_its_own_render_is_never_stale_and_may_declare_any_encoding(engine):
+def test_its_own_render_is_never_refused_and_may_declare_any_encoding(engine):
     svg = render(rect(10, 10, 100, 60), text(30, 30, 50, "Café"), rect(400, 10, 90, 50))
     payload = {
         "objects": [box(1, name="Café"), box(2, x=300)],
@@ -82,3 +84,39 @@ def test_its_own_render_is_never_stale_and_may_declare_any_encoding(engine):
     }
     (diagram,) = engine.read(payload)
     assert [bool(element.label_box) for element in diagram.elements] == [True, False]
+
+
+def desks(*places):
+    """A payload with a render that agrees with it."""
+    objects = [box(number, x=x) for number, x in enumerate(places, 1)]
+    drawn = [
+        rect(x - 30, 10, 100, 60) + text(x, 30, 30, f"Desk {n}") for n, x in enumerate(places, 1)
+    ]
+    return {"objects": objects, "links": [], "svg_text": render(*drawn).decode()}
+
+
+@pytest.mark.parametrize("length", [50, 200])
+def test_a_label_that_its_own_render_disagrees_with_is_said_to_be_unjudged(engine, length):
+    def reasons():
+        return {e.rule: e.reason for e in engine.check(payload).reports[0].not_run}
+
+    payload = desks(40, 200, 360)
+    assert "label-clipped" not in reasons()
+    payload["objects"][1]["name"] = "W" * length
+    assert "the render is stale" in reasons()["label-clipped"]
+    assert 'is labelled "Desk 2" there' in reasons()["label-clipped"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_fix_drops_the_render_and_asks_for_a_new_one(engine, order):
+    payload = dict(list(desks(40, 120, 360).items())[::order])
+    assert errors(engine.check(payload))
+    fixed = fix(json.dumps(payload, indent=1).encode(), engine=engine)
+    assert errors(fixed.result) == errors(engine.check(fixed.data)) == []
+    assert json.loads(fixed.data).keys() == {"objects", "links"}
+    assert "export a new one" in fixed.result.reports[0].facts["render"]
+
+
+def test_a_fix_that_changes_nothing_keeps_the_render(engine):
+    data = json.dumps(desks(40, 200)).encode()
+    assert fix(data, engine=engine).data == data

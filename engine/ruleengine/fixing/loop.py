@@ -11,7 +11,7 @@ from attrs import Factory, define, evolve
 from .._edits import Edit
 from .._engine import Engine
 from .._fixed import Correction, Fixed, Stop
-from .._model import Groupings
+from .._model import Diagram, Groupings
 from .._problems import Refused
 from .._registry import Format
 from .._report import Result, Violation
@@ -141,11 +141,22 @@ class _Loop:
         self._format, diagrams = engine.read_with_format(source)
         self._workshop, self._source = Workshop(engine, inputs, self._format.edits), source
         self._last_written: tuple[object, Source] = None, source
-        pages = self._workshop.open(diagrams, source)
+        pages = self._workshop.open(diagrams, source, self._without_own_render(diagrams))
         self._progress = {index: _Progress([page]) for index, page in pages.items()}
         for index, page in pages.items():
             if is_tangled(page.diagram, page.report):
                 self._progress[index] = _Progress([page], [], "left-alone", _TANGLED)
+
+    def _without_own_render(self, diagrams: Sequence[Diagram]) -> Sequence[Diagram] | None:
+        """A writer drops a render that its file holds, so edits are judged without that."""
+        if not any(diagram.rendered for diagram in diagrams):
+            return None
+        unedited = {index: Revision(diagram) for index, diagram in enumerate(diagrams)}
+        try:
+            bare = self._workshop.engine.read(_write(self._format, self._source, unedited))
+        except _CannotWrite:
+            return None
+        return None if any(diagram.rendered for diagram in bare) else bare
 
     def run(self) -> Fixed:
         chosen = {index: each for index, each in self._progress.items() if not each.excuse}

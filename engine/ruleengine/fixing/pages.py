@@ -21,6 +21,7 @@ from .planning import Planner, Step
 _FOR_A_PAGE, _FOR_EACH_ITEM = 200, 2  # What writing and reading back take from the budget.
 
 _RENDER_NOTE = "it is older than the edits; render again, and run, to have all of it judged"
+_DROPPED_NOTE = "the file's own no longer fits and is dropped; export a new one to have text judged"
 
 
 class Page(NamedTuple):
@@ -48,15 +49,22 @@ class Workshop:
         self._read = lru_cache(maxsize=1)(engine.read)
         self._unrendered = {k: v for k, v in inputs.items() if k not in engine.registry.refiners}
         self._is_rendered = any(inputs.get(name) for name in engine.registry.refiners)
+        self._render_note = _RENDER_NOTE
         rules = {k: v for k, v in engine.profile.rules.items() if _is_local(k, engine.registry)}
         self._local_profile = evolve(engine.profile, rules=rules)
 
-    def open(self, diagrams: Sequence[Diagram], source: Source) -> dict[int, Page]:
+    def open(
+        self, diagrams: Sequence[Diagram], source: Source, bare: Sequence[Diagram] | None
+    ) -> dict[int, Page]:
+        """`bare` is the same without a render that the file itself holds, if it has one."""
         pages = self._judged(diagrams, source, self._inputs, range(len(diagrams)))
         for page in pages.values():
             self.budget.allow_for(page.diagram)
+        if bare:
+            self._is_rendered, self._render_note = True, _DROPPED_NOTE
         if self._is_rendered:
-            for index, plain in self._judged(diagrams, source, self._unrendered, pages).items():
+            plains = self._judged(bare or diagrams, source, self._unrendered, pages)
+            for index, plain in plains.items():
                 seen = {finding.identity for finding in plain.report.findings}
                 unseen = (f for f in pages[index].report.findings if f.identity not in seen)
                 pages[index] = pages[index]._replace(as_read=plain.diagram, unseen=tuple(unseen))
@@ -80,7 +88,10 @@ class Workshop:
         pages = self._judged(self._read(source), source, self._unrendered, steps)
         if not self._is_rendered:
             return pages
-        return {i: _with_unseen(page, before[i].unseen, steps[i]) for i, page in pages.items()}
+        note = self._render_note
+        return {
+            i: _with_unseen(page, before[i].unseen, steps[i], note) for i, page in pages.items()
+        }
 
     def _judged(
         self,
@@ -129,13 +140,13 @@ def _is_local(rule: str, registry: Registry) -> bool:
     )
 
 
-def _with_unseen(page: Page, unseen: Iterable[Violation], steps: Sequence[Step]) -> Page:
+def _with_unseen(page: Page, unseen: Iterable[Violation], steps: Sequence[Step], note: str) -> Page:
     """What only the render showed is taken to remain, unless a step was made for it."""
     known = {
         f.identity for f in (*page.report.findings, *(f for step in steps for f in step.findings))
     }
     left = tuple(f._replace(fixable=False) for f in unseen if f.identity not in known)
-    facts = {**page.report.facts, "render": _RENDER_NOTE}
+    facts = {**page.report.facts, "render": note}
     report = evolve(page.report, findings=(*page.report.findings, *left), facts=facts)
     return page._replace(report=report, unseen=left)
 

@@ -23,6 +23,17 @@ def respelled(source: Source, data: Any) -> bytes:
     return "".join((*pieces, text[at:])).encode(codec)
 
 
+def without(source: Source, key: str) -> bytes:
+    """The file less one of its several top-level keys."""
+    codec = codec_of(source.data)
+    text = source.data.decode(codec)
+    spans = list(_members(text, _skip(text, 0)))
+    at = 2 * list(source.json()).index(key)
+    # The comma before it goes too, or else the one after it.
+    start, end = (spans[at - 1][1], spans[at + 1][1]) if at else (spans[0][0], spans[2][0])
+    return (text[:start] + text[end:]).encode(codec)
+
+
 def reordered(source: Source, key: str, order: Sequence[int]) -> bytes:
     """The file with the values of the list under its top-level `key` in this order, by index."""
     codec = codec_of(source.data)

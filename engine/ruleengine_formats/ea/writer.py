@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 from ruleengine import Refused, Source
 from ruleengine.editing.revision import Revision
-from ruleengine.reading.json_patching import respelled
+from ruleengine.reading.json_patching import respelled, without
 
 from .payload import read
 
 
 def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
+    if source.json().get("svg_text"):  # It shows the diagram as it was.
+        source = Source(source.path, without(source, "svg_text"))
     data, [diagram] = source.json(), read(source)
     if reason := diagram.unread.get("coordinates"):
         raise Refused.because("output/coordinates", reason, "export the diagram again")

@@ -17,18 +17,22 @@ _LEAST_ELEMENT = Box(0, 0, 40, 30)  # A framed link label is smaller.
 
 
 def differences(matching: Matching) -> list[Problem]:
-    found = (
-        (f"{called(element)} {difference}", element.id)
-        for row in matching.boxes
-        if (element := matching.diagram.elements[row]).role in ("node", "container")
-        and (difference := _difference(row, matching))
-    )
+    elements = ((matching.diagram.elements[row], how) for row, how in element_differences(matching))
+    found = ((f"{called(element)} {how}", element.id) for element, how in elements)
     signs = list(islice(chain(found, _strays(matching)), _LISTED_AT_MOST))
     fixes = ("export the SVG again, with the diagram reloaded",)
     return [
         Problem("render/stale", f"the render is stale: {message}", subject=subject, fixes=fixes)
         for message, subject in signs or islice(link_differences(matching), _LISTED_AT_MOST)
     ]
+
+
+def element_differences(matching: Matching) -> Iterator[tuple[int, str]]:
+    """The row of each element that the render shows otherwise, and how."""
+    for row in matching.boxes:
+        is_solid = matching.diagram.elements[row].role in ("node", "container")
+        if is_solid and (difference := _difference(row, matching)):
+            yield row, difference
 
 
 def _difference(row: int, matching: Matching) -> str | None:
