@@ -1,7 +1,7 @@
 """The report for people: where, which rule, what was measured, and what to do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 
 from .._problems import Problem
@@ -9,17 +9,22 @@ from .._report import Accepted, Report, Result
 from .terminal import counted, opening, painted, printable, some
 
 Painter = Callable[[str, str], str]
+Excuse = tuple[str, str, str]
+"""A path, a tag such as `partial[overlap]`, and why those rules did not judge it all."""
 
 
 def render(result: Result, colour: bool = False, *, receipts: bool = False) -> str:
     paint = partial(painted, colour=colour)
     paged = {report.path for report in result.reports if report.index}
-    shared = _shared_notes(result)
+    shared, repeated = _shared_notes(result), _repeated_excuses(result)
     lines = [
         line
         for report in result.reports
-        for line in _report_lines(report, report.path in paged, shared, paint, receipts)
+        for line in _report_lines(report, report.path in paged, shared, repeated, paint, receipts)
     ]
+    for (path, tag, reason), count in repeated.items():
+        place = opening(f"{path} ({count} diagrams):")
+        lines.append(f"{paint(place, 'bold')} {paint(printable(tag), 'dim')} {printable(reason)}")
     lines += (_unneeded(entry, paint) for entry in result.unneeded)
     closing = [paint(f"Every diagram: {printable(note)}.", "dim") for note in shared]
     lines += unread_lines(result.unread, colour)
@@ -51,8 +56,27 @@ def _shared_notes(result: Result) -> list[str]:
     return [note for note, count in tally.items() if count == len(result.reports) > 1]
 
 
+def _excuses(report: Report) -> Iterator[Excuse]:
+    rules = defaultdict(list)
+    for entry in report.not_run:
+        if entry.kind != "not-supplied":
+            rules[entry.kind, entry.reason].append(entry.rule)
+    return ((report.path, f"{kind}[{', '.join(ids)}]", why) for (kind, why), ids in rules.items())
+
+
+def _repeated_excuses(result: Result) -> dict[Excuse, int]:
+    """What limits several diagrams of a file alike is said once for that file."""
+    tally = Counter(excuse for report in result.reports for excuse in _excuses(report))
+    return {each: n for each, n in tally.items() if n > 2 and each[1].startswith("partial")}
+
+
 def _report_lines(
-    report: Report, paged: bool, shared: list[str], paint: Painter, receipt: bool
+    report: Report,
+    paged: bool,
+    shared: list[str],
+    repeated: Container[Excuse],
+    paint: Painter,
+    receipt: bool,
 ) -> Iterator[str]:
     page = f" ({report.name or report.index})" if paged else ""
 
@@ -66,13 +90,8 @@ def _report_lines(
             yield f"  {paint('help:', 'good')} {printable(f.correction)}"
     for f, reason in report.waived:
         yield line(f.line, "dim", f"waived[{f.rule}]", f"{f.message} ({reason})")
-    excuses = defaultdict(list)
-    for entry in report.not_run:
-        excuses[entry.kind, entry.reason].append(entry.rule)
-    for (kind, reason), rules in excuses.items():
-        if kind != "not-supplied":
-            style = "error" if kind == "crashed" else "dim"
-            yield line(None, style, f"{kind}[{', '.join(rules)}]", reason)
+    for _, tag, reason in (each for each in _excuses(report) if each not in repeated):
+        yield line(None, "error" if tag.startswith("crashed") else "dim", tag, reason)
     yield from (line(None, "dim", "note", note) for note in _notes(report) if note not in shared)
     if report.stalled:
         yield line(None, "warning", "stalled", "the findings are those of the previous report")

@@ -13,6 +13,7 @@ from .scene import Outline
 
 _LISTED_AT_MOST = 20
 _LONGEST_NAME = 80  # Longer text is prose, which a renderer may bullet, number or cut short.
+_BULLETS = "•◦▪-.…)0123456789"
 _LEAST_ELEMENT = Box(0, 0, 40, 30)  # A framed link label is smaller.
 
 
@@ -37,6 +38,9 @@ def element_differences(matching: Matching) -> Iterator[tuple[int, str]]:
 
 def _difference(row: int, matching: Matching) -> str | None:
     name, outline = matching.names[row], matching.outlines.get(row)
+    if len(name) > _LONGEST_NAME and outline and outline.is_box and outline.lines:
+        is_shown = any(line.letters.strip(_BULLETS) in name for line in outline.lines)
+        return None if is_shown else f"is labelled {_heading(outline)} there"
     if not 0 < len(name) <= _LONGEST_NAME:
         return None
     if not outline and (misplaced := _misplaced(row, matching)):

@@ -88,6 +88,7 @@ def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcom
     quiet=[
         _linked({"name": "pays"}, {"name": "refunds"}),
         _linked({}, {}),
+        _linked({"name": "pays"}, {"target_head": "hollow-triangle"}),
         sketch(
             link("ask", "pay", name="yes"),
             link("pay", "ask"),
@@ -99,6 +100,8 @@ def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcom
 def missing_connector_labels(diagram: Diagram) -> Iterator[Outcome]:
     """Some links are labelled and others are not, so the bare ones leave the reader guessing.
 
+    A link with a hollow triangle for a head, such as a generalisation, needs no label.
+
     Labels on the branches of a decision, which is a diamond, ask for none on the other links.
     """
     stored = _stored(diagram)
@@ -106,10 +109,12 @@ def missing_connector_labels(diagram: Diagram) -> Iterator[Outcome]:
     if diagram.separate_link_ids:
         tagged -= {shape.id for shape in diagram.elements}
     bare = [each for each in stored if not each.name.strip() and each.id not in tagged]
+    # A generalisation or a realisation says what it is by its head.
+    bare = [each for each in bare if "hollow-triangle" not in (each.source_head, each.target_head)]
     yield Measured("connectors_unlabeled", len(bare), of=len(stored))
     decisions = {shape.id for shape in diagram.elements if shape.shape == "diamond"}
-    bare_ids = {each.id for each in bare}
-    if bare and any(k.id not in bare_ids and k.source not in decisions for k in stored):
+    labelled = (each for each in stored if each.name.strip() or each.id in tagged)
+    if bare and any(each.source not in decisions for each in labelled):
         yield Finding(
             f"{len(bare)} of {len(stored)} links have no label: {listed(bare, diagram)}",
             bare,

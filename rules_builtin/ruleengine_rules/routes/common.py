@@ -21,9 +21,9 @@ def relationships(routes: Routes) -> Flags:
 
 def approximate(routes: Routes) -> Iterator[NotJudged]:
     """For the rules that turn on a route's exact place."""
-    least = MERGED
-    if count := sum(link.is_relationship for link in routes.links if link.route_error >= least):
-        yield NotJudged(f"{count} of {len(routes.links)} routes are only approximate")
+    # With no count, a file's diagrams all give one reason, which the text report prints once.
+    if any(link.is_relationship and link.route_error >= MERGED for link in routes.links):
+        yield NotJudged("some or all of the routes are only approximate")
 
 
 def link_called(link: Link, routes: Routes) -> str:
