@@ -256,9 +256,9 @@ def test_a_phase_that_draws_only_its_header_still_spans_the_lanes(errors):
 
 
 def test_the_space_beside_a_package_s_tab_is_outside_it():
-    body = shape(6, at(0, 30, 300, 170, inside=200), RECTANGLE)
+    body = [shape(n, at(0, y, 300, 85, inside=200), RECTANGLE) for n, y in ((6, 30), (8, 115))]
     tab = shape(7, at(0, 0, 100, 30, inside=200), RECTANGLE, cells(FillForegnd=0), text="core")
-    masters = {"Package": shape(5, at(0, 0, 300, 200), CONTAINER, members=[body, tab])}
+    masters = {"Package": shape(5, at(0, 0, 300, 200), CONTAINER, members=[*body, tab])}
     package = read(drawing(shape(1, Master=1), masters=masters))["Package.1"]
     assert (package.box, package.name) == ((0, 30, 300, 170), "core")
     assert package.lettering.caption

@@ -119,7 +119,8 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
 def _body_beside_a_tab(parts: Sequence[Part], whole: Box, rotation: float) -> Box | None:
     """A package's tab stands out from its body. The space next to the tab is outside it."""
     boxes = [box_around(part.points, rotation) for part in parts]
-    body = max(boxes, key=lambda box: box.area)
+    largest = max(boxes, key=lambda box: box.area)
+    body = Box.union(box for box in boxes if abs(box.width - largest.width) < 1)  # Compartments.
     corners = (Box(*corner, 0, 0) for corner in whole.corners)
     is_filled_out = all(any(box.holds(corner, 1) for box in boxes) for corner in corners)
     return None if is_filled_out or body.area < whole.area / 2 else body
