@@ -323,3 +323,26 @@ def test_fix_leaves_the_file_alone_and_suggests_moves_in_inches(engine):
     fixed = fix(data, engine=engine)
     assert not fixed.changed
     assert any(" in, Y " in line for each in fixed.corrections for line in each.suggestions)
+
+
+def test_a_three_dimensional_box_is_its_face(errors):
+    face = shape(6, at(0, 0, 200, 40, inside=40), RECTANGLE)
+    edge = polygon((0, 0), (1, 0), (1, 1), (0.95, 1), (0.95, 0.2), (0, 0.2))
+    depth = shape(7, at(0, 0, 210, 50, inside=40), edge)
+    masters = {"Bar": shape(5, at(0, 0, 200, 40), members=[face, depth])}
+    bars = [shape(n, at(0, 40 * n, 200, 40), Master=1, text="Layer") for n in (1, 2)]
+    data = drawing(*bars, masters=masters)
+    assert (read(data)["Bar.1"].box, errors(data)) == ((0, 40, 200, 40), [])
+
+
+def test_a_separator_in_a_list_joins_nothing(engine):
+    rows = [box(n, 0, y, 200, 24, member_of(5, 1), text="id") for n, y in ((2, 30), (3, 58))]
+    line = connector(4, [(0, 56), (200, 56)], cells(EndArrow=0), member_of(5, 1))
+    data = drawing(box(1, 0, 0, 200, 100, user(msvStructureType="List")), *rows, line)
+    (separator,) = engine.read(data)[0].links
+    assert (separator.source, separator.target) == (None, None)
+
+
+def test_a_multiplicity_on_a_large_panel_does_not_name_it(engine):
+    data = drawing(box(1, 0, 0, 600, 300), shape(2, at(500, 200, 60, 30), text="1..*"))
+    assert engine.read(data)[0].elements[0].name == ""

@@ -19,6 +19,8 @@ def with_ends(diagram: Diagram) -> Diagram:
     nearest = _nearest_outlines(geometry, diagram.links)
     hosts = {e.id: e.host for e in diagram.elements if e.host and e.host in geometry.position}
     for index, link in enumerate(diagram.links):
+        if "line" in link.traits:  # Its file says that it is a divider.
+            continue
         stated = {"source": link.source, "target": link.target}
         ends = {side: end or nearest.get((index, side)) for side, end in stated.items()}
         shapes = {side: hosts.get(end or "", end) for side, end in ends.items()}

@@ -12,6 +12,8 @@ from ..inputs.routes import Routes
 from .inferences import Inferences
 
 _HEADER = 30  # How far below the top of a container its title may start.
+_PANEL = 120  # A shape that is thicker than this can be a place for other things.
+_SLIGHT = 0.01  # Of the shape's area.
 _HIGHLIGHT = 1.5  # A shape that a text outgrows by this much marks some of its lines.
 _OFF_CENTRE = 0.15  # Of the shape's width.
 
@@ -22,9 +24,18 @@ def with_shape_labels(diagram: Diagram) -> Diagram:
     for shape, texts in _texts_by_shape(Geometry(diagram)):
         for text in texts:
             found.add(text, "text-on-shape", host=shape.id)
-        if not shape.name:
+        if not shape.name and not _is_remark(texts[0], shape):
             _make_label(found, texts[0], shape, "text-on-shape")
     return found.applied_to(diagram)
+
+
+def _is_remark(text: Element, shape: Element) -> bool:
+    """A few words low on a large panel, and off its middle, do not name it."""
+    if not (text.label_box and shape.box) or min(shape.box[2:]) <= _PANEL:
+        return False
+    is_aside = abs(text.label_box.centre[0] - shape.box.centre[0]) > shape.box.width * _OFF_CENTRE
+    is_slight = text.label_box.area < _SLIGHT * shape.box.area
+    return is_aside and is_slight and text.label_box.y > shape.box.y + shape.box.height / 4
 
 
 def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:

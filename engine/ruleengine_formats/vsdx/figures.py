@@ -13,6 +13,7 @@ from .looks import UNPAINTED
 from .outlines import Outline, area_of, outline_of
 from .shapes import Shape
 
+_LEAST_ENCLOSED = 0.45  # A diamond or a triangle encloses half of its box.
 _BODY_SHARE = 0.85  # A part that covers so much of the whole gives it its outline and its paint.
 
 
@@ -88,21 +89,24 @@ def _picture_corners(shape: Shape) -> list[complex]:
 
 
 def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
-    """Its box is that of the ink, which need not be the box that Visio shows handles on."""
+    """Its box is that of its ink, which need not be the box that Visio shows handles on."""
     rotation = shape.frame.rotation % 180
     if not parts:
         box = box_around(shape.frame.corners(shape.size), rotation)
         return Figure(box, rotation, Outline("rectangle"), UNPAINTED, parts)
     box = box_around([point for part in parts for point in part.points], rotation)
-    if shape.is_zone:
-        stated = box_around(shape.frame.corners(shape.size), rotation)
-        if box.area < stated.area / 2:  # A phase of a flowchart draws only its header.
-            return Figure(stated, rotation, Outline("rectangle"), UNPAINTED, parts)
-        box = _body_beside_a_tab(parts, box, rotation) or box
-    if len(parts) == 1:
+    is_zone = shape.is_zone
+    if len(parts) == 1 and not is_zone:
         return Figure(box, rotation, _outline(parts[0], box, rotation), parts[0].paint, parts)
-    least = _BODY_SHARE * box.area
-    bodies = [part for part in parts if box_around(part.points, rotation).area >= least]
+    stated = box_around(shape.frame.corners(shape.size), rotation)
+    boxes = [box_around(part.points, rotation) for part in parts]
+    if is_zone and box.area < stated.area / 2:  # A phase of a flowchart draws only its header.
+        return Figure(stated, rotation, Outline("rectangle"), UNPAINTED, parts)
+    if is_zone:
+        box = _body_beside_a_tab(boxes, box) or box
+    elif any(own.holds(stated, 1) and stated.holds(own, 1) for own in boxes):
+        box = stated  # What stands out from its face is a shadow, or the depth of a 3-D box.
+    bodies = [part for part, own in zip(parts, boxes, strict=True) if _is_body(part, own, box)]
     if not bodies:
         return Figure(box, rotation, Outline(), _paint_without_a_body(parts), parts)
     # The topmost that is filled. One of several paths may be a mere ring, so it comes second.
@@ -116,9 +120,16 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
     return Figure(box, rotation, _outline(body, box, rotation), paint, parts)
 
 
-def _body_beside_a_tab(parts: Sequence[Part], whole: Box, rotation: float) -> Box | None:
+def _is_body(part: Part, own: Box, whole: Box) -> bool:
+    """It spans the whole, and is no mere edge round it."""
+    if not (whole.holds(own, 1) and own.area >= _BODY_SHARE * whole.area):
+        return False
+    enclosed = (area_of(path.points) for path in part.paths if path.closed)
+    return max(enclosed, default=whole.area) >= _LEAST_ENCLOSED * whole.area
+
+
+def _body_beside_a_tab(boxes: Sequence[Box], whole: Box) -> Box | None:
     """A package's tab stands out from its body. The space next to the tab is outside it."""
-    boxes = [box_around(part.points, rotation) for part in parts]
     largest = max(boxes, key=lambda box: box.area)
     body = Box.union(box for box in boxes if abs(box.width - largest.width) < 1)  # Compartments.
     corners = (Box(*corner, 0, 0) for corner in whole.corners)

@@ -13,10 +13,9 @@ from .labels import Label, label_of
 from .links import line_fields, link_fields
 from .looks import Looks
 from .paragraphs import stretches_of
-from .shapes import Shape
+from .shapes import IN_CONTAINER, IN_LIST, Shape
 
 TOLERANCE = 2  # Shapes are placed freehand, or snap to a grid in inches or millimetres.
-_IN_CONTAINER, _IN_LIST = 4, 5  # As the Relationships cell numbers them.
 
 
 class PageItems:
@@ -108,9 +107,9 @@ class PageItems:
         if link := link_fields(shape, parts, self._glue.get(shape.id, {}), fields):
             self._links.append(fields | link)
         else:
-            figure, lists = figure_of(shape, parts), shape.related(_IN_LIST)
+            figure, lists = figure_of(shape, parts), shape.related(IN_LIST)
             own = element_fields(shape, figure, label, fields, is_listed=bool(lists))
-            self._elements.append((fields | own, lists or shape.related(_IN_CONTAINER)))
+            self._elements.append((fields | own, lists or shape.related(IN_CONTAINER)))
             for part in parts if shape.is_lifeline else ():
                 self._add_line(part, group, drawn)
         for member, other in labels[1:]:

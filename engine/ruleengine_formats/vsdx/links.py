@@ -12,7 +12,7 @@ from .frames import as_point
 from .heads import ARROWHEADS
 from .looks import UNPAINTED
 from .routes import Route, ends_of, route_of
-from .shapes import Shape
+from .shapes import IN_LIST, Shape
 
 _CURVE_ERROR = 1
 _BLOCK_ARROW = re.compile(r"(?i)arrow|1-d")  # In the names of their masters.
@@ -24,6 +24,8 @@ def link_fields(
     """None if it is no link. `source` and `target` are still the numbers of shapes."""
     ends = [glue.get("BeginX"), glue.get("EndX")]
     route = route_of(shape, parts)
+    if route and shape.related(IN_LIST):  # A separator between rows.
+        return _along(route, [None, None], common | {"traits": common["traits"] | {"line"}})
     if route and (shape.is_1d or len(route.points) == 2 or route.heads != ("none", "none")):
         return _along(route, ends, common)
     if not shape.is_1d:

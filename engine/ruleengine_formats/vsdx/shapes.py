@@ -9,6 +9,7 @@ from .looks import Looks
 from .masters import NO_SHEET, Master
 from .sheets import Cells, Sheet, merged, rows_of
 
+IN_CONTAINER, IN_LIST = 4, 5  # As the Relationships cell numbers them.
 _SHAPE_COST = 4  # In rows, for the limit on those.
 _ZONES = "Container", "List"
 _SEQUENCE_FRAME = re.compile(r"(?i)lifeline|fragment|operand")  # Masters that do not say so.
