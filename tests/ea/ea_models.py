@@ -10,7 +10,8 @@ TABLES = {
     "t_object": "Object_ID Object_Type Name Alias Note Stereotype ParentID NType Backcolor ea_guid "
     "Classifier_guid PDATA1",
     "t_connector": "Connector_ID Name Connector_Type Direction Start_Object_ID End_Object_ID "
-    "Stereotype DiagramID SeqNo PtStartX PtStartY PtEndX PtEndY StyleEx PDATA1 PDATA2 PDATA3",
+    "Stereotype DiagramID SeqNo PtStartX PtStartY PtEndX PtEndY StyleEx PDATA1 PDATA2 PDATA3 "
+    "SourceIsAggregate DestIsAggregate",
     "t_diagramlinks": "DiagramID ConnectorID Style Geometry Path Hidden",
     "t_xref": "Name Client Description",
 }

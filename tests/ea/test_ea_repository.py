@@ -208,3 +208,17 @@ def test_bad_numbers_are_refused_together(engine):
         "/t_diagramobjects (Diagram_ID: 1, Object_ID: 2)",
         "/t_diagramlinks (DiagramID: 1, ConnectorID: 9)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "columns", "heads"),
+    [
+        ("Generalization", {}, ("none", "hollow-triangle")),
+        ("Aggregation", {"DestIsAggregate": 2}, ("none", "filled-diamond")),
+        ("Association", {"Direction": "Destination -> Source"}, ("none", "open")),
+        ("Association", {"Direction": "Bi-Directional"}, ("open", "open")),
+    ],
+)
+def test_a_connector_has_the_heads_that_uml_gives_it(engine, kind, columns, heads):
+    (link,) = only(engine, INTAKE, BILLING, connector(9, 1, 2, kind, **columns)).links
+    assert (link.source_head, link.target_head) == heads

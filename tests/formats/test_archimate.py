@@ -242,3 +242,24 @@ def test_a_label_that_leads_to_a_view_is_a_box_and_no_note():
       <style lineWidth="3"/><viewRef ref="main"/></node><connection"""
     found = items(in_exchange(0, 300).replace(b"<connection", label))["more"]
     assert (found.kind, found.role, found.style) == ("Reference", "node", {"stroke-width": "3"})
+
+
+@pytest.mark.parametrize(
+    ("kind", "heads"),
+    [
+        ("Serving", ("none", "open")),
+        ("Composition", ("filled-diamond", "none")),
+        ("Realization", ("none", "hollow-triangle")),
+        ("Association", ("none", "none")),
+    ],
+)
+def test_a_relationship_has_the_heads_of_its_kind(kind, heads):
+    data = in_archi(0, 300).replace(b"Serving", kind.encode())
+    link = by_id(read(Source("", data)))["line"]
+    assert (link.source_head, link.target_head) == heads
+
+
+def test_a_specialization_is_a_stereotype():
+    data = in_archi(0, 300).replace(b'id="c-crm"', b'id="c-crm" profiles="pictured"')
+    element = by_id(read(Source("", data.replace(b"imagePath", b'name="SaaS" imagePath'))))["crm"]
+    assert (element.symbol, element.stereotypes) == ("ApplicationComponent", ("SaaS",))

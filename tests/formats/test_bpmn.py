@@ -200,3 +200,11 @@ def test_a_model_with_no_layout_is_not_a_diagram():
 def test_a_namespace_need_not_be_a_uri(name):
     data = file(ORDER + FLOW, *ROW).replace(b"xmlns:dc", f'xmlns:own="{name}" xmlns:dc'.encode())
     assert items(data)["take"].name == "Take order"
+
+
+def test_symbols_and_heads_are_those_of_the_notation():
+    timer = '<startEvent id="late"><timerEventDefinition/></startEvent>'
+    flow = FLOW.replace("/>", "><conditionExpression>x</conditionExpression></sequenceFlow>")
+    read = items(file(ORDER + flow + timer, *ROW, shape("late", 0, 0, 36, 36)))
+    assert (read["late"].symbol, read["take"].symbol) == ("startEvent.timer", "task")
+    assert (read["flow"].source_head, read["flow"].target_head) == ("hollow-diamond", "filled")

@@ -189,3 +189,17 @@ def test_a_full_scene_draws_no_label_property():
     shape = entry("rectangle", "a", 0, 0, label={"text": "Wash"}, seed=1)
     element = by_id(read(Source("", scene(shape))))["a"]
     assert (element.name, element.properties["undrawn-text"]) == ("", "Wash")
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "heads"),
+    [
+        (None, "arrow", ("none", "open")),
+        ("triangle_outline", None, ("none", "hollow-triangle")),  # It is turned round.
+        ("crowfoot_one", "cardinality_zero_or_many", ("one", "zero-or-many")),
+    ],
+)
+def test_heads_are_named_in_neutral_words(start, end, heads):
+    line = arrow((0, 0), (400, 0), startArrowhead=start, endArrowhead=end)
+    link = by_id(read(Source("", scene(line))))["arrow"]
+    assert (link.source_head, link.target_head) == heads

@@ -160,3 +160,19 @@ def test_a_long_page_is_unpacked_whole(engine):
     name = "é %41 " * 20_000
     (diagram,) = engine.read(Source("", mxfile(compressed(boxes(1, value=name))).encode()))
     assert diagram.elements[0].name.strip() == name.strip()
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "<mxfile>" + "<mxCell/>" * 11,
+        '<svg xmlns="http://www.w3.org/2000/svg">' + "<rect/>" * 11,
+        '<definitions xmlns="BPMN"><di:BPMNDiagram>' + "<di:BPMNShape/>" * 11,
+        '<model xmlns="archimate">' + "<child/>" * 11,
+        "<xmi:XMI><diagrams>" + "<element/>" * 11,
+    ],
+    ids=["drawio", "svg", "bpmn", "archimate", "xmi"],
+)
+def test_too_many_items_are_refused_before_the_file_is_parsed(engine, monkeypatch, opening):
+    monkeypatch.setattr(limits, "ITEMS", 10)
+    assert [failure.code for failure in outcome(engine, opening).failures] == ["input/limit"]

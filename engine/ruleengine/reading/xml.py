@@ -82,11 +82,16 @@ def _refusal(error: etree.XMLSyntaxError, data: bytes) -> Refused:
     return Refused.because("input/xml-parse", *_cause(error, data), line=error.lineno)
 
 
-def enforce_count(data: bytes, tags: Iterable[str], what: str) -> None:
-    """Hold these tags to the limit on items before the tree, which is far larger, is made."""
+def enforce_count(data: bytes, tags: Iterable[str], what: str, each: str = "") -> None:
+    """Hold these tags to the limit on items before the tree, which is far larger, is made.
+
+    The count starts again wherever the pattern `each` is found: at a new diagram.
+    """
     if data.count(b"<") > limits.ITEMS:
-        found = re.finditer(rf"<(?:[\w.-]+:)?(?:{'|'.join(tags)})[\s/>]".encode(), data)
-        limits.enforce(sum(1 for _ in islice(found, limits.ITEMS + 1)), limits.ITEMS, what)
+        opening = re.compile(rf"<(?:[\w.-]+:)?(?:{'|'.join(tags)})[\s/>]".encode())
+        for part in re.split(each.encode(), data) if each else [data]:
+            found = islice(opening.finditer(part), limits.ITEMS + 1)
+            limits.enforce(sum(1 for _ in found), limits.ITEMS, what)
 
 
 def _cause(error: etree.XMLSyntaxError, data: bytes) -> tuple[str, str]:

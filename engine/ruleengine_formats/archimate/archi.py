@@ -1,10 +1,10 @@
 """The views of a file in Archi's own format."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
-from ruleengine import Box
+from ruleengine import Box, Head
 from ruleengine.reading.steps import each, stated
 from ruleengine.reading.text import Align, Font, VerticalAlign
 from ruleengine.reading.xml import Node, number
@@ -42,6 +42,7 @@ _BORDERS: dict[str | None, Border] = {"0": "solid", "1": "dashed", "2": "dashed"
 _ACCESS = {"1": "Read", "2": "Access", "3": "ReadWrite"}
 # The bits of a plain connection's `type` that put a head on either end, and that break its line.
 _TARGET_HEADS, _SOURCE_HEADS, _DASHES = 1 | 16 | 64, 8 | 32 | 128, 2 | 4
+_HEAD_BITS: dict[Head, int] = {"filled": 1 | 8, "hollow-triangle": 16 | 32, "open": 64 | 128}
 
 
 def view_nodes(root: Node) -> list[Node]:
@@ -135,6 +136,9 @@ class _ViewReader:
             bends=tuple(map(_bend, node.iterchildren("bendpoint"))),
             label_in_middle=on_line and node.get("textPosition", "1") == "1",
             dashed=bool(bits & _DASHES),
+            drawn_heads=(_head(bits & _SOURCE_HEADS), _head(bits & _TARGET_HEADS))
+            if bits
+            else None,
         )
 
     def _part(self, node: Node) -> Part:
@@ -156,7 +160,13 @@ class _ViewReader:
             style,
             properties(concept),
             node.sourceline,
+            tuple(self._specializations(concept)),
         )
+
+    def _specializations(self, concept: Node) -> Iterator[str]:
+        for reference in concept.get("profiles", "").split():
+            if (profile := self._by_id.get(reference)) is not None:
+                yield profile.get("name", "")
 
     def _text(self, node: Node, concept: Node) -> tuple[str, bool]:
         """The label, and whether it is what Archi shows."""
@@ -192,6 +202,10 @@ class _ViewReader:
             if reference := node.get(key):
                 return self._by_id.get(reference, node)
         return node
+
+
+def _head(bits: int) -> Head:
+    return next((head for head, own in _HEAD_BITS.items() if bits & own), "none")
 
 
 def _kind(node: Node) -> str:

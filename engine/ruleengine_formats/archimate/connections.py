@@ -140,12 +140,16 @@ def _link(connection: Connection, route: Route, order: int, drawn: bool) -> Link
     at_source, at_target = connection.heads
     step = -1 if at_source and not at_target else 1
     source, target = (connection.source, connection.target)[::step]
+    heads = connection.drawn_heads or notation.drawn_heads(part.kind, connection.heads)
+    source_head, target_head = heads[::step]
     stroke = color(part.style.get("stroke", "#000000"))
     return Link(
         **part.fields(),
         source=source,
         target=target,
         directed=at_source != at_target,
+        source_head=source_head,
+        target_head=target_head,
         points=points[::step],
         traits=frozenset({"reversed"} if step < 0 else ()),
         route_error=error,

@@ -74,9 +74,10 @@ class _ViewReader:
         properties = dict(map(self._property, concept.iterfind("{*}properties/{*}property")))
         name = _name(node) or _name(concept)
         own_id = node.get("identifier", "")
-        return Part(
-            own_id, _KINDS.get(kind, kind), name, set_in, style, properties, node.sourceline
-        )
+        # Archi exports a specialization as a property of this name.
+        stereotypes = (properties["Specialization"],) if properties.get("Specialization") else ()
+        kind = _KINDS.get(kind, kind)
+        return Part(own_id, kind, name, set_in, style, properties, node.sourceline, stereotypes)
 
     def _property(self, entry: Node) -> tuple[str, str]:
         definition = self._named(entry, "propertyDefinitionRef", "identifierref")

@@ -35,6 +35,7 @@ def _element(figure: Figure, order: int, *, holds: bool) -> Element:
     stroke = "none" if border == "none" else color(part.style.get("stroke", "#5C5C5C"))
     return Element(
         **part.fields(),
+        symbol=part.kind,
         box=figure.box,
         shape="ellipse" if junction else "rectangle" if figure.is_box else "unknown",
         role="container" if holds else _role(part.kind),

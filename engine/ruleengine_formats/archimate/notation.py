@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from ruleengine import Head
+
 # The first entry with a word that starts the kind wins.
 _FILLS = {
     "#FFFFB5": "Business Contract Representation Product",
@@ -24,6 +26,14 @@ BOXY_SYMBOLS = frozenset(
 """The concepts whose symbol fills its box."""
 SWAPPED_FIGURES = BOXY_SYMBOLS | {"Meaning", "Value"}
 """Before Archi 5 their first figure was the symbol, and their second the box with an icon."""
+_HEADS: dict[str, tuple[Head, Head]] = {
+    "Composition": ("filled-diamond", "none"),
+    "Aggregation": ("hollow-diamond", "none"),
+    "Assignment": ("filled-circle", "filled"),
+    **dict.fromkeys(("Realization", "Realisation"), ("none", "hollow-triangle")),
+    **dict.fromkeys(("Specialization", "Specialisation"), ("none", "hollow-triangle")),
+    **dict.fromkeys(("Triggering", "Flow"), ("none", "filled")),
+}
 _DASHED = ("Access", "Flow", "Influence", "Realization", "Realisation")
 
 
@@ -42,3 +52,10 @@ def heads(relationship: str, access: str | None, directed: bool) -> tuple[bool, 
     if relationship.startswith("Access"):
         return access in ("Read", "ReadWrite"), access not in ("Read", "Access")
     return False, directed or not relationship.startswith(("Association", "Line"))
+
+
+def drawn_heads(relationship: str, points_at: tuple[bool, bool]) -> tuple[Head, Head]:
+    """What is drawn at its source and its target. A diamond marks the whole, at the source."""
+    source: Head = "open" if points_at[0] else "none"
+    target: Head = "open" if points_at[1] else "none"
+    return _HEADS.get(relationship.removesuffix("Relationship"), (source, target))

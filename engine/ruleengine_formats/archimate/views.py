@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from ruleengine import Box, Point
+from ruleengine import Box, Head, Point
 from ruleengine.reading.colors import color
 from ruleengine.reading.text import Align, Block, Font, VerticalAlign, lay_out
 from ruleengine.reading.xml import Node
@@ -32,9 +32,11 @@ class Part(NamedTuple):
     style: Mapping[str, str]
     properties: Mapping[str, str]
     line: int | None
+    stereotypes: tuple[str, ...] = ()
+    """The names of its specializations."""
 
     def fields(self) -> dict[str, Any]:
-        shared = ("id", "kind", "style", "properties", "line")
+        shared = ("id", "kind", "style", "properties", "line", "stereotypes")
         return {"name": self.text, **{name: getattr(self, name) for name in shared}}
 
     def block(self, width: float | None = None, align: Align = "center") -> Block:
@@ -95,6 +97,8 @@ class Connection(NamedTuple):
     dashed: bool = False
     """Though its kind is not."""
     shown_by_nesting: bool = False
+    drawn_heads: tuple[Head, Head] | None = None
+    """Of a plain line, whose kind does not tell."""
 
 
 class View(NamedTuple):

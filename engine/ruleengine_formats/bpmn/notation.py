@@ -4,10 +4,10 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve
 
-from ruleengine import Paint, Role, Shape
+from ruleengine import Head, Paint, Role, Shape
 from ruleengine.reading.colors import blended, color
 from ruleengine.reading.steps import stated
-from ruleengine.reading.xml import Node
+from ruleengine.reading.xml import Node, local_name
 
 INK, PAPER = "#22242A", "#FFFFFF"
 _LANE_TINT = 0.25
@@ -64,6 +64,36 @@ def is_flow_node(kind: str) -> bool:
     steps = ("Task", "Activity", "Event", "Gateway")
     is_step = kind == "task" or kind in SUB_PROCESSES or kind.endswith(steps)
     return is_step and not kind.startswith("global")  # A global task is only ever called.
+
+
+def symbol(subject: Node) -> str:
+    """Its type and, for an event, what it waits for or throws: `boundaryEvent.timer`."""
+    kind = local_name(subject)
+    tags = map(local_name, subject) if kind.endswith("Event") else ()
+    triggers = [tag.removesuffix("EventDefinition") for tag in tags if tag.endswith("Definition")]
+    return ".".join((kind, *triggers))
+
+
+def heads(flow: Node, source: Node | None) -> tuple[Head, Head]:
+    match local_name(flow):
+        case "sequenceFlow":
+            return _tail(flow, source), "filled"
+        case "messageFlow":
+            return "hollow-circle", "hollow-triangle"
+        case "dataInputAssociation" | "dataOutputAssociation":
+            return "none", "open"
+    way = flow.get("associationDirection")
+    return "open" if way == "Both" else "none", "open" if way in ("One", "Both") else "none"
+
+
+def _tail(flow: Node, source: Node | None) -> Head:
+    """A default flow starts with a slash, and a conditional one from an activity with a diamond."""
+    if source is None:
+        return "none"
+    if source.get("default", "") == flow.get("id"):
+        return "other"
+    is_conditional = len(flow) and flow.find("{*}conditionExpression") is not None
+    return "hollow-diamond" if is_conditional and figure(local_name(source)) is ACTIVITY else "none"
 
 
 def traits(kind: str, figure: Figure) -> frozenset[str]:

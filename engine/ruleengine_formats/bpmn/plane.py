@@ -77,6 +77,7 @@ class Plane:
             background=notation.PAPER,
             tolerance=_TOLERANCE,
             settings=_SETTINGS,
+            cannot_say=frozenset({"stereotypes", "raw_style"}),
             comments=self._model.comments,
             facts={"drawings-of-nothing": unresolved} if unresolved else {},
         )
@@ -172,6 +173,7 @@ class Plane:
         return Element(
             **fields,
             box=drawing.box,
+            symbol=notation.symbol(subject),
             shape=figure.shape,
             polygon=figure.polygon,
             corner_radius=figure.corner_radius,
@@ -205,12 +207,17 @@ class Plane:
         # Stated either way, since in BPMN a dashed line is no exception.
         fields["properties"]["exception"] = str(self._model.handles_error(subject)).lower()
         solid = drawing.kind in ("sequenceFlow", "conversationLink")
+        source_head, target_head = notation.heads(
+            subject, self._model.find(subject.get("sourceRef"))
+        )
         headless = drawing.kind in ("association", "conversationLink")
         return Link(
             **fields,
             source=source,
             target=target,
             directed=not headless or subject.get("associationDirection") == "One",
+            source_head=source_head,
+            target_head=target_head,
             points=route,
             lacks=None if route or (source and target) else "geometry",
             paint=notation.paint(fields["style"], filled=False, dashed=not solid),

@@ -104,13 +104,18 @@ def _document(data: bytes) -> tuple[xml.Node, int | None]:
         embedded, line = _in_png(data), 1
     elif root_tag(Source("", data)) == "html":
         return _in_html(data)
-    elif xml.local_name(root := xml.parse(data)) == "svg":
+    elif xml.local_name(root := _parsed(data)) == "svg":
         embedded, line = _in_svg(root), root.sourceline or 1
     else:
         return _without_namespace(root), None
     if b"<mxfile" not in embedded and b"<mxGraphModel" not in embedded:
         raise NotADiagram("the picture carries no draw.io diagram")
-    return _without_namespace(xml.parse(embedded)), line
+    return _without_namespace(_parsed(embedded)), line
+
+
+def _parsed(data: bytes) -> xml.Node:
+    xml.enforce_count(data, ["mxCell"], "the number of cells")
+    return xml.parse(data)
 
 
 def _in_html(data: bytes) -> tuple[xml.Node, int]:
@@ -124,7 +129,7 @@ def _in_html(data: bytes) -> tuple[xml.Node, int]:
     for viewer in viewers:
         settings = Source("", viewer.attrib["data-mxgraph"].encode()).json()
         if isinstance(settings, dict) and isinstance(text := settings.get("xml"), str):
-            root = _without_namespace(xml.parse(text.encode(errors="replace")))
+            root = _without_namespace(_parsed(text.encode(errors="replace")))
             holder = etree.SubElement(file, "diagram") if root.tag == "mxGraphModel" else file
             holder.extend([root] if root.tag == "mxGraphModel" else list(root))
     if not len(file):
@@ -176,7 +181,7 @@ def expanded_text(page: xml.Node) -> bytes:
 
 
 def _model(text: bytes) -> xml.Node:
-    if (model := _without_namespace(xml.parse(text))).tag != "mxGraphModel":
+    if (model := _without_namespace(_parsed(text))).tag != "mxGraphModel":
         raise Refused.because("schema/required", "it holds no <mxGraphModel>", "save it again")
     return model
 

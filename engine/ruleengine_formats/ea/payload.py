@@ -94,6 +94,7 @@ def read(source: Source) -> list[Diagram]:
     diagram = evolve(
         BLANK,
         unstated=frozenset(),
+        cannot_say=frozenset({"raw_style"}),
         elements=hosted(elements),
         links=tuple(map(_link, payload.links or ())),
         canvas=(canvas.cx, canvas.cy) if canvas.cx and canvas.cy else None,
@@ -192,6 +193,8 @@ def _element(placed: _Object) -> Element:
         id=placed.element_id,
         name=placed.name,
         kind=kind,
+        symbol=kind,
+        stereotypes=(placed.stereotype,) if placed.stereotype else (),
         box=box_of(placed.left, placed.top, placed.right, placed.bottom),
         role=role_of(kind),
         # A payload comes from a layout that a program made, where nothing straddles by design.

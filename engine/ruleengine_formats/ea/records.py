@@ -48,6 +48,8 @@ class Connector(NamedTuple):
     style: Style
     transition: tuple[str, ...]
     """A flow's trigger, guard and effect. Other kinds keep other things in the same fields."""
+    wholes: tuple[str, ...]
+    """At its source and its target: "shared" or "composite", if that end is the whole."""
 
 
 class Line(NamedTuple):

@@ -15,6 +15,7 @@ from .views import diagrams_of
 
 _SQLITE = b"SQLite format 3\0"
 _EDGES = ("RectLeft", "RectTop", "RectRight", "RectBottom")
+_WHOLES = {"1": "shared", "2": "composite"}
 
 
 def read(source: Source) -> list[Diagram]:
@@ -172,7 +173,8 @@ class _Tables:
     def _connectors(self, ids: Mapping[str, str]) -> Iterator[Connector]:
         columns = (
             "Connector_ID Start_Object_ID End_Object_ID Connector_Type Name Stereotype Direction "
-            "DiagramID StyleEx PDATA1 PDATA2 PDATA3 PtStartX PtStartY PtEndX PtEndY"
+            "DiagramID StyleEx PDATA1 PDATA2 PDATA3 PtStartX PtStartY PtEndX PtEndY "
+            "SourceIsAggregate DestIsAggregate"
         )
         for row in self._rows("t_connector", columns, "ORDER BY SeqNo, Connector_ID"):
             number, source, target, kind, name, stereotype, direction, home, style, *rest = row
@@ -186,7 +188,8 @@ class _Tables:
                 stereotype=stereotype,
                 direction=direction,
                 home=ids.get(home, ""),
-                points=self._numbers.message(rest[3:], pointer) if kind == "Sequence" else (),
+                points=self._numbers.message(rest[3:7], pointer) if kind == "Sequence" else (),
                 style=style_of(style),
                 transition=tuple(rest[:3]),
+                wholes=tuple(_WHOLES.get(code, "") for code in rest[7:]),
             )

@@ -11,6 +11,7 @@ from ruleengine import (
     Box,
     Diagram,
     Element,
+    Head,
     Link,
     NotADiagram,
     Paint,
@@ -43,6 +44,15 @@ _RECTANGLE_NOTATION = ("UCRect", "ActRect")
 _LEGEND = ("Text", "76")
 _NOTE_MARKUP = re.compile(r"</?(?:[abiu]|font|[ou]l|li|su[bp])\b[^<>]*>")
 _ALWAYS_DIRECTED = ("Dependency", "Generalization", "Realisation", "Realization", "Sequence")
+_DIAMONDS: dict[str, Head] = {"shared": "hollow-diamond", "composite": "filled-diamond"}
+_TARGET_HEADS: dict[str, Head | None] = {
+    **dict.fromkeys(("Generalization", "Realisation", "Realization"), "hollow-triangle"),
+    "Dependency": "open",
+    "Nesting": "other",
+    "Assembly": "none",
+    "NoteLink": "none",
+    "Sequence": None,  # It depends on the kind of message, which is not read.
+}
 _FLOWS = ("ControlFlow", "InterruptFlow", "ObjectFlow", "StateFlow")
 _FEATURE_ENDS = ("LFSP", "LFEP")  # The end is at the row of an attribute or an operation.
 _UNSTORED = Line({}, ((0, 0), (0, 0)), (), hidden=False, stored=False)
@@ -137,6 +147,9 @@ def _element(placed: Placement, subject: Subject) -> Element:
         id=placed.subject,
         name=stated.get("text") or subject.name or anonymous,
         kind=kind,
+        symbol=kind,
+        stereotypes=(subject.stereotype,) if subject.stereotype else (),
+        raw_style=placed.style,
         box=placed.box,
         shape="rectangle" if is_boxed else _SHAPES.get(kind, "rectangle"),
         role="node" if is_legend else _ROLES.get(kind) or role_of(kind),
@@ -186,9 +199,10 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
         at_a_feature = any(map(connector.style.get, _FEATURE_ENDS))
         points = () if at_a_feature else routes.route_of(line, source, target)
         nested = connector.kind == "Nesting" and target.holds(source)
+    heads = _heads(connector)
     points_back = connector.direction == "Destination -> Source"
     if is_reversed := points_back and connector.kind not in _ALWAYS_DIRECTED:
-        ends, points = ends[::-1], points[::-1]
+        ends, points, heads = ends[::-1], points[::-1], heads[::-1]
     has_head = "->" in connector.direction and connector.kind != "NoteLink"
     stored = line.stored and connector.kind != "Sequence"
     return Link(
@@ -198,6 +212,10 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
         source=ends[0],
         target=ends[1],
         directed=has_head or connector.kind in _ALWAYS_DIRECTED,
+        source_head=heads[0],
+        target_head=heads[1],
+        stereotypes=(connector.stereotype,) if connector.stereotype else (),
+        raw_style=line.style,
         points=points,
         route_error=routes.ERROR,
         routing=routes.routing_of(line) if stored else None,
@@ -208,6 +226,19 @@ def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> 
         properties={"stereotype": connector.stereotype} if connector.stereotype else {},
         line=line.line,
     )
+
+
+def _heads(connector: Connector) -> list[Head | None]:
+    """As UML draws them. A stereotype's own shape script is not followed."""
+    if connector.kind in _TARGET_HEADS:
+        return ["none", _TARGET_HEADS[connector.kind]]
+    source, target = (_DIAMONDS.get(whole) for whole in connector.wholes)
+    arrows = (
+        connector.direction in (way, "Bi-Directional")
+        for way in ("Destination -> Source", "Source -> Destination")
+    )
+    ends = zip((source, target), arrows, strict=True)
+    return [diamond or ("open" if has_arrow else "none") for diamond, has_arrow in ends]
 
 
 def _transition(connector: Connector) -> str:

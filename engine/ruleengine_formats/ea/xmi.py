@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ruleengine import Box, Diagram, NotADiagram, Refused, Source
-from ruleengine.reading.xml import Node, parse
+from ruleengine.reading.xml import Node, enforce_count, parse
 
 from .records import Connector, Line, Model, Numbers, Placement, Subject, View, style_of
 from .views import diagrams_of
@@ -13,6 +13,9 @@ _MESSAGE_ENDS = ("PtStartX", "PtStartY", "PtEndX", "PtEndY")
 
 
 def read(source: Source) -> list[Diagram]:
+    # What comes before the diagrams is the model, which has a larger limit of its own.
+    diagrams = source.data.partition(b"<diagrams>")[2]
+    enforce_count(diagrams, ["element"], "the number of items", each=r"<diagram\s")
     root, numbers = parse(source.data), Numbers()
     extension = root.find("{*}Extension[@extender='Enterprise Architect']")
     if extension is None:
@@ -75,6 +78,7 @@ def _connector(node: Node, numbers: Numbers) -> Connector:
         points=numbers.message(ends, f'/connector (idref: "{name}")', node.sourceline),
         style=style_of(_value(node, "style", "value")),
         transition=tuple(_value(node, "extendedProperties", f"privatedata{n}") for n in "123"),
+        wholes=tuple(_value(node, f"{end}/type", "aggregation") for end in ("source", "target")),
     )
 
 

@@ -10,9 +10,10 @@ from attrs import evolve
 from ruleengine import Box, Element, Link, Paint, Point, Role, Shape
 from ruleengine.reading.arithmetic import turned
 from ruleengine.reading.colors import color, opacity
-from ruleengine.reading.steps import stated
+from ruleengine.reading.steps import stated, stereotypes_in
 
 from . import labels
+from .notation import head_of, raw_style
 from .scene import Entry
 
 FRAMES = ("frame", "magicframe")
@@ -26,14 +27,16 @@ CURVE_STEPS = 4  # For each span of a curve.
 _CURVE_ERROR = 3
 
 
-def items(entries: list[Entry]) -> tuple[tuple[Element, ...], tuple[Link, ...]]:
+def items(
+    entries: list[Entry], paper: str | None = None
+) -> tuple[tuple[Element, ...], tuple[Link, ...]]:
     kinds = {entry.id: entry.type for entry in entries}
     bound = bound_texts(entries)
     owners = {text.id: holder for holder, text in bound.items()}
     elements, links = [], []
     for order, entry in enumerate(entries):
         if entry.type == "arrow":
-            links.append(_link(entry, order, bound.get(entry.id) or entry.label, owners))
+            links.append(_link(entry, order, bound.get(entry.id) or entry.label, owners, paper))
         elif entry.type != "text" or entry.id not in owners:
             frame = entry.frameId if kinds.get(entry.frameId or "") in FRAMES else None
             elements.append(_element(entry, order, bound.get(entry.id), frame))
@@ -43,7 +46,9 @@ def items(entries: list[Entry]) -> tuple[tuple[Element, ...], tuple[Link, ...]]:
 
 def _cut_off(element: Element, frame: Box | None) -> Element:
     """A frame shows nothing of its members beyond its border."""
-    if not (frame and element.label_box) or frame.holds(element.label_box) or element.rotation:
+    if not (frame and element.box and element.label_box) or element.rotation:
+        return element
+    if frame.holds(element.label_box) or frame.gap(element.box) > 0:  # Wholly outside, it shows.
         return element
     return evolve(element, lettering=evolve(element.lettering, area=frame, clipped=True))
 
@@ -74,6 +79,7 @@ def _element(entry: Entry, order: int, bound: Entry | None, frame: str | None) -
         shape=_SHAPES.get(entry.type, "rectangle"),
         corner_radius=min(_LARGEST_RADIUS, min(box[2:]) / 4) if is_rounded else 0,
         parent=frame,
+        symbol=entry.type,
     )
     element = _by_kind(element, entry, box)
     return evolve(element, traits=element.traits | {"locked"}) if entry.locked else element
@@ -104,7 +110,9 @@ def _by_kind(element: Element, entry: Entry, box: Box) -> Element:
     return evolve(element, role=role, shape="polygon", polygon=corners)
 
 
-def _link(entry: Entry, order: int, text: Entry | None, owners: dict[str, str]) -> Link:
+def _link(
+    entry: Entry, order: int, text: Entry | None, owners: dict[str, str], paper: str | None
+) -> Link:
     fields = _common(entry, order, text)
     points = _points(entry)
     if entry.angle:
@@ -113,9 +121,10 @@ def _link(entry: Entry, order: int, text: Entry | None, owners: dict[str, str]) 
     curved = entry.rounded and not entry.elbowed and len(points) > 2
     route = _curve(points) if curved else points
     if text:
-        fields["label_box"], fields["lettering"] = labels.on_arrow(text, route)
+        fields["label_box"], fields["lettering"] = labels.on_arrow(text, route, paper)
     step = -1 if entry.startArrowhead and not entry.endArrowhead else 1
     source, target = [end and owners.get(end, end) for end in (entry.start, entry.end)][::step]
+    source_head, target_head = map(head_of, (entry.startArrowhead, entry.endArrowhead)[::step])
     fields["paint"] = evolve(fields["paint"], fill="none")
     fields["style"] |= stated(start_arrow=entry.startArrowhead, end_arrow=entry.endArrowhead)
     traits = {"right-angled": entry.elbowed, "reversed": step < 0, "locked": entry.locked}
@@ -124,6 +133,8 @@ def _link(entry: Entry, order: int, text: Entry | None, owners: dict[str, str]) 
         source=source,
         target=target,
         directed=bool(entry.startArrowhead) != bool(entry.endArrowhead),
+        source_head=source_head,
+        target_head=target_head,
         points=route[::step] if len(route) > 1 else (),
         lacks=None if len(route) > 1 else "geometry",
         curved=curved,
@@ -142,9 +153,12 @@ def _common(entry: Entry, order: int, text: Entry | None) -> dict[str, Any]:
     if text is not entry:
         width = f"{entry.strokeWidth:g}"
         style |= stated(fill=entry.backgroundColor, stroke=entry.strokeColor, stroke_width=width)
+    name = (text.originalText or text.text).strip() if text else ""
     return {
         "id": entry.id,
-        "name": (text.originalText or text.text).strip() if text else "",
+        "name": name,
+        "stereotypes": stereotypes_in(name),
+        "raw_style": raw_style(entry),
         "kind": entry.type,
         "paint": Paint(
             color(entry.backgroundColor),

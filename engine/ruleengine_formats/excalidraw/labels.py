@@ -37,14 +37,16 @@ def as_stored(text: Entry) -> Label:
     return place(block, area, _align(text), "top", math.degrees(text.angle))
 
 
-def on_arrow(text: Entry, route: Sequence[Point]) -> Label:
-    """An arrow's label is drawn on the arrow, whatever place is stored for it."""
+def on_arrow(text: Entry, route: Sequence[Point], paper: str | None) -> Label:
+    """An arrow's label is drawn in a gap in the arrow, whatever place is stored for it."""
     at = middle(route)
     if text.labelPosition is not None and len(route) > 1:
         share = min(max(text.labelPosition, 0), 1)
         found = shapely.LineString(route).interpolate(share, normalized=True)
         at = found.x, found.y
-    return place(_block(text), Box(*at, 0, 0))
+    block = _block(text)
+    runs = tuple(run._replace(background=paper) for run in block.runs)
+    return place(block._replace(runs=runs), Box(*at, 0, 0))
 
 
 def wrapped_in(text: Entry, shape: Entry, box: Box) -> tuple[Box, Label]:
