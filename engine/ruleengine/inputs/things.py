@@ -9,7 +9,7 @@ from .geometry import Geometry
 
 Sort = Literal["node", "container", "mark", "tag"]
 """A `mark` is a step number, or a small shape with no name: a dot, a gateway, an event. A `tag`
-is a pill that two links run through, and that reads as the label of one line."""
+is a pill or a bare text that links run through, so that it may be the label of one line."""
 
 
 class Thing(NamedTuple):

@@ -107,7 +107,7 @@ def with_link_labels(diagram: Diagram) -> Diagram:
     found, taken = Inferences(), set[int]()
     for row, owner in zip(asked[on].tolist(), owners[on].tolist(), strict=True):
         text, link = texts[row], routes.links[owner]
-        if taken.isdisjoint((id(text), id(link))):
+        if taken.isdisjoint((id(text), id(link))) and text.id not in (link.source, link.target):
             taken |= {id(text), id(link)}
             _make_label(found, text, link, "text-on-link")
     return found.applied_to(diagram)

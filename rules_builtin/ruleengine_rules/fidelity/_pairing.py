@@ -14,6 +14,7 @@ from ruleengine.inputs import BoxIndex, Floats, bounds_of
 from ._fit import Fit, robust_fit
 from ._reading import Reading, Sighting
 
+_FILLED = 0.7  # Of its box, by a shape whose outline is not known.
 _SHARED = 0.25  # Of the area round two boxes, for them to be in one place.
 
 
@@ -55,12 +56,7 @@ class Pairing:
     def bounds(self, sightings: Sequence[Sighting]) -> Floats:
         """For each, the box of its candidate that is most like its rectangle."""
         fit = self._fit()
-        return bounds_of(
-            min(self.pairs[each.id].boxes, key=lambda box: _distance(box, _placed(each, fit)))
-            if fit
-            else self.pairs[each.id].boxes[0]
-            for each in sightings
-        )
+        return bounds_of(_measured(self.pairs[each.id], each, fit) for each in sightings)
 
     def _pair(self, sighting: str, candidate: Candidate) -> None:
         if sighting not in self.pairs and candidate.element.id not in self._taken:
@@ -128,6 +124,21 @@ def _of_thing(thing: Thing, things: Things) -> Candidate:
     names = (*thing.names, *(line for line in first_lines if thing.name.startswith(plain(line))))
     element = evolve(thing.element, name=thing.name)
     return Candidate(element, _distinct(map(_folded, names)), tuple(dict.fromkeys(boxes)), thing)
+
+
+def _measured(candidate: Candidate, sighting: Sighting, fit: Fit | None) -> Box:
+    body = candidate.boxes[0]
+    if fit is None:
+        return body
+    read = _placed(sighting, fit)
+    # A cloud or a figure need not fill its box, and its outline is not known.
+    if (
+        candidate.element.shape == "unknown"
+        and body.holds(read)
+        and read.area > _FILLED * body.area
+    ):
+        return read
+    return min(candidate.boxes, key=lambda box: _distance(box, read))
 
 
 def _may_be(sighting: Sighting, candidate: Candidate) -> bool:

@@ -107,7 +107,13 @@ def _is_minor(element: Element, overlay: Overlay) -> bool:
     if thing := overlay.things.of(element.id):
         return thing.sort == "tag" or (thing.sort == "mark" and bool(thing.name))
     is_small = min(overlay.geometry.box(element)[2:]) <= _SMALL
-    return is_small or element.role == "text" or not element.traits.isdisjoint(("legend", "icon"))
+    is_veil = element.paint.stroke == "none" and element.paint.opacity < 1
+    return (
+        is_small
+        or is_veil
+        or element.role == "text"
+        or not element.traits.isdisjoint(("legend", "icon"))
+    )
 
 
 @rule(

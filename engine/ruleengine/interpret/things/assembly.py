@@ -1,26 +1,23 @@
 """The steps that turn cells into things and links into connections, in their order."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-import shapely
 from attrs import evolve
 
 from ..._model import Box, Element, Link
 from ..._wording import plain
 from ...inputs.geometry import Geometry
 from ...inputs.things import Connection, Sort, Thing
-from .cells import BAR, Cells, is_shown, join_parts, stacked_compartments
+from .cells import BAR, Cells, is_shown, join_parts, meeting, stacked_compartments
 from .ends import Ends, may_be_divider
+from .link_labels import link_words
 from .titles import find_titles, is_logo, is_next_line
-from .wording import is_feature, names_and_features
+from .wording import is_feature, is_step_number, names_and_features
 
 # In pixels, from published diagrams.
 _TAG = 26  # A pill that holds one line of small text is no higher.
-_BESIDE = 20  # How far from its link a loose label stands.
-_STEP = re.compile(r"\d{1,2}[a-z.]?|[A-Z]")
 
 
 def assemble(geometry: Geometry) -> tuple[list[Thing], list[Connection], dict[str, Thing]]:
@@ -41,17 +38,13 @@ def assemble(geometry: Geometry) -> tuple[list[Thing], list[Connection], dict[st
     def thing_at(cell: Element | None) -> Thing | None:
         return things.get(cells.whole(cell).id) if cell else None
 
-    labels, beside = _labels(cells, links, things), _words_beside(cells, links, things)
-    connections = []
+    words, connections = list(link_words(cells, links, things)), []
     for row in rows:
         link, source, target = links[row], *(thing_at(ends.on.get((row, s))) for s in (0, 1))
         if row in ends.headed:
             link = evolve(link, directed=True)
             source, target = (source, target) if ends.headed[row] else (target, source)
-        texts, pills = labels[link.id, True], labels[link.id, False]
-        own = [plain(link.name), *texts] if link.name.strip() else texts
-        others = (*(pills if own else ()), *beside[row])
-        connections.append(Connection(link, source, target, tuple(own or pills), others))
+        connections.append(Connection(link, source, target, *words[row]))
     remarks = {note.id: subject for note, on in ties.values() if (subject := thing_at(on))}
     return list(things.values()), connections, remarks
 
@@ -107,6 +100,7 @@ def _join_ornaments(cells: Cells, reached: Mapping[str, int]) -> None:
         host = cells.host_of(cell)
         if host and cells.is_whole(cell) and not _is_thing(cell, cells, reached):
             cells.join(cell, host)
+    _join_further_lines(cells)
     members = (cell for cell in cells.shapes if _is_thing(cell, cells, reached))
     zones = {holder.id for cell in members if (holder := cells.holder_of(cell))}
     for cell in (*cells.shapes, *cells.texts):
@@ -124,6 +118,17 @@ def _join_ornaments(cells: Cells, reached: Mapping[str, int]) -> None:
             is_part = card.id not in zones and not _is_thing(cell, cells, reached)
         if is_part:
             cells.join(cell, card)
+
+
+def _join_further_lines(cells: Cells) -> None:
+    """A text that is set directly under a caption carries it on."""
+    captions = [(s, s.label_box) for s in cells.shapes if s.lettering.caption and s.label_box]
+    texts = [
+        t for t in cells.texts if t.id in cells.boxes and not t.host and "note" not in t.traits
+    ]
+    for row, at in meeting([ink for _, ink in captions], [*map(cells.box, texts)], BAR):
+        if is_next_line(captions[row][1], cells.box(texts[at])):
+            cells.join(texts[at], captions[row][0])
 
 
 def _is_row(text: Element, card: Element) -> bool:
@@ -197,9 +202,11 @@ def _sort(body: Element, names: Sequence[str], cells: Cells, links: int) -> Sort
         is_small = cells.is_symbol(body) or min(box[2:]) <= BAR
         if (is_small and not is_icon) or body.shape == "diamond":
             return "mark"
-    elif _STEP.fullmatch(names[0]) and body.shape == "ellipse" and max(box[2:]) <= 1.5 * _TAG:
+    elif is_step_number(names[0]) and body.shape == "ellipse" and max(box[2:]) <= 1.5 * _TAG:
         return "node" if links else "mark"
-    elif _is_round_ended(body, box) and box.height <= _TAG and links >= 2:
+    elif links >= 2 and (
+        body.role == "text" or (_is_round_ended(body, box) and box.height <= _TAG)
+    ):
         return "tag"
     is_empty_zone = body.role == "container" and "role" not in body.inferred
     return "container" if is_empty_zone else "node"
@@ -230,39 +237,3 @@ def _meets(parent: Element, child: Element) -> bool:
     if not (parent.box and child.box):
         return True
     return parent.box.holds(child.box, slack=max(child.box.width, child.box.height))
-
-
-def _labels(
-    cells: Cells, links: Sequence[Link], things: Mapping[str, Thing]
-) -> dict[tuple[str, bool], list[str]]:
-    """By a link's id and whether they are bare text, the words that sit on it."""
-    names = {link.id: plain(link.name) for link in links}
-    labels = defaultdict(list)
-    for cell in sorted(cells.by_id.values(), key=lambda cell: (cell.box or ())[1::-1]):
-        words = plain(" ".join(each.name for each in cells.headings.get(cell.id) or [cell]))
-        is_label = cells.is_on_link(cell) and cell.id not in things
-        if is_label and words not in ("", names.get(cell.host or "")):
-            labels[cell.host or "", cell.role == "text"].append(words)
-    return labels
-
-
-def _words_beside(
-    cells: Cells, links: Sequence[Link], things: Mapping[str, Thing]
-) -> dict[int, list[str]]:
-    """By a link's row, the loose texts, pills and step numbers that are nearest to it."""
-    loose = [
-        cell
-        for cell in (*cells.texts, *cells.shapes)
-        if cell.name.strip() and cell.id in cells.boxes and not cells.is_on_link(cell)
-        if (cell.role == "text" and cells.is_whole(cell) and cell.id not in things)
-        or "pill" in cell.traits
-        or _STEP.fullmatch(cell.name)
-    ]
-    rows = [row for row, link in enumerate(links) if len(link.points) > 1] if loose else []
-    beside = defaultdict(list)
-    if rows:
-        tree = shapely.STRtree([shapely.LineString(links[row].points) for row in rows])
-        inks = [shapely.Polygon(cells.box(cell).corners) for cell in loose]
-        for at, met in tree.query_nearest(inks, _BESIDE).T.tolist():
-            beside[rows[met]].append(plain(loose[at].name))
-    return beside

@@ -44,6 +44,8 @@ class Ends:
         self._follow(junctions)
         self._take(offers, close_only=False)
         self._follow(junctions)
+        on_links = {end for end, _ in junctions}
+        self._point_into([end for end in loose if end not in self.on and end not in on_links])
 
     def _unattached(self) -> Iterator[End]:
         cells = self.cells
@@ -117,6 +119,19 @@ class Ends:
                 best = found[0]  # A loop, or a line that is drawn on one shape.
             if best and (row, side) not in self.on and (best.is_close or not close_only):
                 self.on[row, side] = self.cells.by_id[best.whole]
+
+    def _point_into(self, loose: Sequence[End]) -> None:
+        """An arrow that comes from outside a container, and stops in the open, points at that."""
+        cells, heads = self.cells, [end for end in loose if end[1] and self.links[end[0]].directed]
+        zones = sorted(
+            (cell for cell in cells.shapes if cell.role == "container" and cell.id in cells.boxes),
+            key=lambda zone: -cells.box(zone).area,
+        )
+        tips, boxes = [Box(*self._tip(end), 0, 0) for end in heads], [*map(cells.box, zones)]
+        smallest = dict(sorted(meeting(tips, boxes)))
+        for at, zone in smallest.items():
+            if not boxes[zone].holds(Box(*self.links[heads[at][0]].points[0], 0, 0)):
+                self.on[heads[at]] = cells.whole(zones[zone])
 
     def _junctions(self, loose: Sequence[End]) -> list[tuple[End, int]]:
         """Each loose end with each other link that it lies on."""

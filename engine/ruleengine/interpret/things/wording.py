@@ -8,12 +8,17 @@ from ..._wording import plain
 
 _STEREOTYPE = re.compile(r"(«[^»]*»|<<.*?>>|<>)\s*")
 _FEATURE = re.compile(r"[-+#~]\s*\w.*[:(]|[+#~]\s*\w|\w+\(.*\)")
+_STEP = re.compile(r"\d{1,2}[a-z.]?|[A-Z]")
 _RULE = re.compile(r"[-_=─—\s]+")  # A typed line between compartments.
 
 
 def is_feature(text: str) -> bool:
     """It reads as an attribute or an operation."""
     return bool(_FEATURE.match(text.strip()))
+
+
+def is_step_number(text: str) -> bool:
+    return bool(_STEP.fullmatch(text))
 
 
 def names_and_features(
