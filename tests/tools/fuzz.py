@@ -1,14 +1,16 @@
-"""Fuzz the readers, and the rules behind them, with atheris (`pip install atheris`).
+"""Fuzz the readers, the rules behind them and the writers, with atheris (`pip install atheris`).
 
     python tests/tools/fuzz.py seed FOLDER            keep the files that our own tests read
     python tests/tools/fuzz.py run FOLDER SECONDS     mutate them
     python tests/tools/fuzz.py replay FILE...         say what is wrong with each
 
 A run goes on past a find, and keeps one input for each kind in FOLDER/finds. A find is an
-exception, an internal failure, a crashed rule, a warning, a hang or runaway memory.
+exception, an internal failure, a crashed rule, a warning, a hang or runaway memory; or a written
+file that cannot be read, or that says something else.
 """
 
 import copy
+import io
 import json
 import random
 import re
@@ -17,6 +19,7 @@ import signal
 import sys
 import traceback
 import warnings
+import zipfile
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -45,7 +48,8 @@ class Mutator:
         self.random = random.Random()
         self.attributes, self.nodes, self.members = {}, {}, {}
         self.words = _words_by_module()
-        for tree in map(_parsed, seeds):
+        parts = (part for seed in seeds for part in _parts(seed).values())
+        for tree in map(_parsed, {*seeds, *parts}):
             if isinstance(tree, etree._Element):
                 for node in tree.iter("*"):
                     self.attributes.setdefault(node.tag, {}).update(dict.fromkeys(node.items()))
@@ -57,6 +61,10 @@ class Mutator:
         import atheris
 
         self.random.seed(seed)
+        if (parts := _parts(data)) and self.random.random() < 0.98:
+            [name] = self.random.choices([*parts], [len(part) + 1 for part in parts.values()])
+            mutant = _zipped(parts | {name: self(parts[name], 4 * most, seed + 1)})
+            return mutant if len(mutant) <= most else data
         if (tree := _parsed(data)) is None or self.random.random() < 0.05:
             return atheris.Mutate(data, most)
         is_xml = isinstance(tree, etree._Element)
@@ -149,6 +157,20 @@ def _parsed(data):
         return json.loads(data)
 
 
+def _parts(data):
+    """The files in a sound zip."""
+    with suppress(Exception), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+    return {}
+
+
+def _zipped(parts):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
 def _places(tree):
     """Each list or object of a JSON tree, with each of its keys."""
     waiting = [tree]
@@ -167,6 +189,47 @@ def _hang(*_):
     raise Hang
 
 
+def _edits(diagram, pick):
+    """One edit of each kind, to items picked at random."""
+    from ruleengine import Move, MoveLabel, PaintAbove, Resize, SetRoute, SetStyle
+
+    if boxes := [each for each in diagram.elements if each.box]:
+        yield Move(pick(boxes).id, 35, -12.5)
+        yield Resize((chosen := pick(boxes)).id, chosen.box.grown(9))
+        yield PaintAbove(pick(boxes).id, pick(boxes).id)
+        yield SetStyle(pick(boxes).id, *pick([("font-size", "15"), ("fill", "#EEEEEE")]))
+    if links := [each for each in diagram.links if each.points]:
+        (x0, y0), *_, (x1, y1) = (chosen := pick(links)).points
+        bends = pick([(), ((x0, y1),), ((x0, y0 - 30), (x1, y0 - 30)), ((x0 + 5, y1 + 9),)])
+        yield SetRoute(chosen.id, ((x0, y0), *bends, (x1, y1)))
+        yield MoveLabel(pick(links).id, 10, 20)
+
+
+def _write_back(engine, data):
+    """Have a writer store some edits, and read its file again."""
+    from ruleengine import Refused, Source
+    from ruleengine._edits import is_supported
+    from ruleengine.editing.revision import Revision
+
+    format, diagrams = engine.read_with_format(source := Source("", data))
+    if not (format.write and format.is_writable(source) and diagrams[0].pixel == 1):
+        return
+    edits = _edits(diagrams[0], random.Random(data).choice)
+    revision = Revision(diagrams[0], [edit for edit in edits if is_supported(edit, format.edits)])
+    try:
+        written = Source("", format.write(source, {0: revision}))
+    except Refused:
+        return
+    try:
+        before, after = (format.read(each)[0] for each in (source, written))
+    except Refused as refusal:
+        if "usable number" in str(refusal) or "1e9" in str(refusal):  # It was moved past the limit.
+            return
+        raise
+    names = [sorted(item.name for item in (*d.elements, *d.links)) for d in (before, after)]
+    assert names[0] == names[1], f"the {format.name} writer changed the text"
+
+
 def checker():
     """A function from a file's bytes to what went wrong, if anything did. Every rule is on."""
     from ruleengine import Engine, Registry, RuleSettings, Settings
@@ -180,10 +243,11 @@ def checker():
     def fault(data):
         signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_FOR_ONE)
         try:
-            result = engine.check(data)
+            if (result := engine.check(data)).reports:
+                _write_back(engine, data)
         except (Exception, Hang) as error:
             frames = traceback.extract_tb(error.__traceback__)
-            last = [frame for frame in frames if "ruleengine" in frame.filename][-1]
+            last = [frames[-1], *(each for each in frames if "ruleengine" in each.filename)][-1]
             return f"{type(error).__name__} in {Path(last.filename).name} {last.name}"
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
