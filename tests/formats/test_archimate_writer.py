@@ -79,3 +79,9 @@ def test_an_exchange_file_is_left_alone(engine):
     outcome = fix(in_exchange(250, 0), engine=engine)
     assert (outcome.changed, outcome.corrections[0].stopped) == (False, "left-alone")
     assert not any(finding.fixable for finding in engine.check(in_exchange(250, 0)).findings)
+
+
+def test_what_is_locked_on_a_canvas_stays(engine):
+    data = archi(child("crm", 0, 0), child("erp", 100, 10))
+    assert fix(data, engine=engine).changed
+    assert not fix(data.replace(b"<child ", b'<child locked="true" '), engine=engine).changed

@@ -244,3 +244,10 @@ def test_shapes_on_all_slides_count_towards_the_limit(engine, monkeypatch):
     monkeypatch.setattr(limits, "ITEMS", 20)
     [failure] = engine.check(deck(*ROW * 4, later=[ROW * 4])).failures
     assert "the number of shapes is past the limit" in failure.message
+
+
+def test_so_does_their_text(engine, monkeypatch):
+    monkeypatch.setattr(limits, "CHARACTERS", 100)
+    assert not engine.check(smartart(shape("Plan", (0, 0, 900, 50), LONG))).failures
+    [failure] = engine.check(smartart(shape("Plan", (0, 0, 900, 50), LONG * 2))).failures
+    assert failure.code == "input/limit"

@@ -1,9 +1,10 @@
 import io
+import re
 import zipfile
 from functools import partial
 
 import pytest
-from decks import deck, group, items, number, shape, text_box
+from decks import connector, deck, group, items, number, shape, text_box
 from hypothesis import given, strategies as st
 from test_powerpoint import BILLING, LONG, ORDERS, ROW, near, smartart
 
@@ -94,3 +95,15 @@ def test_the_diff_of_a_deck_shows_the_tags_that_change(command, tmp_path):
     out = command("fix", "--diff")[1]
     assert out.startswith("--- a.pptx/ppt/slide0.xml\n")
     assert "\n+<a:off x=" in out
+
+
+def test_a_freeform_connector_is_stretched_to_follow_its_box():
+    steps = zip(("moveTo", "lnTo", "lnTo"), ((0, 0), (9, 0), (9, 9)), strict=True)
+    path = "".join(f'<a:{step}><a:pt x="{x}" y="{y}"/></a:{step}>' for step, (x, y) in steps)
+    drawn = f'<a:custGeom><a:pathLst><a:path w="9" h="9">{path}</a:path></a:pathLst></a:custGeom>'
+    link = connector("Link", (260, 140, 520, 160), ("Orders", 3), ("Stock", 0))
+    data = deck(
+        ORDERS, shape("Stock", (700, 300, 160, 80)), re.sub("<a:prstGeom.*Geom>", drawn, link)
+    )
+    points = items(write(data, Move("Stock", 20, 50)))["Link"].points
+    assert points == ((260, 140), (800, 140), (800, 350))

@@ -108,6 +108,7 @@ class _ViewReader:
             is_box=not alternative or part.kind in notation.BOXY_SYMBOLS,
             border=_border(node, part.kind),
             is_legend=_feature(node, "legend") is not None,
+            is_locked=node.get("locked") == "true",
         )
 
     def _shows_icon(self, node: Node) -> bool:

@@ -33,6 +33,7 @@ def _element(figure: Figure, order: int, *, holds: bool) -> Element:
     fill = color(part.style.get("fill") or notation.fill(part.kind)) if figure.opacity else "none"
     border = figure.border or ("dashed" if part.kind == "Grouping" else "solid")
     stroke = "none" if border == "none" else color(part.style.get("stroke", "#5C5C5C"))
+    traits = frozenset({"legend"}) if figure.is_legend else _traits(part.kind)
     return Element(
         **part.fields(),
         symbol=part.kind,
@@ -44,7 +45,7 @@ def _element(figure: Figure, order: int, *, holds: bool) -> Element:
         lettering=lettering,
         paint=Paint(fill, stroke, opacity=figure.opacity, dashed=border == "dashed"),
         order=order,
-        traits=frozenset({"legend"}) if figure.is_legend else _traits(part.kind),
+        traits=traits | {"locked"} if figure.is_locked else traits,
     )
 
 

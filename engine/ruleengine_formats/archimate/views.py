@@ -73,6 +73,7 @@ class Figure(NamedTuple):
     border: Border | None = None
     """None for the one that its kind has."""
     is_legend: bool = False
+    is_locked: bool = False
 
 
 class Bend(NamedTuple):

@@ -1,6 +1,6 @@
 """PowerPoint decks: a diagram for each slide, in pixels from its top left corner."""
 
-from ruleengine import Diagram, NotADiagram, RuleSettings, Source, limits
+from ruleengine import Diagram, NotADiagram, RuleSettings, Source
 
 from .deck import Deck, Slide
 from .items import SlideItems
@@ -17,15 +17,12 @@ def read(source: Source) -> list[Diagram]:
     if not len(deck):
         raise NotADiagram("it is a presentation with no slide")
     deck.enforce_limits()
-    items, diagrams = limits.Tally(limits.ITEMS, "the number of shapes"), []
-    for index in range(len(deck)):
-        slide = deck.slide(index)
-        items.add(len(slide.shapes) + len(slide.layout.shapes) + len(slide.master.shapes))
-        diagrams.append(_diagram(slide))
-    return diagrams
+    return [_diagram(deck.slide(index)) for index in range(len(deck))]
 
 
 def _diagram(slide: Slide) -> Diagram:
+    for root in slide.roots:
+        slide.deck.count(root)
     items = SlideItems(slide)
     title = " ".join(items.title.split())[:_LONGEST_TITLE]
     return Diagram(

@@ -94,6 +94,8 @@ class Deck:
         self.size = pixels(size, "cx", _USUAL_SIZE[0]), pixels(size, "cy", _USUAL_SIZE[1])
         self._entries = every(find(self.main.root, "sldIdLst"))
         limits.enforce(len(self._entries), limits.DIAGRAMS, "the number of slides")
+        self._items = limits.Tally(limits.ITEMS, "the number of shapes")
+        self._characters = limits.Tally(limits.CHARACTERS, "the number of characters")
         self._templates: dict[tuple[Part | None, Template | None], Template] = {}
         self._looks: dict[object, tuple[Theme, TextStyles]] = {}
 
@@ -105,6 +107,13 @@ class Deck:
         shapes = limits.Tally(limits.ITEMS, "the number of shapes")
         for entry in self._entries:
             shapes.add(self.main.target(relationship_id(entry)).count(b"cNvPr "))
+
+    def count(self, tree: Node) -> None:
+        """Hold shapes, table cells and text to the limits, before they are laid out."""
+        self._items.add(
+            sum(1 for _ in tree.iter("{*}sp", "{*}cxnSp", "{*}pic", "{*}graphicFrame", "{*}tc"))
+        )
+        self._characters.add(sum(len(text.text or "") for text in tree.iter("{*}t")))
 
     def slide(self, index: int) -> Slide:
         return Slide(self, self._entries[index], index + 1)

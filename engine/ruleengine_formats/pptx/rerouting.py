@@ -63,6 +63,20 @@ def pointed(frame: Frame, old: Sequence[Point], new: Sequence[Point]) -> Frame:
     return frame._replace(box=Box(x - width / 2, y - height / 2, width, height), rotation=rotation)
 
 
+def scaled_to(frame: Frame, old: Sequence[Point], new: Sequence[Point]) -> Frame:
+    """A freeform's frame, stretched so that its ends come as near as they can to the new ones."""
+
+    def carried(point: Point, axis: int) -> float:
+        before, after = (ends[-1][axis] - ends[0][axis] for ends in (old, new))
+        scale = after / before if abs(before) > 1 and after * before > 0 else 1
+        return new[0][axis] + (point[axis] - old[0][axis]) * scale
+
+    if frame.rotation:
+        return frame
+    corners = ((carried(corner, 0), carried(corner, 1)) for corner in frame.box.corners)
+    return frame._replace(box=Box.around(*corners))
+
+
 def _is_across(start: Point, end: Point) -> bool:
     return abs(end[0] - start[0]) > abs(end[1] - start[1])
 

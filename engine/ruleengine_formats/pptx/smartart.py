@@ -17,6 +17,7 @@ def stored_shapes(holder: Shape, frame: Frame, references: Node, slide: Slide) -
     if pointer is None or pointer.get("relId") not in slide.part.relationships:
         return []
     drawing = slide.part.target(pointer.get("relId")).root
+    slide.deck.count(drawing)
     enclosure = Enclosure(
         (Group(frame, Box(0, 0, frame.box.width, frame.box.height)),),
         (holder.number, *holder.enclosure.numbers),

@@ -11,7 +11,7 @@ from ruleengine.reading.xml_patching import Spelling, send_behind
 from .deck import Deck, Slide
 from .figures import BLOCK_ARROWS, FREEFORM, Outline
 from .frames import Frame
-from .rerouting import connector_along, frame_between, pointed
+from .rerouting import connector_along, frame_between, pointed, scaled_to
 from .shapes import Shape
 from .storing import store_font_size, store_frame, store_preset
 
@@ -65,7 +65,7 @@ class _SlideEditor:
         elif old.kind in BLOCK_ARROWS:
             store_frame(shape, pointed(frame, before, after))
         elif old.kind == FREEFORM:
-            return
+            store_frame(shape, scaled_to(frame, before, after))
         elif old.curved and new.curved:
             store_frame(shape, frame_between(after[0], after[-1], frame.rotation))
         elif connector := connector_along(after):
