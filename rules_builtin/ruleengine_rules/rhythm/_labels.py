@@ -11,8 +11,9 @@ from ruleengine.reading.text import Font, lay_out
 SIDE_MARGIN, END_MARGIN = 8, 4
 """The room that a box leaves beside its label, and above and below it."""
 PADDINGS = "padding-left", "padding-right"
+WIDEST = 1.6
+"""Tiles grow up to this many times as wide, before they only grow higher."""
 
-_WIDEST = 1.6  # Tiles grow up to this many times as wide, before they only grow higher.
 _COST_OF_WIDTH = 2  # Maps are wide already, so a share of width costs twice a share of height.
 _STEP = 5
 _ROUNDS = 12
@@ -32,7 +33,6 @@ class Label:
         self._border = box.width - area.width if area else 0
         stated = sum(_number(element.style.get(key)) for key in PADDINGS)
         self._own_padding = 0 if area else 2 * padding + stated
-        self._padding = max(self._own_padding, 2 * SIDE_MARGIN * can_pad)
         self.box = box
         self._wraps = element.lettering.wraps and len({run.size for run in runs}) == 1
         if self._wraps:
@@ -40,8 +40,14 @@ class Label:
             longest = max(runs, key=lambda run: run.box.width)
             # The reader may know the font better: set this one to match what it measured.
             stretch = longest.box.width / (font.width(longest.text) or longest.box.width or 1)
-            self._font = font._replace(size=round(now * stretch * self._scale, 2) or now)
-            self._line_height = text.height * self._scale / len({run.box.y for run in runs})
+            font = font._replace(size=round(now * stretch, 2) or now)
+            lines, room = len({run.box.y for run in runs}), box.width - self._border
+            if _wrapped(self._name, font, max(room - self._own_padding, 1))[1] < lines:
+                # The format keeps more room free than it says, perhaps for an icon.
+                self._own_padding = max(self._own_padding, room - text.width - 0.5)
+            self._font = font._replace(size=font.size * self._scale)
+            self._line_height = text.height * self._scale / lines
+        self._padding = max(self._own_padding, 2 * SIDE_MARGIN * can_pad)
 
     def width(self, box_width: float) -> float:
         """The least width of a box for the lines that the label has in one of this width."""
@@ -113,7 +119,7 @@ def fitting_width(tiles: Sequence[Part], labels: Mapping[Part, Label]) -> float:
     best = usual
     if any(height > 1 for height in heights.values()):
         best += min(
-            range(0, round(usual * (_WIDEST - 1)), _STEP),
+            range(0, round(usual * (WIDEST - 1)), _STEP),
             key=lambda more: cost(usual + more),
             default=0,
         )

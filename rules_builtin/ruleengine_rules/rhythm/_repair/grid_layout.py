@@ -17,10 +17,11 @@ from ruleengine.layout.linear import Linear, System
 from .. import middle
 
 # What a pixel costs. Each gives way to those before it.
-_FLUSH, _ALIKE, _ON_THE_PAGE, _USUAL, _AS_IT_IS = 1000, 100, 20, 1, 0.001
+_FLUSH, _ALIKE, _ON_THE_PAGE, _WISHED, _USUAL, _AS_IT_IS = 1000, 100, 20, 5, 1, 0.001
 _NEARLY = 0.15  # In a draft, kinds of tile that differ by less than this share become one.
 _SLIPS_IN_A_DRAFT = 4
 _PAGE_MARGIN = 10
+_LEAST_GAP = 4
 _NOTHING = Linear({})
 
 
@@ -29,6 +30,10 @@ class Needs(NamedTuple):
 
     sizes: dict[Part, float]
     insets: dict[Part, float]
+    wishes: dict[Part, float]
+    """Sizes that give way to the edge of the page."""
+    spacing: float = 1
+    """The share of each gap that is kept."""
 
 
 class Span(NamedTuple):
@@ -45,6 +50,7 @@ def is_draft(tree: Tree) -> bool:
 class GridLayout:
     def __init__(self, tree: Tree, diagram: Diagram, axis: int, needs: Needs) -> None:
         self._tree, self._axis, self._system = tree, axis, System()
+        self._spacing = needs.spacing
         self._is_draft, self._unsettled = is_draft(tree), tree.unsettled(axis)
         self._slipped = {
             p for s in tree.slips if (s.measure, s.axis) == ("line", axis) for p in s.parts
@@ -60,6 +66,8 @@ class GridLayout:
                 self._keep_as_drawn(owner)
         for part, size in needs.sizes.items():
             self._system.at_least(self._sizes[part], size)
+        for part, size in needs.wishes.items():
+            self._system.at_least(self._sizes[part], size, _WISHED)
         self._keep_roles(diagram)
         self._keep_on_page(diagram)
 
@@ -94,7 +102,7 @@ class GridLayout:
                 continue
             usual = part.usual_size[axis]
             if key in holding:
-                shrinks = not part.element or (self._is_draft and axis == DOWN)
+                shrinks = not part.element or self._spacing < 1 or (self._is_draft and axis == DOWN)
                 variables[key] = self._system.variable(0 if shrinks else usual, _AS_IT_IS)
             else:
                 weight = _USUAL * (1 + counts[key] / len(parts))
@@ -177,7 +185,7 @@ class GridLayout:
                     self._system.equal(
                         self._sizes[part], ends[part.last_column] - starts[line], weight=_FLUSH
                     )
-        end_inset = self._end_insets.get(owner, 0)
+        end_inset = self._tightened(self._end_insets.get(owner, 0))
         self._system.at_least(spare - inset, end_inset)
         if self._stays_flush(series):
             self._system.equal(spare - inset, end_inset, weight=_FLUSH)
@@ -192,7 +200,9 @@ class GridLayout:
 
     def _inset(self, series: Series) -> float:
         owner, line = series.owner, series.lines[0]
-        if line.space is not None:
+        if line.space is not None and self._axis == ACROSS and line.space <= REACH / 2:
+            return self._insets.get((owner.level, line.space), self._tightened(line.space))
+        if line.space is not None:  # It may hold a title.
             return self._insets.get((owner.level, line.space), line.space)
         drawn = line.start - (owner.start[self._axis] if owner.owner else self._origin())
         return drawn if drawn > REACH / 2 else 0
@@ -207,12 +217,17 @@ class GridLayout:
     def _gap(self, before: Line, line: Line) -> Linear:
         """A gap that is meant stays as it is, and empty cells grow with the tiles."""
         if line.space is not None:
-            return _NOTHING + line.space
+            return _NOTHING + self._tightened(line.space)
         thickest = self._thickest(before)
         size = thickest.usual_size[self._axis]
         gap = line.start - before.start - self._shift(thickest, before) - thickest.size[self._axis]
         cells = gap // size if thickest.is_tile and gap > 0 else 0
         return (self._sizes[thickest] - size) * cells + gap
+
+    def _tightened(self, space: float) -> float:
+        if self._spacing == 1 or space <= _LEAST_GAP:
+            return space
+        return max(round(space * self._spacing), _LEAST_GAP)
 
     def _thickest(self, line: Line) -> Part:
         parts = (part for part in line.members if not part.spans(self._axis))

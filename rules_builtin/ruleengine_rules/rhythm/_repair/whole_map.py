@@ -1,13 +1,16 @@
 """The edits that make a whole map regular: widths first, since they decide how labels wrap."""
 
 from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
 
 from ruleengine import Board, Box, Edit, SetStyle
 from ruleengine.interpret.grids import ACROSS, DOWN, Grids, Part, Tree
+from ruleengine.layout.linear import NoSolution
 
 from .._labels import (
     PADDINGS,
     SIDE_MARGIN,
+    WIDEST,
     Label,
     fitting_height,
     fitting_width,
@@ -23,30 +26,59 @@ _SHRINKS_TO = 0.85  # Of its usual width, where a tile must give way to its row 
 _ROUNDS = 4
 
 
+class _Plan(NamedTuple):
+    """How to make room for labels."""
+
+    tiles: Literal["grow", "fill the page", "stay"]
+    spacing: float = 1
+
+
+_ON_A_FULL_PAGE = (*(_Plan("fill the page", share) for share in (1, 0.7, 0.4)), _Plan("stay"))
+
+
 def map_edits(grids: Grids, board: Board) -> list[Edit]:
     """Raises `NoSolution`."""
     tree, diagram = grids.tree, grids.geometry.diagram
-    can_pad = board.allows([SetStyle("", key, "") for key in PADDINGS])
-    labels = labels_of(tree, diagram, can_pad)
-    across = _across(grids, labels)
+    labels = labels_of(tree, diagram, board.allows([SetStyle("", key, "") for key in PADDINGS]))
+    for plan in (_Plan("grow"), *_ON_A_FULL_PAGE):
+        boxes = _laid_out(grids, {} if plan.tiles == "stay" else labels, plan)
+        by_id = companions(grids.geometry, boxes)
+        by_id |= {part.element.id: box for part, box in boxes.items() if part.element}
+        if _stays_on_the_page(board, by_id):
+            restyled = *_text_sizes(tree), *_paddings(labels, boxes, diagram.label_padding)
+            return edits_moving(board, by_id) + [e for e in restyled if board.allows([e])]
+    raise NoSolution("the map does not fit its page")
+
+
+def _stays_on_the_page(board: Board, boxes: Mapping[str, Box]) -> bool:
+    page = board.page
+    return page is None or all(
+        page.holds(box, 1) or not page.holds(board.box(board.elements[id]), 1)
+        for id, box in boxes.items()
+    )
+
+
+def _laid_out(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[Part, Box]:
+    tree, across = grids.tree, _across(grids, labels, plan)
     widths = {part: span.size for part, span in across.items()}
-    down = GridLayout(tree, diagram, DOWN, _heights(tree, labels, widths)).solve()
-    boxes = {
+    needs = _heights(labels, widths)._replace(spacing=plan.spacing)
+    down = GridLayout(tree, grids.geometry.diagram, DOWN, needs).solve()
+    return {
         part: Box(across[part].start, down[part].start, widths[part], down[part].size)
         for part in tree.parts
     }
-    by_id = {part.element.id: box for part, box in boxes.items() if part.element}
-    edits = edits_moving(board, companions(grids.geometry, boxes) | by_id)
-    restyled = *_text_sizes(tree), *_paddings(labels, widths, diagram.label_padding)
-    return edits + [edit for edit in restyled if board.allows([edit])]
 
 
-def _across(grids: Grids, labels: Mapping[Part, Label]) -> dict[Part, Span]:
+def _across(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[Part, Span]:
     """A tile that is stretched may wrap its label anew, and then needs another width."""
-    tree, needs = grids.tree, Needs({}, {})
+    tree, needs = grids.tree, Needs({}, {}, {}, plan.spacing)
     for tiles in tiles_by_kind(tree, ACROSS).values():
-        usual, fitting = tiles[0].usual_size[ACROSS], fitting_width(tiles, labels)
-        needs.sizes[tiles[0]] = fitting if fitting > usual else _SHRINKS_TO * usual
+        first, fitting = tiles[0], fitting_width(tiles, labels)
+        usual = first.usual_size[ACROSS]
+        is_growing = plan.tiles == "grow" and fitting > usual
+        needs.sizes[first] = fitting if is_growing else _SHRINKS_TO * usual
+        if plan.tiles == "fill the page":
+            needs.wishes[first] = WIDEST * usual
     for part in labels:
         if (title := _title(part, ACROSS)) is not None:
             needs.insets[part] = title.right - part.box.x + SIDE_MARGIN
@@ -63,8 +95,8 @@ def _across(grids: Grids, labels: Mapping[Part, Label]) -> dict[Part, Span]:
     return spans
 
 
-def _heights(tree: Tree, labels: Mapping[Part, Label], widths: Mapping[Part, float]) -> Needs:
-    needs = Needs({}, {})
+def _heights(labels: Mapping[Part, Label], widths: Mapping[Part, float]) -> Needs:
+    needs = Needs({}, {}, {})
     for part, label in labels.items():
         if part.is_tile:
             needs.sizes[part] = fitting_height(label, widths[part], part.usual_size[DOWN])
@@ -94,11 +126,11 @@ def _text_sizes(tree: Tree) -> Iterator[Edit]:
 
 
 def _paddings(
-    labels: Mapping[Part, Label], widths: Mapping[Part, float], given: float
+    labels: Mapping[Part, Label], boxes: Mapping[Part, Box], given: float
 ) -> Iterator[Edit]:
     """A label that would come too near a side is told to keep its distance."""
     for part, label in labels.items():
-        if part.element and label.needs_padding(widths[part]):
+        if part.element and label.needs_padding(boxes[part].width):
             yield from (
                 SetStyle(part.element.id, key, f"{SIDE_MARGIN - given:g}") for key in PADDINGS
             )
