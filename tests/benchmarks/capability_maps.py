@@ -30,7 +30,9 @@ def main():
                 path.write_bytes(data)
                 timing.run(timing.RULEENGINE, *words, path)
 
-            works = (lambda w=w: command(*w) for w in (["run"], ["run", *PROFILE], ["fix", *PROFILE]))
+            works = (
+                lambda w=w: command(*w) for w in (["run"], ["run", *PROFILE], ["fix", *PROFILE])
+            )
             run, judge, mend = map(min, timing.in_turns(5, *works))
             counts = (len(check(each, profile=PROFILE[1]).findings) for each in (data, path))
             timing.row(len(chart.tiles), run, judge / run, mend / run, *counts)

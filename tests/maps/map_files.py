@@ -44,11 +44,12 @@ class Cell:
 class Map:
     """Each has a title, a heat map's colours, a legend and a note."""
 
-    def __init__(self, kind, seed=0, domains=None):
+    def __init__(self, kind, seed=0, domains=None, tile=None):
         self.random = pick = random.Random(seed)
         self.kind, self._numbers = kind, count()
         self._names = [f"{a} {b}" for a, b in product(THINGS, DOINGS)]
         self.tile = pick.choice([120, 140, 150]), pick.choice([48, 54, 60])
+        self.tile = tile or self.tile
         self.gap, self.pad = pick.choice([10, 12, 16]), pick.choice([12, 16, 20])
         self.is_declared = pick.random() < 0.5
         self.root = self._root(domains or pick.randint(3, 4))

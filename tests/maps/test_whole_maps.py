@@ -1,12 +1,14 @@
 """Each slip in a map is named once, and `fix` makes the whole map regular again."""
 
+import re
 from pathlib import Path
 
 import pytest
-from map_files import KINDS, LONG_NAME, SLIPS, Map, domains_touch, long_name, other_inset
+from attrs import evolve
+from map_files import KINDS, LONG_NAME, SLIPS, Cell, Map, domains_touch, long_name, other_inset
 
-from helpers import by_id
-from ruleengine import Box, Engine, Source, fix
+from helpers import by_id, native
+from ruleengine import Box, Engine, Groupings, Source, fix
 
 MAPS = Engine("capability-map")
 DRAFTS = sorted(Path(__file__).with_name("drafts").glob("*.drawio"))
@@ -79,3 +81,54 @@ def test_a_hand_typed_draft_passes_after_one_fix(path):
     assert raised(MAPS.check(path))
     assert not raised(fixed.result)
     assert not fix(fixed.data, engine=MAPS).changed
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_advice_on_a_long_name_is_the_same_after_half_of_it_is_taken(seed):
+    def advice(chart, more=0):
+        chart.tiles[0].name = LONG_NAME
+        chart.tiles[0].height += more
+        return {f.correction for f in raised(MAPS.check(chart.xml())) if f.rule != "overlap"}
+
+    (said,) = advice(Map("title-bars", seed))
+    assert advice(Map("title-bars", seed), more=8) == {said}
+    size = tuple(map(int, re.findall(r"(\d+) x (\d+)", said)[0]))
+    assert not advice(Map("title-bars", seed, tile=size))
+
+
+def test_declared_groups_are_met_together(engine):
+    (diagram,) = engine.read(Source.of(path := DRAFTS[1]))
+    members = {e.id: [m for m in diagram.elements if m.parent == e.id] for e in diagram.elements}
+    domains = [e for e in diagram.elements if not e.parent and members[e.id]]
+    tiles = tuple(e.id for e in diagram.elements if e.parent and not members[e.id])
+    groups = [tuple(m.id for m in members[domain.id]) for domain in domains]
+    groupings = Groupings(
+        roles={"tile": tiles, "group": sum(groups, ()), "domain": tuple(e.id for e in domains)},
+        rows=(tuple(e.id for e in domains),),
+        columns=tuple(ids for ids in groups if len(ids) > 2),
+    )
+    for judge in (engine, MAPS):
+        assert not judge.check(path, groupings=groupings).ok
+        assert not raised(fix(path, engine=judge, groupings=groupings).result)
+
+
+def test_a_map_that_fills_its_slide_gives_up_some_gaps_for_a_long_name():
+    chart = Map("title-bars", 1)
+    chart.tiles[0].name, chart.asides = LONG_NAME, []
+    (diagram,) = MAPS.read(Source.of(chart.xml()))
+    canvas = chart.root.width + 60, chart.root.height + 75
+    fixed = fix(native(evolve(diagram, canvas=canvas, cropped=True)), engine=MAPS)
+    now = items(fixed.data)
+    (size,) = {now[tile.id].box[2:] for tile in chart.tiles}
+    assert size > chart.tile
+    assert all(Box(0, 0, *canvas).holds(item.box) for item in now.values())
+
+
+def test_inspect_shows_the_grids_and_the_report_names_what_fits_none(command, tmp_path):
+    chart = Map("swimlanes", 1)
+    chart.asides.append(Cell("stray", "Stray", x=900, y=700, width=70, height=70))
+    (tmp_path / "map.drawio").write_bytes(chart.xml())
+    _, out, _ = command("inspect", "--format", "grids")
+    assert f"2 rows and 4 columns; tiles {chart.tile[0]} x {chart.tile[1]}" in out
+    assert 'In no grid: "Stray"' in out
+    assert 'no grid of the map takes in "Stray"' in command("run", "--profile", "capability-map")[1]

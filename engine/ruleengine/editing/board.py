@@ -40,6 +40,7 @@ class Board(Draft):
         self._extents = list(map(extents, self._items))
         entries = [(row, _bounds(boxes), None) for row, boxes in enumerate(self._extents) if boxes]
         self._index = Index(iter(entries)) if entries else Index()
+        self._stale: set[int] = set()
 
     @staticmethod
     def box(element: Element) -> Box:
@@ -71,6 +72,7 @@ class Board(Draft):
 
     def near(self, *boxes: Box) -> list[Item]:
         """The drawn items whose box, route or label meets any of these."""
+        self._update_index()
         rows: set[int] = set()
         for box in boxes:
             found = list(self._index.intersection(_bounds([box])))
@@ -90,13 +92,19 @@ class Board(Draft):
     def _put(self, item: Item) -> None:
         self._budget.spend(_FOR_A_CHANGE)
         super()._put(item)
-        row = self.row(item)
-        old, new = self._extents[row], extents(item)
-        self._items[row], self._extents[row] = item, new
-        if old and old != new:
-            self._index.delete(row, _bounds(old))
-        if new and old != new:
-            self._index.insert(row, _bounds(new))
+        self._items[row := self.row(item)] = item
+        self._stale.add(row)
+
+    def _update_index(self) -> None:
+        """It waits for a search, since most changes are undone or changed again before one."""
+        while self._stale:
+            row = self._stale.pop()
+            old, new = self._extents[row], extents(self._items[row])
+            self._extents[row] = new
+            if old and old != new:
+                self._index.delete(row, _bounds(old))
+            if new and old != new:
+                self._index.insert(row, _bounds(new))
 
 
 def extents(item: Item) -> list[Box]:

@@ -1,16 +1,21 @@
 """The room that labels would need in boxes of another size, and so the size of a level's tiles."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from ruleengine import Diagram, Element
+from ruleengine import Box, Diagram, Element, Lettering
 from ruleengine.interpret.grids import ACROSS, DOWN, Part, Tree
 from ruleengine.reading.text import Font, lay_out
 
 SIDE_MARGIN, END_MARGIN = 8, 4
 """The room that a box leaves beside its label, and above and below it."""
+_LEEWAY = 1  # A line may reach this far into its padding, on each side, before it wraps.
+PADDING = SIDE_MARGIN + _LEEWAY
 PADDINGS = "padding-left", "padding-right"
+NARROWEST = 0.85
+"""The share of its usual width that a tile keeps where it gives way to its row or the page."""
 WIDEST = 1.6
 """Tiles grow up to this many times as wide, before they only grow higher."""
 
@@ -28,46 +33,69 @@ class Label:
         assert box
         assert text
         now = max((run.size for run in runs), default=size or 1)
-        self._scale, self._text, self._name = (size or now) / now, text, element.name
+        self.box, self._text, self._name = box, text, element.name
+        self._scale, self._can_pad = (size or now) / now, can_pad
         area = element.lettering.area
         self._border = box.width - area.width if area else 0
         stated = sum(_number(element.style.get(key)) for key in PADDINGS)
         self._own_padding = 0 if area else 2 * padding + stated
-        self.box = box
         self._wraps = element.lettering.wraps and len({run.size for run in runs}) == 1
+        self._lines = len({run.box.y for run in runs})
         if self._wraps:
             font = Font(element.style.get("font", "Helvetica"), now, runs[0].bold)
             longest = max(runs, key=lambda run: run.box.width)
             # The reader may know the font better: set this one to match what it measured.
             stretch = longest.box.width / (font.width(longest.text) or longest.box.width or 1)
-            font = font._replace(size=round(now * stretch, 2) or now)
-            lines, room = len({run.box.y for run in runs}), box.width - self._border
-            if _wrapped(self._name, font, max(room - self._own_padding, 1))[1] < lines:
-                # The format keeps more room free than it says, perhaps for an icon.
-                self._own_padding = max(self._own_padding, room - text.width - 0.5)
-            self._font = font._replace(size=font.size * self._scale)
-            self._line_height = text.height * self._scale / lines
-        self._padding = max(self._own_padding, 2 * SIDE_MARGIN * can_pad)
+            self._font = font._replace(size=round(now * stretch, 2) or now)
+
+    @property
+    def slack(self) -> float:
+        """The most padding that it can have, as it is drawn."""
+        return self.box.width - self._border - self._text.width
+
+    def unstated_padding(self) -> float:
+        """The least that explains its lines, if its stated padding does not; else 0."""
+
+        def explains(padding: float) -> bool:
+            room = max(self.box.width - self._border - padding, 1)
+            return _wrapped(self._name, self._font, room)[1] >= self._lines
+
+        if not self._wraps or self._lines == 1 or explains(self._own_padding):
+            return 0
+        return bisect_left(range(int(self.slack)), True, key=explains)
+
+    def assume_padding(self, padding: float) -> None:
+        if padding <= self.slack:
+            self._own_padding = max(self._own_padding, padding)
+
+    @property
+    def _padding(self) -> float:
+        return max(self._own_padding, 2 * PADDING * self._can_pad)
 
     def width(self, box_width: float) -> float:
         """The least width of a box for the lines that the label has in one of this width."""
-        return self._set(box_width, self._padding)[0] + self._border + 2 * SIDE_MARGIN
+        return self._set(box_width, self._padding - 2 * _LEEWAY)[0] + self._border + 2 * SIDE_MARGIN
 
     def height(self, box_width: float) -> float:
         return self._set(box_width, self._padding)[1]
 
     def needs_padding(self, box_width: float) -> bool:
         """It would wrap too late. Where its lines break anew, another font might make it so."""
-        wide, high = self._set(box_width, self._own_padding)
-        breaks_anew = box_width != self.box.width and self._wraps and high > 1.5 * self._line_height
+        wide, high = self._set(box_width, self._own_padding - 2 * _LEEWAY)
+        breaks_anew = box_width != self.box.width and self._wraps and high > self._line_height
         is_late = breaks_anew or wide + self._border + 2 * SIDE_MARGIN > box_width
         return is_late and self._own_padding < self._padding
 
     def _set(self, box_width: float, padding: float) -> tuple[float, float]:
         if not self._wraps:
             return self._text.width * self._scale, self._text.height * self._scale
-        wide, lines = _wrapped(self._name, self._font, max(box_width - self._border - padding, 1))
-        return wide, lines * self._line_height
+        room = max(box_width - self._border - padding, 1) / self._scale
+        wide, lines = _wrapped(self._name, self._font, room)
+        return wide * self._scale, lines * self._line_height
+
+    @property
+    def _line_height(self) -> float:
+        return self._text.height * self._scale / self._lines
 
 
 @lru_cache(maxsize=8192)
@@ -84,12 +112,31 @@ def _number(text: str | None) -> float:
 
 
 def labels_of(tree: Tree, diagram: Diagram, can_pad: bool = False) -> dict[Part, Label]:
-    """Those that are set upright in their boxes."""
-    return {
+    """Those that are set upright in their boxes, and that may come to need more room."""
+    labels = {
         part: Label(element, part.usual_text_size, diagram.label_padding, can_pad)
         for part in tree.parts
         if (element := part.element) and element.label_box and not element.lettering.rotation
+        if not _has_room_to_spare(part, element.label_box, element.lettering)
     }
+    # A format may keep more room free than it states, perhaps for an icon, and does so in all tiles.
+    tiles = [label for part, label in labels.items() if part.is_tile]
+    if least := max((label.unstated_padding() for label in tiles), default=0):
+        most = min((label.slack for label in tiles if label.slack >= least), default=least)
+        for label in tiles:
+            label.assume_padding(min((least + most) / 2, least + SIDE_MARGIN))
+    return labels
+
+
+def _has_room_to_spare(part: Part, text: Box, lettering: Lettering) -> bool:
+    """One short line in a tile, which would fit even if the tile were to shrink."""
+    is_plain = all(part.kind) and len(lettering.runs) == 1 and not lettering.area
+    return (
+        is_plain
+        and lettering.runs[0].size == part.usual_text_size
+        and text.width + 2 * SIDE_MARGIN <= NARROWEST * part.usual_size[ACROSS]
+        and text.height + 2 * END_MARGIN <= part.usual_size[DOWN]
+    )
 
 
 def tiles_by_kind(tree: Tree, axis: int) -> dict[Hashable, list[Part]]:

@@ -46,7 +46,7 @@ class TileSizes:
         sizes = level_sizes(self._grids.tree, self._grids.geometry.diagram)
         counts = Counter((tile.level, size) for tile, size in sizes.items())
         return {
-            tile.element.id: f"make all {count} tiles of its level {_size(size)}"
+            tile.element.id: f"make all {count} tiles of its level {_size(size)}, and give them room"
             for tile, size in sizes.items()
             if tile.element and size != tuple(tile.usual_size)
             if (count := counts[tile.level, size]) > 1
@@ -128,7 +128,9 @@ def uneven_sizes(slips: Sequence[Slip], tiles: TileSizes) -> Iterator[Finding]:
     for slip in slips:
         by_parts.setdefault(frozenset(slip.parts), slip)
     for slip in by_parts.values():
-        yield tiles.for_the_level(_uneven_size(slip), boxes_in(slip.parts)[0])
+        finding = _uneven_size(slip)
+        advised = tiles.for_the_level(finding, boxes_in(slip.parts)[0])
+        yield finding if advised is finding else advised._replace(edits=())
 
 
 def _uneven_size(slip: Slip) -> Finding:

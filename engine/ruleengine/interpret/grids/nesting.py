@@ -64,7 +64,10 @@ def _is_title_bar(part: Part, owner: Part) -> bool:
 
 def _headers(owner: Part) -> set[Part]:
     """The tiles of the first row or the first column, where all of them stand out from the rest."""
-    looks = {part: _look(part.element) for part in owner.members if part.element and part.is_tile}
+    tiles = {part: part.element for part in owner.members if part.element and part.is_tile}
+    if not owner.rows or len({_type(element) for element in tiles.values()}) < 2:
+        return set()
+    looks = {part: _Look(*_type(element), element.paint.fill) for part, element in tiles.items()}
     body = [looks[p] for row in owner.rows[1:] or owner.rows for p in row[1:] or row if p in looks]
     if not body:
         return set()
@@ -85,10 +88,10 @@ class _Look(NamedTuple):
     fill: str | None
 
 
-def _look(element: Element) -> _Look:
+def _type(element: Element) -> tuple[float, bool]:
+    """The size of a label's first words, and whether they are bold."""
     runs = element.lettering.runs
-    size = max((run.size for run in runs), default=0)
-    return _Look(size, bool(runs) and all(run.bold for run in runs), element.paint.fill)
+    return (runs[0].size, runs[0].bold) if runs else (0, False)
 
 
 def _parts(geometry: Geometry) -> dict[int, Part]:

@@ -62,7 +62,7 @@ class Part:
 
     def end_inset(self, axis: int) -> float:
         """The space that its members leave at its right or its bottom."""
-        return self.end[axis] - max(member.end[axis] for member in self.members)
+        return self.end[axis] - max([member.end[axis] for member in self.members])
 
 
 class Line:
@@ -70,7 +70,7 @@ class Line:
 
     def __init__(self, members: list[Part], axis: int) -> None:
         self.members = members
-        self.start = middle(member.start[axis] for member in members)
+        self.start = middle([member.start[axis] for member in members])
         """Where it stands, whatever its members' slips."""
         self.space: float | None = None
         """The usual inset or gap before it. None if it is set apart on purpose."""

@@ -16,10 +16,25 @@ def measure_spacing(tree: Tree, axis: int) -> None:
     _vote([each for series in everything for each in _insets(series)], _INSET)
     _vote([each for series in everything for each in _gaps(series)], _GAP)
     for series in everything:
-        slips = list(_slips(series))
-        tree.slips += (slip for slip in slips if slip.measure != "gap")
-        tree.add(slip for slip in slips if slip.measure == "gap")
-        tree.slips += _uneven_spans(series) if axis == ACROSS else ()
+        if not _is_exact(series):
+            slips = list(_slips(series))
+            tree.slips += (slip for slip in slips if slip.measure != "gap")
+            tree.add(slip for slip in slips if slip.measure == "gap")
+            tree.slips += _uneven_spans(series) if axis == ACROSS else ()
+
+
+def _is_exact(series: Series) -> bool:
+    """Each box is just where it should be, as in most grids. That is quick to see."""
+    axis, end = series.axis, series.owner.start[series.axis]
+    for line in series.lines:
+        if line.space is None:
+            return False
+        start, size = end + line.space, line.members[0].size[axis]
+        for part in line.members:
+            if part.start[axis] != start or not size == part.size[axis] == part.usual_size[axis]:
+                return False
+        end = start + size
+    return True
 
 
 def _vote(measured: Sequence[tuple[Line, Sample]], scale: Scale) -> None:
@@ -67,10 +82,8 @@ def _is_set_apart(before: Line, line: Line, gap: float, axis: int) -> bool:
 
 def _extent(line: Line, axis: int) -> float:
     """How thick a line is as drawn. A single box of the wrong size does not make it thicker."""
-    parts = _single(line, axis)
-    thickest = max(part.usual_size[axis] for part in parts)
-    sizes = (part.size[axis] for part in parts if part.usual_size[axis] == thickest)
-    return min(sizes, key=lambda size: abs(size - thickest))
+    sizes = [(part.usual_size[axis], part.size[axis]) for part in _single(line, axis)]
+    return max(sizes, key=lambda size: (size[0], -abs(size[1] - size[0])))[1]
 
 
 def _single(line: Line, axis: int) -> list[Part]:

@@ -1,13 +1,16 @@
 """The usual values of one measure over a whole level. Each container has one vote."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from .parts import middle
 
 Sample = tuple[Hashable, Hashable, float]
 """A level, a voter in it, and a value."""
+Ballot = tuple[int, ...]
+"""The values of one voter."""
 
 _LONE = 2.5  # A value that occurs once is taken for a slip this many times further off.
 
@@ -26,24 +29,28 @@ class Scale(NamedTuple):
 class _Vote:
     """A level has one usual value, or a few: one for each kind that several containers have."""
 
-    def __init__(self, values: Mapping[Hashable, Sequence[float]], scale: Scale) -> None:
+    def __init__(self, ballots: Counter[Ballot], scale: Scale) -> None:
+        """Most containers of a level are alike, so each ballot comes with how many cast it."""
         self._scale = scale
-        everything = [round(value) for own in values.values() for value in own]
-        self._median = middle(everything)
-        self._merged = self._merge(Counter(everything))
-        self._counts = Counter(self._merged[value] for value in everything)
-        ballots = {voter: [self._merged[round(v)] for v in own] for voter, own in values.items()}
-        self._choices = {voter: self._choice(own) for voter, own in ballots.items()}
-        self._votes = Counter(self._choices.values())
-        present = Counter(value for own in ballots.values() for value in set(own))
-        self._recurring = {v for v, count in present.items() if count >= max(3, len(values) / 2)}
+        everything = Counter(chain.from_iterable(ballots.elements()))
+        self._median = middle(everything.elements())
+        self._merged = self._merge(everything)
+        self._counts = Counter(map(self._merged.__getitem__, everything.elements()))
+        self._choices: dict[Ballot, float] = {}
+        self._votes, present = Counter[float](), Counter[float]()
+        for ballot, voters in ballots.items():
+            own = [self._merged[value] for value in ballot]
+            self._choices[ballot] = self._choice(own)
+            self._votes[self._choices[ballot]] += voters
+            present.update(dict.fromkeys(own, voters))
+        self._recurring = {v for v, n in present.items() if n >= max(3, ballots.total() / 2)}
         self._kinds: dict[float, float] = {}
         for value in sorted(self._counts, key=self._strength, reverse=True):
             self._kinds[value] = self._kind_of(value)
 
-    def usual(self, voter: Hashable, value: float) -> float:
-        merged = self._merged[round(value)]
-        kind, own = self._kinds[merged], self._kinds[self._choices[voter]]
+    def usual(self, ballot: Ballot, value: int) -> float:
+        merged = self._merged[value]
+        kind, own = self._kinds[merged], self._kinds[self._choices[ballot]]
         return own if kind not in self._recurring and self._is_near(merged, own) else kind
 
     def _merge(self, counts: Mapping[int, int]) -> dict[int, float]:
@@ -79,8 +86,13 @@ class _Vote:
 
 def usual_values(samples: Sequence[Sample], scale: Scale) -> list[float]:
     """What each sample would be without a slip."""
-    levels: dict[Hashable, dict[Hashable, list[float]]] = {}
+    levels: dict[Hashable, dict[Hashable, list[int]]] = defaultdict(lambda: defaultdict(list))
     for level, voter, value in samples:
-        levels.setdefault(level, {}).setdefault(voter, []).append(value)
-    votes = {level: _Vote(values, scale) for level, values in levels.items()}
-    return [votes[level].usual(voter, value) for level, voter, value in samples]
+        levels[level][voter].append(round(value))
+    usual = {}
+    for level, voters in levels.items():
+        ballots = Counter(map(tuple, voters.values()))
+        vote = _Vote(ballots, scale)
+        answers = {own: {value: vote.usual(own, value) for value in own} for own in ballots}
+        usual[level] = {voter: answers[tuple(own)] for voter, own in voters.items()}
+    return [usual[level][voter][round(value)] for level, voter, value in samples]

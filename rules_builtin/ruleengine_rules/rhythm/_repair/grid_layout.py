@@ -280,8 +280,10 @@ class GridLayout:
 
     def _keep_on_page(self, diagram: Diagram) -> None:
         page, axis = self._tree.parts[0], self._axis
-        if diagram.canvas and page.end[axis] <= (limit := diagram.canvas[axis]):
-            room = max(page.end[axis], limit - max(self._origin(), _PAGE_MARGIN)) - self._origin()
+        if (paper := diagram.page) and page.end[axis] <= paper[axis] + paper[2 + axis]:
+            margin = max(self._origin() - paper[axis], _PAGE_MARGIN)
+            margin = min(margin, _PAGE_MARGIN) if self._spacing < 1 else margin
+            room = max(page.end[axis], paper[axis] + paper[2 + axis] - margin) - self._origin()
             self._system.at_most(self._sizes[page], room, _ON_THE_PAGE)
 
 

@@ -8,6 +8,8 @@ from ruleengine.interpret.grids import ACROSS, DOWN, Grids, Part, Tree
 from ruleengine.layout.linear import NoSolution
 
 from .._labels import (
+    NARROWEST,
+    PADDING,
     PADDINGS,
     SIDE_MARGIN,
     WIDEST,
@@ -22,7 +24,6 @@ from .companions import companions, edits_moving
 from .grid_layout import GridLayout, Needs, Span
 
 _TITLE_CLEARANCE = 6
-_SHRINKS_TO = 0.85  # Of its usual width, where a tile must give way to its row or to the page.
 _ROUNDS = 4
 
 
@@ -72,18 +73,24 @@ def _laid_out(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[P
 def _across(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[Part, Span]:
     """A tile that is stretched may wrap its label anew, and then needs another width."""
     tree, needs = grids.tree, Needs({}, {}, {}, plan.spacing)
-    for tiles in tiles_by_kind(tree, ACROSS).values():
-        first, fitting = tiles[0], fitting_width(tiles, labels)
-        usual = first.usual_size[ACROSS]
+    diagram, kinds = grids.geometry.diagram, list(tiles_by_kind(tree, ACROSS).values())
+    for tiles in kinds:
+        usual, fitting = tiles[0].usual_size[ACROSS], fitting_width(tiles, labels)
         is_growing = plan.tiles == "grow" and fitting > usual
-        needs.sizes[first] = fitting if is_growing else _SHRINKS_TO * usual
-        if plan.tiles == "fill the page":
-            needs.wishes[first] = WIDEST * usual
+        needs.sizes[tiles[0]] = fitting if is_growing else NARROWEST * usual
     for part in labels:
         if (title := _title(part, ACROSS)) is not None:
             needs.insets[part] = title.right - part.box.x + SIDE_MARGIN
+    if plan.tiles == "fill the page":
+        crowded = [tiles for tiles in kinds if any(_is_crowded(tile, labels) for tile in tiles)]
+        needs.wishes.update({tile: WIDEST * tile.usual_size[ACROSS] for tile, *_ in crowded})
+        widest = GridLayout(tree, diagram, ACROSS, needs).solve()
+        for tiles in crowded:
+            own = [labels[tile] for tile in tiles if tile in labels]
+            widths = range(int(widest[tiles[0]].size) - 1, 0, -1)
+            needs.wishes[tiles[0]] = next((w for w in widths if uncramped(w, own) == w), 0)
     for _ in range(_ROUNDS):
-        spans = GridLayout(tree, grids.geometry.diagram, ACROSS, needs).solve()
+        spans = GridLayout(tree, diagram, ACROSS, needs).solve()
         wider = {
             part: width
             for part, label in labels.items()
@@ -93,6 +100,11 @@ def _across(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[Par
             break
         needs.sizes.update(wider)
     return spans
+
+
+def _is_crowded(tile: Part, labels: Mapping[Part, Label]) -> bool:
+    width, height = tile.usual_size
+    return tile in labels and fitting_height(labels[tile], width, height) > height
 
 
 def _heights(labels: Mapping[Part, Label], widths: Mapping[Part, float]) -> Needs:
@@ -131,6 +143,4 @@ def _paddings(
     """A label that would come too near a side is told to keep its distance."""
     for part, label in labels.items():
         if part.element and label.needs_padding(boxes[part].width):
-            yield from (
-                SetStyle(part.element.id, key, f"{SIDE_MARGIN - given:g}") for key in PADDINGS
-            )
+            yield from (SetStyle(part.element.id, key, f"{PADDING - given:g}") for key in PADDINGS)
