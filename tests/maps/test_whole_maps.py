@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 from attrs import evolve
+from hypothesis import given, settings, strategies as st
 from map_files import KINDS, LONG_NAME, SLIPS, Cell, Map, domains_touch, long_name, other_inset
 
 from helpers import by_id, native
 from ruleengine import Box, Engine, Groupings, Source, fix
+from ruleengine.testing import sketch
 
 MAPS = Engine("capability-map")
 DRAFTS = sorted(Path(__file__).with_name("drafts").glob("*.drawio"))
@@ -132,3 +134,27 @@ def test_inspect_shows_the_grids_and_the_report_names_what_fits_none(command, tm
     assert f"2 rows and 4 columns; tiles {chart.tile[0]} x {chart.tile[1]}" in out
     assert 'In no grid: "Stray"' in out
     assert 'no grid of the map takes in "Stray"' in command("run", "--profile", "capability-map")[1]
+
+
+_STEPS = st.integers(0, 30).map(lambda n: 10 * n)
+_SIZES = st.sampled_from([20, 60, 60, 120, 250])
+
+
+@given(st.lists(st.tuples(_STEPS, _STEPS, _SIZES, _SIZES), min_size=1, max_size=8))
+@settings(max_examples=25)
+def test_boxes_that_are_no_map_come_to_no_harm(places):
+    data = native(sketch(**{f"n{n}": box for n, box in enumerate(places)}))
+    results = MAPS.check(data), fix(data, engine=MAPS).result
+    before, after = (sum(f.severity == "error" for f in each.findings) for each in results)
+    assert not results[1].failures
+    assert after <= before
+
+
+def test_a_note_that_frames_domains_grows_with_them():
+    chart = Map("title-bars", 1)
+    chart.tiles[0].name, size = LONG_NAME, {"width": chart.root.width + 20}
+    frame = Cell("frame", "Core", "text;strokeColor=#000000;verticalAlign=top;", x=10, y=30, **size)
+    frame.height, chart.asides = chart.root.height + 40, []
+    chart.cells.insert(0, frame)
+    now = items(fix(chart.xml(), engine=MAPS).data)
+    assert all(now["frame"].box.holds(now[cell.id].box, -8) for cell in chart.root.members)

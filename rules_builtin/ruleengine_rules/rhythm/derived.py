@@ -84,9 +84,13 @@ def off_line(slip: Slip) -> Finding:
 
 def uneven_gap(slip: Slip) -> Finding:
     boxes, before = boxes_in(slip.parts), listed(boxes_in(slip.others))
-    if slip.value >= 1:
-        found = f"{_is(boxes)} {amount(slip.value)} from"
-    elif slip.value > -1:
+    start = min(part.start[slip.axis] for part in slip.parts)
+    drawn = start - max(part.end[slip.axis] for part in slip.others)
+    # The slip's own value allows for a neighbour of the wrong size.
+    gap = drawn if drawn < min(1, slip.usual) else slip.value
+    if gap >= 1:
+        found = f"{_is(boxes)} {amount(gap)} from"
+    elif gap > -1:
         found = "touch" if boxes[1:] else "touches"
     else:
         found = "overlap" if boxes[1:] else "overlaps"
@@ -145,6 +149,8 @@ def _uneven_size(slip: Slip) -> Finding:
     if first.last_column and slip.axis == ACROSS:
         others = "whole columns would make it"
     message = f"{listed(boxes)} {_is(boxes)} {found}, while {others} {wanted}"
+    if first.is_container:  # The whole level may have to grow, for its tiles.
+        wanted = f"as {extent} as the others"
     return _finding(slip, message, f"make {listed(boxes)} {wanted}")._replace(
         edits=[
             Resize(box.id, Box(*part.start, *part.usual_size))

@@ -67,10 +67,15 @@ def _columns(owner: Part, rows: list[list[Part]]) -> tuple[Series, list[list[Par
     starts = [part.start[ACROSS] for part in model]
     for row in rows[1:]:
         places = [_nearest(starts, part.start[ACROSS]) for part in row]
+        is_band = len(row) == 1 and row[0].members and all(part.heading for part in model)
         # A full row has the same columns, however far its uneven boxes have pushed each other.
-        if len(set(places)) == len(row) and all(
-            abs(part.start[ACROSS] - starts[place]) <= _reach(part, len(row) == len(model))
-            for part, place in zip(row, places, strict=True)
+        if (
+            not is_band
+            and len(set(places)) == len(row)
+            and all(
+                abs(part.start[ACROSS] - starts[place]) <= _reach(part, len(row) == len(model))
+                for part, place in zip(row, places, strict=True)
+            )
         ):
             for part, place in zip(row, places, strict=True):
                 columns[place].append(part)

@@ -96,12 +96,24 @@ def _type(element: Element) -> tuple[float, bool]:
 
 def _parts(geometry: Geometry) -> dict[int, Part]:
     """By their rows in the geometry."""
-    parts, headings = {}, _headings(geometry)
+    parts, headings, frames = {}, _headings(geometry), _frames(geometry)
     for row, element in enumerate(geometry.elements):
-        if element.box and element.box.area and _is_box(element, row in headings):
+        if (
+            element.box
+            and element.box.area
+            and (row in frames or _is_box(element, row in headings))
+        ):
             parts[row] = Part(element, element.box)
             parts[row].heading = "" if element.name else headings.get(row, "")
     return parts
+
+
+def _frames(geometry: Geometry) -> set[int]:
+    """Notes and other text whose outline is drawn round containers."""
+    outer, inner = geometry.by_size
+    is_framed = geometry.where(lambda e: e.role == "text" and e.paint.stroke not in (None, "none"))
+    pairs = is_framed[outer] & geometry.where(lambda e: e.role == "container")[inner]
+    return set(outer[pairs][geometry.holds(outer[pairs], inner[pairs])].tolist())
 
 
 def _headings(geometry: Geometry) -> dict[int, str]:

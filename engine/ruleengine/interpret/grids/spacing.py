@@ -8,7 +8,7 @@ from .voting import Sample, Scale, usual_values
 
 _INSET = Scale(lambda _: 12)
 _GAP = Scale(lambda usual: min(max(usual, 12), REACH))
-_BANNER = 3  # A tile this many times as high as the next is a side title or a picture.
+_BANNER = 3  # A tile this many times as long as the next is a banner or a side title.
 
 
 def measure_spacing(tree: Tree, axis: int) -> None:
@@ -59,7 +59,9 @@ def _gaps(series: Series) -> Iterator[tuple[Line, Sample]]:
         # A lone container of the wrong size has most likely left its neighbour where it was.
         first, *others = before.members
         is_lone = first.is_container and not others
-        end = before.start + (first.usual_size[axis] if is_lone else _extent(before, axis))
+        is_in_the_way = before.start + first.usual_size[axis] > line.start >= first.end[axis]
+        extent = first.usual_size[axis] if is_lone and not is_in_the_way else _extent(before, axis)
+        end = before.start + extent
         gaps = [part.start[axis] - end for part in line.members]
         if not _is_set_apart(before, line, middle(gaps), axis):
             yield from ((line, (level, series, gap)) for gap in gaps)
@@ -76,7 +78,9 @@ def _is_set_apart(before: Line, line: Line, gap: float, axis: int) -> bool:
     is_hole = gap >= min(first.size[axis], second.size[axis])
     sizes = sorted(part.size[1 - axis] for part in (first, second))
     is_banner = first.is_tile and second.is_tile and sizes[1] > _BANNER * sizes[0]
-    is_unlike = first.level != second.level or (is_banner and axis == ACROSS)
+    is_unlike = first.level != second.level or (
+        is_banner and (axis == ACROSS or first.level[1] != "tile")
+    )
     return is_hole or (is_unlike and gap > TOLERANCE)
 
 
@@ -106,7 +110,7 @@ def _slips(series: Series) -> Iterator[Slip]:
         elif miss > TOLERANCE and _follows(lines[n + 1 : n + 2], _ends(line, place, axis), axis):
             line.start = place
         elif miss > TOLERANCE and line.space is not None:
-            before = lines[n - 1].members if n else []
+            before = _single(lines[n - 1], axis) if n else []
             value = line.space + line.start - place
             yield Slip("gap" if n else "inset", axis, line.members, value, line.space, before)
         yield from _out_of_line(line, axis)

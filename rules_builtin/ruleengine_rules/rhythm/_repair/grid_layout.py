@@ -103,7 +103,8 @@ class GridLayout:
             usual = part.usual_size[axis]
             if key in holding:
                 shrinks = not part.element or self._spacing < 1 or (self._is_draft and axis == DOWN)
-                variables[key] = self._system.variable(0 if shrinks else usual, _AS_IT_IS)
+                weight = _AS_IT_IS if part.element else _AS_IT_IS / 10
+                variables[key] = self._system.variable(0 if shrinks else usual, weight)
             else:
                 weight = _USUAL * (1 + counts[key] / len(parts))
                 variables[key] = self._system.variable(usual, weight)
