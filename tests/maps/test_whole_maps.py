@@ -98,6 +98,14 @@ def test_advice_on_a_long_name_is_the_same_after_half_of_it_is_taken(seed):
     assert not advice(Map("title-bars", seed, tile=size))
 
 
+def test_a_narrow_tile_in_the_middle_of_its_column_gets_the_whole_column():
+    chart = Map("title-bars", 1)
+    tidy, tile = boxes(chart.xml(), chart), chart.tiles[2]
+    tile.x, tile.width = tile.x + 8, tile.width - 16
+    fixed = fix(chart.xml(), engine=MAPS)
+    assert (boxes(fixed.data, chart), fixed.corrections[0].passes) == (tidy, 1)
+
+
 def test_declared_groups_are_met_together(engine):
     (diagram,) = engine.read(Source.of(path := DRAFTS[1]))
     members = {e.id: [m for m in diagram.elements if m.parent == e.id] for e in diagram.elements}

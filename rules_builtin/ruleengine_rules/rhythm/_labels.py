@@ -119,7 +119,7 @@ def labels_of(tree: Tree, diagram: Diagram, can_pad: bool = False) -> dict[Part,
         if (element := part.element) and element.label_box and not element.lettering.rotation
         if not _has_room_to_spare(part, element.label_box, element.lettering)
     }
-    # A format may keep more room free than it states, perhaps for an icon, and does so in all tiles.
+    # A format may keep more room free than it states, perhaps for an icon, in every tile.
     tiles = [label for part, label in labels.items() if part.is_tile]
     if least := max((label.unstated_padding() for label in tiles), default=0):
         most = min((label.slack for label in tiles if label.slack >= least), default=least)

@@ -46,7 +46,7 @@ class TileSizes:
         sizes = level_sizes(self._grids.tree, self._grids.geometry.diagram)
         counts = Counter((tile.level, size) for tile, size in sizes.items())
         return {
-            tile.element.id: f"make all {count} tiles of its level {_size(size)}, and give them room"
+            tile.element.id: f"make all {count} tiles of its level {_size(size)}, and make room"
             for tile, size in sizes.items()
             if tile.element and size != tuple(tile.usual_size)
             if (count := counts[tile.level, size]) > 1

@@ -265,7 +265,9 @@ class GridLayout:
     def _shift(self, part: Part, line: Line) -> float:
         """How far it was set off its line on purpose."""
         shift = part.start[self._axis] - line.start
-        return 0 if abs(shift) <= TOLERANCE or part in self._slipped else shift
+        # One of the wrong size may have kept the centre or the far side of its line.
+        excess = part.size[self._axis] - part.usual_size[self._axis]
+        return 0 if abs(shift) <= TOLERANCE + abs(excess) or part in self._slipped else shift
 
     def _keep_as_drawn(self, owner: Part) -> None:
         """For members that fit no grid."""
