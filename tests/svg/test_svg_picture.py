@@ -213,3 +213,14 @@ def test_long_texts_in_an_unknown_font_still_overprint(engine):
     linked = box("Shop", 20, 20) + box("Bank", 320, 20) + arrow("M120 50H318")
     result = engine.check(svg(linked + note.format(300, "One") + note.format(304, "Another")))
     assert "label-collision" in {finding.rule for finding in result.findings}
+
+
+@pytest.mark.parametrize(
+    "selector", ["#b", "[data-x='2']", "rect + rect", "rect:nth-child(3)", "rect:not(#a)"]
+)
+def test_elements_that_look_alike_are_styled_apart_where_a_selector_tells_them_apart(selector):
+    rects = "".join(
+        f'<rect id="{id}" data-x="{x}" width="9" height="9"/>' for id, x in (("a", 1), ("b", 2))
+    )
+    picture = flatten(xml.parse(svg(f"<style>{selector}{{fill:red}}</style>{rects}")))
+    assert [figure.paint.fill for figure in picture.figures] == ["#000000", "#FF0000"]

@@ -3,11 +3,11 @@
 import os
 import re
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 
-from ruleengine import Diagram, Refused, Source
+from ruleengine import Diagram, Refused, Source, limits
 
 from .conventions import box_of
 from .records import Connector, Line, Model, Numbers, Placement, Subject, View, style_of
@@ -89,6 +89,7 @@ class _Tables:
         return int(pages * page_size)
 
     def model(self) -> Model:
+        self._enforce_sizes()
         guids = dict(self._rows("t_diagram", "Diagram_ID ea_guid"))
         ids = {
             number: "EAID_" + guid.strip("{}").replace("-", "_") if guid else number
@@ -97,6 +98,12 @@ class _Tables:
         model = Model(list(self._views(ids)), dict(self._subjects()), list(self._connectors(ids)))
         self._numbers.require_all_usable()
         return model
+
+    def _enforce_sizes(self) -> None:
+        """From what each diagram stores, before all of it is loaded."""
+        sizes = Counter(self._rows("t_diagramobjects", "Diagram_ID"))
+        sizes.update(self._rows("t_diagramlinks", "DiagramID"))
+        limits.enforce(max(sizes.values(), default=0), limits.ITEMS, "the number of items")
 
     def _rows(self, table: str, columns: str, rest: str = "") -> sqlite3.Cursor:
         """Every value as text, with NULL as blank: SQLite lets any column hold any type."""

@@ -11,14 +11,13 @@ from ruleengine.reading.xml import Node
 
 from .units import length, numbers
 
-SHAPES = frozenset({"rect", "image", "circle", "ellipse", "line", "polyline", "polygon", "path"})
+BOXED = frozenset({"rect", "image", "circle", "ellipse"})
+SHAPES = BOXED | {"line", "polyline", "polygon", "path"}
 _CHORDS = (
     8  # At most for each curve, and for each quarter turn of an arc: within 0.5% of its radius.
 )
 _STRAIGHT = 0.05
 _SAG, _SAG_SHARE = 0.4, 0.005  # How far a chord may stray: in units, and of its curve's span.
-QUARTER_TURN = _CHORDS
-"""In points, along the contour of an ellipse. The first lies on its level axis."""
 _ANGLES = (step * math.tau / (4 * _CHORDS) for step in range(4 * _CHORDS))
 _CIRCLE = [(math.cos(angle), math.sin(angle)) for angle in _ANGLES]
 
@@ -34,31 +33,41 @@ class Contour(NamedTuple):
 
 def contours(tag: str, node: Node, view: Box) -> list[Contour]:
     """Raises ValueError for path data that cannot be read."""
+    if tag in BOXED:
+        box = stated_box(tag, node, view)
+        return [filling(tag, box)] if box.width > 0 and box.height > 0 else []
+    if tag == "line":
+        x1, x2 = (length(node.get(name), view.width) for name in ("x1", "x2"))
+        y1, y2 = (length(node.get(name), view.height) for name in ("y1", "y2"))
+        return [Contour(((x1, y1), (x2, y2)))]
+    if tag == "path":
+        data = node.get("d", "")
+        return [] if data.strip() == "none" else list(_path(data))
+    values = numbers(node.get("points", ""))
+    points = list(zip(values[::2], values[1::2], strict=False))
+    return list(_contour(points, tag == "polygon", []))
 
-    def x(name: str) -> float:
-        return length(node.get(name), view.width)
 
-    def y(name: str) -> float:
-        return length(node.get(name), view.height)
+def stated_box(tag: str, node: Node, view: Box) -> Box:
+    """Of one of the `BOXED` shapes."""
+    get, (_, _, width, height) = node.get, view
+    if tag in ("rect", "image"):
+        x, y = length(get("x"), width), length(get("y"), height)
+        return Box(x, y, length(get("width"), width), length(get("height"), height))
+    if tag == "circle":
+        rx = ry = length(get("r"), width)
+    else:  # A radius that is left out is the same as the other.
+        rx = length(get("rx"), width, default=length(get("ry"), height))
+        ry = length(get("ry"), height, default=rx)
+    return Box(length(get("cx"), width) - rx, length(get("cy"), height) - ry, 2 * rx, 2 * ry)
 
-    match tag:
-        case "rect" | "image":
-            box = Box(x("x"), y("y"), x("width"), y("height"))
-            return [Contour(box.corners, True)] if box.width > 0 and box.height > 0 else []
-        case "circle" | "ellipse":
-            cx, cy = x("cx"), y("cy")
-            rx, ry = (x("r"), x("r")) if tag == "circle" else (x("rx"), y("ry"))
-            rx, ry = rx if "rx" in node.attrib else ry, ry if "ry" in node.attrib else rx
-            ring = tuple([(cx + rx * cos, cy + ry * sin) for cos, sin in _CIRCLE])
-            return [Contour(ring, True)] if rx > 0 and ry > 0 else []
-        case "line":
-            return [Contour(((x("x1"), y("y1")), (x("x2"), y("y2"))))]
-        case "polyline" | "polygon":
-            values = numbers(node.get("points", ""))
-            points = list(zip(values[::2], values[1::2], strict=False))
-            return list(_contour(points, tag == "polygon", []))
-    data = node.get("d", "")
-    return [] if data.strip() == "none" else list(_path(data))
+
+def filling(tag: str, box: Box) -> Contour:
+    """The rectangle or the ellipse that fills a box."""
+    if tag in ("rect", "image"):
+        return Contour(box.corners, True)
+    (cx, cy), rx, ry = box.centre, box.width / 2, box.height / 2
+    return Contour(tuple([(cx + rx * cos, cy + ry * sin) for cos, sin in _CIRCLE]), True)
 
 
 def _path(data: str) -> Iterator[Contour]:

@@ -7,7 +7,7 @@ from attrs import frozen
 from ruleengine import Box, Head, Paint
 from ruleengine.reading.xml import Node
 
-from .contours import Contour
+from .contours import Contour, filling
 
 
 @frozen(eq=False)
@@ -18,7 +18,8 @@ class Figure:
     """Its element, or the `use` that brought it in."""
     order: int
     tag: str
-    contours: tuple[Contour, ...]
+    traced: tuple[Contour, ...] | None
+    """None for an upright rectangle or ellipse, which its box describes."""
     box: Box
     """Upright, and without the stroke's width."""
     paint: Paint
@@ -27,6 +28,10 @@ class Figure:
     """The `marker` elements at its start and its end."""
     heads: tuple[Head, Head] = ("none", "none")
     """What those draw."""
+
+    @property
+    def contours(self) -> tuple[Contour, ...]:
+        return (filling(self.tag, self.box),) if self.traced is None else self.traced
 
 
 class Span(NamedTuple):

@@ -111,8 +111,9 @@ def _is_cylinder(figures: Sequence[Figure]) -> bool:
 def _is_upright_ellipse(figure: Figure, box: Box) -> bool:
     if figure.tag not in ("circle", "ellipse") or not _spans(figure, box):
         return False
-    is_circle = abs(box.width - box.height) < 0.01
-    return is_circle or abs(figure.contours[0].points[0][1] - figure.box.centre[1]) < 0.01
+    if figure.traced is None or abs(box.width - box.height) < 0.01:
+        return True
+    return abs(figure.contours[0].points[0][1] - figure.box.centre[1]) < 0.01
 
 
 def _spans(figure: Figure, box: Box) -> bool:
@@ -125,5 +126,7 @@ def is_upright_box(figures: Sequence[Figure], box: Box) -> bool:
     main = body(figures)
     if main.tag not in ("rect", "image") or not _spans(main, box):
         return False
+    if main.traced is None:
+        return True
     (x0, y0), (x1, y1), *_ = main.contours[0].points
     return min(abs(x1 - x0), abs(y1 - y0)) < 0.01

@@ -17,12 +17,12 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from ruleengine import Box, Head, Point, Problem, Refused, limits
+from ruleengine import Box, Head, Problem, Refused, limits
 from ruleengine.reading import colors
 from ruleengine.reading.xml import Node, local_name
 
 from . import html_text, svg_text
-from .contours import QUARTER_TURN, SHAPES, Contour, contours
+from .contours import BOXED, SHAPES, Contour, contours, stated_box
 from .embedded import EmbeddedFonts
 from .heads import head_of
 from .marks import Figure, Mark, Span, Text
@@ -34,6 +34,7 @@ from .units import IDENTITY, Matrix, fitted, length, origin, shift, transform, v
 _GROUPS = frozenset({"svg", "g", "a", "switch"})
 _DRAWN = SHAPES | _GROUPS | {"use", "text", "foreignObject"}
 _TRACED = frozenset({"path", "polygon", "polyline"})
+_NOWHERE = Box(0, 0, 0, 0)
 _XHTML = "http://www.w3.org/1999/xhtml"
 _NOT_A_NUMBER = re.compile(r"NaN|Infinity|undefined")
 _GEOMETRY = ("x", "y", "width", "height", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points", "d")
@@ -85,6 +86,9 @@ class _Place(NamedTuple):
     depth: int = 0
     uses: tuple[Node, ...] = ()
 
+    def owner(self, node: Node) -> Node:
+        return self.uses[0] if self.uses else node
+
 
 class _Painter:
     def __init__(self, root: Node) -> None:
@@ -115,7 +119,8 @@ class _Painter:
     def paint_children(self, node: Node, place: _Place) -> None:
         waiting = [(child, place) for child in reversed(node)]
         while waiting:
-            waiting += reversed(self.visit(*waiting.pop()))
+            if inner := self.visit(*waiting.pop()):
+                waiting += reversed(inner)
 
     def head(self, marker: Node | None, end: str, place: _Place) -> Head:
         """What a marker draws at the "start" or the "end" of a line."""
@@ -136,13 +141,12 @@ class _Painter:
 
     def visit(self, node: Node, around: _Place) -> list[tuple[Node, _Place]]:
         """Paints a node, or returns the nodes that it holds."""
-        tag = local_name(node)
-        outline = (node.get("d") or node.get("points") or "") if tag in _TRACED else ""
-        if outline:
-            self.traced.add(len(outline))
+        tag, traced, is_used = local_name(node), 0, False
+        if tag in _TRACED:
+            self.traced.add(traced := len(node.get("d") or node.get("points") or ""))
         if around.uses:
-            self.copied.add(5 + len(outline) // 8)
-        is_used = bool(around.uses) and self.palette.linked(around.uses[-1]) is node
+            self.copied.add(5 + traced // 8)
+            is_used = self.palette.linked(around.uses[-1]) is node
         if tag not in _DRAWN and not (tag == "symbol" and is_used):
             return []
         place = self.enter(node, around)
@@ -185,31 +189,36 @@ class _Painter:
         if paint.fill == paint.stroke == "none" or style.get("visibility", "visible") != "visible":
             return
         try:
-            local = contours(tag, node, place.view)
+            drawn, box = _traced(tag, node, place)
         except _BAD_PATH:
             self.refuse(node)
             return
-        drawn = tuple([Contour(matrix.map(c.points), c.closed, c.curves) for c in local])
-        is_upright_ring = tag in ("circle", "ellipse") and not (matrix.b or matrix.c)
-        box = _bounds([c.points[::QUARTER_TURN] if is_upright_ring else c.points for c in drawn])
-        if not self.is_usable(node, (paint.stroke_width, *box)) or not drawn:
+        if not self.is_usable(node, (paint.stroke_width, *box)) or drawn == ():
             return
         radius = 0.0
         if tag == "rect":
             stated = length(node.get("rx") or node.get("ry")) * matrix.scale
             radius = max(0, min(stated, box.width / 2, box.height / 2))
-        start, end = map(self.palette.named, (style.get("marker-start"), style.get("marker-end")))
+        figure = Figure(place.owner(node), len(self.marks), tag, drawn, box, paint, radius)
+        is_marked = "marker-start" in style or "marker-end" in style
+        self.add(self.with_markers(figure, place) if is_marked else figure)
+
+    def with_markers(self, figure: Figure, place: _Place) -> Figure:
+        start, end = (
+            self.palette.named(place.style.get(f"marker-{at}")) for at in ("start", "end")
+        )
         heads = self.head(start, "start", place), self.head(end, "end", place)
-        owner, order = (*place.uses, node)[0], len(self.marks)
-        self.add(Figure(owner, order, tag, drawn, box, paint, radius, (start, end), heads))
+        return evolve(figure, markers=(start, end), heads=heads)
 
     def paint_text(self, node: Node, tag: str, place: _Place) -> None:
         parts = list(pieces(node, place.style, self.cascade))
-        letters = sum(len(part.text) for part in parts)
+        letters = sum([len(part.text) for part in parts])
         limits.enforce(letters, limits.LABEL_CHARACTERS, "the length of a label")
         self.written.add(letters)
         if place.uses:
             self.copied.add(5 * len(parts) + letters)
+        if not letters:
+            return
         found: Iterable[Span]
         window = None
         if tag == "text":
@@ -221,8 +230,7 @@ class _Painter:
         spans = tuple(span for span in found if span.size)
         inked = [span.bounds for span in spans if span.text.strip()]
         if inked and self.is_usable(node, chain(*inked)):
-            owner = (*place.uses, node)[0]
-            self.add(Text(owner, len(self.marks), spans, Box.union(inked), window))
+            self.add(Text(place.owner(node), len(self.marks), spans, Box.union(inked), window))
 
     def add(self, mark: Mark) -> None:
         limits.enforce(len(self.marks), limits.ITEMS, "the number of shapes")
@@ -242,13 +250,21 @@ class _Painter:
         self.problems.append(Problem("schema/type", message, line=node.sourceline, fixes=fixes))
 
 
-def _bounds(strokes: list[tuple[Point, ...]]) -> Box:
-    if not strokes:
-        return Box(0, 0, 0, 0)
-    xs, ys = zip(*chain(*strokes), strict=True)
+def _traced(tag: str, node: Node, place: _Place) -> tuple[tuple[Contour, ...] | None, Box]:
+    """A figure's `traced` and its `box`."""
+    matrix = place.matrix
+    if tag in BOXED and not (matrix.b or matrix.c):
+        x, y, width, height = box = stated_box(tag, node, place.view)
+        if matrix is not IDENTITY:
+            box = Box.around(*matrix.map([(x, y), (x + width, y + height)]))
+        return (None, box) if width > 0 and height > 0 else ((), _NOWHERE)
+    local = contours(tag, node, place.view)
+    if not (drawn := tuple([Contour(matrix.map(c.points), c.closed, c.curves) for c in local])):
+        return (), _NOWHERE
+    xs, ys = zip(*chain(*[contour.points for contour in drawn]), strict=True)
     left, top = min(xs), min(ys)
     spoilt = 0 * (sum(xs) + sum(ys))  # NaN, if any point is: `min` and `max` may pass over one.
-    return Box(left + spoilt, top, max(xs) - left, max(ys) - top)
+    return drawn, Box(left + spoilt, top, max(xs) - left, max(ys) - top)
 
 
 def _window(root: Node, view: Box) -> Box | None:

@@ -13,6 +13,7 @@ from ruleengine import limits
 from ruleengine.reading.packed import length_without_files
 from ruleengine.reading.xml import Node, text_of
 
+from .skeleton import skeleton
 from .units import length
 
 _Declaration = tuple[str, str, bool]
@@ -64,17 +65,25 @@ class Cascade:
         if sheets:
             written = sum(map(length_without_files, sheets))
             limits.enforce(written, limits.SHEET_CHARACTERS, "the length of the style sheets")
-            work = limits.Tally(limits.SELECTOR_TESTS, "the work of matching the style sheets")
-            matcher = self._matcher(sheets, work)
-            for element in _wrapped(document, work).iter_subtree():
-                if matches := matcher.match(element):
-                    self._matched[element.etree_element] = tuple(
-                        [block for _, _, pseudo_element, block in matches if not pseudo_element]
-                    )
+            self._match(document, list(_rules(sheets)))
 
-    def _matcher(self, sheets: list[str], work: limits.Tally) -> Any:
+    def _match(self, document: Node, rules: list[Any]) -> None:
+        work = limits.Tally(limits.SELECTOR_TESTS, "the work of matching the style sheets")
+        matcher = self._matcher(rules, work)
+        selectors = [tinycss2.serialize(rule.prelude) for rule in rules]
+        root, twins = skeleton(document, selectors) or (document, None)
+        matched = {}
+        for element in _wrapped(root, work).iter_subtree():
+            matches = matcher.match(element)
+            if blocks := [block for _, _, pseudo_element, block in matches if not pseudo_element]:
+                matched[element.etree_element] = tuple(blocks)
+        if twins:
+            matched = {node: matched[twin] for node, twin in twins.items() if twin in matched}
+        self._matched = matched
+
+    def _matcher(self, rules: list[Any], work: limits.Tally) -> Any:
         matcher = _Matcher(work)
-        for rule in _rules(sheets):
+        for rule in rules:
             declarations = _declarations(rule.content)
             if rule.type == "at-rule":
                 self.font_faces.append({name: value for name, value, _ in declarations})
@@ -153,7 +162,7 @@ class _Matcher(cssselect2.Matcher):  # type: ignore[misc]
         super().add_relevant_selectors(element, selectors, found)
 
 
-def _wrapped(document: Node, work: limits.Tally) -> Any:
+def _wrapped(document: object, work: limits.Tally) -> Any:
     """Elements that count the relatives looked at: `g g g g` tries every way up a deep tree."""
 
     class Counted(cssselect2.ElementWrapper):  # type: ignore[misc]

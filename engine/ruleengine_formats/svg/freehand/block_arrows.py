@@ -30,7 +30,7 @@ def split_off(figures: Sequence[Figure], texts: Sequence[Text]) -> tuple[list[Wi
 
 def _axis(figure: Figure) -> tuple[Point, Point] | None:
     """The tail and the tip, if the figure is an arrow."""
-    corners = figure.contours[0].points
+    corners = figure.traced[0].points if figure.traced else ()
     if len(corners) != _CORNERS or len(figure.contours) > 1:
         return None
     for at, tip in enumerate(corners):

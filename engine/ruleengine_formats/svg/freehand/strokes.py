@@ -38,7 +38,7 @@ def sort_out(figures: Sequence[Figure], px: float) -> tuple[list[Wire], list[Fig
     pieces = [_Piece(f, contour) for f in figures if _is_line(f) for contour in f.contours]
     solid = [figure for figure in figures if not _is_line(figure)]
     lines = {piece: _wire(piece) for piece in pieces if not piece.contour.closed}
-    shapes = [*pieces, *(_Piece(f, f.contours[0]) for f in solid if len(f.contours) == 1)]
+    shapes = [*pieces, *(_Piece(f, f.traced[0]) for f in solid if f.traced and len(f.traced) == 1)]
     scale = max([px, *(piece.figure.paint.stroke_width / _THIN for piece in lines)])
     heads = _fit_heads(lines, [piece for piece in shapes if _may_be_head(piece, scale)], px)
     heads |= _fit_barbs({p: line for p, line in lines.items() if p not in heads}, px)
@@ -48,6 +48,8 @@ def sort_out(figures: Sequence[Figure], px: float) -> tuple[list[Wire], list[Fig
 
 
 def _is_line(figure: Figure) -> bool:
+    if figure.traced is None:
+        return False
     largest = figure.contours[0]
     if len(figure.contours) > 1:
         largest = max(figure.contours, key=lambda contour: sum(Box.around(*contour.points)[2:]))
@@ -103,7 +105,7 @@ def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> se
         for angle, (_, line, index) in zip(angles, others, strict=True):
             if angle <= allowed:
                 line.ends[index].headed = True
-                alone = evolve(shape.figure, contours=(shape.contour,))
+                alone = evolve(shape.figure, traced=(shape.contour,))
                 line.ends[index].head = head_of([alone], outward(line.points, index))
                 aim(line, index, shape.contour.points)
                 heads.add(shape)

@@ -96,7 +96,7 @@ def _message(lines: list[Figure], heads: list[Figure]) -> Wire:
             sorted(line.contours[0].points, key=lambda p: -abs(p[0] - bend[0])) for line in lines
         ]
         points = *ends[0], bend, ends[2][0]
-    return drawn_wire([evolve(lines[0], contours=(Contour(points),))], heads)
+    return drawn_wire([evolve(lines[0], traced=(Contour(points),))], heads)
 
 
 def _is_port(part: Part, parent: Part) -> bool:
