@@ -108,7 +108,7 @@ def test_what_nests_or_multiplies_without_end_is_refused(file, engine):
         ("<style>a", " ~ g" * 6, "{fill: red}</style>", "<g/>" * 60),
         ("<style>a", " g" * 30, "{fill: red}</style>"),
         ("<style>", ":has(" * 30, "g", ")" * 30, "{fill: red}</style>"),
-        ("<style>", "[a] {fill: red}" * 100, "</style>", "<g/>" * 200),
+        ("<style>", "[a] {fill: red}" * 100, "</style>", *(f"<g a='{n}'/>" for n in range(200))),
     ],
     ids=["ancestors", "siblings", "long selector", "nested selector", "many rules"],
 )

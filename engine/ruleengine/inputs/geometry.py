@@ -235,13 +235,20 @@ class Geometry:
     def _outlined(self, rows: Indices) -> Shapes:
         outlines = np.asarray(shapely.box(*self.bounds[rows].T))
         radii = np.zeros(len(rows))
+        upright: dict[str, list[int]] = {"ellipse": [], "diamond": []}
         for place in np.flatnonzero(~self.plain[rows]).tolist():
             element, box = self.elements[row := rows[place]], self.boxes[row]
             if element.shape == "rectangle" and element.corner_radius > _SQUARE:
                 radii[place] = min(element.corner_radius, 0.499 * min(box.width, box.height))
-            if element.rotation or element.shape not in ("rectangle", "unknown"):
+            if element.shape in upright and box.area and not element.rotation:
+                upright[element.shape].append(place)
+            elif element.rotation or element.shape not in ("rectangle", "unknown"):
                 polygon = shapely.Polygon(self._placed(row, _unit_outline(element)))
                 outlines[place] = polygon if polygon.is_valid else polygon.convex_hull
+        for shape, places in upright.items():
+            if places:
+                low, high = np.split(self.bounds[rows[places], None], 2, axis=2)
+                outlines[places] = shapely.polygons(low + _UNIT_OUTLINES[shape] * (high - low))
         if len(rounded := np.flatnonzero(radii)):
             inner = shapely.buffer(outlines[rounded], -radii[rounded])
             outlines[rounded] = shapely.buffer(inner, radii[rounded], quad_segs=4)

@@ -58,6 +58,8 @@ def _solid(points: list[complex], is_hollow: bool, notched: Head) -> _Sign:
     back, depth, width = along[0], along[-1] - along[0], across[-1] - across[0]
     if depth <= width / 3:
         return "bar"
+    if len(points) == 3 and along[1] - back <= depth / 5:  # By far the commonest.
+        return "hollow-triangle" if is_hollow else "filled"
 
     def is_pointed(at: float) -> bool:
         near = [p.imag for p in points if abs(p.real - at) <= depth / 5]
@@ -94,7 +96,11 @@ def _stroked(strokes: list[tuple[complex, complex]]) -> Iterator[_Sign]:
 
 def _is_hollow(paint: Paint) -> bool:
     """It has no fill, or an outline round what can only be the colour of the page."""
-    if paint.fill == "none" or not (paint.fill and paint.stroke) or paint.stroke == "none":
+    if (
+        paint.fill == "none"
+        or not (paint.fill and paint.stroke)
+        or paint.stroke in ("none", paint.fill)
+    ):
         return paint.fill == "none"
     fill, stroke = bytes.fromhex(paint.fill[1:]), bytes.fromhex(paint.stroke[1:])
     return max(fill) - min(fill) < _PLAIN_FILL and abs(sum(fill) - sum(stroke)) > 3 * _CONTRAST
