@@ -6,17 +6,19 @@ from math import ceil, dist
 import shapely
 
 from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
+from ruleengine.layout.blemishes import disturbed_links
 from ruleengine.layout.labels import labels_on
 from ruleengine.layout.needs import Apart, Inside, Need, Size
 from ruleengine.layout.nudging import company_of, moves, nudge
 from ruleengine.layout.shapes import footprint
-from ruleengine.layout.tidying import disturbed_links, tidy
+from ruleengine.layout.tidying import tidy
 
 _AIR, _STEP = 6, 10  # A box that grows gets this much to spare, and then a round size.
 _PEERS_AT_MOST, _GROWTH_SHARED_AT_MOST = 12, 1.6
 _NUDGE, _DEAR_NUDGE, _TEXT_NUDGE, _ACROSS_A_PILE = 60, 190, 40, 500
 _THROUGH_THE_MIDDLE = 3
 _PILE_AT_MOST = 24
+_ROUGH, _LINKS_FOR_A_FAULT, _ROUGH_LINKS_AT_MOST = 3, 10, 150
 
 
 def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edit]]:
@@ -28,7 +30,18 @@ def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edi
                 work.links += disturbed_links(board, changes)
             yield edits
     needs = [need for need in work.needs if not work.is_met(need)]
-    yield from tidy(board, needs, work.links, work.labels, may_bend=work.may_bend)
+    thorough = work.may_bend and _is_rough(findings, board)
+    yield from tidy(
+        board, needs, work.links, work.labels, may_bend=work.may_bend, thorough=thorough
+    )
+
+
+def _is_rough(findings: Sequence[Violation], board: Board) -> bool:
+    """So much is wrong that its author has not looked at the picture."""
+    count = len(board.links)
+    return count <= _ROUGH_LINKS_AT_MOST and len(findings) >= max(
+        _ROUGH, count / _LINKS_FOR_A_FAULT
+    )
 
 
 class _Work:

@@ -3,18 +3,22 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import pairwise
 
 from rtree.index import Index
 
 from .._edits import Edit
 from .._model import Box, Diagram, Element, Item, Link
+from ..inputs.contacts import Contacts
+from ..inputs.geometry import Geometry
 from .budget import Budget
 from .draft import Change, Draft
 
 _Bounds = tuple[float, float, float, float]
 
 _FOR_A_SEARCH, _FOR_A_HIT, _FOR_A_CHANGE = 1, 0.6, 2  # In units of the budget.
+_HEADER = 50  # A title whose middle is further from the top than this is no heading.
 
 
 class Board(Draft):
@@ -49,9 +53,13 @@ class Board(Draft):
         return box.upright(element.rotation)
 
     def room_in(self, container: Element) -> Box:
-        """The part of a container that is for its members: all but its header."""
-        box, header = self.box(container), container.lettering.area
-        if header and header.y <= box.y + 1 and header.height < box.height / 2:
+        """The part of a container that is for its members: all but its header and its title."""
+        box, header, title = self.box(container), container.lettering.area, container.label_box
+        if header is None or header.area > box.area / 2:
+            is_on_top = title and box.y <= title.centre[1] < box.y + min(box.height / 3, _HEADER)
+            header = Box(*box[:3], 0) if is_on_top else None
+        header = header and Box.union((header, title or header))
+        if header and header.y <= box.y + 1 and header.height < min(box.height / 2, header.width):
             return Box(box.x, header.bottom, box.width, box.bottom - header.bottom)
         if header and header.x <= box.x + 1 and header.width < box.width / 2:
             return Box(header.right, box.y, box.right - header.right, box.height)
@@ -69,6 +77,24 @@ class Board(Draft):
             yield changes
         finally:
             self.undo(changes)
+
+    @contextmanager
+    def before(self, changes: Sequence[Change[Item]]) -> Iterator[None]:
+        """Take changes back for the length of a `with` block."""
+        self.undo(changes)
+        try:
+            yield
+        finally:
+            self.undo([Change(new, old) for old, new in changes])
+
+    def is_meant(self, link: Link, element: Element) -> bool:
+        """Whether a link may go into an element: the verdict of `Contacts`, before any edit."""
+        first = self._contacts.geometry.named(element.id)
+        return first is not None and not self._contacts.between(link, first).is_fault
+
+    @cached_property
+    def _contacts(self) -> Contacts:
+        return Contacts(Geometry(self.diagram), None, None)
 
     def near(self, *boxes: Box) -> list[Item]:
         """The drawn items whose box, route or label meets any of these."""

@@ -71,7 +71,7 @@ def stretched(link: Link, source: Reshaping | None, target: Reshaping | None) ->
     is_glued = link.source and link.target and link.source != link.target
     if source and target and is_glued and "automatic" in link.traits:
         return _automatic(source[1], target[1], "right-angled" in link.traits)
-    if "right-angled" not in link.traits:
+    if "right-angled" not in link.traits and not (len(old) > 2 and is_square(old)):
         return first, *old[1:-1], last
     bends = list(old[1:-1])
     if len(bends) < 2 and (_is_level(old[0], old[-1], 0) or _is_level(old[0], old[-1], 1)):

@@ -15,7 +15,7 @@ from .planning import Step, ban_key
 Pass = Generator[list[Step], Page, tuple[list[Step], Page]]
 """It yields the steps to write, is sent the page as read back, and returns the two that stand."""
 
-_FOLLOW_UPS = 2
+_FOLLOW_UPS, _NEW_PLANS = 2, 4
 _TRIES, _TRIES_IN_DEBT = 8, 3
 
 
@@ -38,7 +38,7 @@ def one_pass(workshop: Workshop, start: Page) -> Pass:
         steps = _without(steps, blamed)
         # Routes and labels were planned round the boxes as they would have stood.
         moved_boxes = any(isinstance(step.edits[0], Move | Resize) for step in blamed)
-        if (moved_boxes or not steps) and tries < _FOLLOW_UPS:
+        if (moved_boxes or not steps) and tries < _NEW_PLANS:
             steps = workshop.plan(start, start.report.findings, banned)
     return [], start
 
@@ -55,8 +55,8 @@ def _to_blame(start: Page, now: Page, steps: list[Step]) -> list[Step]:
         return steps[len(steps) // 2 :]
     by_id: dict[str, list[Step]] = {}
     for step in steps:
-        for id in step.touched:
-            by_id.setdefault(id, []).append(step)
+        for name in step.touched:
+            by_id.setdefault(name, []).append(step)
     known, left = faults(start.report.findings), faults(now.report.findings)
     harmed = [ids for _, severity, ids in left - known if severity == "error"]
     blamed = [step for step in steps if step.findings and faults(step.findings) <= left]
@@ -71,8 +71,10 @@ def _to_blame(start: Page, now: Page, steps: list[Step]) -> list[Step]:
     harmed += ((id,) for id in _not_stored(start, now, steps))
     hosts = {element.id: element.host for element in now.as_read.elements}
     harmed += ((e.id, e.host) for e in start.as_read.elements if e.host and not hosts[e.id])
-    suspects = [[step for id in ids for step in by_id.get(id, ())] for ids in harmed]
-    blamed += (step for found in suspects for step in found)
+    # The last step that had a hand in it goes first. If the harm stays, the next try finds another.
+    ranks = {id(step): rank for rank, step in enumerate(steps)}
+    suspects = [[step for each in ids for step in by_id.get(each, ())] for ids in harmed]
+    blamed += (max(found, key=lambda step: ranks[id(step)]) for found in suspects if found)
     return blamed if blamed or all(suspects) else steps[len(steps) // 2 :]
 
 

@@ -10,18 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from .._model import Point
-from ..inputs import Floats
+from ..inputs import Floats, Indices
 from .shapes import on_axis
 
 _MOST_SEGMENTS = 8
+_CORNER_SIGNS = np.array([[1, -1], [-1, 1]])[..., None]
 
 
-class Port(NamedTuple):
-    """A node at which a path may start or end, along an axis."""
+class Ports(NamedTuple):
+    """Nodes at which a path may start or end along one axis, with the cost of each."""
 
-    point: Point
     axis: int
-    cost: float
+    along: Floats
+    across: Floats
+    costs: Floats
 
 
 class Grid:
@@ -39,12 +41,14 @@ class Grid:
     ) -> None:
         self._lines, self._corner = lines, corner
         self._totals = [self._running_totals(axis, tolls[axis]) for axis in (0, 1)]
-        rows, columns = (self._within(corner_tolls, axis) for axis in (1, 0))
-        costs = corner + (rows * corner_tolls[:, 4:]).T @ columns
+        costs = np.full((len(lines[1]), len(lines[0])), float(corner))
+        spans = (*self._inside(corner_tolls, 1), *self._inside(corner_tolls, 0))
+        for top, bottom, left, right, cost in zip(*spans, corner_tolls[:, 4], strict=True):
+            costs[top:bottom, left:right] += cost
         self._corners = costs, costs.T
 
     def cheapest(
-        self, starts: Iterable[Port], goals: Iterable[Port], at_least: float
+        self, starts: Iterable[Ports], goals: Iterable[Ports], at_least: float
     ) -> tuple[float, list[Point]]:
         """The cost and the corners, ends included. No path costs less than `at_least`."""
         ready, finishes = self._costs_at(starts), self._costs_at(goals)
@@ -77,22 +81,36 @@ class Grid:
     def _point(self, axis: int, line: int, at: int) -> Point:
         return on_axis(axis, float(self._lines[axis][at]), float(self._lines[1 - axis][line]))
 
-    def _within(self, boxes: Floats, axis: int) -> Floats:
-        """For each box, 1 for each coordinate on an axis that is strictly inside it."""
+    def _inside(self, boxes: Floats, axis: int) -> tuple[Indices, Indices]:
+        """For each box, the range of the coordinates on an axis that are strictly inside it."""
         at = self._lines[axis]
-        return ((boxes[:, axis, None] < at) & (at < boxes[:, axis + 2, None])).astype(float)
+        first = at.searchsorted(boxes[:, axis], "right")
+        return first, np.maximum(first, at.searchsorted(boxes[:, axis + 2]))
 
     def _running_totals(self, axis: int, tolls: Floats) -> Floats:
-        """The cost from each line's start to each node. A segment's cost is a difference."""
-        along, low, high = self._lines[axis], tolls[:, axis, None], tolls[:, axis + 2, None]
-        covered = np.minimum(np.maximum(along, low), high) - low
-        return np.asarray(along + (self._within(tolls, 1 - axis) * tolls[:, 4:]).T @ covered)
+        """The cost from each line's start to each node. A segment's cost is a difference.
 
-    def _costs_at(self, ports: Iterable[Port]) -> list[Floats]:
+        Past each side of a box the total changes its slope. These changes are noted at the box's
+        four corners, and summed over the grid.
+        """
+        along = self._lines[axis]
+        shape = len(self._lines[1 - axis]) + 1, len(along) + 1
+        sides = tolls[:, axis:4:2].T
+        rows = np.array(self._inside(tolls, 1 - axis))[:, None]
+        corners = (rows * shape[1] + along.searchsorted(sides)).ravel()
+        changes = _CORNER_SIGNS * tolls[:, 4]
+        slopes, offsets = (
+            np.bincount(corners, each.ravel(), shape[0] * shape[1]).reshape(shape).cumsum(0)
+            for each in (changes, changes * sides)
+        )
+        totals = along * (1 + slopes.cumsum(1)[:-1, :-1]) - offsets.cumsum(1)[:-1, :-1]
+        return np.asarray(totals)
+
+    def _costs_at(self, ports: Iterable[Ports]) -> list[Floats]:
         costs = [np.full(totals.shape, np.inf) for totals in self._totals]
-        numbers = [{at: number for number, at in enumerate(each.tolist())} for each in self._lines]
-        for point, axis, cost in ports:
-            costs[axis][numbers[1 - axis][point[1 - axis]], numbers[axis][point[axis]]] = cost
+        for axis, along, across, own in ports:
+            rows = self._lines[1 - axis].searchsorted(across)
+            costs[axis][rows, self._lines[axis].searchsorted(along)] = own
         return costs
 
 

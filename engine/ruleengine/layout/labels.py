@@ -10,14 +10,13 @@ from .._edits import Edit, Move, MoveLabel
 from .._model import Box, Element, Item, Link
 from ..editing.board import Board
 from ..inputs import Floats
-from .needs import Squeeze
+from .needs import COLLISION, Squeeze
 from .right_angled import HEAD
-from .shapes import are_struck, bounds, lengths_inside, segments_of
+from .shapes import are_struck, borders_of, bounds, lengths_inside, segments_of
 from .surroundings import Surroundings, path_of
 from .terminals import Terminal
 
 # Costs. That of a label which is on its link, clear of all else and where it was, is 0.
-_COLLISION = 1000
 _OVER_A_HEAD, _UNDER_ITS_OWN_LINE, _ON_A_BORDER, _BESIDE_ANOTHER_LINK = 400, 400, 150, 150
 _BESIDE_THE_LINE, _OVER_A_CORNER, _CLOSE = 60, 45, 15
 _FOR_EACH_PIXEL, _OFF_THE_MIDDLE_OF_A_SEGMENT = 0.08, 6
@@ -34,12 +33,13 @@ class Labelling(NamedTuple):
     edits: list[Edit]
     squeezes: list[Squeeze]
     """Where more room would give a label a good place."""
-    cost: float
+    costs: dict[str, float]
+    """For each label, by its id."""
 
 
 def place_labels(board: Board, ids: Iterable[str]) -> Labelling:
     """Slide labels to where they can be read. An id names a link, or an element on a link."""
-    labels = [label for id in dict.fromkeys(ids) if (label := _label(board, id))]
+    labels = [label for id in dict.fromkeys(ids) if (label := label_named(board, id))]
     moving = {owner.id for owner, _, _ in labels}
     choices = [_Choice(board, *label, moving) for label in labels]
     choices.sort(key=lambda choice: int((choice.costs < _POOR).sum()))
@@ -54,7 +54,7 @@ def place_labels(board: Board, ids: Iterable[str]) -> Labelling:
     return Labelling(
         [edit for choice in choices for edit in choice.edit()],
         [squeeze for c in choices if c.cost >= _POOR for squeeze in c.squeeze()],
-        sum(choice.cost for choice in choices),
+        {choice.id: choice.cost for choice in choices},
     )
 
 
@@ -63,7 +63,8 @@ def labels_on(board: Board, link: Link) -> list[str]:
     return [link.id] * bool(link.label_box) + [rider.id for rider in board.riders(link.id)]
 
 
-def _label(board: Board, id: str) -> tuple[Item, Link, Box] | None:
+def label_named(board: Board, id: str) -> tuple[Item, Link, Box] | None:
+    """Its owner, its link and its box. None if the id names nothing that a link carries."""
     owner = board.links.get(id) or board.elements.get(id)
     link = board.links.get(owner.host or "") if isinstance(owner, Element) else owner
     if not (owner and isinstance(link, Link) and len(link.points) > 1):
@@ -78,7 +79,7 @@ class _Choice:
 
     def __init__(self, board: Board, owner: Item, link: Link, box: Box, moving: set[str]) -> None:
         board.spend(_FOR_A_LABEL)
-        self._owner, self._link, self._box = owner, link, box
+        self.id, self._owner, self._link, self._box = owner.id, owner, link, box
         self._half = np.divide(box[2:], 2)
         self._segments = segments_of([path_of(link)])
         self._is_pill = isinstance(owner, Element) and not board.is_link_label(owner)
@@ -87,11 +88,11 @@ class _Choice:
         ends = {
             e.element.id: e.body for e in Terminal.both(board, link) if e.element and e.is_solid
         }
-        others = {id: each for id in labels_on(board, link) if (each := _label(board, id))}
+        others = {id: each for id in labels_on(board, link) if (each := label_named(board, id))}
         labels = near.labels | {id: label[2] for id, label in others.items()}
         self._things = bounds([*_fixed(near.solids | ends | labels, moving), *near.words.values()])
         self._lines = segments_of(near.paths())
-        self._borders = segments_of((*f.corners, f.corners[0]) for f in near.frames.values())
+        self._borders = borders_of(near.frames.values())
         self._tips = np.array([k.points[end] for k in (link, *near.links) for end in (0, -1)])
         self._centres, self._sides, fees = self._places()
         self.costs = fees + self._costs()
@@ -139,13 +140,13 @@ class _Choice:
         return (
             np.vstack([centres, self._box.centre]),
             np.append(np.repeat(sides, len(travelled)), not reach[0]),
-            np.append(fees, _STAYING if reach[1] else _COLLISION),
+            np.append(fees, _STAYING if reach[1] else COLLISION),
         )
 
     def _costs(self) -> Floats:
         is_beside, snug = self._sides != 0, self._bounds(_CLEAR)
         costs = self._clashes(self._things)
-        costs += _COLLISION * lengths_inside(self._lines, snug).any(0)
+        costs += COLLISION * lengths_inside(self._lines, snug).any(0)
         is_close = lengths_inside(self._lines, self._bounds(_AIR)).any(0)
         costs += np.where(is_beside, _BESIDE_ANOTHER_LINK, _CLOSE) * is_close
         costs += _ON_A_BORDER * lengths_inside(self._borders, snug).any(0)
@@ -155,7 +156,7 @@ class _Choice:
         covered = (lengths_inside(self._segments, self._bounds(1)) > 0).sum(0)
         if not self._link.curved:
             costs += _OVER_A_CORNER * (covered > 1)
-        if not (self._is_pill or _hides_its_line(self._owner)):
+        if not (self._is_pill or hides_its_line(self._owner)):
             return np.asarray(costs + _UNDER_ITS_OWN_LINE * (covered > 0))
         return np.asarray(costs + is_beside * (_BESIDE_THE_LINE + _OVER_A_CORNER * (covered > 0)))
 
@@ -166,7 +167,7 @@ class _Choice:
         """A deep collision costs more than a slight one, so that the least bad place is chosen."""
         ours = self._bounds(0)[:, None]
         depths = (np.minimum(ours[..., 2:] - boxes[:, :2], boxes[:, 2:] - ours[..., :2])).min(2)
-        costs = np.where(depths > -_CLEAR, _COLLISION + 10 * depths, _CLOSE * (depths > -_AIR))
+        costs = np.where(depths > -_CLEAR, COLLISION + 10 * depths, _CLOSE * (depths > -_AIR))
         return np.asarray(costs.sum(1))
 
     def squeeze(self) -> Iterator[Squeeze]:
@@ -198,8 +199,10 @@ class _Choice:
                 middle, across, self._half[axis] - max(short, 0) / 2 - HEAD * (short > 0)
             )
             beside = self._box.moved(*(middle - self._box.centre).tolist())
-            link = self._link.id if len(cuts) == 2 else None
-            lacks = Squeeze(place, axis, float(short), link), Squeeze(beside, across, narrow)
+            lacks = (
+                Squeeze(place, axis, float(short), self._link.id, self.cost, len(cuts) == 2),
+                Squeeze(beside, across, narrow, self._link.id, self.cost),
+            )
             if wanted := [each for each in lacks if each.lack > 0]:
                 yield wanted
 
@@ -225,5 +228,5 @@ def _fixed(boxes: Mapping[str, Box], moving: set[str]) -> Iterator[Box]:
     return (box for id, box in boxes.items() if id not in moving)
 
 
-def _hides_its_line(owner: Item) -> bool:
+def hides_its_line(owner: Item) -> bool:
     return all(run.background not in (None, "none") for run in owner.lettering.runs)

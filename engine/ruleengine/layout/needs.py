@@ -8,6 +8,8 @@ from ..editing.board import Board
 from .shapes import footprint, span, spanning
 from .surroundings import body_of, is_solid
 
+COLLISION = 1000
+"""The cost of a place where something cannot be read."""
 _REACH = 160  # A wall that is further off than this is not what makes a place tight.
 
 
@@ -57,14 +59,18 @@ class Squeeze(NamedTuple):
     place: Box
     axis: int
     lack: float
-    link: str | None = None
-    """The link, if what lacks is its length."""
+    link: str
+    cost: float
+    """How bad it is to leave it so."""
+    is_length: bool = False
+    """What lacks is the distance between the link's two ends."""
 
 
 def relief(board: Board, squeeze: Squeeze) -> Distance | None:
     """What would give a tight place its room: to part the walls on either side of it."""
     axis = squeeze.axis
-    walls = _ends_of_link(board, squeeze) or _walls_round(board, squeeze)
+    ends = _ends_of_link(board, squeeze) if squeeze.is_length else None
+    walls = ends or _walls_round(board, squeeze)
     if not walls:
         return None
     first, second = (span(board.box(board.elements[id]), axis)[end] for id, end in walls)
@@ -72,8 +78,8 @@ def relief(board: Board, squeeze: Squeeze) -> Distance | None:
 
 
 def _ends_of_link(board: Board, squeeze: Squeeze) -> tuple[Edge, Edge] | None:
-    link = board.links.get(squeeze.link or "")
-    ends = [board.elements.get(id or "") for id in (link.source, link.target)] if link else []
+    link = board.links[squeeze.link]
+    ends = [board.elements.get(id or "") for id in (link.source, link.target)]
     boxes = sorted(
         ((board.box(e), e.id) for e in ends if e and e.box), key=lambda each: each[0][squeeze.axis]
     )

@@ -5,18 +5,29 @@ lines only at the two ends and a step or two away from each thing nearby.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
 from .._model import Box, Link, Point
 from ..inputs import Floats
-from .grid_search import Grid, Port
-from .shapes import LEVEL, Route, axis_of, bounds, lengths_beside, segments_of, span, way_between
+from .grid_search import Grid, Ports
+from .shapes import (
+    LEVEL,
+    Route,
+    axis_of,
+    borders_of,
+    bounds,
+    lengths_beside,
+    on_axis,
+    segments_of,
+    span,
+    way_between,
+)
 from .surroundings import Surroundings
 from .terminals import Side, Terminal
 
-CORNER, CROSSING = 50, 80
+CORNER, CROSSING = 60, 80
 BLOCKED = 500
 """For each pixel inside a box or a text. It is finite, so that there is always a route."""
 TRACK = 10
@@ -25,16 +36,18 @@ HEAD = 18
 """The straight stretch that an arrowhead needs."""
 
 # Pairs of a distance from something, and what each pixel costs within that distance.
-_NEAR_A_SOLID = (3, BLOCKED), (9.5, 2), (19.5, 0.3)
+_Rates = tuple[tuple[float, float], ...]
+_NEAR_A_SOLID = (3, BLOCKED), (9.5, 2), (19.5, 0.2)
 _NEAR_WORDS = (2, BLOCKED), (7.5, 1)
 _NEAR_A_LABEL = ((3, 2),)
-_ALONG_A_BORDER = (4.5, 8), (9.5, 1), (19.5, 0.2)
-_ALONG_A_LINK = (4.5, 5), (9.5, 1.5), (19.5, 0.15)
+_ALONG_A_BORDER = (4.5, 8), (9.5, 1), (19.5, 0.1)
+_ALONG_A_LINK = (4.5, 5), (9.5, 1.5), (19.5, 0.1)
 _ALONG_ITS_END = (4.5, 8), (9.5, 2), (19.5, 1)
 _OVER_A_BORDER, _IN_A_STRANGE_CONTAINER = 15, 0.3
 _CORNER_UNDER_A_HEAD = 120
 _ON_A_TRUNK, _LABELLED_ON_A_TRUNK = 0.05, 0.6
-_ON_THE_OLD_ROUTE = -0.15
+_ON_THE_OLD_ROUTE = 0, 2.5 * TRACK, -0.15  # A margin along it and across it, and a rate.
+_BESIDE_A_LINE = TRACK * np.array([-2, -1, 1, 2])
 _ANOTHER_SIDE, _ANOTHER_SIDE_THAN_CHOSEN = 4, 15
 _CLOSEST_LINES = 3
 
@@ -56,9 +69,12 @@ def right_angled_route(
 def may_share_a_trunk(link: Link, other: Link, end: int) -> bool:
     """They look alike, and both leave one element (`end` is 0) or both arrive at one (-1)."""
     ours, theirs = (link.source, link.target), (other.source, other.target)
-    looks = ((k.paint, k.directed, k.curved, k.style.get("end-arrow")) for k in (link, other))
     is_fork = ours[end] is not None and ours[end] == theirs[end] and ours != theirs
-    return is_fork and next(looks) == next(looks)
+    return is_fork and _look(link) == _look(other)
+
+
+def _look(link: Link) -> object:
+    return link.paint, link.directed, link.curved, link.source_head, link.target_head
 
 
 def _trunks(link: Link, other: Link) -> Iterator[tuple[Link, Route]]:
@@ -87,13 +103,16 @@ def _search(
     tolls.add_links(link, near, trunks)
     if "automatic" not in link.traits:
         tolls.add_old_route(link.points)
-    for end in ends:
-        tolls.add_end(end, is_entered=any(e is not end and end.body.holds(e.box) for e in ends))
+    tolls.add_ends(ends)
     levels = [tolls.lines(axis, window) for axis in (0, 1)]
     starts, goals = (list(_ports(link, ends, at, levels)) for at in (0, -1))
-    lines = [np.union1d(levels[a], [port.point[a] for port in starts + goals]) for a in (0, 1)]
-    heads = _rows(bounds(end.body for end in ends if end.element), HEAD - 1, _CORNER_UNDER_A_HEAD)
-    grid = Grid(lines, [np.vstack(each) for each in tolls.by_axis], CORNER, heads)
+    lines = [
+        np.unique(np.concatenate([levels[a], *(p.along for p in starts + goals if p.axis == a)]))
+        for a in (0, 1)
+    ]
+    bodies = bounds(end.body for end in ends if end.element)
+    heads = _rows(bodies, [(HEAD - 1, HEAD - 1, _CORNER_UNDER_A_HEAD)])
+    grid = Grid(lines, [np.concatenate(each) for each in tolls.by_axis], CORNER, heads)
     distance = way_between(ends[0].box, ends[1].box)
     cost, points = grid.cheapest(starts, goals, distance)
     return cost, tuple(points)
@@ -101,7 +120,7 @@ def _search(
 
 def _ports(
     link: Link, ends: tuple[Terminal, Terminal], at: int, levels: Sequence[Floats]
-) -> Iterator[Port]:
+) -> Iterator[Ports]:
     end, old = ends[at], _side_of(ends[at], link.points[at])
     change = _ANOTHER_SIDE if "automatic" in link.traits else _ANOTHER_SIDE_THAN_CHOSEN
     for side in end.sides():
@@ -110,9 +129,9 @@ def _ports(
             # A loop leaves from one half of a side, and comes back to the other half.
             middle = (low + high) / 2
             low, high = (middle + TRACK / 2, high) if at else (low, middle - TRACK / 2)
-        for level in across[(low <= across) & (across <= high)].tolist():
-            port = end.port(side, level)
-            yield Port(port, side.axis, end.cost(side, port) + change * (side != old))
+        across = across[(low <= across) & (across <= high)]
+        along, costs = end.ports(side, across)
+        yield Ports(side.axis, along, across, costs + change * (side != old))
 
 
 def _side_of(end: Terminal, point: Point) -> Side:
@@ -121,11 +140,11 @@ def _side_of(end: Terminal, point: Point) -> Side:
     return Side(axis, int(offsets[axis] > 0))
 
 
-def _rows(boxes: Floats, reach: float | Point, rate: float) -> Floats:
-    """Tolls for boxes that are grown by a reach, which may differ by axis."""
-    rows = np.empty((len(boxes), 5))
-    rows[:, :2], rows[:, 2:4], rows[:, 4] = boxes[:, :2] - reach, boxes[:, 2:] + reach, rate
-    return rows
+def _rows(boxes: Floats, margins: Sequence[tuple[float, float, float]]) -> Floats:
+    """A toll for each box and each margin: its width, its height and its rate."""
+    rows = np.array([[(-x, -y, x, y, rate)] for x, y, rate in margins], float).repeat(len(boxes), 1)
+    rows[..., :4] += boxes
+    return rows.reshape(-1, 5)
 
 
 class _Tolls:
@@ -151,8 +170,7 @@ class _Tolls:
         frames = near.frames.values()
         strange = (frame for frame in frames if all(frame.gap(e.box) > 0 for e in ends))
         self._add_areas(bounds(strange), ((0, _IN_A_STRANGE_CONTAINER),), ())
-        borders = segments_of((*frame.corners, frame.corners[0]) for frame in frames)
-        self._add_lines(borders, _ALONG_A_BORDER, _OVER_A_BORDER)
+        self._add_lines(borders_of(frames), _ALONG_A_BORDER, _OVER_A_BORDER)
 
     def add_links(
         self, link: Link, near: Surroundings, trunks: Sequence[tuple[Link, Route]]
@@ -169,57 +187,55 @@ class _Tolls:
         """The author's way round things is kept, unless another is much shorter."""
         for start, end in pairwise(points):
             if (axis := axis_of(start, end)) is not None:
-                reach = (2.5 * TRACK, 0) if axis else (0, 2.5 * TRACK)
-                self.by_axis[axis].append(
-                    _rows(bounds([Box.around(start, end)]), reach, _ON_THE_OLD_ROUTE)
-                )
+                self._add_strips(axis, bounds([Box.around(start, end)]), [_ON_THE_OLD_ROUTE])
                 self._needed[1 - axis].append(start[1 - axis])
 
-    def add_end(self, end: Terminal, is_entered: bool) -> None:
-        body = bounds([end.body])
-        if end.is_solid or not is_entered:
-            self._add_areas(body, ((-LEVEL / 2, BLOCKED),), (TRACK, 2 * TRACK, 3 * TRACK))
-        if end.element:
-            self._add_lines(segments_of([(*end.body.corners, end.body[:2])]), _ALONG_ITS_END, 0)
-        for axis in (0, 1):
+    def add_ends(self, ends: tuple[Terminal, Terminal]) -> None:
+        """A container is entered only by a link to one of its members."""
+        pairs = ends, ends[::-1]
+        shut = (end.body for end, other in pairs if end.is_solid or not end.body.holds(other.box))
+        self._add_areas(bounds(shut), ((-LEVEL / 2, BLOCKED),), (TRACK, 2 * TRACK, 3 * TRACK))
+        self._add_lines(borders_of(end.body for end in ends if end.element), _ALONG_ITS_END, 0)
+        for end, axis in product(ends, (0, 1)):
             start, size = end.box[axis], end.box[axis + 2]
             self._needed[axis].append(start + size / 2)
-            self._wanted[axis].append(start + size * np.array([0.25, 0.75]))
+            self._wanted[axis].append(np.array([start + size / 4, start + size * 3 / 4]))
 
-    def _add_areas(
-        self, boxes: Floats, rates: Sequence[tuple[float, float]], steps: Sequence[float]
-    ) -> None:
-        rows = [_rows(boxes, reach, rate) for reach, rate in rates]
+    def _add_areas(self, boxes: Floats, rates: _Rates, steps: Sequence[float]) -> None:
+        if not len(boxes):
+            return
+        rows = _rows(boxes, [(reach, reach, rate) for reach, rate in rates])
         for axis in (0, 1):
-            self.by_axis[axis].extend(rows)
+            self.by_axis[axis].append(rows)
             for step in steps:
                 self._wanted[axis].extend((boxes[:, axis] - step, boxes[:, axis + 2] + step))
 
-    def _add_lines(
-        self, segments: Floats, rates: Sequence[tuple[float, float]], crossing: float
-    ) -> None:
+    def _add_lines(self, segments: Floats, rates: _Rates, crossing: float) -> None:
         """A slanting segment counts as if it lay across the middle of its box, both ways."""
-        low, high = (
-            np.minimum(segments[:, :2], segments[:, 2:]),
-            np.maximum(segments[:, :2], segments[:, 2:]),
-        )
-        for axis in (0, 1):
-            boxes, across = np.hstack([low, high]), 1 - axis
-            is_parallel = high[:, across] - low[:, across] < LEVEL
+        if not len(segments):
+            return
+        boxes = np.sort(segments.reshape(-1, 2, 2), 1).reshape(-1, 4)
+        # The nearest strip reaches past the line's ends, so that corners do not touch.
+        strips = [(TRACK / 2 * (reach < TRACK / 2), reach, rate) for reach, rate in rates]
+        for axis, across in ((0, 1), (1, 0)):
+            is_parallel = boxes[:, across + 2] - boxes[:, across] < LEVEL
             parallel, crossed = boxes[is_parallel], boxes[~is_parallel]
-            for reach, rate in rates:
-                overhang = TRACK / 2 if reach < TRACK / 2 else 0  # Corners must not touch.
-                grown = (reach, overhang) if axis else (overhang, reach)
-                self.by_axis[axis].append(_rows(parallel, grown, rate))
-            for step in (-2 * TRACK, -TRACK, TRACK, 2 * TRACK):
-                self._wanted[across].append(parallel[:, across] + step)
-            crossed[:, axis] = crossed[:, axis + 2] = (crossed[:, axis] + crossed[:, axis + 2]) / 2
-            self.by_axis[axis].append(_rows(crossed, (0, 0.5) if axis else (0.5, 0), crossing))
+            self._add_strips(axis, parallel, strips)
+            self._wanted[across].append((parallel[:, across, None] + _BESIDE_A_LINE).ravel())
+            if crossing:
+                crossed[:, axis] = crossed[:, axis + 2] = crossed[:, axis::2].sum(1) / 2
+                self._add_strips(axis, crossed, [(0.5, 0, crossing)])
+
+    def _add_strips(
+        self, axis: int, boxes: Floats, margins: Sequence[tuple[float, float, float]]
+    ) -> None:
+        """Tolls for travel along one axis. A margin is along that axis, across it, and a rate."""
+        turned = [(*on_axis(axis, along, across), rate) for along, across, rate in margins]
+        self.by_axis[axis].append(_rows(boxes, turned))
 
     def _refund(self, axis: int, segment: Box, rate: float) -> None:
         """Give back, on the very line of a trunk, what running along a link costs."""
-        box, ((_, closest), *others) = bounds([segment]), _ALONG_A_LINK
-        wide, exact = ((LEVEL, reach) if axis else (reach, LEVEL) for reach in (TRACK / 2, 0))
-        rest = rate - sum(each for _, each in others)
-        self.by_axis[axis].extend((_rows(box, wide, -closest), _rows(box, exact, rest)))
+        closest, *others = (each for _, each in _ALONG_A_LINK)
+        margins = (TRACK / 2, LEVEL, -closest), (0, LEVEL, rate - sum(others))
+        self._add_strips(axis, bounds([segment]), margins)
         self._needed[1 - axis].append(segment[1 - axis])

@@ -1,9 +1,9 @@
 """Routing several links together, clear of boxes, words, borders and each other."""
 
-from collections.abc import Iterable
-from math import dist
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from attrs import evolve
 
 from .._edits import SetRoute
@@ -11,7 +11,7 @@ from .._model import Box, Link
 from ..editing.board import Board
 from .needs import Squeeze
 from .right_angled import BLOCKED, CORNER, CROSSING, TRACK, right_angled_route
-from .shapes import Route, is_slanted, way_between
+from .shapes import Route, bounds, is_slanted, way_between
 from .slanted import path_costs, slanted_route
 from .surroundings import Surroundings, path_of
 from .terminals import Terminal
@@ -40,15 +40,6 @@ def route_links(board: Board, ids: Iterable[str]) -> Routing:
     return Routing([e for e in edits if e.points != board.links[e.link].points], squeezes)
 
 
-def is_blocked(board: Board, link: Link) -> bool:
-    """It runs through something solid, or through words that cannot slide away."""
-    near = Surroundings(board, Box.around(*link.points), link)
-    near.links, near.labels = [], {}
-    path = path_of(link)
-    length = sum(map(dist, path, path[1:]))
-    return bool(path_costs([path], Terminal.both(board, link), near)[0] > 2 * length + BLOCKED)
-
-
 class _Router:
     """Short links choose first. Then each that paid for a crossing or a squeeze tries again."""
 
@@ -61,15 +52,17 @@ class _Router:
         self._near: dict[str, Surroundings] = {}
         self._windows: dict[str, Box] = {}
         self._square: set[str] = set()
+        self._rows = {link.id: row for row, link in enumerate(self._links)}
+        self._reaches = np.full((len(links), 4), np.nan)  # The bounds of each new route.
 
     def run(self) -> list[Squeeze]:
         costs = {link.id: self._route(link) for link in self._links}
         dear = [k for k in self._links if costs[k.id] > self._distance(k) + 2 * CORNER + CROSSING]
-        self._spread()
-        if dear and len(self._links) > 1:
-            for link in dear:
-                self._route(link)
-        return self._spread()
+        dear = [link for link in dear if self._with_the_routed(link).links]
+        self._spread(dear)
+        for link in dear:
+            self._route(link)
+        return self._spread(self._links)
 
     def edit(self, link: Link) -> SetRoute:
         (source, target), new = self._ends[link.id], self._routed[link.id]
@@ -86,15 +79,12 @@ class _Router:
         twins: dict[frozenset[str | None], list[Link]] = {}
         for link in self._links:
             twins.setdefault(frozenset((link.source, link.target)), []).append(link)
-        return {
-            link.id: 2
-            * TRACK
-            * (rank - (len(group) - 1) / 2)
-            * (1 if link.source == group[0].source else -1)
-            for ends, group in twins.items()
-            for rank, link in enumerate(group)
-            if None not in ends
-        }
+        lanes = {}
+        for group in (group for ends, group in twins.items() if None not in ends):
+            for rank, link in enumerate(group):
+                lane = TRACK * (2 * rank - len(group) + 1)
+                lanes[link.id] = lane if link.source == group[0].source else -lane
+        return lanes
 
     def _route(self, link: Link) -> float:
         for margin in _MARGINS:
@@ -102,6 +92,7 @@ class _Router:
             cost, self._routed[link.id] = self._best(link, margin)
             if cost < self._distance(link) + 4 * BLOCKED:
                 break
+        self._reaches[self._rows[link.id]] = bounds([Box.around(*self._routed[link.id].points)])
         return cost
 
     def _best(self, link: Link, margin: float) -> tuple[float, Link]:
@@ -135,26 +126,25 @@ class _Router:
 
     def _with_the_routed(self, link: Link) -> Surroundings:
         """What is round a link, with the new routes of the others as they stand."""
-        near, window = self._near[link.id], self._windows[link.id]
+        near, window = self._near[link.id], self._windows[link.id].grown(2 * TRACK)
         near.links = [other for other in near.links if other.id not in self._ends]
-        near.links += (
-            other
-            for id, other in self._routed.items()
-            if id != link.id and self._windows[id].gap(window) < 0
-        )
+        starts, ends = self._reaches[:, :2], self._reaches[:, 2:]
+        meet = ((starts < window.corners[2]) & (ends > window.corners[0])).all(1)
+        others = (self._links[row] for row in np.flatnonzero(meet).tolist())
+        near.links += (self._routed[other.id] for other in others if other.id != link.id)
         return near
 
-    def _spread(self) -> list[Squeeze]:
-        squeezes = []
+    def _spread(self, chosen: Sequence[Link]) -> list[Squeeze]:
+        squeezes: list[Squeeze] = []
         for axis in (0, 1):
-            links = [self._routed[k.id] for k in self._links if k.id in self._square]
+            links = [self._routed[k.id] for k in chosen if k.id in self._square]
             links = [link for link in links if not link.curved]
             tracks = Tracks(
                 axis, links, self._ends, {k.id: self._with_the_routed(k) for k in links}
             )
             for id, route in tracks.spread().items():
                 self._routed[id] = evolve(self._routed[id], points=route)
-            squeezes += [Squeeze(place, 1 - axis, lack) for place, lack in tracks.crowded()]
+            squeezes += tracks.crowded()
         return squeezes
 
 

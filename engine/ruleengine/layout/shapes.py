@@ -15,7 +15,8 @@ Route = tuple[Point, ...]
 
 LEVEL = 0.6
 """Two coordinates that differ by less are drawn on one line."""
-_JOG = 9
+_JOG = 11
+_SIDES = [(0, 1, 2, 1), (2, 1, 2, 3), (0, 3, 2, 3), (0, 1, 0, 3)]  # As columns of bounds.
 
 
 def on_axis(axis: int, along: float, across: float) -> Point:
@@ -74,6 +75,11 @@ def segments_of(routes: Iterable[Sequence[Point]]) -> Floats:
     """A row of start and end for each segment."""
     rows = [(*start, *end) for route in routes for start, end in pairwise(route)]
     return np.array(rows, float).reshape(-1, 4)
+
+
+def borders_of(boxes: Iterable[Box]) -> Floats:
+    """Four segments for each box."""
+    return bounds(boxes)[:, _SIDES].reshape(-1, 4)
 
 
 def shares_inside(starts: Floats, steps: Floats, halves: Floats) -> Floats:

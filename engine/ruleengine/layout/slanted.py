@@ -19,7 +19,7 @@ _BOWS = 20, 35, 55, 80, 110, 150
 _CORNERS_AT = (0.5,), (0.25,), (0.75,), (0.2, 0.8)  # As shares of the way.
 _STEEPEST_BOW = 1.2  # Its height, over the distance to the nearer end.
 _FOR_A_SHIFT, _FOR_A_BOW = 1, 0.5
-_NEAR_A_SOLID, _OVER_A_LABEL, _AT_A_CAPTION = 1, 2, 10
+_NEAR_A_SOLID, _OVER_A_LABEL = 1, 2
 
 
 def slanted_route(
@@ -45,7 +45,8 @@ def path_costs(
         *((end.body.grown(-2), BLOCKED) for end in ends if end.is_solid and end.is_plain),
     ]
     costs = np.hypot(*(segments[:, 2:] - segments[:, :2]).T)
-    costs += lengths_inside(segments, bounds(box for box, _ in tolls)) @ [rate for _, rate in tolls]
+    inside = lengths_inside(segments, bounds(box for box, _ in tolls))
+    costs += (inside * [rate for _, rate in tolls]).sum(1)
     # To cross a link is to run within half a track of it for one track's length.
     costs += (
         lengths_beside(segments, segments_of(near.paths()), TRACK / 2).sum(1) * CROSSING / TRACK / 2
@@ -76,6 +77,8 @@ def _candidates(
 
     for shifts in product(_SHIFTS, repeat=2):
         yield through((), shifts)
+    if "square-bends" in link.traits:
+        return
     if old := link.points[1:-1]:
         for by in _SHIFTS:
             fee, route = through([_point(complex(*bend) + normal * by, 0) for bend in old])

@@ -23,7 +23,11 @@ def stretched_routes(board: Board, boxes: Mapping[str, Box]) -> Iterator[Edit]:
     ]
     stretch = _Stretch(old, boxes)
     for link in board.near(*changed):
-        if isinstance(link, Link) and len(link.points) > 1 and "locked" not in link.traits:
+        if (
+            isinstance(link, Link)
+            and len(link.points) > 1
+            and board.allows([SetRoute(link.id, link.points)])
+        ):
             points = stretch.route(link, [board.anchored(link, end) for end in (0, -1)])
             if points != link.points:
                 yield SetRoute(link.id, points, link.curved)

@@ -30,7 +30,7 @@ class Surroundings:
         self.labels: dict[str, Box] = {}
         """What the other links carry, which can slide away."""
         self.links: list[Link] = []
-        self._board = board
+        self._board, self._link = board, link
         ends = [board.elements.get(id or "") for id in (link.source, link.target)] if link else []
         self._ends = [body_of(board, end) for end in ends if end and end.box]
         for item in board.near(window):
@@ -57,12 +57,12 @@ class Surroundings:
         if self._board.is_link_label(element):
             self.labels |= {element.id: label} if label else {}
             return
-        if body_of(self._board, element) is not element or self._lies_in_a_solid_end(element):
+        if body_of(self._board, element) is not element:
             return
         if element.role == "text":
             label = None if is_end else label
-        elif is_solid(self._board, element) and (is_end or not self._holds_an_end(box)):
-            self.solids |= {} if is_end else {element.id: box}
+        elif is_solid(self._board, element):
+            self.solids |= {} if is_end or self._must_enter(element) else {element.id: box}
             label = caption_of(element)
         elif not element.paint.fill == element.paint.stroke == "none":
             self.frames[element.id] = box
@@ -70,15 +70,11 @@ class Surroundings:
         if label:
             self.words[element.id] = label
 
-    def _holds_an_end(self, box: Box) -> bool:
-        return any(box.holds(Board.box(end), 1) for end in self._ends)
-
-    def _lies_in_a_solid_end(self, element: Element) -> bool:
+    def _must_enter(self, element: Element) -> bool:
+        """It lies on one of the link's ends, and the link is meant to go into it."""
         box = Board.box(element)
-        return any(
-            end.id != element.id and end.role == "node" and Board.box(end).holds(box)
-            for end in self._ends
-        )
+        is_at_an_end = any(box.gap(Board.box(end)) < 0 for end in self._ends)
+        return bool(self._link and is_at_an_end and self._board.is_meant(self._link, element))
 
 
 def path_of(link: Link) -> Sequence[Point]:

@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from .._model import Box, Diagram, Element, Link, Point
 from ..editing.board import Board
+from ..inputs import Floats
 from ..inputs.geometry import Geometry
-from .shapes import LEVEL, caption_of, on_axis, onto_outline, span
+from .shapes import LEVEL, caption_of, onto_outline, span
 from .surroundings import body_of, is_solid
 
 _PAST_A_CAPTION = 3
 _FROM_A_CORNER = 8
 _SYMBOL_MARGIN = 0.2  # A shape that is no rectangle is surely there only in the middle of a side.
-_OFF_CENTRE = {"rectangle": 10, "diamond": 110}  # In pixels of link, as are all costs of routes.
-_OFF_A_SYMBOLS_CENTRE, _TOWARDS_A_CORNER, _AT_A_CAPTION = 24, 16, 24
+# Costs, in pixels of link.
+_OFF_CENTRE, _OFF_A_SYMBOL, _OFF_A_PORT = 10, 24, 150
+_TOWARDS_A_CORNER, _AT_A_CAPTION = 16, 24
 
 
 class Side(NamedTuple):
@@ -35,22 +39,24 @@ class Terminal(NamedTuple):
     """What the link must stay out of."""
     element: Element | None = None
     is_solid: bool = False
+    is_pinned: bool = False
+    """The format glues an end only to the middle of a side."""
 
     @classmethod
     def both(cls, board: Board, link: Link) -> tuple["Terminal", "Terminal"]:
-        return cls._at(board, link.source, link.points[0]), cls._at(
-            board, link.target, link.points[-1]
-        )
+        return cls._at(board, link, 0), cls._at(board, link, -1)
 
     @classmethod
-    def _at(cls, board: Board, id: str | None, point: Point) -> "Terminal":
+    def _at(cls, board: Board, link: Link, end: int) -> "Terminal":
+        id, point = (link.source, link.target)[end], link.points[end]
         element = board.elements.get(id or "")
         if not (element and element.box and element.box.area):
             return cls(Box(*point, 0, 0), Box(*point, 0, 0))
         table = body_of(board, element)
         box, body = board.box(element), board.box(table)
         solid = table.role == "text" or is_solid(board, table)
-        return cls(box._replace(x=body.x, width=body.width), body, element, solid)
+        is_pinned = "mid-side-ends" in link.traits
+        return cls(box._replace(x=body.x, width=body.width), body, element, solid, is_pinned)
 
     @property
     def caption(self) -> Box | None:
@@ -73,31 +79,32 @@ class Terminal(NamedTuple):
             margin = max(min(margin, _FROM_A_CORNER), min(self.element.corner_radius, 1.5 * margin))
         return low + margin, high - margin
 
+    @property
+    def has_ports(self) -> bool:
+        """The middle of a side is all but the only place for an end."""
+        return self.is_pinned or bool(self.element and self.element.shape == "diamond")
+
     def slides(self, axis: int, port: Point) -> bool:
         """Whether an end at this port may be moved along its side."""
         is_on_box = any(abs(port[axis] - at) < LEVEL for at in span(self.box, axis))
-        return bool(self.element and self.element.shape != "diamond" and is_on_box)
+        return bool(self.element and is_on_box and not self.has_ports)
 
-    def port(self, side: Side, level: float) -> Point:
-        """On the box, or else on the far edge of a caption that is in the way."""
-        along = span(self.box, side.axis)[side.end]
+    def ports(self, side: Side, levels: Floats) -> tuple[Floats, Floats]:
+        """Where a link that leaves at each of these levels starts, and what that costs.
+
+        It starts on the box, or else on the far edge of a caption that is in the way.
+        """
+        across, edge = 1 - side.axis, span(self.box, side.axis)[side.end]
+        starts = np.full(len(levels), float(edge))
         if caption := self.caption:
             caption = caption.grown(_PAST_A_CAPTION)
-            low, high = span(caption, 1 - side.axis)
-            if low < level < high:
-                along = (min, max)[side.end](along, span(caption, side.axis)[side.end])
-        return on_axis(side.axis, along, level)
-
-    def cost(self, side: Side, port: Point) -> float:
-        """The middle of a side is best, and all but the only place on a diamond."""
-        across = 1 - side.axis
-        miss = abs(port[across] - self.box.centre[across])
-        cost = _AT_A_CAPTION * (port[side.axis] != span(self.box, side.axis)[side.end])
-        if miss < LEVEL or not self.element:
-            return cost
-        share = 2 * miss / self.box[across + 2]
-        off_centre = _OFF_CENTRE.get(self.element.shape, _OFF_A_SYMBOLS_CENTRE)
-        return cost + off_centre + _TOWARDS_A_CORNER * share
+            low, high = span(caption, across)
+            past = (min, max)[side.end](edge, span(caption, side.axis)[side.end])
+            starts[(low < levels) & (levels < high)] = past
+        misses = np.abs(levels - self.box.centre[across])
+        fee = _OFF_A_PORT if self.has_ports else _OFF_CENTRE if self.is_plain else _OFF_A_SYMBOL
+        fees = fee + misses * (2 * _TOWARDS_A_CORNER / (self.box[across + 2] or 1))
+        return starts, _AT_A_CAPTION * (starts != edge) + fees * (misses >= LEVEL)
 
     def facing(self, toward: Point, offset: Point = (0, 0)) -> Point:
         """Where a straight line from the middle, shifted by an offset, comes into the clear."""

@@ -4,28 +4,27 @@ Where a channel is too narrow or a label has no good place, it goes back to the 
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import chain
 
-from .._edits import Edit, SetRoute
-from .._model import Box, Element, Item, Link
+from attrs import evolve
+
+from .._edits import Edit, Move, MoveLabel, SetRoute
+from .._model import Element, Item, Link
 from ..editing.board import Board
 from ..editing.draft import Change
 from ..editing.promises import is_bent
-from .labels import labels_on, place_labels
-from .needs import Distance, Need, Squeeze, relief
+from .blemishes import disturbed_labels, disturbed_links, label_blemishes, link_blemishes
+from .labels import label_named, labels_on, place_labels
+from .needs import COLLISION, Need, Squeeze, relief
+from .placement import edits_for
 from .room import make_room
-from .routing import is_blocked, route_links
-from .shapes import are_struck, has_a_jog, segments_of
-from .surroundings import Surroundings, path_of
+from .routing import route_links
 
-_ROUNDS = 4
-_FOR_A_NARROW_CHANNEL = 200  # In the units of a label's cost.
-
-
-class _Attempt(NamedTuple):
-    cost: float
-    steps: list[list[Edit]]
-    wishes: list[Distance]
+_WIDENINGS = 3
+_FOR_A_MOVED_BOX = 2  # Where a collision costs `COLLISION`.
+_URGENT = (
+    0.35 * COLLISION
+)  # A label on its arrowhead costs more than this, and one on a border less.
 
 
 def tidy(
@@ -35,81 +34,158 @@ def tidy(
     labels: Collection[str] = (),
     *,
     may_bend: bool = True,
+    thorough: bool = False,
 ) -> list[list[Edit]]:
     """Steps that meet some needs, reroute some links and place some labels.
 
     The first step makes room, if any is needed. Each of the others is for one link and its labels.
-    Whatever else these disturb is rerouted or placed too.
+    Whatever else these disturb is rerouted or placed too. The board is left as it was.
+
+    Args:
+        may_bend: If false, a straight link stays straight.
+        thorough: Also mend each link and label that is merely untidy, and make room for comfort.
     """
-    needs = list(needs)
-    best = attempt = _attempt(board, needs, links, labels, may_bend)
-    for _ in range(_ROUNDS - 1):
-        if not attempt.wishes:
+    # If the room was taken back on an earlier try, less is asked for.
+    half = len(needs) // 2
+    tries = (needs, _WIDENINGS), (needs, 0), (needs[:half], 0), (needs[half:], 0), ((), 0)
+    for wanted, widenings in dict.fromkeys((tuple(each), count) for each, count in tries):
+        trial = _Trial(board, may_bend, thorough)
+        try:
+            trial.start(wanted, links, labels)
+            for _ in range(widenings):
+                if not trial.widen():
+                    break
+            outcome = trial.outcome()
+        finally:
+            trial.take_back()
+        room, *rest = _steps(board, outcome, trial.rerouted)
+        if not room or board.allows(room):
             break
-        needs += attempt.wishes
-        attempt = _attempt(board, needs, links, labels, may_bend)
-        best = min(best, attempt, key=lambda each: each.cost)
-    return best.steps
+    return [step for step in (room, *rest) if step]
 
 
-def disturbed_links(board: Board, changes: Iterable[Change[Item]]) -> Iterator[str]:
-    """Of the links that have followed their ends, those that need a new route."""
-    for old, new in changes:
-        if isinstance(old, Link) and isinstance(new, Link) and len(new.points) > 1:
-            is_crooked = is_bent(old, new) or has_a_jog(new.points) > has_a_jog(old.points)
-            if (new.source or new.target) and (is_crooked or is_blocked(board, new)):
-                yield new.id
+class _Trial:
+    """The work so far. It is made on the board, until it is taken back."""
+
+    def __init__(self, board: Board, may_bend: bool, thorough: bool) -> None:
+        self._board, self._may_bend, self._thorough = board, may_bend, thorough
+        self._made: list[list[Change[Item]]] = []
+        self._channels: list[Squeeze] = []
+        self._places: list[Squeeze] = []
+        self._label_costs: dict[str, float] = {}
+        self.rerouted: set[str] = set()
+
+    def start(self, needs: Sequence[Need], links: Iterable[str], labels: Iterable[str]) -> None:
+        board = self._board
+        moved = self._make(make_room(board, needs))
+        if self._thorough:
+            glued = (link.id for link in board.links.values() if link.source and link.target)
+            links = chain(links, (id for id in glued if link_blemishes(board, id)))
+            carried = (id for link in board.links.values() for id in labels_on(board, link))
+            labels = chain(labels, (id for id in carried if label_blemishes(board, id)))
+        self._route_and_label(moved, links, labels)
+
+    def widen(self) -> bool:
+        """Make room where it is tight, and keep that if it helps."""
+        least = 0 if self._thorough else _URGENT
+        tight = [each for each in (*self._channels, *self._places) if each.cost >= least]
+        wishes = [wish for squeeze in tight if (wish := relief(self._board, squeeze))]
+        if not (room := make_room(self._board, wishes)):
+            return False
+        before = self._channels, self._places, self._label_costs, self.rerouted
+        cost, count = self._cost(), len(self._made)
+        carriers = [self._board.links[squeeze.link] for squeeze in tight]
+        labels = [id for link in carriers for id in labels_on(self._board, link)]
+        links = [s.link for s in tight if s.cost >= _URGENT or s.link in self.rerouted]
+        self._route_and_label(moved := self._make(room), links, labels)
+        if self._cost() + _FOR_A_MOVED_BOX * len(moved) < cost:
+            return True
+        self.take_back(count)
+        self._channels, self._places, self._label_costs, self.rerouted = before
+        return False
+
+    def outcome(self) -> list[Item]:
+        """Each item that has changed, as it now stands."""
+        return list({(type(new), new.id): new for _, new in chain(*self._made)}.values())
+
+    def take_back(self, but: int = 0) -> None:
+        while len(self._made) > but:
+            self._board.undo(self._made.pop())
+
+    def _route_and_label(
+        self, moved: list[Change[Item]], links: Iterable[str], labels: Iterable[str]
+    ) -> None:
+        board = self._board
+        ids = [*links, *disturbed_links(board, moved)]
+        shaken = disturbed_labels(board, moved)
+        routing = route_links(board, filter(self._may_reroute, ids))
+        routes = [edit for edit in routing.edits if self._is_allowed(edit)]
+        shaken += disturbed_labels(board, self._make(routes))
+        shaken += (id for edit in routes for id in labels_on(board, board.links[edit.link]))
+        labelling = place_labels(board, (*labels, *shaken))
+        self._make(labelling.edits)
+        relabelled = {label[1].id for id in labelling.costs if (label := label_named(board, id))}
+        self._channels = _renewed(self._channels, set(ids), routing.squeezes)
+        self._places = _renewed(self._places, relabelled, labelling.squeezes)
+        self._label_costs = self._label_costs | labelling.costs
+        self.rerouted = self.rerouted | {edit.link for edit in routes}
+
+    def _make(self, edits: Sequence[Edit]) -> list[Change[Item]]:
+        self._made.append(changes := self._board.apply(edits))
+        return changes
+
+    def _cost(self) -> float:
+        return sum(self._label_costs.values()) + sum(each.cost for each in self._channels)
+
+    def _may_reroute(self, id: str) -> bool:
+        return self._board.allows([SetRoute(id, self._board.links[id].points)])
+
+    def _is_allowed(self, edit: SetRoute) -> bool:
+        old = self._board.links[edit.link]
+        is_straight_enough = self._may_bend or not is_bent(old, evolve(old, points=edit.points))
+        return is_straight_enough and self._board.allows([edit])
 
 
-def _attempt(
-    board: Board,
-    needs: Sequence[Need],
-    links: Collection[str],
-    labels: Collection[str],
-    may_bend: bool,
-) -> _Attempt:
-    room = make_room(board, needs)
-    room = room if board.allows(room) else []
-    with board.trying(room) as moved:
-        wanted = (board.links[id] for id in (*links, *disturbed_links(board, moved)))
-        routing = route_links(board, (k.id for k in wanted if "locked" not in k.traits))
-        routes = [edit for edit in routing.edits if _is_allowed(board, edit, may_bend)]
-        with board.trying(routes) as rerouted:
-            changed = [new for _, new in (*moved, *rerouted) if isinstance(new, Link)]
-            labelling = place_labels(board, (*labels, *_disturbed_labels(board, changed, routes)))
-            is_stuck = bool(needs) and not room
-            wishes = [] if is_stuck else _wishes(board, routing.squeezes + labelling.squeezes)
-    slides = [edit for edit in labelling.edits if board.allows([edit])]
-    cost = labelling.cost + _FOR_A_NARROW_CHANNEL * len(routing.squeezes)
-    steps = [room, *_by_link(board, [*routes, *slides])]
-    return _Attempt(float("inf") if is_stuck else cost, [step for step in steps if step], wishes)
+def _renewed(old: list[Squeeze], links: Collection[str], new: list[Squeeze]) -> list[Squeeze]:
+    return [squeeze for squeeze in old if squeeze.link not in links] + new
 
 
-def _is_allowed(board: Board, edit: SetRoute, may_bend: bool) -> bool:
-    return board.allows([edit]) and (
-        may_bend or not any(is_bent(*c) for c in board.preview([edit]))
-    )
+def _steps(board: Board, outcome: Sequence[Item], rerouted: Collection[str]) -> list[list[Edit]]:
+    """From the board to an outcome: the room with the links that it stretches, then each link."""
+    room = _placings(board, [item for item in outcome if isinstance(item, Element)])
+    routes = [
+        SetRoute(link.id, link.points, link.curved)
+        for link in outcome
+        if isinstance(link, Link) and link.points != board.links[link.id].points
+    ]
+    routes = [edit for edit in routes if board.allows([edit])]
+    room += (edit for edit in routes if edit.link not in rerouted)
+    steps: dict[str, list[Edit]] = {edit.link: [edit] for edit in routes if edit.link in rerouted}
+    labelled = [item for item in outcome if label_named(board, item.id)]
+    with board.trying([*room, *chain(*steps.values())] if labelled else []):
+        for link, slide in _slides(board, labelled):
+            steps.setdefault(link, []).append(slide)
+    return [room, *steps.values()]
 
 
-def _disturbed_labels(
-    board: Board, changed: Sequence[Link], routes: Sequence[SetRoute]
-) -> Iterator[str]:
-    """Those of the links that have changed, and those that the new routes strike."""
-    for link in changed:
-        yield from labels_on(board, link)
-    for link in (board.links[edit.link] for edit in routes):
-        labels = Surroundings(board, Box.around(*link.points), link).labels
-        struck = are_struck(labels.values(), segments_of([path_of(link)]))
-        yield from (id for id, is_struck in zip(labels, struck, strict=True) if is_struck)
+def _placings(board: Board, changed: Sequence[Element]) -> list[Edit]:
+    placed = {element.id: element for element in changed if element.host not in board.links}
+    if not placed:
+        return []
+    elements = (board.elements | placed).values()
+    boxes = {e.id: e.box for e in elements if e.box and e.host not in board.links}
+    return edits_for(evolve(board.diagram, elements=tuple(board.elements.values())), boxes)
 
 
-def _wishes(board: Board, squeezes: Iterable[Squeeze]) -> list[Distance]:
-    return [wish for squeeze in squeezes if (wish := relief(board, squeeze))]
-
-
-def _by_link(board: Board, edits: Iterable[Edit]) -> Iterable[list[Edit]]:
-    steps: dict[object, list[Edit]] = {}
-    for edit in edits:
-        rider: Element | None = board.elements.get(getattr(edit, "element", ""))
-        steps.setdefault(rider.host if rider else getattr(edit, "link", ""), []).append(edit)
-    return steps.values()
+def _slides(board: Board, wanted: Iterable[Item]) -> Iterator[tuple[str, Edit]]:
+    """The edits that take labels to where they are wanted, each with the id of its link."""
+    for item in wanted:
+        now = board.elements[item.id] if isinstance(item, Element) else board.links[item.id]
+        start, goal = (
+            each.box if isinstance(each, Element) else each.label_box for each in (now, item)
+        )
+        if start and goal and (label := label_named(board, item.id)):
+            dx, dy = round(goal.x - start.x, 1), round(goal.y - start.y, 1)
+            edit = (Move if isinstance(item, Element) else MoveLabel)(item.id, dx, dy)
+            if max(abs(dx), abs(dy)) >= 1 and board.allows([edit]):
+                yield label[1].id, edit

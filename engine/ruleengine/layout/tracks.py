@@ -11,6 +11,7 @@ from math import inf
 from attrs import Factory, define
 
 from .._model import Box, Link
+from .needs import COLLISION, Squeeze
 from .right_angled import HEAD, TRACK, may_share_a_trunk
 from .shapes import LEVEL, Route, axis_of, on_axis, span, spanning
 from .surroundings import Surroundings
@@ -19,6 +20,9 @@ from .terminals import Terminal
 _ROUNDS = 12
 _BESIDE_A_DETOUR = 24  # A link that goes round something keeps about this far from it.
 _REACH = 150  # A neighbour further off than this has no say.
+_MERGED = 3  # Lines this near each other read as one.
+_COMFORTABLE = 14  # The gap between tracks that is asked for.
+_NARROW = 15  # What each missing pixel of that costs.
 
 
 @define(eq=False)
@@ -46,14 +50,16 @@ class Track:
         """The nearest wall or track on one side."""
         return (max, min)[end]([self.walls[end], *(other.level for other in self.neighbours[end])])
 
-    def settle(self) -> None:
-        low, high = self.bound(0), self.bound(1)
+    def settle(self) -> bool:
+        """Move it to its place among its neighbours as they stand, and say whether it moved."""
+        low, high, old = self.bound(0), self.bound(1), self.level
         wanted = self._wanted(low, high)
         clear = min(1.5 * TRACK, (high - low) / 2)
         wanted = min(max(wanted, low + clear), high - clear)
         if self.limits[0] <= self.limits[1]:
             wanted = min(max(wanted, self.limits[0]), self.limits[1])
             self.level = wanted if low < wanted < high else self.level
+        return abs(self.level - old) > LEVEL / 4
 
     def _wanted(self, low: float, high: float) -> float:
         if self.side:
@@ -89,9 +95,11 @@ class Tracks:
         self.all = list(dict.fromkeys(track for each in self._of.values() for track in each))
 
     def spread(self) -> dict[str, Route]:
+        moving = self.all
         for _ in range(_ROUNDS):
-            for track in self.all:
-                track.settle()
+            moved = [track for track in moving if track.settle()]
+            nudged = {other for track in moved for side in track.neighbours for other in side}
+            moving = [track for track in self.all if track in nudged]
         for track in self.all:
             for link, at in track.segments:
                 route = self._routes[link.id]
@@ -189,12 +197,15 @@ class Tracks:
         corners = link.points[max(at - 1, 0) : at + 3]
         return sum(point[1 - self._axis] - track.level for point in corners), link.id
 
-    def crowded(self) -> Iterator[tuple[Box, float]]:
-        """Each stretch that is too near a neighbour, and the room that it lacks."""
+    def crowded(self) -> Iterator[Squeeze]:
+        """Each stretch that is too near a neighbour, with the room that it lacks."""
         for track in self.all:
-            lack = sum(max(0, TRACK + 2 - abs(track.bound(end) - track.level)) for end in (0, 1))
-            if lack > TRACK / 2 + 2 and track.along[1] - track.along[0] > TRACK:
-                yield spanning(self._axis, track.along, (track.level, track.level)), lack
+            gaps = [abs(track.bound(end) - track.level) for end in (0, 1)]
+            lack = sum(max(0, _COMFORTABLE - gap) for gap in gaps)
+            if lack > TRACK / 2 and track.along[1] - track.along[0] > TRACK:
+                place = spanning(self._axis, track.along, (track.level, track.level))
+                cost = COLLISION if min(gaps) < _MERGED else _NARROW * lack
+                yield Squeeze(place, 1 - self._axis, lack, track.segments[0][0].id, cost)
 
 
 def _are_forks(link: Link, other: Link) -> bool:

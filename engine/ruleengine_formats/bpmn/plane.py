@@ -219,6 +219,7 @@ class Plane:
             source_head=source_head,
             target_head=target_head,
             points=route,
+            traits=frozenset() if headless else frozenset({"square-bends"}),
             lacks=None if route or (source and target) else "geometry",
             paint=notation.paint(fields["style"], filled=False, dashed=not solid),
             order=self._order(notation.FLOW_LAYER, drawing),

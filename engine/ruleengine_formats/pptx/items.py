@@ -128,7 +128,7 @@ class SlideItems:
         way = -1 if is_reversed else 1
         source, target = (self._ids.get(end) if end else None for end in ends[::way])
         heads = [_HEADS.get(head, "other") for head in (line.start_arrow, line.end_arrow)[::way]]
-        traits = {"reversed"} if is_reversed else set()
+        traits = {"reversed", "square-bends"} if is_reversed else {"square-bends"}
         if kind.startswith("bent"):
             traits.add("right-angled")
         if source or target:

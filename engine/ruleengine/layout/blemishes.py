@@ -1,0 +1,146 @@
+"""What is untidy about one link or one label, and which of them an edit has made worse.
+
+This is stricter than the rules, which report only what is surely a fault. It chooses what the
+router and the label placer get to work on, and never what is reported.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+from math import dist
+
+from .._model import Box, Item, Link
+from ..editing.board import Board, extents
+from ..editing.draft import Change
+from ..editing.promises import is_bent
+from .labels import hides_its_line, label_named
+from .right_angled import HEAD, TRACK, may_share_a_trunk
+from .shapes import (
+    LEVEL,
+    are_struck,
+    borders_of,
+    bounds,
+    has_a_jog,
+    is_slanted,
+    lengths_beside,
+    lengths_inside,
+    segments_of,
+)
+from .surroundings import Surroundings, path_of
+from .terminals import Terminal
+
+Blemishes = set[Hashable]
+"""Each is a word, or a word and the id of the other party."""
+
+_GRAZE = 4
+_BESIDE = 6  # A line this near to another runs along it.
+_ALONG = 2 * _BESIDE + 4  # To cross a line is to be beside it for a little less than this.
+_MOST_BENDS = 3
+_NEAR_A_TIP = 8
+
+
+def link_blemishes(board: Board, id: str) -> Blemishes:
+    link = board.links[id]
+    if len(link.points) < 2 or not (link.drawn and link.is_relationship):
+        return set()
+    near = Surroundings(board, Box.around(*link.points).grown(_BESIDE), link)
+    segments, is_square = segments_of([path_of(link)]), not is_slanted(link.points)
+    found: Blemishes = set()
+    for word, things in (("solid", near.solids), ("words", near.words)):
+        boxes = {id: box.grown(_GRAZE * is_square) for id, box in things.items()}
+        struck = are_struck(boxes.values(), segments) if boxes else ()
+        found.update((word, id) for id in compress(boxes, struck))
+    if is_square and not link.curved:
+        found.update(_misshapen(board, link), _running_along(link, near))
+    return found
+
+
+def _misshapen(board: Board, link: Link) -> Iterator[str]:
+    points = link.points
+    if has_a_jog(points) or (len(points) > 2 and link.directed and dist(*points[-2:]) < HEAD - 4):
+        yield "jog"
+    if len(points) - 2 > _MOST_BENDS:
+        yield "wandering"
+    ends = (end for end in Terminal.both(board, link) if end.is_solid and end.is_plain)
+    halos = bounds(end.body.grown(_GRAZE) for end in ends)
+    if (lengths_inside(segments_of([points]), halos).sum(0) > 2 * _GRAZE + LEVEL).any():
+        yield "along its end"
+
+
+def _running_along(link: Link, near: Surroundings) -> Iterator[tuple[str, str]]:
+    """Borders and other links. A trunk is meant, and so is a bus that its author drew."""
+    lines = {("border", id): borders_of([box]) for id, box in near.frames.items()}
+    for other in near.links:
+        is_trunk = any(may_share_a_trunk(link, other, end) for end in (0, -1))
+        is_bus = "automatic" not in link.traits | other.traits and _share_an_end(link, other)
+        if not (is_trunk or is_bus or is_slanted(other.points)):
+            lines["link", other.id] = segments_of([other.points])
+    segments = segments_of([link.points])
+    reach = Box.around(*link.points).grown(_BESIDE)
+    for key, theirs in lines.items():
+        is_far = key[0] == "border" and near.frames[key[1]].holds(reach)
+        if not is_far and lengths_beside(segments, theirs, _BESIDE).max() > _ALONG:
+            yield key
+
+
+def _share_an_end(link: Link, other: Link) -> bool:
+    return link.source == other.source or link.target == other.target
+
+
+def label_blemishes(board: Board, id: str) -> Blemishes:
+    if not (label := label_named(board, id)):
+        return set()
+    owner, link, box = label
+    near = Surroundings(board, box.grown(TRACK), link)
+    ends = {
+        "end " + e.element.id: e.body
+        for e in Terminal.both(board, link)
+        if e.element and e.is_solid
+    }
+    found: Blemishes = set()
+    for things in (near.solids, near.words, near.labels, ends):
+        found.update(("on", id) for id, other in things.items() if box.gap(other) < 1)
+    found.update(("border", id) for id in _crossed(near.frames, box))
+    for other in (link, *near.links):
+        is_masked = other is link and (hides_its_line(owner) or owner is not link)
+        if not is_masked and are_struck([box], segments_of([path_of(other)])).any():
+            found.add(("link", other.id))
+    if any(box.grown(_NEAR_A_TIP).holds(Box.around(link.points[end])) for end in (0, -1)):
+        found.add("tip")
+    return found
+
+
+def _crossed(frames: Mapping[str, Box], box: Box) -> Iterator[str]:
+    return (id for id, frame in frames.items() if frame.gap(box) < 0 and not frame.holds(box))
+
+
+def disturbed_links(board: Board, changes: Sequence[Change[Item]]) -> list[str]:
+    """The links that the changes just made have bent, or have given a new blemish."""
+    bent = [new.id for old, new in changes if is_bent(old, new)]
+    near = [item.id for item in _near(board, changes) if isinstance(item, Link)]
+    found = [*bent, *_worsened(board, changes, near, link_blemishes)]
+    return [id for id in found if board.links[id].source or board.links[id].target]
+
+
+def disturbed_labels(board: Board, changes: Sequence[Change[Item]]) -> list[str]:
+    """The labels of links that the changes just made have given a new blemish."""
+    near = [
+        item.id for item in _near(board, changes) if item.label_box or item.id in board.elements
+    ]
+    return _worsened(board, changes, near, label_blemishes)
+
+
+def _near(board: Board, changes: Iterable[Change[Item]]) -> list[Item]:
+    return board.near(*(Box.union(boxes) for _, new in changes if (boxes := extents(new))))
+
+
+def _worsened(
+    board: Board,
+    changes: Sequence[Change[Item]],
+    ids: Iterable[str],
+    blemishes: Callable[[Board, str], Blemishes],
+) -> list[str]:
+    now = {id: found for id in ids if (found := blemishes(board, id))}
+    if not now:
+        return []
+    with board.before(changes):
+        return [id for id, found in now.items() if found - blemishes(board, id)]
