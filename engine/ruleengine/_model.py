@@ -46,7 +46,8 @@ TRAITS = frozenset(
         *("fixed-size", "relative-corner", "open-sided", "actor"),
         # Of links.
         *("line", "reversed", "right-angled", "automatic", "default-head", "ends-by-ref"),
-        "mid-side-ends", "square-bends",
+        "mid-side-ends",
+        "square-bends",
         "message",
     }
 )

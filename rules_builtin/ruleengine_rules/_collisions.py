@@ -1,20 +1,20 @@
 """The repair of collisions: what each finding asks of the layout kit."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil, dist
+from math import dist
 
 import shapely
 
 from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
 from ruleengine.layout.blemishes import disturbed_links
 from ruleengine.layout.labels import labels_on
-from ruleengine.layout.needs import Apart, Inside, Need, Size
+from ruleengine.layout.needs import Apart, Inside, Need
 from ruleengine.layout.nudging import company_of, moves, nudge
 from ruleengine.layout.shapes import footprint
 from ruleengine.layout.tidying import tidy
 
-_AIR, _STEP = 6, 10  # A box that grows gets this much to spare, and then a round size.
-_PEERS_AT_MOST, _GROWTH_SHARED_AT_MOST = 12, 1.6
+from ._fitting import fit, peers_of, tight_boxes
+
 _NUDGE, _DEAR_NUDGE, _TEXT_NUDGE, _ACROSS_A_PILE = 60, 190, 40, 500
 _THROUGH_THE_MIDDLE = 3
 _PILE_AT_MOST = 24
@@ -29,8 +29,10 @@ def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edi
             with board.trying(edits) as changes:
                 work.links += disturbed_links(board, changes)
             yield edits
-    needs = [need for need in work.needs if not work.is_met(need)]
     thorough = work.may_bend and _is_rough(findings, board)
+    for element, wanted in list(tight_boxes(board)) if thorough else ():
+        yield from work.grow(element, wanted)
+    needs = [need for need in work.needs if not work.is_met(need)]
     yield from tidy(
         board, needs, work.links, work.labels, may_bend=work.may_bend, thorough=thorough
     )
@@ -61,7 +63,8 @@ class _Work:
         links = [board.links[id] for id in subjects if id in board.links]
         match finding.rule, elements:
             case "label-clipped" | "label-cramped", [element, *_]:
-                self.needs += self._sizes(element, finding.edits)
+                for edit in finding.edits:
+                    yield from self.grow(element, edit.box) if isinstance(edit, Resize) else ()
             case "overlap", [first, second]:
                 yield from self._part(first, second)
             case "hidden-element", [*hidden, cover]:
@@ -103,29 +106,11 @@ class _Work:
         ]
         return [min(allowed, key=lambda each: each[0])[1]] if allowed else []
 
-    def _sizes(self, element: Element, edits: Sequence[Edit]) -> Iterator[Size]:
-        """Its like in the same container grow with it, so that equal sizes stay equal."""
-        wanted, box = next((e.box for e in edits if isinstance(e, Resize)), None), element.box
-        if not (wanted and box):
-            return
-        width, height = (
-            _STEP * ceil((new + _AIR) / _STEP) if new > old else old
-            for old, new in zip(box[2:], wanted[2:], strict=True)
-        )
-        growth = max(width / (box.width or 1), height / (box.height or 1))
-        if "icon" in element.traits or (element.shape == "ellipse" and box.width == box.height):
-            width, height = growth * box.width, growth * box.height
-        peers = self._peers(element) if growth <= _GROWTH_SHARED_AT_MOST else []
-        yield from (Size(each.id, width, height) for each in (element, *peers))
-
-    def _peers(self, element: Element) -> list[Element]:
-        def kind(each: Element) -> object:
-            return each.box and each.box[2:], each.shape, each.role, each.container, each.traits
-
-        if "row" in element.traits:
-            return []
-        peers = [e for e in self._board.elements.values() if e.drawn and kind(e) == kind(element)]
-        return peers if len(peers) <= _PEERS_AT_MOST else []
+    def grow(self, element: Element, wanted: Box) -> Iterator[Sequence[Edit]]:
+        sizes, paddings = fit(self._board, element, wanted)
+        self.needs += sizes
+        if paddings:
+            yield paddings
 
     def _part(self, first: Element, second: Element) -> Iterator[Sequence[Edit]]:
         """Either may give way. With costs alike, the later one does."""
@@ -199,7 +184,11 @@ class _Work:
 
     def _is_threaded(self, element: Element, links: list[Link]) -> bool:
         """It has words and no other tie to the picture, and a link runs through its very middle."""
-        if not element.name or self._board.links_at(element.id) or len(self._peers(element)) > 1:
+        if (
+            not element.name
+            or self._board.links_at(element.id)
+            or len(peers_of(self._board, element)) > 1
+        ):
             return False
         middle = shapely.Point(self._board.box(element).centre)
         lines = (shapely.LineString(link.points) for link in links if len(link.points) > 1)

@@ -39,10 +39,13 @@ class Draft:
         self.elements = {element.id: element for element in reversed(diagram.elements)}
         self.links = {link.id: link for link in reversed(diagram.links)}
         self._children: dict[str | None, list[str]] = defaultdict(list)
+        self._groups: dict[str, list[str]] = defaultdict(list)
         self._riders: dict[str | None, list[str]] = defaultdict(list)
         self._links_at: dict[str | None, list[str]] = defaultdict(list)
         for element in diagram.elements:
             self._children[element.parent].append(element.id)
+            if element.group and element.box:
+                self._groups[element.group].append(element.id)
             if element.host in self.links and element.host not in self.elements:
                 self._riders[element.host].append(element.id)
         self.anchors = anchors_of(diagram)
@@ -68,6 +71,10 @@ class Draft:
 
     def children(self, element: str) -> list[Element]:
         return [self.elements[child] for child in self._children.get(element, ())]
+
+    def group_of(self, element: Element) -> list[Element]:
+        """The parts of the drawing that it is a part of."""
+        return [self.elements[part] for part in self._groups.get(element.group or "", ())]
 
     def anchored(self, link: Link, end: int) -> str | None:
         """The element that a link's first (0) or last (-1) point goes along with."""

@@ -19,6 +19,7 @@ from .shapes import (
     are_struck,
     borders_of,
     bounds,
+    corners_of,
     has_a_jog,
     is_slanted,
     lengths_beside,
@@ -40,13 +41,18 @@ _NEAR_A_TIP = 8
 
 def link_blemishes(board: Board, id: str) -> Blemishes:
     link = board.links[id]
-    if len(link.points) < 2 or not (link.drawn and link.is_relationship):
+    if (
+        len(link.points) < 2
+        or not (link.drawn and link.is_relationship)
+        or "message" in link.traits
+    ):
         return set()
     near = Surroundings(board, Box.around(*link.points).grown(_BESIDE), link)
     segments, is_square = segments_of([path_of(link)]), not is_slanted(link.points)
     found: Blemishes = set()
     for word, things in (("solid", near.solids), ("words", near.words)):
-        boxes = {id: box.grown(_GRAZE * is_square) for id, box in things.items()}
+        margin = is_square * (_GRAZE if things is near.solids else _GRAZE / 2)
+        boxes = {id: box.grown(margin) for id, box in things.items()}
         struck = are_struck(boxes.values(), segments) if boxes else ()
         found.update((word, id) for id in compress(boxes, struck))
     if is_square and not link.curved:
@@ -55,7 +61,7 @@ def link_blemishes(board: Board, id: str) -> Blemishes:
 
 
 def _misshapen(board: Board, link: Link) -> Iterator[str]:
-    points = link.points
+    points = corners_of(link.points)
     if has_a_jog(points) or (len(points) > 2 and link.directed and dist(*points[-2:]) < HEAD - 4):
         yield "jog"
     if len(points) - 2 > _MOST_BENDS:

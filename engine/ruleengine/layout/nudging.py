@@ -57,7 +57,7 @@ def nudge(
 
 
 def company_of(board: Board, element: Element, but: Sequence[Element | Link] = ()) -> list[Element]:
-    """An element with all that must move with it: children, badges, and what stands in it."""
+    """An element with all that must move with it: children, badges, what stands in it, its group."""
     box, found = board.box(element), {member.id: member for member in board.family(element.id)}
     strangers = {
         member.id
@@ -73,7 +73,9 @@ def company_of(board: Board, element: Element, but: Sequence[Element | Link] = (
         is_held = box.holds(inner, FLUSH) and inner.area < box.area and not lies_behind
         if is_held and other.host not in board.links:
             found[other.id] = other
-    return list((found | {other.id: other for other in near if other.host in found}).values())
+    found |= {other.id: other for other in near if other.host in found}
+    grouped = (other for other in board.group_of(element) if other.id not in strangers)
+    return list((found | {m.id: m for other in grouped for m in board.family(other.id)}).values())
 
 
 def moves(company: Sequence[Element], dx: float, dy: float) -> list[Edit]:

@@ -110,7 +110,7 @@ def _search(
         np.unique(np.concatenate([levels[a], *(p.along for p in starts + goals if p.axis == a)]))
         for a in (0, 1)
     ]
-    bodies = bounds(end.body for end in ends if end.element)
+    bodies = bounds(box for end in ends if end.element for box in (end.body, end.caption) if box)
     heads = _rows(bodies, [(HEAD - 1, HEAD - 1, _CORNER_UNDER_A_HEAD)])
     grid = Grid(lines, [np.concatenate(each) for each in tolls.by_axis], CORNER, heads)
     distance = way_between(ends[0].box, ends[1].box)

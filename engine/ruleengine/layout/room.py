@@ -103,6 +103,7 @@ class _Room:
         self._keep_members(growing)
         self._keep_apart()
         self._keep_straddling(growing)
+        self._keep_together()
         self._keep_links()
         for axis in (0, 1):
             self._keep_lines(axis)
@@ -242,6 +243,15 @@ class _Room:
                     max(0, abs(value) - _KEPT_AT_LEAST),
                     _ATTACHED,
                 )
+
+    def _keep_together(self) -> None:
+        """The parts of one drawing move as one, and what sits on a host goes with it."""
+        now, firsts = self._now, dict[str, int]()
+        for row, element in enumerate(now.elements):
+            first = firsts.setdefault(element.group, row) if element.group else row
+            whole = now.rows.get(element.host or "", first)
+            if whole != row and not now.parted[row, whole]:
+                self._attach(row, whole, _ATTACHED if element.host else _IN_LINE)
 
     def _keep_links(self) -> None:
         """A level link stays level, and long enough for its label."""

@@ -71,6 +71,11 @@ def is_slanted(route: Sequence[Point]) -> bool:
     return any(axis_of(*segment) is None for segment in pairwise(route))
 
 
+def corners_of(route: Sequence[Point]) -> list[Point]:
+    """Its ends and its true bends: no point repeats, and none is passed straight."""
+    return [(x, y) for x, y in shapely.LineString(route).simplify(LEVEL / 10).coords]
+
+
 def segments_of(routes: Iterable[Sequence[Point]]) -> Floats:
     """A row of start and end for each segment."""
     rows = [(*start, *end) for route in routes for start, end in pairwise(route)]

@@ -9,7 +9,7 @@ from .._edits import Edit, Move, SetRoute
 from .._model import Box, Link
 from ..editing.board import Board
 from ..editing.following import drift
-from .shapes import LEVEL, Route, axis_of, bounds, is_slanted, span
+from .shapes import LEVEL, Route, axis_of, bounds, corners_of, is_slanted, span
 
 _REACH = 60
 _FAR = 1e4
@@ -29,7 +29,7 @@ def stretched_routes(board: Board, boxes: Mapping[str, Box]) -> Iterator[Edit]:
             and board.allows([SetRoute(link.id, link.points)])
         ):
             points = stretch.route(link, [board.anchored(link, end) for end in (0, -1)])
-            if points != link.points:
+            if corners_of(points) != corners_of(link.points):
                 yield SetRoute(link.id, points, link.curved)
                 for pill in board.pills(link.id):
                     yield Move(pill.id, *drift(board.box(pill).centre, link.points, points))
@@ -43,7 +43,8 @@ class _Stretch:
 
     def route(self, link: Link, anchors: list[str | None]) -> Route:
         """Points that share a segment's level keep it. An end takes its level along."""
-        points, is_square = link.points, not is_slanted(link.points)
+        points = link.points if link.curved else corners_of(link.points)
+        is_square = not is_slanted(points)
         moved = np.array(points, float)
         for axis in (0, 1):
             runs = [[0]]

@@ -138,7 +138,9 @@ class _Trial:
         return sum(self._label_costs.values()) + sum(each.cost for each in self._channels)
 
     def _may_reroute(self, id: str) -> bool:
-        return self._board.allows([SetRoute(id, self._board.links[id].points)])
+        link = self._board.links[id]
+        # A message's height is its place in time.
+        return "message" not in link.traits and self._board.allows([SetRoute(id, link.points)])
 
     def _is_allowed(self, edit: SetRoute) -> bool:
         old = self._board.links[edit.link]

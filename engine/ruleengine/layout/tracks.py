@@ -19,7 +19,7 @@ from .terminals import Terminal
 
 _ROUNDS = 12
 _BESIDE_A_DETOUR = 24  # A link that goes round something keeps about this far from it.
-_REACH = 150  # A neighbour further off than this has no say.
+_FOR_A_LABEL = 50  # At most, where it carries a wide label.
 _MERGED = 3  # Lines this near each other read as one.
 _COMFORTABLE = 14  # The gap between tracks that is asked for.
 _NARROW = 15  # What each missing pixel of that costs.
@@ -147,7 +147,7 @@ class Tracks:
     ) -> None:
         points, across = link.points, 1 - self._axis
         if link.label_box:
-            track.room = max(track.room, min(link.label_box[2 + across] / 2 + TRACK, _REACH / 3))
+            track.room = max(track.room, min(link.label_box[2 + across] / 2 + TRACK, _FOR_A_LABEL))
         ways = []
         for end, beyond in zip(ends, (at - 1, at + 2), strict=True):
             if 0 <= beyond < len(points):
@@ -184,7 +184,7 @@ class Tracks:
             offset = theirs.level - track.level
             if abs(offset) < LEVEL and _are_forks(link, other):
                 _narrow(track.limits, track.level, track.level)
-            elif abs(offset) < _REACH:
+            else:
                 theirs.side = theirs.side if moves else _shared_side(track, theirs)
                 is_after = (
                     offset > 0 if abs(offset) >= LEVEL else self._leans(theirs) > self._leans(track)

@@ -7,6 +7,7 @@ from math import dist
 import shapely
 
 from ruleengine import Box, Point
+from ruleengine.layout.shapes import corners_of
 from ruleengine.reading import xml
 
 from .cells import Cell
@@ -74,9 +75,11 @@ def _draws(
         for role, cell, point in terminals
     )
     drawn = route(source, target, waypoints, edge.style, None)
-    if len(drawn) != len(points) or route_error(source, target, drawn, waypoints, edge.style):
+    if route_error(source, target, drawn, waypoints, edge.style):
         return False
-    return all(dist(*pair) <= _SAME for pair in zip(drawn, points, strict=True))
+    if not edge.style.flag("curved"):
+        drawn, points = corners_of(drawn), corners_of(points)
+    return len(drawn) == len(points) and max(map(dist, drawn, points)) <= _SAME
 
 
 def _waypoints(edge: Cell) -> list[Point]:
