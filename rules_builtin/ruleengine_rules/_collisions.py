@@ -6,7 +6,7 @@ from math import dist
 import shapely
 
 from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
-from ruleengine.layout.blemishes import disturbed_links
+from ruleengine.layout.blemishes import disturbed_links, near_misses
 from ruleengine.layout.labels import labels_on
 from ruleengine.layout.needs import Apart, Inside, Need
 from ruleengine.layout.nudging import company_of, moves, nudge
@@ -33,6 +33,7 @@ def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edi
     for element, wanted in list(tight_boxes(board)) if thorough else ():
         yield from work.grow(element, wanted)
     needs = [need for need in work.needs if not work.is_met(need)]
+    needs += near_misses(board) if thorough else ()
     yield from tidy(
         board, needs, work.links, work.labels, may_bend=work.may_bend, thorough=thorough
     )

@@ -1,8 +1,10 @@
 """The size that a box needs for its label, and where that label is to wrap."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import ceil, floor, hypot, inf
 
+import shapely
 from attrs import evolve
 
 from ruleengine import Board, Box, Edit, Element, SetStyle
@@ -83,7 +85,7 @@ def _may_wrap_anew(board: Board, element: Element) -> bool:
     """Its label wraps at the sides of its box, where its outline is far narrower."""
     lettering, box = element.lettering, element.box
     is_wrapped = lettering.wraps and lettering.runs and not (lettering.area or lettering.caption)
-    if not (element.shape in ("diamond", "ellipse") and is_wrapped and box and box.area):
+    if not (_has_slants(element) and is_wrapped and box and box.area):
         return False
     return not element.rotation and board.allows([SetStyle(element.id, PADDINGS[0], "0")])
 
@@ -94,9 +96,23 @@ def _label(board: Board, element: Element) -> Label:
 
 
 def _scale(element: Element, box: Box, width: float, height: float) -> float:
-    """How many times as large a diamond or an ellipse must be, to hold a text of this size."""
+    """How many times as large a convex outline must be, to hold a text of this size."""
     across, down = width / box.width, height / box.height
-    return across + down if element.shape == "diamond" else hypot(across, down)
+    if element.shape != "polygon":
+        return across + down if element.shape == "diamond" else hypot(across, down)
+    corners = [(2 * x - 1, 2 * y - 1) for x, y in element.polygon]
+    return max(
+        (abs(y1 - y0) * across + abs(x1 - x0) * down) / (abs(x0 * y1 - x1 * y0) or inf)
+        for (x0, y0), (x1, y1) in pairwise([*corners, corners[0]])
+    )
+
+
+def _has_slants(element: Element) -> bool:
+    """Its outline is convex and no rectangle, and has its middle in the middle of its box."""
+    if element.shape != "polygon":
+        return element.shape in ("diamond", "ellipse")
+    outline = shapely.Polygon(element.polygon if len(element.polygon) > 3 else ())
+    return outline.area > max(0.5, 0.99 * outline.convex_hull.area)
 
 
 def _wrappings(board: Board, element: Element, box: Box) -> Sequence[tuple[float, float]]:

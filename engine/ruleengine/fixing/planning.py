@@ -213,8 +213,8 @@ def _ids_used_twice(diagram: Diagram) -> set[str]:
 
 def ban_key(edits: Sequence[Edit]) -> Hashable:
     """Where moving an element did harm, moving it a little further is likely to do so too."""
-    is_nudge = len(edits) == 1 and isinstance(edits[0], Move)
-    return edits[0][0] if is_nudge else tuple(edits)
+    first, *rest = edits
+    return first.element if isinstance(first, Move) and not rest else tuple(edits)
 
 
 def _parts(finding: Violation) -> list[Violation]:

@@ -13,8 +13,10 @@ from ..editing.board import Board, extents
 from ..editing.draft import Change
 from ..editing.promises import is_bent
 from .labels import hides_its_line, label_named
+from .needs import InLine
 from .right_angled import HEAD, TRACK, may_share_a_trunk
 from .shapes import (
+    JOG,
     LEVEL,
     are_struck,
     borders_of,
@@ -150,3 +152,20 @@ def _worsened(
         return []
     with board.before(changes):
         return [id for id, found in now.items() if found - blemishes(board, id)]
+
+
+def near_misses(board: Board) -> Iterator[InLine]:
+    """Two linked boxes that are all but in line, so that a right-angled link between them jogs."""
+    for link in board.links.values():
+        ends = [board.elements.get(id or "") for id in (link.source, link.target)]
+        nodes = [end for end in ends if end and end.box and end.role == "node" and not end.host]
+        if len(nodes) == 2 and "right-angled" in link.traits and len(link.points) > 1:
+            first, second = map(board.box, nodes)
+            for axis in (0, 1):
+                is_near = LEVEL < abs(first.centre[axis] - second.centre[axis]) < JOG
+                if (
+                    is_near
+                    and Box.around(*link.points)[2 + axis] < JOG
+                    and has_a_jog(corners_of(link.points))
+                ):
+                    yield InLine(nodes[0].id, nodes[1].id, axis)

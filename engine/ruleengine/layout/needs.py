@@ -35,6 +35,14 @@ class Inside(NamedTuple):
     container: str
 
 
+class InLine(NamedTuple):
+    """Two elements are to have their middles at one level on an axis, if that costs little."""
+
+    first: str
+    second: str
+    axis: int
+
+
 class Edge(NamedTuple):
     element: str
     end: int
@@ -50,7 +58,7 @@ class Distance(NamedTuple):
     least: float
 
 
-Need = Size | Apart | Inside | Distance
+Need = Size | Apart | Inside | InLine | Distance
 
 
 class Squeeze(NamedTuple):

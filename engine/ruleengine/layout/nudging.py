@@ -11,11 +11,14 @@ from .._model import Element, Link
 from ..editing.board import Board
 from ..inputs import Flags, Floats
 from .arrangement import FLUSH
-from .shapes import bounds, footprint, lengths_inside, segments_of
+from .shapes import bounds, footprint, lengths_inside, segments_of, span
 from .surroundings import Surroundings
 
 _GAP, _TIGHT_GAP, _TEXT_GAP = 20, 8, 3
 _ROW_REACH = 300
+_MOST_STEPS = 50  # On each axis.
+
+_FOR_A_SITE = 20  # In units of the budget.
 
 # Costs, in pixels moved.
 _FOR_EACH_LINK, _FOR_A_TIGHT_FIT, _ASKEW, _ON_A_LINK = 12, 25, 15, 40
@@ -57,7 +60,7 @@ def nudge(
 
 
 def company_of(board: Board, element: Element, but: Sequence[Element | Link] = ()) -> list[Element]:
-    """An element with all that must move with it: children, badges, what stands in it, its group."""
+    """An element with all that moves with it: children, badges, contents and its group."""
     box, found = board.box(element), {member.id: member for member in board.family(element.id)}
     strangers = {
         member.id
@@ -98,7 +101,8 @@ class _Site:
         self._is_astray = bool(self._room and self._room.gap(self._box) >= 0)
         own, shun = {each.id for each in company}, {each.id for each in shunned}
         links = {link.id for id in own for link in board.links_at(id)}
-        near = Surroundings(board, self._box.grown(reach + _GAP), absent=links)
+        window = self._room if self._room and self._is_astray else self._box.grown(reach)
+        near = Surroundings(board, window.grown(_GAP), absent=links)
         things = (*near.solids.items(), *near.words.items())
         self._things = [box for id, box in things if id not in own]
         self._things += (footprint(each) for each in shunned if isinstance(each, Element))
@@ -108,6 +112,7 @@ class _Site:
             if id not in own | shun and box != (holder and board.box(holder))
         ]
         self._lines = segments_of(link.points for link in near.links)
+        board.spend(_FOR_A_SITE + len(self._things) + len(self._frames) + len(self._lines))
         self._shunned_lines = segments_of(each.points for each in shunned if isinstance(each, Link))
         self._fellows = bounds(
             board.box(each) for each in _fellows(board, self._element) if each.id not in shun
@@ -130,19 +135,14 @@ class _Site:
     def shifts(self) -> tuple[Floats, Floats]:
         """Each shift that is worth a try, and its cost, which is infinite where it is not free."""
         shifts = np.stack(np.meshgrid(*map(self._steps, (0, 1))), -1).reshape(-1, 2)
-        shifts = shifts[np.abs(shifts).sum(1) <= self._reach]
-        now = bounds([self._box])
+        shifts, now = shifts[np.abs(shifts).sum(1) <= self._reach], bounds([self._box])
+        shifts = shifts[self._stays_in_place(now + np.tile(shifts, 2)) & shifts.any(1)]
         landings, things = now + np.tile(shifts, 2), bounds(self._things)
         clearance = _gaps(landings, things).min(1, initial=np.inf)
         swept = np.hstack([np.minimum(landings, now)[:, :2], np.maximum(landings, now)[:, 2:]])
         leaps = (_gaps(swept, things[_gaps(now, things)[0] >= 0]) < 0).any(1)
         leaps &= not self._is_astray
-        is_free = (
-            (clearance >= self._gaps[-1] - FLUSH / 2)
-            & ~leaps
-            & self._stays_in_place(landings)
-            & shifts.any(1)
-        )
+        is_free = (clearance >= self._gaps[-1] - FLUSH / 2) & ~leaps
         padded = landings + np.array([-1, -1, 1, 1]) * (self._gaps[-1] - FLUSH / 2)
         is_free &= ~lengths_inside(self._shunned_lines, padded).any(0)
         costs = np.abs(shifts).sum(1) + _ASKEW * shifts.all(1) + self._line_costs(shifts)
@@ -162,7 +162,11 @@ class _Site:
         if len(self._shunned_lines):
             steps.append(np.arange(-self._reach, self._reach, _TIGHT_GAP))
         every = np.unique(np.concatenate(steps))
-        return np.asarray(every[np.abs(every) <= self._reach])
+        every = every[np.abs(every) <= self._reach]
+        if self._room:
+            low, high = span(self._room, axis)
+            every = every[(every == 0) | ((start + every >= low) & (end + every <= high))]
+        return np.asarray(every[np.argsort(np.abs(every), kind="stable")[:_MOST_STEPS]])
 
     def _stays_in_place(self, landings: Floats) -> Flags:
         """It is in its container and on the page, and has crossed no other border."""

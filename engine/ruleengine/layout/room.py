@@ -15,7 +15,7 @@ from .._model import Box, Element, Link
 from ..editing.board import Board
 from .arrangement import FLUSH, Arrangement
 from .linear import Linear
-from .needs import Apart, Distance, Inside, Need, Size
+from .needs import Apart, Distance, InLine, Inside, Need, Size
 from .placement import NoSolution, Placement, edits_for
 from .right_angled import HEAD
 from .shapes import axis_of, span
@@ -23,7 +23,7 @@ from .stretching import stretched_routes
 
 # What it costs, for each pixel, to give up a preference. To move one box costs 1.
 _ATTACHED, _IN_LINE, _IN_ORDER, _SAME_SIZE, _ON_THE_PAGE = 400, 60, 30, 4, 30
-_ROUND_ITS_MIDDLE = 0.5
+_INTO_LINE, _ROUND_ITS_MIDDLE = 6, 0.5
 
 _NEW_GAP, _NEW_CAPTION_GAP, _NEW_INSET = 20, 12, 10
 _KEPT_SHARE, _KEPT_AT_LEAST, _KEPT_AT_MOST = 0.75, 20, 90  # Of a gap between neighbours.
@@ -71,7 +71,7 @@ def _named(need: Need) -> tuple[str, ...]:
     match need:
         case Size(element):
             return (element,)
-        case Apart(first, second) | Inside(first, second):
+        case Apart(first, second) | Inside(first, second) | InLine(first, second):
             return first, second
         case Distance(_, first_edge, second_edge):
             return first_edge.element, second_edge.element
@@ -148,6 +148,9 @@ class _Room:
                 for axis, least in enumerate(need[1:]):
                     self._placement.at_least(self._placement.size(need.element, axis), round(least))
                     self._keep(self._placement.centre(need.element, axis), _ROUND_ITS_MIDDLE)
+            elif isinstance(need, InLine):
+                middles = (self._at(self._now.rows[id], need.axis, 0.5) for id in need[:2])
+                self._placement.equal(*middles, weight=_INTO_LINE)
             elif isinstance(need, Distance):
                 first, second = (
                     self._at(self._now.rows[id], need.axis, end)

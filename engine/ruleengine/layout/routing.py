@@ -79,7 +79,7 @@ class _Router:
         twins: dict[frozenset[str | None], list[Link]] = {}
         for link in self._links:
             twins.setdefault(frozenset((link.source, link.target)), []).append(link)
-        lanes = {}
+        lanes: dict[str, float] = {}
         for group in (group for ends, group in twins.items() if None not in ends):
             for rank, link in enumerate(group):
                 lane = TRACK * (2 * rank - len(group) + 1)

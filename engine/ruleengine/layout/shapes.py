@@ -15,7 +15,8 @@ Route = tuple[Point, ...]
 
 LEVEL = 0.6
 """Two coordinates that differ by less are drawn on one line."""
-_JOG = 11
+JOG = 11
+"""A shorter segment looks like a slip."""
 _SIDES = [(0, 1, 2, 1), (2, 1, 2, 3), (0, 3, 2, 3), (0, 1, 0, 3)]  # As columns of bounds.
 
 
@@ -135,4 +136,4 @@ def onto_outline(outline: shapely.Geometry, point: Point, outside: Point) -> Poi
 
 def has_a_jog(route: Sequence[Point]) -> bool:
     """One of its segments is so short that it looks like a slip."""
-    return len(route) > 2 and any(LEVEL < dist(*segment) < _JOG for segment in pairwise(route))
+    return len(route) > 2 and any(LEVEL < dist(*segment) < JOG for segment in pairwise(route))

@@ -13,6 +13,7 @@ from .shapes import LEVEL, Route, axis_of, bounds, corners_of, is_slanted, span
 
 _REACH = 60
 _FAR = 1e4
+_ROUNDING = 2  # Ends whose shifts differ by no more than this stay level.
 
 
 def stretched_routes(board: Board, boxes: Mapping[str, Box]) -> Iterator[Edit]:
@@ -45,7 +46,7 @@ class _Stretch:
         """Points that share a segment's level keep it. An end takes its level along."""
         points = link.points if link.curved else corners_of(link.points)
         is_square = not is_slanted(points)
-        moved = np.array(points, float)
+        moved, last = np.array(points, float), len(points) - 1
         for axis in (0, 1):
             runs = [[0]]
             for at, (start, end) in enumerate(pairwise(points), 1):
@@ -56,13 +57,18 @@ class _Stretch:
                 else:
                     runs.append([at])
             for run in runs:
-                ends = [anchors[end] for end, at in ((0, 0), (-1, len(points) - 1)) if at in run]
-                moved[run, axis] += self._shift(axis, Box.around(*(points[at] for at in run)), ends)
+                ends = {
+                    at: id for at, id in zip((0, last), anchors, strict=True) if id and at in run
+                }
+                piece = Box.around(*(points[at] for at in run))
+                shifts = [self._with_element(axis, piece[axis], id) for id in ends.values()]
+                if not shifts:
+                    moved[run, axis] += round(self._between_walls(axis, piece))
+                elif abs(shifts[0] - shifts[-1]) <= _ROUNDING:
+                    moved[run, axis] += sum(shifts) / len(shifts)
+                else:
+                    moved[list(ends), axis] += shifts
         return tuple((x, y) for x, y in moved.round(6).tolist())
-
-    def _shift(self, axis: int, piece: Box, ends: list[str | None]) -> float:
-        shifts = [self._with_element(axis, piece[axis], id) for id in ends if id]
-        return sum(shifts) / len(shifts) if shifts else round(self._between_walls(axis, piece))
 
     def _with_element(self, axis: int, at: float, id: str) -> float:
         if id not in self._old:

@@ -74,7 +74,7 @@ def _draws(
         else End.loose(role, point)
         for role, cell, point in terminals
     )
-    drawn = route(source, target, waypoints, edge.style, None)
+    drawn: Sequence[Point] = route(source, target, waypoints, edge.style, None)
     if route_error(source, target, drawn, waypoints, edge.style):
         return False
     if not edge.style.flag("curved"):
