@@ -16,3 +16,12 @@
   language: python
   files: (?i)\.(archimate|bpmn|bpmn\.xml|bpmn2|bpmn20\.xml|dio|dio\.html|dio\.xml|drawio|drawio\.html|drawio\.xml|excalidraw|excalidraw\.json|potm|potx|ppsm|ppsx|pptm|pptx)$
   require_serial: true
+
+- id: ruleengine-render
+  name: ruleengine run --render
+  description: Judge diagrams as code, drawn with the tools on the PATH.
+  entry: ruleengine run --render --as-found
+  args: ["--"]
+  language: python
+  files: (?i)\.(d2|dot|gv|markdown|md|mdx|mermaid|mmd|plantuml|pu|puml|qmd|rmd|wsd)$
+  require_serial: true

@@ -400,6 +400,8 @@ class Diagram:
     """Links are numbered apart from elements, so one of each may share an id."""
     spare: bool = False
     """It is blank, in a file whose other diagrams draw something. The engine sets this."""
+    language: str = ""
+    """The language whose tool laid it out, so that its author cannot move anything."""
     rendered: bool = False
     """A render has corrected its colours, paint order, sizes and labels."""
     unstated: frozenset[Literal["roles", "labels", "ends", "arrows"]] = frozenset({"roles"})

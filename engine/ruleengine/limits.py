@@ -27,6 +27,8 @@ TRACED = 4_000_000
 NESTING = 1_000
 GROUP_NESTING = 100
 COORDINATE = 1e9
+RENDER_SECONDS = 60
+"""For one run of a tool under `--render`."""
 
 
 def enforce(amount: float, limit: float, what: str) -> None:

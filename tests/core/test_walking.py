@@ -12,8 +12,8 @@ import yaml
 from helpers import EXAMPLES, native, png
 from ruleengine import Format, Registry, limits
 from ruleengine.batch.project import Project
-from ruleengine.files.markdown import diagram_fences
 from ruleengine.files.source import Source
+from ruleengine.reading.code import code_in
 from ruleengine.testing import sketch
 from ruleengine_formats import FORMATS
 from tools import hooks
@@ -196,8 +196,10 @@ def test_an_ending_is_no_longer_unread_once_a_format_claims_it(command):
 def test_fences_are_found_as_markdown_finds_them():
     text = "````md\n```mermaid\nquoted\n```\n````\n\n- item\n\n  ~~~ D2\n  a -> b\n  ~~~\n"
     text += "\n```dotenv\n```\n\n```{mermaid}\ngraph\n```\n"
-    fences = diagram_fences(Source("a.md", text.replace("\n", "\r\n").encode("utf-16")))
-    assert fences == [("D2", 9, "a -> b\n"), ("Mermaid", 16, "graph\n")]
+    source = Source("a.md", text.replace("\n", "\r\n").encode("utf-16"))
+    found = code_in(source, Registry.installed().languages.values())
+    fences = [(language.name, code.line, code.text) for language, code in found]
+    assert fences == [("D2", 10, "a -> b\n"), ("Mermaid", 17, "graph\n")]
 
 
 @pytest.mark.parametrize(

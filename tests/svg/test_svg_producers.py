@@ -16,6 +16,7 @@ from svg_drawings import (
     svg,
 )
 
+from helpers import fired
 from ruleengine import NotADiagram
 
 each_producer = pytest.mark.parametrize("write", PRODUCERS)
@@ -39,12 +40,12 @@ def test_boxes_are_recovered_and_the_drawn_head_gives_the_direction(write, engin
 
 @each_producer
 def test_a_box_moved_onto_another_is_found(write, engine):
-    assert errors(engine, write((380, 60))) == ["overlap"]
+    assert fired(engine.check(write((380, 60))), "overlap")
 
 
 @each_producer
 def test_a_box_moved_onto_a_link_is_found(write, engine):
-    assert errors(engine, write((170, 30))) == ["link-through-element"]
+    assert fired(engine.check(write((170, 30))), "link-through-element")
 
 
 @each_producer

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from ruleengine_formats import FORMATS
+from ruleengine.files import markdown
+from ruleengine_formats import FORMATS, LANGUAGES
 
 FILE = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
 
@@ -17,7 +18,8 @@ def hooks():
     written = [suffix for known in FORMATS if known.write for suffix in known.suffixes]
     # Mending the source inside a picture would leave the picture out of date.
     mended = [suffix for suffix in written if not suffix.endswith((".png", ".svg", ".md"))]
-    patterns = map(pattern, (judged, mended))
+    drawn = [*markdown.SUFFIXES, *(suffix for known in LANGUAGES for suffix in known.suffixes)]
+    patterns = map(pattern, (judged, mended, drawn))
     return re.sub(r"(?<=files: ).*", lambda _: next(patterns), FILE.read_text("utf-8"))
 
 

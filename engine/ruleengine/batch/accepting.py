@@ -10,7 +10,7 @@ from attrs import evolve
 
 from .._engine import Engine
 from .._fixed import Fixed
-from .._problems import Refused
+from .._problems import Problem, Refused
 from .._report import Accepted, Report, Result
 from .._rule import Rule
 from .._waiving import is_needed
@@ -101,7 +101,11 @@ def _replaced(
 
 
 def unneeded_waivers(
-    settings: Settings, reports: Sequence[Report], walked: Sequence[str], rules: Mapping[str, Rule]
+    settings: Settings,
+    reports: Sequence[Report],
+    walked: Sequence[str],
+    unread: Sequence[Problem],
+    rules: Mapping[str, Rule],
 ) -> Iterator[Accepted]:
     """The waivers that match no finding, of those whose files were all judged."""
     if not settings.waivers:
@@ -109,7 +113,10 @@ def unneeded_waivers(
     home = settings.folder.resolve()
     saw_all = any(home.is_relative_to(Path(folder).resolve()) for folder in walked)
     paths = [Path(settings.relative(report.path)).as_posix() for report in reports]
+    unjudged = [Path(settings.relative(problem.path)).as_posix() for problem in unread]
     for waiver in settings.waivers:
+        if any(map(waiver.files.match_file, unjudged)):
+            continue
         own = [r for r, path in zip(reports, paths, strict=True) if waiver.files.match_file(path)]
         # A pattern with no slash also matches files of that name in other folders.
         saw_its_file = "/" in waiver.path and waiver.path.removeprefix("/") in paths

@@ -22,11 +22,12 @@ from .._rule import Rule
 from ..files.choosing import Folder, choose
 from ..files.groupings import shared
 from ..files.settings import Settings
-from ..files.source import Source
+from ..files.source import UNREAD, Source
 from ..output.terminal import some
+from ..reading.code import may_hold_code
 from .accepting import Baselines, unneeded_waivers
 from .triage import triage
-from .unread import UNREAD, unclaimed_diagram
+from .unread import unclaimed_diagram
 from .walking import is_left_out, may_be_diagram, walk
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ STANDARD_INPUT = "-"
 _CHOICES_SHOWN = 20
 
 # Rough seconds of work, and what each worker must have to do to repay its start.
-_PER_FILE, _PER_BYTE = 0.005, 5e-7
+_PER_FILE, _PER_RENDER, _PER_BYTE = 0.005, 1.0, 5e-7
 _REPAYS_FORK, _REPAYS_SPAWN = 0.15, 1.0
 
 
@@ -125,7 +126,7 @@ class Project:
                 elif may_be_diagram(entry, self.registry):
                     found.setdefault(os.path.abspath(entry), Target(entry, named=False))
                 else:
-                    self._note(unclaimed_diagram(entry))
+                    self._note(unclaimed_diagram(entry, self.registry))
         return list(found.values())
 
     def _excluded(self, path: str) -> bool:
@@ -165,7 +166,7 @@ class Project:
     ) -> Iterator[Any]:
         engines = {path: self._ready(path) for path in paths}
         errand = partial(_attempt, work, engines, self._piped)
-        if (count := min(self._jobs or _repaid(paths), len(paths))) < 2:
+        if (count := min(self._jobs or _repaid(paths, self.registry), len(paths))) < 2:
             yield from map(errand, paths)
             return
         from .workers import Died, mapped
@@ -211,7 +212,7 @@ class Project:
         for own in by_file.values() if self._whole_files else ():
             settings = self.settings(own[0].path)
             walked = [] if result.failures else self._walked
-            unneeded += unneeded_waivers(settings, own, walked, self.rules)
+            unneeded += unneeded_waivers(settings, own, walked, result.unread, self.rules)
         result = evolve(result, unneeded=tuple(unneeded))
         return self.baselines.applied(result, self.settings, self._whole_files)
 
@@ -272,10 +273,12 @@ def source_at(path: str) -> Source:
     return Source(path, data)
 
 
-def _repaid(paths: Sequence[str]) -> int:
+def _repaid(paths: Sequence[str], registry: Registry) -> int:
     """How many workers these files would repay."""
     seconds = _PER_FILE * len(paths)
     for path in paths:
+        if registry.checked is not None and may_hold_code(path, registry.languages.values()):
+            seconds += _PER_RENDER
         with suppress(OSError):
             seconds += _PER_BYTE * os.path.getsize(path)
     if len(paths) < 2 or seconds < 2 * _REPAYS_FORK:

@@ -10,9 +10,9 @@ from .._engine import NOT_A_DIAGRAM
 from .._problems import Problem, Refused
 from .._registry import Registry
 from ..files.choosing import NO_SUCH_DIAGRAM
-from ..files.source import TOO_LARGE, Source
+from ..files.source import TOO_LARGE, UNREAD, Source
 from ..reading.signatures import PNG, from_root, root_tag
-from .unread import EXPORT_AS_SVG, UNREAD, unclaimed_diagram
+from .unread import EXPORT_AS_SVG, unclaimed_diagram
 from .walking import start_of
 
 
@@ -26,14 +26,14 @@ def triage(problem: Problem, named: bool, registry: Registry) -> Problem | None:
     if problem.code == NOT_A_DIAGRAM:
         if is_promised:
             return _broken_promise(problem)
-        unclaimed = unclaimed_diagram(path)
+        unclaimed = unclaimed_diagram(path, registry)
         return evolve(unclaimed or problem, code=NOT_A_DIAGRAM) if named else unclaimed
     if named:
         return problem
     if problem.code == TOO_LARGE and not is_promised:
         # It may be a diagram, or a map or a dump of data. Its start cannot tell which.
         is_recognised = _starts_as_diagram(path, registry)
-        return evolve(problem, code=UNREAD) if is_recognised else unclaimed_diagram(path)
+        return evolve(problem, code=UNREAD) if is_recognised else unclaimed_diagram(path, registry)
     return None if problem.code == NO_SUCH_DIAGRAM else problem
 
 

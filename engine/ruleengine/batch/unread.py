@@ -1,24 +1,19 @@
 """The kinds of diagram file that we know of and may have no reader for, and what to do instead."""
 
 import os
-import re
-from collections.abc import Sequence
 
 from .._problems import Problem, Refused
-from ..files import markdown
-from ..files.source import Source
+from .._registry import Registry
+from ..files.source import UNREAD, Source
+from ..output.terminal import some
+from ..reading.code import code_in, may_hold_code
 
-UNREAD = "input/unread"
-_RENDER = "render it to SVG, and check that"
+_RENDER = "use `ruleengine run --render`, or render it to SVG and check that"
 EXPORT_AS_SVG = "export it as SVG, and check that"
 
 # For each kind: what to do, and its endings. These are asked only about a file that no format
 # has claimed, so a new reader needs no change here.
 _KINDS = {
-    "Mermaid": (_RENDER, ".mmd", ".mermaid"),
-    "PlantUML": (_RENDER, ".puml", ".plantuml", ".pu", ".wsd"),
-    "D2": (_RENDER, ".d2"),
-    "Graphviz": (_RENDER, ".dot", ".gv"),
     "A legacy format of Visio": ("save it as .vsdx", ".vsd", ".vdx"),
     "The legacy binary format of PowerPoint": ("save it as .pptx", ".ppt", ".pps"),
     "Gliffy": (EXPORT_AS_SVG, ".gliffy"),
@@ -32,29 +27,27 @@ _KINDS = {
 }
 
 
-def unclaimed_diagram(path: str) -> Problem | None:
+def unclaimed_diagram(path: str, registry: Registry) -> Problem | None:
     """What to say of a file whose ending no format claims, if it holds a diagram."""
-    name = path.lower()
     if not os.path.isfile(path):
         return None
-    try:
-        if name.endswith(markdown.SUFFIXES):
-            return _in_fences(markdown.diagram_fences(Source.read(path)), path)
-        # Word's old templates end in .dot too.
-        if name.endswith(".dot") and not re.search(r"(?i)graph\b[^{\0]*\{", Source.read(path).head):
-            return None
-    except Refused:
-        return None
+    if may_hold_code(path, registry.languages.values()):
+        return _undrawn_code(path, registry)
     for kind, (advice, *endings) in _KINDS.items():
-        if name.endswith(tuple(endings)):
+        if path.lower().endswith(tuple(endings)):
             return Problem(UNREAD, f"{kind} is not read", path, fixes=(advice,))
     return None
 
 
-def _in_fences(fences: Sequence[markdown.Fence], path: str) -> Problem | None:
-    if not fences:
+def _undrawn_code(path: str, registry: Registry) -> Problem | None:
+    try:
+        found = code_in(Source.read(path), registry.languages.values())
+    except Refused:
         return None
-    languages = " and ".join(sorted({fence.language for fence in fences}))
-    message = f"{languages} in Markdown is not read"
-    evidence = {"lines": [fence.line for fence in fences]}
-    return Problem(UNREAD, message, path, fences[0].line, evidence=evidence, fixes=(_RENDER,))
+    if not found:
+        return None
+    names = some(sorted({language.name for language, _ in found}))
+    if lines := [code.line - 1 for _, code in found if code.is_fenced]:
+        message, evidence = f"{names} in Markdown is not read", {"lines": lines}
+        return Problem(UNREAD, message, path, lines[0], evidence=evidence, fixes=(_RENDER,))
+    return Problem(UNREAD, f"{names} is not read", path, fixes=(_RENDER,))

@@ -54,6 +54,18 @@ def add_judging(parser: ArgumentParser, registry: Registry) -> None:
     add_jobs(parser)
 
 
+def add_render(parser: ArgumentParser) -> None:
+    explained = "draw Mermaid, PlantUML, D2 and Graphviz code with the tools on the PATH"
+    parser.add_argument("--render", action="store_true", help=explained)
+
+
+def for_paths(options: Namespace, registry: Registry) -> Registry:
+    """The registry that reads the files named in these options. It may start programs."""
+    if not getattr(options, "render", False):
+        return registry
+    return registry.rendering(filter(os.path.isdir, options.paths or [os.curdir]))
+
+
 def add_jobs(parser: ArgumentParser) -> None:
     explained = "work in N processes (default: as many as the work repays)"
     parser.add_argument("--jobs", "-j", type=count, metavar="N", help=explained)
@@ -94,7 +106,7 @@ def project(options: Namespace, registry: Registry) -> Project:
         records=bool(to_write),
         jobs=options.jobs,
         progress=progress,
-        registry=registry,
+        registry=for_paths(options, registry),
     )
 
 

@@ -17,19 +17,21 @@ from . import common, overwriting
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_paths(parser)
     common.add_inputs(parser, [registry.given[name] for name in registry.refiners])
+    common.add_render(parser)
     common.add_jobs(parser)
     common.add_format(parser, "text", "json", "svg", "reasons", "grids")
     parser.add_argument("--output", type=common.named, metavar="FILE", help="write it here")
 
 
 def main(options: Namespace, registry: Registry) -> int:
-    project = Project("default", jobs=options.jobs, progress=common.progress, registry=registry)
+    reading = common.for_paths(options, registry)
+    project = Project("default", jobs=options.jobs, progress=common.progress, registry=reading)
     targets = project.targets(options.paths)
     seen = partial(_seen, inputs=project.shared(targets, common.inputs(options)))
     found = [entry for file in project.each(targets, seen) for entry in file]
     failures = project.problems(bool(found))
     read = [path for path, _, _ in found] + [problem.path for problem in failures]
-    overwriting.spare_inputs(options, read, project.registry, as_native=options.format == "json")
+    overwriting.spare_inputs(options, read, registry, as_native=options.format == "json")
     if options.format == "json":
         from ..output import native
 

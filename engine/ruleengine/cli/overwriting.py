@@ -51,7 +51,7 @@ def _holds_diagram(path: str, registry: Registry) -> bool:
             return True
         except NotADiagram:
             pass
-    return unclaimed_diagram(path) is not None
+    return unclaimed_diagram(path, registry) is not None
 
 
 def _is_inspection(path: str) -> bool:

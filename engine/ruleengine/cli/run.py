@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_judging(parser, registry)
+    common.add_render(parser)
     common.add_format(parser, "text", *(name for name in registry.outputs if name != "text"))
     explained = "write NAME.receipt.json beside each file"
     parser.add_argument("--receipts", action="store_true", help=explained)

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from .._problems import Refused
 from .._registry import Registry
+from . import common
 
 
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     explained = "where it may read and write; paths count from the first (default: the current one)"
     parser.add_argument("folders", nargs="*", metavar="FOLDER", help=explained)
+    common.add_render(parser)
 
 
 def main(options: Namespace, registry: Registry) -> int:
@@ -26,7 +28,7 @@ def main(options: Namespace, registry: Registry) -> int:
     os.chdir(folders[0])
     # The SDK would go on waiting for input after a KeyboardInterrupt. Writes are atomic anyway.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    Server(folders, registry).run("stdio")
+    Server(folders, registry.rendering(folders) if options.render else registry).run("stdio")
     return 0
 
 

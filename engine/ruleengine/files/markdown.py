@@ -1,43 +1,36 @@
-"""Diagrams written as code in the fences of a Markdown file."""
+"""The fenced code in a Markdown file."""
 
 import re
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from .source import Source
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
-_LANGUAGES = {
-    "mermaid": "Mermaid",
-    "mmd": "Mermaid",
-    "plantuml": "PlantUML",
-    "puml": "PlantUML",
-    "d2": "D2",
-    "dot": "Graphviz",
-    "graphviz": "Graphviz",
-}
-# Quarto and MyST put the name in braces, and Pandoc adds a dot.
-_NAME = rf"[ \t]*+\{{?\.?({'|'.join(_LANGUAGES)})(?![\w-])"
-_CANDIDATE = re.compile(rf"(?:```|~~~){_NAME}", re.I)
 
 
 class Fence(NamedTuple):
-    language: str
-    """Mermaid, PlantUML, D2 or Graphviz."""
+    name: str
+    """Its language, in lower case."""
     line: int
     """Of the opening fence, counted from 1."""
-    code: str
+    text: str
+    heading: str
+    """The nearest one above it."""
 
 
-def diagram_fences(source: Source) -> list[Fence]:
-    """In order. One that is only quoted, inside another fence or a comment, does not count."""
-    if not _CANDIDATE.search(text := source.lenient_text()):
-        return []
+def fences(source: Source, names: Collection[str]) -> Iterator[Fence]:
+    """Those with these names. One that is quoted, inside another or a comment, does not count."""
+    # Quarto and MyST put the name in braces, and Pandoc adds a dot.
+    named = rf"[ \t]*+\{{?\.?({'|'.join(map(re.escape, names))})(?![\w-])"
+    if not (names and re.search(rf"(?i)(?:```|~~~){named}", text := source.lenient_text())):
+        return
     from markdown_it import MarkdownIt
 
-    tokens = MarkdownIt("commonmark").disable("inline").parse(text)
-    return [
-        Fence(_LANGUAGES[name[1].casefold()], token.map[0] + 1, token.content)
-        for token in tokens
-        if token.type == "fence" and token.map
-        if (name := re.match(_NAME, token.info, re.I | re.A))
-    ]
+    tokens, heading = MarkdownIt("commonmark").disable("inline").parse(text), ""
+    for place, token in enumerate(tokens):
+        if token.type == "heading_open":
+            heading = tokens[place + 1].content
+        name = token.type == "fence" and re.match(named, token.info, re.I | re.A)
+        if name and token.map:
+            yield Fence(name[1].lower(), token.map[0] + 1, token.content, heading)

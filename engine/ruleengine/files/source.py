@@ -17,6 +17,8 @@ from .._problems import Refused
 from .fence import admit
 
 TOO_LARGE = "input/too-large"
+UNREAD = "input/unread"
+"""The code of a problem that is listed, and fails nothing."""
 
 
 @frozen(slots=False)

@@ -11,7 +11,7 @@ from . import freehand, page
 from .assembly import assemble, panels
 from .contours import SHAPES
 from .picture import flatten
-from .producers import drafted
+from .producers import drafted, language_of
 
 _PAINTED = (*sorted(SHAPES), "text")
 
@@ -41,4 +41,4 @@ def _diagram(root: xml.Node) -> Diagram | None:
         return None
     if diagram and picture.problems:
         raise Refused(*picture.problems)
-    return diagram
+    return diagram and evolve(diagram, language=language_of(root))

@@ -19,9 +19,13 @@ _ON_BORDER = 4  # How far from it the middle of a label is, that `label.near` pu
 _LINK = re.compile(r"([^(]*)\((.*?) (?:<->|->|<-|--) (.*)\)\[\d+\]")
 
 
+def is_d2(root: Node) -> bool:
+    return "data-d2-version" in root.attrib or "d2Version" in root.attrib
+
+
 def draft(picture: Picture) -> Draft | None:
     root = picture.root
-    if "data-d2-version" not in root.attrib and "d2Version" not in root.attrib:
+    if not is_d2(root):
         return None
     found, links = Draft(), []
     for group in (*root.iterfind("{*}svg/{*}g"), *root.iterfind("{*}svg/{*}a/{*}g")):

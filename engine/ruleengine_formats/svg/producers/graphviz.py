@@ -10,9 +10,13 @@ from ..wires import drawn_wire
 from .markup import by_key, groups, name_by_headers
 
 
+def graph_in(root: Node) -> Node | None:
+    graph = next(groups(root, "graph"), None)
+    return None if graph is None or graph.find("{*}g/{*}title") is None else graph
+
+
 def draft(picture: Picture) -> Draft | None:
-    graph = next(groups(picture.root, "graph"), None)
-    if graph is None or graph.find("{*}g/{*}title") is None:
+    if (graph := graph_in(picture.root)) is None:
         return None
     found = Draft(name="" if _title(graph).startswith("%") else _title(graph))
     sorted_out: dict[str, list[Node]] = {"cluster": [], "node": [], "edge": []}

@@ -26,6 +26,14 @@ _REACH = 30  # Between a link and a multiplicity beside it.
 _LINKS = frozenset({"flowchart-link", "relation", "transition", "relationshipLine"})
 
 
+def is_mermaid(root: Node) -> bool:
+    """Before it stated its version, it was told by the error's icon that it always styles."""
+    if "data-mermaid-version" in root.attrib:
+        return True
+    sheets = (style.text or "" for style in root.iterfind("{*}style"))
+    return "aria-roledescription" in root.attrib and any(".error-icon" in s for s in sheets)
+
+
 def draft(picture: Picture) -> Draft | None:
     root = picture.root
     if not (kind := root.get("aria-roledescription", "")):

@@ -39,7 +39,7 @@ class _Item(NamedTuple):
 
 def draft(picture: Picture) -> Draft | None:
     root = picture.root
-    if not _is_plantuml(root):
+    if not is_plantuml(root):
         return None
     if root.get("data-diagram-type") == "SEQUENCE":
         return _sequence(picture)
@@ -122,7 +122,7 @@ def _unannounced(picture: Picture, items: list[_Item]) -> Iterator[Part]:
             yield Part("", [mark], names if mark.tag == "ellipse" else [], "attachment")
 
 
-def _is_plantuml(root: Node) -> bool:
+def is_plantuml(root: Node) -> bool:
     asides = (str(node) for node in root.iter(etree.Comment, etree.ProcessingInstruction))
     signs = ("<?plantuml", "<!--MD5=[", "<!--SRC=[")
     return "data-diagram-type" in root.attrib or any(aside.startswith(signs) for aside in asides)

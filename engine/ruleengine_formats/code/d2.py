@@ -1,0 +1,86 @@
+"""D2 can be kept off the network, but not from other files. So its code is screened first."""
+
+import re
+from collections.abc import Iterator
+
+from ruleengine import Diagram
+from ruleengine.reading.code import Code
+from ruleengine.reading.programs import Programs, Tool
+
+from .outcomes import breakdown, diagram_of, mistake, reaches_out
+
+_D2 = Tool(
+    "d2",
+    "install D2 (`brew install d2`, or from conda-forge)",
+    arguments=("--bundle=false",),
+    # `layout-engine: x` would start the program `d2plugin-x`.
+    shuns=lambda folder: any(folder.glob("d2plugin-*")),
+)
+# Comments, block strings and quoted strings. A quote that follows a letter is an apostrophe.
+_PROSE = re.compile(
+    r'''(?s)""".*?"""|"(?:\\.|[^"\\\n])*"?|(?<!\w)'[^'\n]*'|\#[^\n]*'''
+    r"|(?<=:)[ \t]*\|([^\s\w]*+).*?(?:\1\||\Z)|\$\{[^{}\n]*\}"
+)
+_IMPORT = re.compile(r"(?:\.\.\.|:[ \t]*)(@[^\s;}]*)")
+_WORD_JOINER = "\u2060"
+_LOCAL_ICON = re.compile(
+    r"""(?mi)(?:^|[.{;"'&])[^\S\n]*+icon["']?\s*+:[^\S\n]*+["']?+"""
+    r"(?!https?://|\{|null[ \t]*(?:$|[;}]))"
+)
+_NOWHERE = "https://icon.invalid/"
+_BOARDS = ("layers", "scenarios", "steps")
+
+
+def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
+    text, boards = _screened(code), _boards(code.text)
+    # One board at a time, since D2 would write several to files that the code has named.
+    for board in ("", *boards):
+        ran = programs.run(_D2, text, f"--target={board}", "-", "-")
+        if stated := re.search(r"-:(\d+):\d+: (.*)", ran.errors):
+            raise mistake(_D2, stated[2], code.line + int(stated[1]) - 1)
+        if engine := re.search(r'D2_LAYOUT "(.*)" is not bundled', ran.errors):
+            line = code.line_at(max(code.text.find("layout-engine"), 0))
+            raise reaches_out(f'the layout engine "{engine[1]}"', "use dagre or elk", line)
+        if ran.status:
+            raise breakdown(_D2, ran)
+        is_only_a_folder = boards and not board and b'class="shape' not in ran.output
+        if not is_only_a_folder:
+            yield diagram_of(ran.output, code, "#", board or ("root" if boards else ""))
+
+
+def _screened(code: Code) -> str:
+    """The code, with nothing left in it that makes D2 open a file."""
+    if imported := _IMPORT.search(_without_prose(code.text)):
+        line = code.line_at(imported.start(1))
+        raise reaches_out("an import", "write its contents here", line)
+    # What is safe must not rest on telling prose from code, so no `@` may open a value at all.
+    text = re.sub(r"(?<!\w)@", f"{_WORD_JOINER}@", code.text)
+    # An icon's size does not depend on its file, and D2 leaves a web address alone.
+    text = _LOCAL_ICON.sub(rf"\g<0>{_NOWHERE}", text)
+    unescaped = re.sub(r"\\(?:\n\s*)?", "", text)
+    may_build_a_tag = "${" in text and "|" in text and re.search(r"<(?!-)", text)
+    if _LOCAL_ICON.search(unescaped) or "<image" in unescaped or may_build_a_tag:
+        what = "`<image>`, an escaped `icon`, or HTML with variables in it,"
+        raise reaches_out(what, "write a plain `icon:`", None)
+    return text
+
+
+def _without_prose(text: str) -> str:
+    """Every other character keeps its place."""
+    return _PROSE.sub(lambda prose: " " * len(prose[0]), text)
+
+
+def _boards(text: str) -> list[str]:
+    """The path of each layer, scenario and step, such as `layers.billing.steps.1`."""
+    bare, found = _without_prose(text), dict[str, None]()
+    within: list[list[str]] = [[]]
+    for statement in re.finditer(r"([^{};\n:]*)[^{};\n]*([{};\n]|\Z)", bare):
+        if statement[2] == "}" and len(within) > 1:
+            within.pop()
+        elif statement[2] == "{":
+            key = text[statement.start(1) : statement.end(1)]
+            names = re.findall(r""""[^"]*"|'[^']*'|[^."'\s][^.]*""", key)
+            within.append(path := within[-1] + [name.strip() for name in names])
+            if path and len(path) % 2 == 0 and all(kind in _BOARDS for kind in path[::2]):
+                found[".".join(path)] = None
+    return list(found)

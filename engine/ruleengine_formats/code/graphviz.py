@@ -1,0 +1,35 @@
+"""Graphviz loads no file while `SERVER_NAME` is set, and never uses the network."""
+
+import re
+from collections.abc import Iterator
+
+from ruleengine import Diagram
+from ruleengine.reading.code import Code
+from ruleengine.reading.programs import Programs, Tool
+
+from .outcomes import breakdown, diagram_of, mistake, not_judged, reaches_out
+
+NO_FILES = {"SERVER_NAME": "ruleengine"}
+_DOT = Tool(
+    "dot",
+    "install Graphviz (`apt install graphviz`, `brew install graphviz`)",
+    arguments=("-Tsvg",),
+    environment=NO_FILES,
+    inherits=("GVBINDIR",),
+)
+
+
+def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
+    ran = programs.run(_DOT, code.text)
+    # Without its picture a node has another size, so the layout would not be the true one.
+    if wanted := re.search(r'Filename "(.*)" is unsafe', ran.errors):
+        line = code.line_at(max(code.text.find(wanted[1]), 0))
+        raise reaches_out(f'the picture "{wanted[1]}"', "use a shape", line)
+    if stated := re.search(r"(?:Error: (?:<stdin>: )?)(.*?) in line (\d+)(.*)", ran.errors):
+        raise mistake(_DOT, stated[1] + stated[3], code.line + int(stated[2]) - 1)
+    if ran.status:
+        raise breakdown(_DOT, ran)
+    pictures = re.findall(rb"(?s)<svg\b.*?</svg>", ran.output)
+    yield from (diagram_of(picture, code, "//|#") for picture in pictures)
+    if not pictures:
+        yield not_judged("it holds no graph", code)
