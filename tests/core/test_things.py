@@ -183,3 +183,8 @@ def test_what_lies_wholly_under_an_opaque_box_is_not_seen():
 def test_a_default_run_does_not_work_the_things_out(monkeypatch):
     monkeypatch.setattr(Things, "__init__", lambda *_: pytest.fail("the things were built"))
     assert Engine().check(sketch(link("a", "b"), **ROW)).status == 0
+
+
+def test_a_pile_is_cut_short_and_says_so():
+    arrows = (link(None, None, (0, 5), (90, 5), id=f"arrow {n}") for n in range(200))
+    assert things(*arrows, **{f"box {n}": (0, 0, 90, 40) for n in range(200)}).caveat

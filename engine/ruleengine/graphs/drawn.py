@@ -83,7 +83,8 @@ class Graph:
 
 def kind_of(thing: Thing) -> str:
     """The best word for a thing that has no name."""
-    return plain(thing.element.symbol or thing.element.kind) or thing.element.shape
+    element = thing.element
+    return "logo" if thing.pictured else plain(element.symbol or element.kind) or element.shape
 
 
 def _blank(thing: Thing) -> str:

@@ -62,13 +62,15 @@ class Things:
 
     def __init__(self, geometry: Geometry) -> None:
         from ..interpret.things.assembly import assemble
+        from ..interpret.things.cells import Cells
 
         self.geometry = geometry
         self.all: list[Thing]
         self.connections: list[Connection]
         self.remarks: dict[str, Thing]
         """By a note's id, the thing that a plain line ties it to."""
-        self.all, self.connections, self.remarks = assemble(geometry)
+        self.all, self.connections, self.remarks = assemble(cells := Cells(geometry))
+        self.caveat = cells.caveat or geometry.caveat
         self._of = {cell.id: thing for thing in self.all for cell in thing.cells}
         self._members: dict[str | None, list[Thing]] = defaultdict(list)
         for thing in self.all:
@@ -80,10 +82,6 @@ class Things:
                 self._outgoing[each.source.id].append(each)
             if each.target:
                 self._incoming[each.target.id].append(each)
-
-    @property
-    def caveat(self) -> str | None:
-        return self.geometry.caveat
 
     def of(self, cell: str | None) -> Thing | None:
         """The thing that the element with this id is a part of."""

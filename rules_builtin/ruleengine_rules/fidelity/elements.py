@@ -106,14 +106,11 @@ def _is_minor(element: Element, overlay: Overlay) -> bool:
         return False
     if thing := overlay.things.of(element.id):
         return thing.sort == "tag" or (thing.sort == "mark" and bool(thing.name))
-    is_small = min(overlay.geometry.box(element)[2:]) <= _SMALL
+    box, legend = overlay.geometry.box(element), overlay.legend
     is_veil = element.paint.stroke == "none" and element.paint.opacity < 1
-    return (
-        is_small
-        or is_veil
-        or element.role == "text"
-        or not element.traits.isdisjoint(("legend", "icon"))
-    )
+    is_remark = element.role in ("text", "decoration") and bool(element.name.strip())
+    is_artwork = not element.traits.isdisjoint(("icon", "backdrop")) or min(box[2:]) <= _SMALL
+    return is_veil or is_remark or is_artwork or bool(legend and legend.holds(box, _SMALL))
 
 
 @rule(

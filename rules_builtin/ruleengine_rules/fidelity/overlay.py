@@ -40,7 +40,7 @@ class Overlay:
         self.reading = read_reading(source)
         self.graph = Graph(diagram)
         self.things = self.graph.things
-        self.geometry = self.things.geometry
+        self.geometry, self.caveat = self.things.geometry, self.things.caveat
         self.by_ref = any(ref_of(element) for element in self.geometry.elements)
         pairing = Pairing(self.things, self.reading, self.by_ref)
         self.standing_for = {ref: each.element for ref, each in pairing.pairs.items()}
@@ -77,6 +77,11 @@ class Overlay:
         from ._fit import least_worst_error
 
         return not beyond(least_worst_error(self._bounds, self._rects), self.reading.precision)
+
+    @cached_property
+    def legend(self) -> Box | None:
+        parts = [self.geometry.box(e) for e in self.geometry.elements if "legend" in e.traits]
+        return Box.union(parts) if parts else None
 
     @cached_property
     def unmatched(self) -> list[Element]:

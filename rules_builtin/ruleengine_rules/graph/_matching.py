@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
-from ruleengine import Thing
-from ruleengine.graphs.drawn import Graph
+from ruleengine import Thing, plain
+from ruleengine.graphs.drawn import Graph, kind_of
 from ruleengine.graphs.written import Mention
 
 _ALIKE = 0.8  # How much of two names must agree for one to be a slip for the other.
@@ -66,8 +66,8 @@ class Matching:
         """The words for a thing with no name, the most exact first."""
         element = thing.element
         if thing.pictured:
-            return (element.id,)
-        stated = element.id, element.symbol, element.kind
+            return element.id, kind_of(thing)
+        stated = element.id, plain(element.symbol), plain(element.kind)
         return *stated, self._terminal(thing), element.shape, thing.sort
 
     def _terminal(self, thing: Thing) -> str:

@@ -57,6 +57,7 @@ class Comparison:
         observed.edges = [self._as_expected(edge) for edge in _in_bundles(observed.edges)]
         self.observed = Side(observed)
         self._agree_on_heads()
+        self.caveat = observed.things.caveat or expected.things.caveat
         self._own, self._expect = own, expect
         self._unmatched: dict[bool, tuple[Edges, Edges]] = {}
 

@@ -8,9 +8,8 @@ from attrs import evolve
 
 from ..._model import Box, Element, Link
 from ..._wording import plain
-from ...inputs.geometry import Geometry
 from ...inputs.things import Connection, Sort, Thing
-from .cells import BAR, Cells, is_shown, join_parts, meeting, stacked_compartments
+from .cells import BAR, Cells, is_shown, join_parts, stacked_compartments
 from .ends import Ends, may_be_divider
 from .link_labels import link_words
 from .titles import find_titles, is_logo, is_next_line
@@ -20,8 +19,8 @@ from .wording import is_feature, is_step_number, names_and_features
 _TAG = 26  # A pill that holds one line of small text is no higher.
 
 
-def assemble(geometry: Geometry) -> tuple[list[Thing], list[Connection], dict[str, Thing]]:
-    cells = Cells(geometry)
+def assemble(cells: Cells) -> tuple[list[Thing], list[Connection], dict[str, Thing]]:
+    """The things, their connections, and by a note's id the thing that it is tied to."""
     join_parts(cells)
     find_titles(cells)
     for upper, lower in stacked_compartments(cells):
@@ -126,7 +125,7 @@ def _join_further_lines(cells: Cells) -> None:
     texts = [
         t for t in cells.texts if t.id in cells.boxes and not t.host and "note" not in t.traits
     ]
-    for row, at in meeting([ink for _, ink in captions], [*map(cells.box, texts)], BAR):
+    for row, at in cells.meeting([ink for _, ink in captions], [*map(cells.box, texts)], BAR):
         if is_next_line(captions[row][1], cells.box(texts[at])):
             cells.join(texts[at], captions[row][0])
 

@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
+import shapely
 
-from ..._index import BoxIndex, bounds_of
-from ..._model import Box, Element, Item
+from ..._index import CROWDED, BoxIndex, Indices, bounds_of
+from ..._model import Box, Element, Item, Link
 from ...inputs.geometry import Geometry
+from ...inputs.routes import Routes
 
 # Sizes in pixels, from published diagrams.
 SYMBOL = 64  # A blank shape up to this size is a symbol, and no card.
 BAR = 12  # A dot, a rule, a fork or a join is no thicker.
 _OVERHANG = 3  # How far a thing may stick out of what is still seen to hold it.
+_PAIRS_AT_LEAST, _PAIRS_FOR_EACH = 20_000, 20
 _NOWHERE = Box(0, 0, 0, 0)
 
 
@@ -22,6 +25,8 @@ class Cells:
 
     def __init__(self, geometry: Geometry) -> None:
         self.geometry, diagram = geometry, geometry.diagram
+        self.caveat: str | None = None
+        """Set once a search has had to be cut short."""
         self.by_id = {e.id: e for e in diagram.elements if is_shown(e)}
         self.boxes = {element.id: geometry.box(element) for element in geometry.elements}
         self.linked = {end for k in diagram.links if is_shown(k) for end in (k.source, k.target)}
@@ -57,7 +62,7 @@ class Cells:
 
     def in_legend(self, boxes: Sequence[Box]) -> set[int]:
         """Which of these lie within a part of a legend, such as its frame."""
-        pairs = meeting(boxes, self.legends) if self.legends else ()
+        pairs = self.meeting(boxes, self.legends) if self.legends else ()
         return {row for row, at in pairs if self.legends[at].holds(boxes[row], _OVERHANG)}
 
     def covered(self, items: Sequence[Item], extents: Sequence[Box]) -> set[int]:
@@ -68,6 +73,38 @@ class Cells:
         is_under &= geometry.orders[covers] > np.array([item.order for item in items], float)[rows]
         is_under &= (geometry.overhangs(bounds[rows], covers) <= 0).all(1)
         return set(rows[is_under].tolist())
+
+    def meeting(
+        self, these: Sequence[Box], those: Sequence[Box], margin: float = 0
+    ) -> list[tuple[int, int]]:
+        """The rows of each two boxes, one from each list, that come within a margin."""
+        index = BoxIndex(bounds_of(those))
+        return self._bounded(*index.query(bounds_of(these), margin), len(these), index.caveat)
+
+    def near_links(
+        self, boxes: Sequence[Box], links: Sequence[Link], margin: float
+    ) -> list[tuple[int, int, float]]:
+        """The rows of each box and each link that comes within a margin, and their distance."""
+        if not boxes:
+            return []
+        routes, bounds = Routes(self.geometry, links), bounds_of(boxes)
+        asked, segments = routes.near(bounds, margin)
+        cut_short = CROWDED if routes.caveat == CROWDED else None
+        pairs = self._bounded(asked, routes.owners[segments], len(boxes), cut_short)
+        asked, owners = np.array(sorted(set(pairs)), np.intp).reshape(-1, 2).T
+        gaps = shapely.distance(shapely.box(*bounds[asked].T), routes.lines[owners])
+        rows = {id(link): row for row, link in enumerate(links)}
+        found = zip(asked.tolist(), owners.tolist(), gaps.tolist(), strict=True)
+        return [(at, rows[id(routes.links[k])], gap) for at, k, gap in found if gap <= margin]
+
+    def _bounded(
+        self, first: Indices, second: Indices, count: int, caveat: str | None
+    ) -> list[tuple[int, int]]:
+        """Each pair costs some Python, so a pile is cut shorter here than in the index."""
+        allowed = _PAIRS_AT_LEAST + _PAIRS_FOR_EACH * count
+        if caveat or len(first) > allowed:
+            self.caveat = CROWDED
+        return list(zip(first[:allowed].tolist(), second[:allowed].tolist(), strict=True))
 
     def box(self, cell: Element) -> Box:
         """Round a shape's outline, or round a text's ink."""
@@ -158,12 +195,6 @@ def stacked_compartments(cells: Cells) -> Iterator[tuple[Element, Element]]:
         for upper, lower in pairwise(sorted(column, key=lambda cell: cells.box(cell).y)):
             if abs(cells.box(lower).y - cells.box(upper).bottom) <= 1:
                 yield upper, lower
-
-
-def meeting(these: Sequence[Box], those: Sequence[Box], margin: float = 0) -> list[tuple[int, int]]:
-    """The rows of each two boxes, one from each list, that come within a margin."""
-    first, second = BoxIndex(bounds_of(those)).query(bounds_of(these), margin)
-    return list(zip(first.tolist(), second.tolist(), strict=True))
 
 
 def is_shown(item: Item) -> bool:

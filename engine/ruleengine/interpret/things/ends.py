@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
 import shapely
 
 from ..._model import Box, Element, Link, Point
-from .cells import Cells, meeting
+from .cells import Cells
 
 # Distances in pixels, from published diagrams.
 _TOUCH = 4  # An end is on a line or a border.
@@ -79,7 +78,7 @@ class Ends:
         targets = list(self._targets())
         tips, boxes = [self._tip(end) for end in loose], [box for _, box in targets]
         rays = shapely.linestrings([(self._tip(end), self._ahead(end)) for end in loose])
-        for row, at in meeting([Box(*tip, 0, 0) for tip in tips], boxes, _AIMED):
+        for row, at in cells.meeting([Box(*tip, 0, 0) for tip in tips], boxes, _AIMED):
             end, (cell, box) = loose[row], targets[at]
             whole, link = cells.whole(cell), self.links[end[0]]
             gap, is_zone = box.gap(Box(*tips[row], 0, 0)), cell.role == "container"
@@ -128,20 +127,17 @@ class Ends:
             key=lambda zone: -cells.box(zone).area,
         )
         tips, boxes = [Box(*self._tip(end), 0, 0) for end in heads], [*map(cells.box, zones)]
-        smallest = dict(sorted(meeting(tips, boxes)))
+        smallest = dict(sorted(cells.meeting(tips, boxes)))
         for at, zone in smallest.items():
             if not boxes[zone].holds(Box(*self.links[heads[at][0]].points[0], 0, 0)):
                 self.on[heads[at]] = cells.whole(zones[zone])
 
     def _junctions(self, loose: Sequence[End]) -> list[tuple[End, int]]:
         """Each loose end with each other link that it lies on."""
-        if not loose:
-            return []
-        rows = [row for row, link in enumerate(self.links) if len(link.points) > 1]
-        tree = shapely.STRtree([shapely.LineString(self.links[row].points) for row in rows])
-        tips = shapely.points(np.array([self._tip(end) for end in loose]))
-        pairs = tree.query(tips, "dwithin", _TOUCH).T.tolist()
-        return sorted((loose[at], rows[met]) for at, met in pairs if rows[met] != loose[at][0])
+        near = self.cells.near_links(
+            [Box(*self._tip(end), 0, 0) for end in loose], self.links, _TOUCH
+        )
+        return [(loose[at], row) for at, row, _ in near if row != loose[at][0]]
 
     def _follow(self, junctions: Sequence[tuple[End, int]]) -> None:
         """A branch starts where its trunk does, and a feeder ends where its trunk does."""

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 
-import shapely
-
-from ..._model import Box, Element, Link
+from ..._model import Element, Link
 from ..._wording import plain
-from .cells import Cells, meeting
+from .cells import Cells
 from .wording import is_step_number
 
 _BESIDE = 30  # How far from its link a loose label stands, in pixels.
+_TIE = 0.5  # Links that share a stretch are equally near.
 
 Words = tuple[str, ...]
 
@@ -23,7 +22,7 @@ def link_words(
     for cell in sorted(cells.by_id.values(), key=lambda cell: (cell.box or ())[1::-1]):
         if cells.is_on_link(cell) and cell.id not in things:
             hosted[cell.host].append(cell)
-    for row, words in _on_shared_stretches(links, hosted):
+    for row, words in _on_shared_stretches(cells, links, hosted):
         beside[row].append(words)
     for row, link in enumerate(links):
         said = [(cell.role == "text", _words_of(cell, cells)) for cell in hosted[link.id]]
@@ -52,18 +51,17 @@ def _nearest_words(
         or "pill" in cell.traits
         or is_step_number(cell.name)
     ]
-    rows = [row for row, link in enumerate(links) if len(link.points) > 1] if loose else []
+    near = cells.near_links([*map(cells.box, loose)], links, _BESIDE)
+    least = {at: gap for at, _, gap in sorted(near, key=lambda each: -each[2])}
     beside = defaultdict(list)
-    if rows:
-        tree = shapely.STRtree([shapely.LineString(links[row].points) for row in rows])
-        inks = [shapely.Polygon(cells.box(cell).corners) for cell in loose]
-        for at, met in tree.query_nearest(inks, _BESIDE).T.tolist():
-            beside[rows[met]].append(plain(loose[at].name))
+    for at, row, gap in near:
+        if gap <= least[at] + _TIE:
+            beside[row].append(plain(loose[at].name))
     return beside
 
 
 def _on_shared_stretches(
-    links: Sequence[Link], hosted: dict[str | None, list[Element]]
+    cells: Cells, links: Sequence[Link], hosted: dict[str | None, list[Element]]
 ) -> Iterator[tuple[int, str]]:
     """A label on the stretch that the links of a fork share is read for each of them."""
     labels = [
@@ -72,12 +70,7 @@ def _on_shared_stretches(
         for item in (link, *hosted[link.id])
         if item.label_box
     ]
-    bare = [row for row, link in enumerate(links) if len(link.points) > 1 and not link.name]
-    if not (labels and bare):
-        return
-    extents = [Box.around(*links[row].points) for row in bare]
-    for at, met in meeting([ink for *_, ink in labels], extents):
-        (owner, words, ink), link = labels[at], links[bare[met]]
-        is_sibling = link.source == owner.source or link.target == owner.target
-        if is_sibling and shapely.LineString(link.points).intersects(shapely.Polygon(ink.corners)):
-            yield bare[met], plain(words)
+    for at, row, _ in cells.near_links([ink for *_, ink in labels], links, 0):
+        (owner, words, _), link = labels[at], links[row]
+        if not link.name and (link.source == owner.source or link.target == owner.target):
+            yield row, plain(words)

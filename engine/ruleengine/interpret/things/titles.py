@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..._model import Box, Element
-from .cells import BAR, Cells, meeting
+from .cells import BAR, Cells
 
 # Distances in pixels, from published diagrams.
 _CAPTION_GAP = 28  # Between a symbol and its caption.
@@ -55,7 +55,7 @@ class _Titles:
         cells, offers = self.cells, []
         texts = [text for text in self.texts if cells.is_whole(text)]
         boxes, inks = [*map(cells.box, shapes)], [*map(cells.box, texts)]
-        for row, at in meeting(boxes, inks, _CAPTION_GAP):
+        for row, at in cells.meeting(boxes, inks, _CAPTION_GAP):
             shape, text = shapes[row], texts[at]
             around = cells.holder_of(text)
             if around is shape or around is cells.holder_of(shape) or _are_grouped(shape, text):
@@ -78,7 +78,7 @@ class _Titles:
             if cell.traits.isdisjoint(("icon", "pill"))
         ]
         tops = [cells.box(zone)._replace(height=0) for zone in zones]
-        for row, at in meeting(tops, [*map(cells.box, plates)], 2):
+        for row, at in cells.meeting(tops, [*map(cells.box, plates)], 2):
             top, box = tops[row], cells.box(plates[at])
             is_on_border = box.y < top.y - 2 and top.x - 2 <= box.x and box.right <= top.right + 2
             is_free = cells.is_whole(plates[at]) and not cells.is_named(zones[row])
@@ -154,7 +154,9 @@ class _Titles:
         """For a text, the one that is set directly under it and in line with it."""
         cells, texts, found = self.cells, self.texts, {}
         inks = [*map(cells.box, texts)]
-        for row, at in sorted(meeting(inks, inks, _NEXT_LINE), key=lambda pair: -inks[pair[1]].y):
+        for row, at in sorted(
+            cells.meeting(inks, inks, _NEXT_LINE), key=lambda pair: -inks[pair[1]].y
+        ):
             together = cells.holder.get(texts[row].id) is cells.holder.get(texts[at].id)
             if together and is_next_line(inks[row], inks[at]):
                 found[texts[row].id] = texts[at]
