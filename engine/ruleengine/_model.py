@@ -211,6 +211,11 @@ class Lettering:
     An unknown font leaves a line's length in doubt, but hardly its height or its aligned side.
     """
 
+    @property
+    def is_masked(self) -> bool:
+        """It has a background, which hides what is painted before it."""
+        return bool(self.runs) and self.runs[0].background not in (None, "none")
+
     def errors(self, frame_rotation: float = 0) -> tuple[float, ...]:
         """The error on the left, top, right and bottom, in a frame that is turned by so much."""
         quarters, slant = divmod(self.rotation - frame_rotation, 90)
@@ -326,6 +331,14 @@ class Link(Item):
     def placed(self) -> bool:
         """The file holds all that it takes to draw it."""
         return self.lacks is None
+
+    @property
+    def headed(self) -> tuple[bool, bool]:
+        """Whether it is known to have a marker at its source, and at its target."""
+        source, target = (
+            head not in (None, "none") for head in (self.source_head, self.target_head)
+        )
+        return source, target or self.directed
 
     @property
     def is_relationship(self) -> bool:

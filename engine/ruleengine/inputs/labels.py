@@ -121,8 +121,22 @@ class Labels:
 
     @cached_property
     def exposed(self) -> Flags:
-        """Whether other things may come to lie on each run without overlapping its owner."""
-        return self.free | self.where(lambda o: isinstance(o, Element) and o.role == "container")
+        return self.where(is_exposed)
+
+    @cached_property
+    def masked_up_to(self) -> Floats:
+        """For each run, the paint order up to which lines are hidden there."""
+        masked = np.array([run.background not in (None, "none") for run in self.runs], bool)
+        covers = np.where(masked, np.nan_to_num(self.orders), -np.inf)
+        runs, others = self.meetings
+        if len(runs):
+            bounds, middles = self.index.bounds[others], self.middles[runs]
+            behind = ((bounds[:, :2] <= middles) & (middles <= bounds[:, 2:])).all(1)
+            np.fmax.at(covers, runs[behind], covers[others[behind]])
+        runs, rows = self.layers
+        opaque = self.geometry.opaque[rows]
+        np.fmax.at(covers, runs[opaque], self.geometry.orders[rows[opaque]])
+        return covers
 
     def where(self, test: Callable[[Item], object]) -> Flags:
         """Which runs have an owner that passes a test."""
@@ -134,6 +148,17 @@ def floats_free(owner: Item) -> bool:
     if not isinstance(owner, Element) or owner.lettering.caption or owner.role == "text":
         return True
     return not is_painted(owner)
+
+
+def label_box(owner: Item) -> Box:
+    """Of an item that is known to have one."""
+    assert owner.label_box
+    return owner.label_box
+
+
+def is_exposed(owner: Item) -> bool:
+    """Other things may come to lie on its label without overlapping it."""
+    return floats_free(owner) or (isinstance(owner, Element) and owner.role == "container")
 
 
 def is_painted(element: Element) -> bool:

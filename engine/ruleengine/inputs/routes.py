@@ -79,6 +79,12 @@ class Routes:
         ends = [position.get(end or "", -1) for k in self.links for end in (k.source, k.target)]
         return np.array(ends, np.intp).reshape(-1, 2)
 
+    @cached_property
+    def tips(self) -> Floats:
+        """For each link, its first point and its last."""
+        bounds = np.searchsorted(self._vertex_owners, np.arange(len(self.links) + 1))
+        return np.stack((self._vertices[bounds[:-1]], self._vertices[bounds[1:] - 1]), axis=1)
+
     def near(self, bounds: Floats, margin: float = 0) -> tuple[Indices, Indices]:
         """Each row of `bounds` with each segment that may come within `margin` of it."""
         rows, pieces = self._indexes[0].query(bounds, margin)

@@ -7,7 +7,7 @@ from attrs import evolve
 from ruleengine import Finding, Geometry, Link, Measured, NotJudged, Outcome, Routes, rule
 from ruleengine.testing import link, sketch
 
-from ..routes.common import link_called
+from ..naming import link_called
 from ..routes.crossing import crossings_of
 
 _SQUARE = {"a": (0, 0, 40, 40), "b": (99, 0, 40, 40), "c": (99, 99, 40, 40), "d": (0, 99, 40, 40)}

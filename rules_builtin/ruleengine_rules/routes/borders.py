@@ -23,14 +23,8 @@ from ruleengine.inputs import Floats, Indices, first_of_each
 from ruleengine.testing import element, link, sketch
 
 from ..moves import worded
-from .common import (
-    BOTH_ENDS,
-    Stretch,
-    approximate,
-    common_stretches,
-    link_called,
-    relationships,
-)
+from ..naming import link_called
+from .common import BOTH_ENDS, Stretch, approximate, common_stretches, relationships
 
 _SIDES = {"top": (0, -10), "right": (10, 0), "bottom": (0, 10), "left": (-10, 0)}
 """Each with the step that takes a line clear of it."""

@@ -6,7 +6,8 @@ from itertools import pairwise
 from ruleengine import Finding, Link, Measured, Outcome, Point, Routes, amount, in_file_units, rule
 from ruleengine.testing import link, sketch
 
-from .common import EPSILON, MERGED, approximate, link_called
+from ..naming import link_called
+from .common import EPSILON, MERGED, approximate
 
 _BENDS = 2
 _STRETCH = 1.35

@@ -3,14 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from ruleengine import (
     Box,
+    Contacts,
     Diagram,
-    Element,
     Example,
     Finding,
     Item,
@@ -26,18 +28,24 @@ from ruleengine import (
     in_file_units,
     rule,
 )
-from ruleengine.inputs import Floats, Indices, Shapes, bounds_of, first_of_each
+from ruleengine.inputs import Indices, Shapes, bounds_of, first_of_each
+from ruleengine.inputs.contacts.strikes import belongs_at, is_own
+from ruleengine.inputs.labels import is_exposed, label_box
 from ruleengine.testing import link, sketch
 
 from ..moves import worded
-from .common import EPSILON, Stretch, link_called
+from ..naming import called_in, link_called
+from .common import EPSILON, Stretch
 
 _GAP = 2
 _PAIRS_AT_LEAST = 20_000  # Each link of a hub may strike the label of every other.
 
 
-Approaches = tuple[Indices, Indices, Floats]
-"""Labels, the segments that come too near them, and the gaps between."""
+class Approach(NamedTuple):
+    link: Link
+    owner: Item
+    segment: Stretch
+    gap: float
 
 
 def _passing_at(y: float) -> Diagram:
@@ -53,54 +61,77 @@ def _passing_at(y: float) -> Diagram:
     quiet=[_passing_at(16), Example(_passing_at(18), {"clearance": 4})],
 )
 def label_route_clearance(
-    labels: Labels, routes: Routes, *, clearance: float = 0
+    labels: Labels, routes: Routes, contacts: Contacts, *, clearance: float = 0
 ) -> Iterator[Outcome]:
     """A link strikes through a label.
 
-    It judges the labels of other links, captions, bare text and the titles of containers. A link
-    that is hidden there, under the label's background or under a shape, strikes nothing. A link
-    through the label inside a solid element is left to `link-through-element`.
+    It judges the labels of links, its own among them, captions, bare text, the titles of containers
+    and the names of its own ends. A link that is hidden there, under the label's background or
+    under a shape, strikes nothing. A link through another solid element is left to
+    `link-through-element`.
 
     Cannot see: arrowheads, and the width of a thick line.
 
     Options:
-        clearance: If above 0, a label's box needs this much room, whether the link shows or not.
+        clearance: If above 0, a label's box needs this much room from other links, whether they
+            show or not.
     """
-    exposed = np.flatnonzero(np.bincount(labels.run_owners[labels.exposed]))
+    found = {
+        (id(each.first), id(each.second)): _struck(routes, each.first, each.second)
+        for each in contacts.strikes
+        if each.is_fault
+    }
     if clearance > 0:
-        rows, segments, gaps = _too_near(labels, exposed, routes, clearance)
+        near = list(islice(_too_near(labels, routes, clearance), _most(labels, routes) + 1))
+        if len(near) > _most(labels, routes):
+            yield NotJudged("too many links pass labels for all to be compared", cut_short=True)
+        found |= {(id(each.link), id(each.owner)): each for each in near}
+    faults: dict[object, list[Approach]] = defaultdict(list)
+    for pair, each in found.items():
+        # Links that share a trunk strike a label as one line.
+        trunk = None if clearance else each.segment.level
+        faults[id(each.owner), trunk or pair].append(each)
+    yield Measured("labels_near_routes", len(faults), of=len(labels.owners))
+    for approaches in faults.values():
+        yield _finding(routes, approaches, clearance)
+
+
+def _most(labels: Labels, routes: Routes) -> int:
+    return _PAIRS_AT_LEAST + len(labels.owners) + len(routes.links)
+
+
+def _finding(routes: Routes, approaches: list[Approach], clearance: float) -> Finding:
+    line, owner, segment, gap = approaches[0]
+    box = label_box(owner)
+    shift = _way_clear(box, segment, clearance or _GAP)
+    what = f"passes {amount(gap)} from" if gap else "runs through"
+    correction = f"move the label {called(owner)} {worded(shift)}, or lead the link round it"
+    if is_own(line, owner):
+        whose = "its own label" if owner is line else f"its own label {called(owner)}"
+        correction = f"move the label {worded(shift)}, or give it a background"
+    elif not is_exposed(owner) and owner.id in (line.source, line.target):
+        whose = f"the name of its own end, {called(owner)}"
+        correction = f"end the link at the near side of {called(owner)}"
     else:
-        rows, segments, gaps = _strikes(labels, routes)
-    links = routes.owners[segments]
-    pairs = first_of_each(rows, links, gaps)
-    most = _PAIRS_AT_LEAST + len(labels.owners) + len(routes.links)
-    if len(pairs) > most:
-        yield NotJudged(
-            f"{len(pairs) - most} pairs of a link and a label were not compared", cut_short=True
-        )
-    faults: dict[object, list[int]] = defaultdict(list)
-    for at in pairs[:most].tolist():
-        if not _is_own(labels.owners[rows[at]], routes.links[links[at]]):
-            # Links that share a trunk strike a label as one line.
-            trunk = None if clearance else Stretch.of(routes.segments[segments[at]]).level
-            faults[rows[at], trunk or at].append(at)
-    yield Measured("labels_near_routes", len(faults), of=len(exposed))
-    for places in faults.values():
-        at, lines = places[0], [routes.links[row] for row in links[places]]
-        owner, box = labels.owners[rows[at]], labels.boxes[rows[at]]
-        segment, gap = Stretch.of(routes.segments[segments[at]]), round(float(gaps[at]), 1)
-        shift = _way_clear(box, segment, clearance or _GAP)
-        what = f"passes {amount(gap)} from" if gap else "runs through"
-        yield Finding(
-            f"{link_called(lines[0], routes)} {what} the label {called(owner)}",
-            (*lines, owner),
-            f"move the label {called(owner)} {worded(shift)}, or lead the link round it",
-            in_file_units(
-                {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
-                | {"threshold": clearance, "move": shift}
-            ),
-            box=box,
-        )
+        whose = f"the label {called_in(routes.geometry, owner)}"
+    return Finding(
+        f"{link_called(line, routes)} {what} {whose}",
+        [*(each.link for each in approaches if each.link is not owner), owner],
+        correction,
+        in_file_units(
+            {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
+            | {"threshold": clearance, "move": shift}
+        ),
+        box=box,
+    )
+
+
+def _struck(routes: Routes, line: Link, owner: Item) -> Approach:
+    """With the segment that goes nearest to the label's middle."""
+    points = shapely.get_coordinates(routes.line(line))
+    segments = np.stack((points[:-1], points[1:]), axis=1)
+    gaps = shapely.distance(shapely.linestrings(segments), shapely.Point(label_box(owner).centre))
+    return Approach(line, owner, Stretch.of(segments[gaps.argmin()].ravel()), 0)
 
 
 def _way_clear(box: Box, segment: Stretch, gap: float) -> Point:
@@ -118,18 +149,8 @@ def _way_clear(box: Box, segment: Stretch, gap: float) -> Point:
     return dx * distance, dy * distance
 
 
-def _is_own(owner: Item, line: Link) -> bool:
-    """The label is the link's, or the link points at it. A caption's own links must avoid it."""
-    if not isinstance(owner, Element):
-        return owner is line
-    if owner.lettering.caption and owner.role != "text":
-        return False
-    return owner.host == line.id or (
-        owner.role == "text" and owner.id in (line.source, line.target)
-    )
-
-
-def _too_near(labels: Labels, exposed: Indices, routes: Routes, clearance: float) -> Approaches:
+def _too_near(labels: Labels, routes: Routes, clearance: float) -> Iterator[Approach]:
+    exposed = np.flatnonzero(np.bincount(labels.run_owners[labels.exposed]))
     bounds = bounds_of(labels.boxes)
     asked, segments = routes.near(bounds[exposed], clearance)
     rows = exposed[asked]
@@ -140,38 +161,12 @@ def _too_near(labels: Labels, exposed: Indices, routes: Routes, clearance: float
     widest = shapely.distance(shapely.box(*(bounds + insets * (1, 1, -1, -1)).T), lines)
     widest += (errors - insets).max(1, initial=0)  # A label can be in doubt by more than its size.
     near = widest + routes.errors[routes.owners[segments]] + EPSILON < clearance
-    return rows[near], segments[near], gaps[near]
-
-
-def _strikes(labels: Labels, routes: Routes) -> Approaches:
-    exposed = np.flatnonzero(labels.exposed & labels.visible)
-    asked, segments = routes.near(labels.index.bounds[exposed])
-    runs, links = exposed[asked], routes.owners[segments]
-    if not len(runs):
-        return runs, segments, np.zeros(0)
-    orders = np.array([each.order or 0 for each in routes.links], float)
-    struck = _cover_orders(labels)[runs] < orders[links]
-    if struck.any():
-        ink, errors = labels.ink[runs[struck]], routes.errors[links[struck]]
-        rough = errors > 0
-        ink[rough] = shapely.buffer(ink[rough], -errors[rough])
-        struck[struck] = shapely.intersects(ink, _lines(routes, segments[struck]))
-    return labels.run_owners[runs[struck]], segments[struck], np.zeros(struck.sum())
-
-
-def _cover_orders(labels: Labels) -> Floats:
-    """For each run, the paint order up to which a link is hidden there."""
-    masked = np.array([run.background not in (None, "none") for run in labels.runs], bool)
-    covers = np.where(masked, np.where(np.isnan(labels.orders), 0, labels.orders), -np.inf)
-    runs, others = labels.meetings
-    if len(runs):
-        bounds, middles = labels.index.bounds[others], labels.middles[runs]
-        behind = ((bounds[:, :2] <= middles) & (middles <= bounds[:, 2:])).all(1)
-        np.fmax.at(covers, runs[behind], covers[others[behind]])
-    runs, rows = labels.layers
-    opaque = labels.geometry.opaque[rows]
-    np.fmax.at(covers, runs[opaque], labels.geometry.orders[rows[opaque]])
-    return covers
+    rows, segments, gaps = rows[near], segments[near], gaps[near]
+    for at in first_of_each(rows, routes.owners[segments], gaps).tolist():
+        line, owner = routes.links[routes.owners[segments[at]]], labels.owners[rows[at]]
+        if not belongs_at(line, owner):
+            segment = Stretch.of(routes.segments[segments[at]])
+            yield Approach(line, owner, segment, round(float(gaps[at]), 1))
 
 
 def _lines(routes: Routes, segments: Indices) -> Shapes:

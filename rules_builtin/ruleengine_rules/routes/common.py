@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleengine import Box, Link, NotJudged, Point, Routes, amount, called, in_file_units
+from ruleengine import Box, NotJudged, Point, Routes, amount, in_file_units
 from ruleengine.inputs import Flags, Floats, Indices
 
 EPSILON = 1e-4
@@ -24,15 +24,6 @@ def approximate(routes: Routes) -> Iterator[NotJudged]:
     # With no count, a file's diagrams all give one reason, which the text report prints once.
     if any(link.is_relationship and link.route_error >= MERGED for link in routes.links):
         yield NotJudged("some or all of the routes are only approximate")
-
-
-def link_called(link: Link, routes: Routes) -> str:
-    """What a person knows a link by: its label, or else what it joins."""
-    elements, position = routes.geometry.elements, routes.geometry.position
-    ends = [elements[position[end]] for end in (link.source, link.target) if end in position]
-    if link.name or len(ends) < 2 or not any(end.name for end in ends):
-        return f"link {called(link)}"
-    return f"the link from {called(ends[0])} to {called(ends[1])}"
 
 
 def place(point: Point) -> str:

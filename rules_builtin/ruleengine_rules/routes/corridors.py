@@ -11,6 +11,7 @@ from ruleengine import Finding, Link, Measured, Outcome, Routes, amount, in_file
 from ruleengine.inputs import Floats, first_of_each
 from ruleengine.testing import link, sketch
 
+from ..naming import link_called
 from .common import (
     BOTH_ENDS,
     EPSILON,
@@ -19,7 +20,6 @@ from .common import (
     approximate,
     common_stretches,
     lengths_of,
-    link_called,
     relationships,
 )
 

@@ -9,7 +9,8 @@ from ruleengine import Box, Finding, Link, Measured, Outcome, Point, Routes, in_
 from ruleengine.inputs import Floats, first_of_each
 from ruleengine.testing import link, sketch
 
-from .common import link_called, place, relationships
+from ..naming import link_called
+from .common import place, relationships
 
 _OFF_THE_LINE = 1e-6
 

@@ -19,7 +19,7 @@ from ruleengine import (
 from ruleengine.testing import element, link, sketch
 
 from ..moves import CLEARANCE, move_clear, ways_clear, worded
-from .common import link_called
+from ..naming import link_called
 
 _TANGLE = 2000  # With more findings than this, a free place is not sought for each.
 _SHOP, _BANK = (0, 0, 80, 60), (320, 0, 80, 60)

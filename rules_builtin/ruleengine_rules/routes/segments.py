@@ -19,7 +19,8 @@ from ruleengine import (
 )
 from ruleengine.testing import link, sketch
 
-from .common import EPSILON, link_called, place
+from ..naming import link_called
+from .common import EPSILON, place
 
 _MICRO = 8
 

@@ -20,6 +20,7 @@ from ruleengine import (
     rule,
 )
 from ruleengine.inputs.contacts import Contact
+from ruleengine.inputs.labels import label_box
 from ruleengine.testing import element, link, sketch
 
 from ..moves import ways_clear, worded
@@ -63,7 +64,7 @@ def label_collision(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
 
 def _finding(geometry: Geometry, clashes: list[Contact[Item, Item]]) -> Finding:
     owner, others = clashes[0].first, [each.second for each in clashes]
-    box = _label_box(owner)
+    box = label_box(owner)
     obstacle = Box.around(*(point for each in clashes for point in _met(geometry, each).corners))
     shift = ways_clear(box, obstacle, _GAP)[0]
     return Finding(
@@ -78,9 +79,4 @@ def _finding(geometry: Geometry, clashes: list[Contact[Item, Item]]) -> Finding:
 def _met(geometry: Geometry, clash: Contact[Item, Item]) -> Box:
     if isinstance(clash.second, Element) and clash.reason != "overprint":
         return geometry.box(clash.second)
-    return _label_box(clash.second)
-
-
-def _label_box(owner: Item) -> Box:
-    assert owner.label_box
-    return owner.label_box
+    return label_box(clash.second)

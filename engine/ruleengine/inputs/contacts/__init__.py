@@ -5,13 +5,14 @@ Each module finds its candidates in bulk, and then lists its reasons in the orde
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from ..._index import CROWDED
 from ..._model import Element, Item, Link
 from ..geometry import Geometry
 from ..labels import Labels
 from ..routes import Routes
-from . import hiding, links, parents, shapes, titles, words
+from . import borders, covered, hiding, links, parents, shapes, strikes, titles, words
 from .verdicts import Contact
 
 __all__ = ["Contact", "Contacts"]
@@ -35,8 +36,8 @@ class Contacts:
         return CROWDED if self._is_crowded else self.geometry.caveat
 
     def __iter__(self) -> Iterator[Contact[Item, Item]]:
-        for each in (self.hidden, self.shapes, self.titles, self.parents, self.links, self.words):
-            yield from each
+        yield from chain(self.hidden, self.shapes, self.titles, self.parents)
+        yield from chain(self.links, self.covered, self.strikes, self.words, self.borders)
 
     def between(self, item: Element | Link, element: Element) -> Contact[Item, Element]:
         """The verdict on two items of the diagram, given that they touch."""
@@ -74,6 +75,26 @@ class Contacts:
     def words(self) -> list[Contact[Item, Item]]:
         """The owner of a label, with a node or the owner of another label that the label meets."""
         return words.contacts(self._labels, self._hidden_by) if self._labels else []
+
+    @cached_property
+    def covered(self) -> list[Contact[Link, Item]]:
+        """A link, with the element or the label that hides nearly all of it, or its head."""
+        is_known = self._routes and self._routes.links
+        return (
+            list(covered.contacts(self._routes, self._labels)) if self._routes and is_known else []
+        )
+
+    @cached_property
+    def strikes(self) -> list[Contact[Link, Item]]:
+        """A link, with the owner of a label whose words it is seen to run through."""
+        if not (self._routes and self._labels):
+            return []
+        return strikes.contacts(self._routes, self._labels, self.links, self._limited)
+
+    @cached_property
+    def borders(self) -> list[Contact[Item, Element]]:
+        """The owner of a label that floats free, with an element whose border runs through it."""
+        return list(borders.contacts(self._labels)) if self._labels else []
 
     @cached_property
     def _hidden_by(self) -> hiding.HiddenBy:

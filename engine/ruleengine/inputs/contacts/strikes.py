@@ -1,0 +1,107 @@
+"""A link that is seen to run through the words of a label."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ..._index import first_of_each
+from ..._model import Element, Item, Link
+from ..labels import Labels, is_exposed
+from ..routes import Routes
+from .verdicts import Contact, Reasons
+
+
+class Pair(NamedTuple):
+    link: Link
+    owner: Item
+    runs_through: Mapping[tuple[int, str | None], object] = {}
+    """By the link's identity and the element's id, the nodes that links are at fault to enter."""
+
+    @property
+    def is_an_end(self) -> bool:
+        return self.owner.id in (self.link.source, self.link.target)
+
+
+REASONS = Reasons[Pair](otherwise="strikes-label")
+
+
+@REASONS.add("consequence")
+def runs_through(pair: Pair) -> bool:
+    """The words are inside a node, or on one, that the link has no business in."""
+    owner = pair.owner
+    if not isinstance(owner, Element) or owner.lettering.caption:
+        return False
+    return any((id(pair.link), each) in pair.runs_through for each in (owner.id, owner.host))
+
+
+@REASONS.add("meant")
+def points_at_it(pair: Pair) -> bool:
+    return _points_at(pair.link, pair.owner)
+
+
+@REASONS.add("meant")
+def line_over_shape(pair: Pair) -> bool:
+    """Lines are drawn over a shape to divide it, or to cross it out."""
+    return not pair.link.is_relationship and not is_exposed(pair.owner)
+
+
+@REASONS.add("meant")
+def mask_not_known(pair: Pair) -> bool:
+    """Most tools blank a link out behind its own label, and a bare box does not say."""
+    return is_own(pair.link, pair.owner) and not pair.owner.lettering.runs
+
+
+@REASONS.add("fault")
+def strikes_own_label(pair: Pair) -> bool:
+    return is_own(pair.link, pair.owner)
+
+
+@REASONS.add("fault")
+def strikes_own_end(pair: Pair) -> bool:
+    return pair.is_an_end
+
+
+def is_own(link: Link, owner: Item) -> bool:
+    return owner is link or (isinstance(owner, Element) and owner.host == link.id)
+
+
+def belongs_at(link: Link, owner: Item) -> bool:
+    """The link has reason to come close to the label: it is its own, or text that it points at."""
+    return is_own(link, owner) or _points_at(link, owner)
+
+
+def _points_at(link: Link, owner: Item) -> bool:
+    is_bare = isinstance(owner, Element) and owner.role == "text"
+    return is_bare and owner.id in (link.source, link.target)
+
+
+def contacts(
+    routes: Routes,
+    labels: Labels,
+    through: list[Contact[Link, Element]],
+    limited: Callable[[int], slice],
+) -> list[Contact[Link, Item]]:
+    visible = np.flatnonzero(labels.read)
+    asked, segments = routes.near(labels.index.bounds[visible])
+    runs, links = visible[asked], routes.owners[segments]
+    if not len(runs):
+        return []
+    orders = np.array([each.order or 0 for each in routes.links], float)
+    shows = np.flatnonzero(labels.masked_up_to[runs] < orders[links])
+    shows = shows[first_of_each(runs[shows], links[shows])]
+    shows = shows[limited(len(shows))]
+    runs, links = runs[shows], links[shows]
+    if not len(runs):
+        return []
+    ink, errors = labels.ink[runs], routes.errors[links]
+    ink[errors > 0] = shapely.buffer(ink[errors > 0], -errors[errors > 0])
+    struck = shapely.intersects(ink, routes.lines[links])
+    owners, links = labels.run_owners[runs[struck]], links[struck]
+    faults = {(id(each.first), each.second.id): each for each in through if each.is_fault}
+    pairs = (
+        Pair(routes.links[links[at]], labels.owners[owners[at]], faults)
+        for at in first_of_each(owners, links).tolist()
+    )
+    return [Contact(pair.link, pair.owner, *REASONS.judge(pair)) for pair in pairs]

@@ -1,0 +1,87 @@
+"""Links that cannot be seen, or whose heads cannot."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from ruleengine import (
+    Box,
+    Contacts,
+    Diagram,
+    Element,
+    Finding,
+    Item,
+    Lettering,
+    Link,
+    Measured,
+    Outcome,
+    Paint,
+    PaintAbove,
+    Routes,
+    Run,
+    amount,
+    rule,
+)
+from ruleengine.testing import element, link, sketch
+
+from ..naming import called_in, link_called
+
+_SHOWN = 20  # What a link needs on each side of its label, for a head and some line.
+
+
+def _labelled(length: float) -> Diagram:
+    words = Lettering((Run(Box(-30, -7, 60, 14), 11, "#000000", "#FFFFFF"),))
+    label = {"name": "clean fruit", "label_box": Box(90 + length / 2, 23, 60, 14)}
+    line = link("wash", "sort", (120, 30), (120 + length, 30), lettering=words, **label)
+    return sketch(line, wash=(0, 0, 120, 60), sort=(120 + length, 0, 120, 60))
+
+
+def _under_a_zone(order: int) -> Diagram:
+    line = link("wash", "sort", (120, 30), (300, 30), order=order)
+    hall = element(200, -30, 260, 120, paint=Paint("#F5F5F5"))
+    return sketch(line, wash=(0, 0, 120, 60), hall=hall, sort=(300, 0, 120, 60))
+
+
+@rule(
+    "hidden-link",
+    severity="error",
+    family="routes",
+    fires=[_labelled(64), _under_a_zone(order=0)],
+    quiet=[_labelled(110), _under_a_zone(order=3)],
+)
+def hidden_link(routes: Routes, contacts: Contacts) -> Iterator[Outcome]:
+    """Labels or shapes cover nearly all of a link, or its head.
+
+    Most often a label's background covers its own short link, or a container is painted after a
+    link that leads into it. A port or a dot may sit on a link's tip.
+
+    Cannot see: a link under a picture, a tint, a slanting label or a symbol of unknown outline.
+    """
+    faults = [each for each in contacts.covered if each.is_fault]
+    yield Measured("hidden_links", len(faults), of=len(routes.links))
+    for line, cover, _, reason in faults:
+        yield _finding(routes, line, cover, head_only=reason == "hides-head")
+
+
+def _finding(routes: Routes, line: Link, cover: Item, *, head_only: bool) -> Finding:
+    name, part = link_called(line, routes), "the head of" if head_only else "nearly all of"
+    evidence = {"cover": cover.id, "head_only": head_only}
+    over = called_in(routes.geometry, cover)
+    if isinstance(cover, Element) and cover.is_opaque and not cover.lettering.caption:
+        correction = f"paint the link above {over}"
+        edits = [PaintAbove(line.id, cover.id)] * (cover.role == "container")
+        return Finding(
+            f"{over} hides {part} {name}", (line, cover), correction, evidence, edits=edits
+        )
+    if cover is not line or not line.label_box:
+        message, correction = f"the label {over} hides {part} {name}", "move the label off the link"
+        return Finding(message, (line, cover), correction, evidence, box=cover.label_box)
+    (x0, y0), (x1, y1) = line.points[0], line.points[-1]
+    extent = line.label_box.width if abs(x1 - x0) > abs(y1 - y0) else line.label_box.height
+    return Finding(
+        f"the label {over} hides {part} {link_called(evolve(line, name=''), routes)}",
+        (line,),
+        f"move the label beside the link, or make the link {amount(extent + 2 * _SHOWN)} long",
+        evidence,
+        box=line.label_box,
+    )
