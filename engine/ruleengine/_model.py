@@ -335,10 +335,8 @@ class Link(Item):
     @property
     def headed(self) -> tuple[bool, bool]:
         """Whether it is known to have a marker at its source, and at its target."""
-        source, target = (
-            head not in (None, "none") for head in (self.source_head, self.target_head)
-        )
-        return source, target or self.directed
+        bare = None, "none"
+        return self.source_head not in bare, self.directed or self.target_head not in bare
 
     @property
     def is_relationship(self) -> bool:
@@ -411,6 +409,8 @@ class Diagram:
     """The margin that this format leaves between a label and its box."""
     separate_link_ids: bool = False
     """Links are numbered apart from elements, so one of each may share an id."""
+    formal: bool = False
+    """Its tool's own checks apply: no contact is excused by its looks, and taste is a warning."""
     spare: bool = False
     """It is blank, in a file whose other diagrams draw something. The engine sets this."""
     language: str = ""

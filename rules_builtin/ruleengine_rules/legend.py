@@ -62,7 +62,7 @@ def _keyed_fills(geometry: Geometry) -> set[str]:
 
 @rule(
     "unexplained-color",
-    severity="warning",
+    severity="info",
     family="legend",
     fires=[
         sketch(**_COLOURED),
@@ -85,7 +85,8 @@ def _keyed_fills(geometry: Geometry) -> set[str]:
 def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
     """Boxes differ in colour, and neither a legend nor a named container says why.
 
-    A legend needs no heading if it has a swatch, with words beside it, for all fills but one.
+    A legend needs no heading if it has a swatch, with words beside it, for all fills but one. On
+    a model from a tool with checks of its own, the finding is a warning.
 
     Cannot see: whether the legend is complete, or a fill that only a render shows.
     """
@@ -102,6 +103,7 @@ def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
             f"{len(fills)} fill colours are used, and nothing says what they mean",
             correction="add a legend, group the boxes in named containers, or use one fill",
             evidence={"fills": sorted(fills)},
+            severity="warning" if geometry.diagram.formal else None,
         )
 
 

@@ -22,6 +22,7 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_render(parser)
     common.add_format(parser, "text", *(name for name in registry.outputs if name != "text"))
     explained = "write NAME.receipt.json beside each file"
+    parser.add_argument("--not-run", action="store_true", help="list the rules that lacked input")
     parser.add_argument("--receipts", action="store_true", help=explained)
     add = partial(parser.add_argument, type=common.named)
     add("--output", metavar="FILE", help="write the report here")
@@ -45,7 +46,7 @@ def main(options: Namespace, registry: Registry) -> int:
     if options.format != "json" or options.output:
         common.complain(result.failures)
     colour = not options.output and wants_colour(sys.stdout)
-    context = OutputContext(project.rules, colour, options.receipts)
+    context = OutputContext(project.rules, colour, options.receipts, options.not_run)
     common.emit(output.render(result, context), options.output)
     return result.status
 

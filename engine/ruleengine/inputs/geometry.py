@@ -1,5 +1,6 @@
 """The `Geometry` input: a diagram's drawn elements, their true outlines and the shared index."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
@@ -96,6 +97,20 @@ class Geometry:
 
     def is_linked(self, element: Element) -> bool:
         return bool(self.linked[self.row(element)])
+
+    @cached_property
+    def pointed(self) -> set[str | None]:
+        """The ids of the elements at either end of a directed link."""
+        return {end for k in self.diagram.links if k.directed for end in (k.source, k.target)}
+
+    @cached_property
+    def members(self) -> dict[str | None, list[Element]]:
+        """The nodes in each container, by its id."""
+        members = defaultdict(list)
+        for element in self.elements:
+            if element.role == "node":
+                members[element.container].append(element)
+        return members
 
     @cached_property
     def link_ids(self) -> set[str]:

@@ -30,7 +30,7 @@ def _with_drawing(report: Report) -> Report:
 
 
 def _text(result: Result, context: OutputContext) -> str:
-    return text.render(result, context.colour, receipts=context.receipts)
+    return text.render(result, context.colour, receipts=context.receipts, not_run=context.not_run)
 
 
 @hookimpl

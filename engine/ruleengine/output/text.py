@@ -13,7 +13,9 @@ Excuse = tuple[str, str, str]
 """A path, a tag such as `partial[overlap]`, and why those rules did not judge it all."""
 
 
-def render(result: Result, colour: bool = False, *, receipts: bool = False) -> str:
+def render(
+    result: Result, colour: bool = False, *, receipts: bool = False, not_run: bool = False
+) -> str:
     paint = partial(painted, colour=colour)
     paged = {report.path for report in result.reports if report.index}
     shared, repeated = _shared_notes(result), _repeated_excuses(result)
@@ -28,6 +30,7 @@ def render(result: Result, colour: bool = False, *, receipts: bool = False) -> s
     lines += (_unneeded(entry, paint) for entry in result.unneeded)
     closing = [paint(f"Every diagram: {printable(note)}.", "dim") for note in shared]
     lines += unread_lines(result.unread, colour)
+    closing += (paint(line, "dim") for line in _not_run(result, in_full=not_run))
     gap = [""] if lines else []
     return "\n".join((*lines, *gap, *closing, *_summary(result, paint))) + "\n"
 
@@ -106,13 +109,18 @@ def _unneeded(entry: Accepted, paint: Painter) -> str:
     return f"{paint(place, 'bold')} {paint(tag, 'dim')} {what} for {about} can go"
 
 
-def _summary(result: Result, paint: Painter) -> Iterator[str]:
+def _not_run(result: Result, *, in_full: bool) -> Iterator[str]:
     ran = {rule for report in result.reports for rule in report.ran}
     entries = (entry for report in result.reports for entry in report.not_run)
     idle = {e.rule: e.reason for e in entries if e.kind == "not-supplied" and e.rule not in ran}
     if idle:
-        reasons = printable(some(list(dict.fromkeys(idle.values())), "; "))
-        yield paint(f"Not run, for want of input: {counted(len(idle), 'rule')} ({reasons}).", "dim")
+        hint = "" if in_full else " (--not-run lists them)"
+        yield f"Not run, for want of input: {counted(len(idle), 'rule')}{hint}."
+    if in_full:
+        yield from (printable(f"  {rule}: {reason}") for rule, reason in sorted(idle.items()))
+
+
+def _summary(result: Result, paint: Painter) -> Iterator[str]:
     if suppressed := sorted({rule for report in result.reports for rule in report.suppressed}):
         yield paint(f"Suppressed: {some(suppressed)}.", "dim")
     tally = Counter(finding.severity for finding in result.findings)

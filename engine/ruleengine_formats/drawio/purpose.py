@@ -35,7 +35,7 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
         traits.add("icon")
     host = cell.up.id if cell.up and _is_part(cell, cell.up) else None
     role: Role = "node"
-    if paint.fill == paint.stroke == "none" and "icon" not in traits:
+    if (paint.is_blank and "icon" not in traits) or form.endswith(".anchor"):
         role = "text" if name.strip() else "decoration"
     elif form in _STROKES:
         role = "decoration"

@@ -8,7 +8,7 @@ from attrs import evolve
 from ruleengine import Box, Diagram, Element, Role, RuleSettings
 from ruleengine.inputs import BoxIndex, bounds_of
 
-BLANK = Diagram(tolerance=0, label_padding=8, separate_link_ids=True)
+BLANK = Diagram(tolerance=0, label_padding=8, separate_link_ids=True, formal=True)
 LABELS_HIDDEN = {
     "missing-connector-labels": RuleSettings(
         enabled=False, reason="The diagram hides its connector labels."

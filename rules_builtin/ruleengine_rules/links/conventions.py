@@ -82,7 +82,7 @@ def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcom
 
 @rule(
     "missing-connector-labels",
-    severity="warning",
+    severity="info",
     family="links",
     fires=[_linked({"name": "pays"}, {})],
     quiet=[
@@ -103,6 +103,7 @@ def missing_connector_labels(diagram: Diagram) -> Iterator[Outcome]:
     A link with a hollow triangle for a head, such as a generalisation, needs no label.
 
     Labels on the branches of a decision, which is a diamond, ask for none on the other links.
+    On a model from a tool with checks of its own, the finding is a warning.
     """
     stored = _stored(diagram)
     tagged = {shape.host for shape in diagram.elements if shape.drawn and shape.name.strip()}
@@ -119,6 +120,7 @@ def missing_connector_labels(diagram: Diagram) -> Iterator[Outcome]:
             f"{len(bare)} of {len(stored)} links have no label: {listed(bare, diagram)}",
             bare,
             "label those too, or remove the other labels",
+            severity="warning" if diagram.formal else None,
             grouped=True,
         )
 

@@ -9,11 +9,11 @@ from ruleengine import (
     Box,
     Element,
     Finding,
+    Geometry,
     Labels,
     Link,
     Measured,
     Outcome,
-    Point,
     Routes,
     amount,
     in_file_units,
@@ -25,6 +25,7 @@ from ruleengine.testing import link, sketch
 from ..naming import called_in, link_called
 from .common import place
 
+_TOUCH = 2
 _ENDS = {"wash": (0, 0, 120, 60), "sort": (300, 0, 120, 60)}
 
 
@@ -42,12 +43,12 @@ _ENDS = {"wash": (0, 0, 120, 60), "sort": (300, 0, 120, 60)}
     ],
 )
 def detached_link(
-    routes: Routes, labels: Labels | None, *, max_gap: float = 24
+    routes: Routes, labels: Labels | None, *, max_gap: float = 30
 ) -> Iterator[Outcome]:
     """A link's drawn end lies clear of the element that it names, and of that element's caption.
 
-    An arrow that leaves an element and ends in blank space is a warning, unless a label says where
-    it goes.
+    Arrows that leave a named element and end in blank space are one warning, unless a label says
+    where they go.
 
     Cannot see: a gap between a link and a symbol that does not fill its box.
 
@@ -66,14 +67,16 @@ def detached_link(
             box=Box.around(tip, routes.geometry.box(end).facing(tip)),
             size=gap,
         )
-    for line in _into_blank_space(routes, max_gap):
+    if lost := _into_blank_space(routes, labels, max_gap):
+        tip, more = lost[0].points[-1], f", as do {len(lost) - 1} more" * (len(lost) > 1)
         yield Finding(
-            f"{link_called(line, routes)} ends in blank space, at {place(line.points[-1])}",
-            (line,),
-            "attach its head to an element, or label it",
-            in_file_units({"end": "target", "at": line.points[-1]}),
-            box=Box.around(line.points[-1]),
+            f"{link_called(lost[0], routes)} ends in blank space, at {place(tip)}{more}",
+            lost,
+            "attach the head to an element, or label the arrow",
+            in_file_units({"end": "target", "at": tip}),
+            box=Box.around(tip),
             severity="warning",
+            grouped=True,
         )
 
 
@@ -85,31 +88,43 @@ def _gaps(routes: Routes, max_gap: float) -> Iterator[tuple[Link, int, Element, 
     reach = geometry.overhangs(np.tile(tips, 2), rows).max(1, initial=0)
     for at in np.flatnonzero(reach > max_gap / 2).tolist():
         line, end = routes.links[links[at]], geometry.elements[rows[at]]
-        boxes = filter(None, (geometry.box(end), end.label_box))
-        gap = min(_distance(box, line.points[-sides[at]]) for box in boxes)
+        # A link to a row or a port may stop at the table or the box that it is a part of.
+        whole = geometry.named(end.parent if "row" in end.traits else end.host) or end
+        parts = [geometry.outline(end), geometry.outline(whole)]
+        parts += [shapely.Polygon(end.label_box.corners)] if end.label_box else []
+        gap = float(shapely.distance(parts, shapely.Point(tips[at])).min())
         if gap > max_gap + line.route_error:
             yield line, int(sides[at]), end, gap
 
 
-def _distance(box: Box, point: Point) -> float:
-    return float(shapely.distance(shapely.Polygon(box.corners), shapely.Point(point)))
-
-
-def _into_blank_space(routes: Routes, max_gap: float) -> Iterator[Link]:
+def _into_blank_space(routes: Routes, labels: Labels | None, reach: float) -> list[Link]:
+    """Arrows with no label that start at a named node, and have nothing near their head."""
     geometry = routes.geometry
     arrows = [k for k in routes.links if k.target is None and k.directed and not k.name]
-    arrows = [k for k in arrows if k.source is not None and k.is_relationship]
     if not arrows:
-        return
+        return []
     tagged = {element.host for element in geometry.elements}
+    arrows = [k for k in arrows if k.id not in tagged and _leaves_a_node(geometry, k)]
     tips = bounds_of(Box.around(arrow.points[-1]) for arrow in arrows)
-    asked, rows = geometry.index.query(tips, max_gap)
+    asked, rows = geometry.index.query(tips, reach)
     # The middle of a container is blank space too.
-    is_inside = geometry.overhangs(tips[asked], rows).max(1) < -max_gap
+    is_inside = geometry.overhangs(tips[asked], rows).max(1, initial=-np.inf) < -reach
     is_zone = geometry.where(lambda element: element.role == "container")[rows]
     reached = set(asked[~(is_zone & is_inside)].tolist())
-    asked, segments = routes.near(tips, max_gap / 2)
+    reached.update(labels.index.query(tips, reach)[0].tolist() if labels else ())
+    asked, segments = routes.near(tips, reach / 2)
     for at, owner in zip(asked.tolist(), routes.owners[segments].tolist(), strict=True):
         if routes.links[owner] is not arrows[at]:
             reached.add(at)
-    yield from (k for at, k in enumerate(arrows) if at not in reached and k.id not in tagged)
+    return [arrow for at, arrow in enumerate(arrows) if at not in reached]
+
+
+def _leaves_a_node(geometry: Geometry, arrow: Link) -> bool:
+    if "legend" in arrow.traits:
+        return False
+    if arrow.source is None:
+        _, rows = geometry.index.query(bounds_of([Box.around(arrow.points[0])]), _TOUCH)
+        starts = [geometry.elements[row] for row in rows]
+    else:
+        starts = list(filter(None, [geometry.named(arrow.source)]))
+    return any(e.role == "node" and e.name and "legend" not in e.traits for e in starts)

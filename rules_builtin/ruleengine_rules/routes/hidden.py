@@ -22,6 +22,7 @@ from ruleengine import (
     amount,
     rule,
 )
+from ruleengine.inputs.labels import label_box
 from ruleengine.testing import element, link, sketch
 
 from ..naming import called_in, link_called
@@ -53,35 +54,31 @@ def hidden_link(routes: Routes, contacts: Contacts) -> Iterator[Outcome]:
     """Labels or shapes cover nearly all of a link, or its head.
 
     Most often a label's background covers its own short link, or a container is painted after a
-    link that leads into it. A port or a dot may sit on a link's tip.
+    link that leads into it. A port or a dot may sit on a link's tip. If the head still shows, the
+    finding is a warning.
 
     Cannot see: a link under a picture, a tint, a slanting label or a symbol of unknown outline.
     """
     faults = [each for each in contacts.covered if each.is_fault]
     yield Measured("hidden_links", len(faults), of=len(routes.links))
     for line, cover, _, reason in faults:
-        yield _finding(routes, line, cover, head_only=reason == "hides-head")
+        finding = _finding(routes, line, cover, head_only=reason == "hides-head")
+        yield finding._replace(severity="warning") if reason == "leaves-only-head" else finding
 
 
 def _finding(routes: Routes, line: Link, cover: Item, *, head_only: bool) -> Finding:
-    name, part = link_called(line, routes), "the head of" if head_only else "nearly all of"
-    evidence = {"cover": cover.id, "head_only": head_only}
+    name = link_called(evolve(line, name="") if cover is line else line, routes)
     over = called_in(routes.geometry, cover)
+    message = f"{over} hides {'the head' if head_only else 'nearly all'} of {name}"
+    evidence = {"cover": cover.id, "head_only": head_only}
     if isinstance(cover, Element) and cover.is_opaque and not cover.lettering.caption:
+        edits = [PaintAbove(line.id, cover.id)] if cover.role == "container" else []
         correction = f"paint the link above {over}"
-        edits = [PaintAbove(line.id, cover.id)] * (cover.role == "container")
-        return Finding(
-            f"{over} hides {part} {name}", (line, cover), correction, evidence, edits=edits
-        )
-    if cover is not line or not line.label_box:
-        message, correction = f"the label {over} hides {part} {name}", "move the label off the link"
-        return Finding(message, (line, cover), correction, evidence, box=cover.label_box)
-    (x0, y0), (x1, y1) = line.points[0], line.points[-1]
-    extent = line.label_box.width if abs(x1 - x0) > abs(y1 - y0) else line.label_box.height
-    return Finding(
-        f"the label {over} hides {part} {link_called(evolve(line, name=''), routes)}",
-        (line,),
-        f"move the label beside the link, or make the link {amount(extent + 2 * _SHOWN)} long",
-        evidence,
-        box=line.label_box,
-    )
+        return Finding(message, (line, cover), correction, evidence, edits=edits)
+    box, correction = label_box(cover), "move the label off the link"
+    if cover is line:
+        across, down = (abs(a - b) for a, b in zip(line.points[0], line.points[-1], strict=True))
+        needed = (box.width if across > down else box.height) + 2 * _SHOWN
+        correction += f", or make the link {amount(needed)} long"
+    subjects = (line,) if cover is line else (line, cover)
+    return Finding(f"the label {message}", subjects, correction, evidence, box=box)

@@ -41,8 +41,9 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
 
     It fires when an opaque element that is painted later wholly covers a solid element, a named
     container, or the label of either. Partial cover is an `overlap`. Two solid elements with one
-    box fire it whatever their paint. All that one element hides is one finding, and so are
-    the copies that a part of the drawing leaves when it is pasted on itself.
+    box fire it whatever their paint. All that one element hides is one finding.
+
+    Nothing is lost under a copy, or under a picture that leaves the caption of another in sight.
 
     Cannot see: what is hidden under a picture, a symbol of unknown outline or several elements
     together; any cover where the fill or the paint order is not known.
@@ -52,25 +53,8 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     causes = defaultdict(list)
     for cover, lower, _, reason in sorted(hidden, key=lambda each: geometry.row(each.second)):
         causes[geometry.row(cover), reason == "hides-label"].append(lower)
-    pasted = [key for key, lost in causes.items() if _are_copies(geometry.elements[key[0]], lost)]
-    if len(pasted) > 1:
-        yield _pasted([copy for key in pasted for copy in causes.pop(key)])
     for (row, labels_only), lost in causes.items():
         yield _finding(geometry, geometry.elements[row], lost, labels_only)
-
-
-def _are_copies(cover: Element, lost: list[Element]) -> bool:
-    return all((e.name, e.box, e.paint) == (cover.name, cover.box, cover.paint) for e in lost)
-
-
-def _pasted(copies: list[Element]) -> Finding:
-    return Finding(
-        f"{len(copies)} elements lie under exact copies of themselves: {listed(copies)}",
-        copies,
-        "delete one of each pair, and keep its links",
-        {"hidden": [copy.id for copy in copies]},
-        grouped=True,
-    )
 
 
 def _finding(geometry: Geometry, cover: Element, lost: list[Element], labels_only: bool) -> Finding:

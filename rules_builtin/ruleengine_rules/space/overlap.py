@@ -20,7 +20,7 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from ..moves import move_clear, worded
+from ..moves import CLEARANCE, move_clear, worded
 
 
 @rule(
@@ -48,19 +48,38 @@ def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     These contacts are meant: bare text, decoration, callouts, and tags on larger things; a
     node across the border of a zone that is not walled, if neither hides the other's words; zones
     that are see-through or of unlike kinds; two tints; and the parts of one group, unless both are
-    labelled and linked.
+    labelled and linked. Where no word is lost, so is a contact that is centred on a border, flush,
+    or repeated, and a bar across sibling zones. Like boxes that overlap in a chain are not.
+
+    Two contacts are only warnings: one that is at most twice the format's rounding, and a box that
+    sticks out of the zone that holds the rest of its row.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """
     on_titles = [each for each in contacts.titles if each.is_fault]
-    pairs = [
-        sorted((each.first, each.second), key=geometry.row)
-        for each in contacts.shapes
-        if each.is_fault
-    ]
+    pairs = [each for each in contacts.shapes if each.is_fault]
     yield Measured("overlaps", len(pairs) + len(on_titles), of=len(geometry.elements))
     yield from (_on_title(geometry, each.first, each.second) for each in on_titles)
-    yield from (_overlap(geometry, *pair) for pair in pairs)
+    for larger, smaller, _, reason in pairs:
+        if reason == "sticks-out":
+            yield _sticking_out(geometry, smaller, larger)
+        else:
+            finding = _overlap(geometry, *sorted((larger, smaller), key=geometry.row))
+            yield finding._replace(severity="warning") if reason == "grazes" else finding
+
+
+def _sticking_out(geometry: Geometry, node: Element, zone: Element) -> Finding:
+    box, room = geometry.box(node), geometry.box(zone)
+    overhang, both = max(room.overhangs(box)), Box.union((room, box.grown(CLEARANCE)))
+    return Finding(
+        f"{called(node)} sticks out {amount(overhang)} from {called(zone)}, which holds its row",
+        (zone, node),
+        f"enlarge {called(zone)} to {amount(both.width)} x {amount(both.height)}",
+        in_file_units({"overhang": round(overhang, 2)}),
+        severity="warning",
+        box=box,
+        size=overhang,
+    )
 
 
 def _on_title(geometry: Geometry, node: Element, zone: Element) -> Finding:

@@ -26,7 +26,8 @@ from ruleengine.testing import element, link, sketch
 from ..moves import ways_clear, worded
 
 _GAP = 2
-_VERBS = {"overprint": "runs into", "label-on-node": "lies on"}
+_VERBS = {"overprint": "is printed on", "labels-touch": "runs into", "label-on-node": "lies on"}
+_UNREADABLE = "overprint", "words-covered"
 
 
 def _notes(apart: float) -> Diagram:
@@ -47,8 +48,9 @@ def _notes(apart: float) -> Diagram:
 def label_collision(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
     """A label runs into another, or a link's label or a caption lies on a solid element.
 
-    Bare text may lie on an element, but not under one. There is one finding for each label that
-    should move. Labels that meet because their boxes overlap are left to `overlap`, and a huge
+    It is an error where words cannot be read: they are printed on each other, or a shape covers
+    some of them. Bare text may lie on an element. There is one finding for each label that should
+    move. Labels that meet because their boxes overlap are left to `overlap`, and a huge
     letter behind other text is ornament.
 
     Cannot see: a label on a picture, other than near its middle.
@@ -56,13 +58,16 @@ def label_collision(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
     clashes: dict[int, dict[int, Contact[Item, Item]]] = defaultdict(dict)
     for each in contacts.words:
         if each.is_fault:
-            clashes[id(each.first)].setdefault(id(each.second), each)
+            known = clashes[id(each.first)].get(id(each.second))
+            if not known or each.reason in _UNREADABLE:
+                clashes[id(each.first)][id(each.second)] = each
     yield Measured("labels_colliding", len(clashes), of=len(labels.owners))
     for found in clashes.values():
         yield _finding(labels.geometry, list(found.values()))
 
 
 def _finding(geometry: Geometry, clashes: list[Contact[Item, Item]]) -> Finding:
+    clashes.sort(key=lambda each: each.reason not in _UNREADABLE)
     owner, others = clashes[0].first, [each.second for each in clashes]
     box = label_box(owner)
     obstacle = Box.around(*(point for each in clashes for point in _met(geometry, each).corners))
@@ -72,11 +77,12 @@ def _finding(geometry: Geometry, clashes: list[Contact[Item, Item]]) -> Finding:
         (owner, *others),
         f"move the label {called(owner)} {worded(shift)}",
         in_file_units({"label_box": box, "other_box": obstacle, "move": shift}),
+        severity="error" if clashes[0].reason in _UNREADABLE else None,
         box=box,
     )
 
 
 def _met(geometry: Geometry, clash: Contact[Item, Item]) -> Box:
-    if isinstance(clash.second, Element) and clash.reason != "overprint":
+    if isinstance(clash.second, Element) and clash.reason not in ("overprint", "labels-touch"):
         return geometry.box(clash.second)
     return label_box(clash.second)

@@ -11,6 +11,7 @@ from ruleengine import (
     Box,
     Diagram,
     Element,
+    Example,
     Finding,
     Item,
     Labels,
@@ -22,6 +23,7 @@ from ruleengine import (
     Paint,
     Point,
     Run,
+    Severity,
     listed,
     rule,
 )
@@ -33,6 +35,11 @@ from .colors import contrast, known, luminance, nearest_legible, paper_of
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a pixel.
 _LARGE = 24
 _LARGE_BOLD = 18.66
+# Contrast ratios for ordinary text, and for large.
+_AA = 4.5, 3
+_LEGIBLE = 2, 1.6  # White on the stock orange of cloud diagrams has 2.14, and reads well.
+_VISIBLE = 1.3
+_SAME_HUE = 48  # Of 255, in each channel. Red on a grey of the same brightness is still seen.
 
 Shades = frozenset[str]
 """The colours that may be behind a run: two for a gradient, and none if they are not known."""
@@ -48,28 +55,36 @@ def _white_on(fill: str) -> Diagram:
     "low-contrast",
     severity="warning",
     family="text",
-    fires=[_white_on("#999999")],
-    quiet=[_white_on("#666666")],
+    fires=[_white_on("#CCCCCC"), Example(_white_on("#999999"), {"ratio": 4.5})],
+    quiet=[_white_on("#666666"), Example(_white_on("#999999"), {"ratio": 2})],
 )
 def low_contrast(
-    labels: Labels, *, ratio: float = 4.5, large_ratio: float = 3
+    labels: Labels, *, ratio: float | None = None, large_ratio: float | None = None
 ) -> Iterator[Outcome]:
     """Text is too close in colour to what is behind it.
 
-    The measure is WCAG's contrast ratio, and the defaults are its level AA. What is behind the
-    middle of each run of text is worked out from paint order, opacity and label backgrounds, on a
-    white page if the diagram names no colour. There is one finding for each pair of colours.
+    The measure is WCAG's contrast ratio. Text that is all but invisible, under 1.3 and close in hue
+    too, is an error. Text that is hard to read, under 2 or under 1.6 if it is large, is a warning.
+    Legible text that misses WCAG's level AA is information; the profile `accessible` warns of it.
+
+    What is behind the middle of each run of text is worked out from paint order, opacity and label
+    backgrounds, on a white page if the diagram names no colour. There is one finding for each pair
+    of colours.
 
     Cannot see: text on a picture or on paint that is not known. On a gradient, text is reported
     only if it fails against both ends.
 
     Options:
-        ratio: The least contrast for ordinary text.
-        large_ratio: The least for text of size 24, or 18.66 in bold.
+        ratio: The least contrast for ordinary text, in place of 4.5. With either option given, all
+            that misses its ratio is at least a warning.
+        large_ratio: The least for text of size 24, or 18.66 in bold, in place of 3.
     """
     if not any(run.color for run in labels.runs):
         raise NotSupplied("no label's colour is known")
     faint: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+    hard: set[tuple[str, str]] = set()
+    is_demanded = ratio is not None or large_ratio is not None or labels.geometry.diagram.formal
+    least = _AA[0] if ratio is None else ratio, _AA[1] if large_ratio is None else large_ratio
     judged, unknown = set[int](), set[int]()
     for row, run, shades in _backdrops(labels):
         if not (run.color and known(run.color) and shades):
@@ -77,18 +92,26 @@ def low_contrast(
             continue
         judged.add(row)
         reached, backdrop = _best_contrast(run.color, shades)
-        large = _LARGE_BOLD if run.bold else _LARGE
-        needed = large_ratio if run.size >= large else ratio
-        if reached < needed:
-            rows = faint[run.color.upper(), backdrop]
+        is_large = run.size >= (_LARGE_BOLD if run.bold else _LARGE)
+        if reached < (needed := least[is_large]):
+            rows = faint[colors := (run.color.upper(), backdrop)]
             rows[row] = max(needed, rows.get(row, 0))
+            if is_demanded or reached < _LEGIBLE[is_large]:
+                hard.add(colors)
     yield Measured("labels_low_contrast", len(set().union(*faint.values())), of=len(judged))
     if unknown:
         yield NotJudged(
             f"the colours of {len(unknown)} of {len(labels.owners)} labels are not known"
         )
-    for (color, backdrop), rows in faint.items():
-        yield _finding([labels.owners[row] for row in rows], color, backdrop, max(rows.values()))
+    for colors, rows in faint.items():
+        finding = _finding([labels.owners[row] for row in rows], *colors, max(rows.values()))
+        yield finding._replace(severity=_severity(*colors) if colors in hard else "info")
+
+
+def _severity(color: str, backdrop: str) -> Severity:
+    channels = zip(bytes.fromhex(color[1:]), bytes.fromhex(backdrop[1:]), strict=True)
+    is_same_hue = all(abs(a - b) <= _SAME_HUE for a, b in channels)
+    return "error" if is_same_hue and contrast(color, backdrop) < _VISIBLE else "warning"
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,7 @@
 Each module finds its candidates in bulk, and then lists its reasons in the order of trying them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -13,7 +13,7 @@ from ..geometry import Geometry
 from ..labels import Labels
 from ..routes import Routes
 from . import borders, covered, hiding, links, parents, shapes, strikes, titles, words
-from .verdicts import Contact
+from .verdicts import Contact, First, Second
 
 __all__ = ["Contact", "Contacts"]
 
@@ -42,24 +42,25 @@ class Contacts:
     def between(self, item: Element | Link, element: Element) -> Contact[Item, Element]:
         """The verdict on two items of the diagram, given that they touch."""
         if isinstance(item, Link):
-            return links.judge(self.geometry, item, element)
+            return self._as_seen([links.judge(self.geometry, item, element)])[0]
         pair = shapes.Pair.of(self.geometry, self._hidden_by, item, element)
-        return self._listed_shapes.get((id(pair.larger), id(pair.smaller))) or shapes.judge(pair)
+        listed = self._listed_shapes.get((id(pair.larger), id(pair.smaller)))
+        return listed or self._as_seen([shapes.judge(pair)])[0]
 
     @cached_property
     def shapes(self) -> list[Contact[Element, Element]]:
         """Two elements that lie partly on each other, the larger first."""
-        return shapes.contacts(self.geometry, self._hidden_by, self._limited)
+        return self._as_seen(shapes.contacts(self.geometry, self._hidden_by, self._limited))
 
     @cached_property
     def hidden(self) -> list[Contact[Element, Element]]:
         """An element, with another that is out of sight under it, or whose label is."""
-        return hiding.contacts(self.geometry)
+        return list(map(_unless_in_turn, hiding.contacts(self.geometry)))
 
     @cached_property
     def titles(self) -> list[Contact[Element, Element]]:
         """A node, with the container whose title it lies partly on."""
-        return titles.contacts(self.geometry, self._hidden_by)
+        return self._as_seen(titles.contacts(self.geometry, self._hidden_by))
 
     @cached_property
     def parents(self) -> list[Contact[Element, Element]]:
@@ -69,32 +70,54 @@ class Contacts:
     @cached_property
     def links(self) -> list[Contact[Link, Element]]:
         """A link, with a node that it goes into and that is not one of its ends."""
-        return links.contacts(self._routes, self._limited) if self._routes else []
-
-    @cached_property
-    def words(self) -> list[Contact[Item, Item]]:
-        """The owner of a label, with a node or the owner of another label that the label meets."""
-        return words.contacts(self._labels, self._hidden_by) if self._labels else []
+        if not self._routes:
+            return []
+        return self._as_seen(links.contacts(self._routes, self._limited))
 
     @cached_property
     def covered(self) -> list[Contact[Link, Item]]:
         """A link, with the element or the label that hides nearly all of it, or its head."""
-        is_known = self._routes and self._routes.links
-        return (
-            list(covered.contacts(self._routes, self._labels)) if self._routes and is_known else []
-        )
+        if not (self._routes and self._routes.links):
+            return []
+        return self._as_seen(covered.contacts(self._routes, self._labels, self._limited))
 
     @cached_property
     def strikes(self) -> list[Contact[Link, Item]]:
         """A link, with the owner of a label whose words it is seen to run through."""
         if not (self._routes and self._labels):
             return []
-        return strikes.contacts(self._routes, self._labels, self.links, self._limited)
+        found = strikes.contacts(self._routes, self._labels, self.links, self._limited)
+        return self._as_seen(found)
+
+    @cached_property
+    def words(self) -> list[Contact[Item, Item]]:
+        """The owner of a label, with a node or the owner of another label that the label meets."""
+        return self._as_seen(words.contacts(self._labels, self._hidden_by)) if self._labels else []
 
     @cached_property
     def borders(self) -> list[Contact[Item, Element]]:
         """The owner of a label that floats free, with an element whose border runs through it."""
-        return list(borders.contacts(self._labels)) if self._labels else []
+        return self._as_seen(borders.contacts(self._labels)) if self._labels else []
+
+    def is_buried(self, item: Item) -> bool:
+        """Nobody sees it. A link is buried with its ends, and a part with what it belongs to."""
+        if isinstance(item, Link):
+            ends = [*filter(None, map(self.geometry.named, (item.source, item.target)))]
+            return bool(ends) and all(id(end) in self._buried for end in ends)
+        return id(item) in self._buried
+
+    def _as_seen(self, found: Iterable[Contact[First, Second]]) -> list[Contact[First, Second]]:
+        """What is buried has no contacts, and an animation may cover what was there."""
+        return [
+            each._replace(verdict="consequence", reason="buried")
+            if each.is_fault and (self.is_buried(each.first) or self.is_buried(each.second))
+            else _unless_in_turn(each)
+            for each in found
+        ]
+
+    @cached_property
+    def _buried(self) -> set[int]:
+        return hiding.buried(self.geometry, self.hidden)
 
     @cached_property
     def _hidden_by(self) -> hiding.HiddenBy:
@@ -108,3 +131,9 @@ class Contacts:
         """Which of so many candidates are to be judged."""
         self._is_crowded |= count > self._most
         return slice(self._most)
+
+
+def _unless_in_turn(contact: Contact[First, Second]) -> Contact[First, Second]:
+    if "shown-in-turn" in contact.first.traits or "shown-in-turn" in contact.second.traits:
+        return contact._replace(verdict="meant", reason="in-turn")
+    return contact

@@ -1,14 +1,14 @@
 """A link that is out of sight, or whose head is, under labels or shapes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ..._index import BoxIndex, Floats, Indices, bounds_of
+from ..._index import BoxIndex, Floats, Indices, bounds_of, first_of_each
 from ..._model import Box, Element, Item, Link
 from ..geometry import Geometry
 from ..labels import Labels
@@ -30,7 +30,8 @@ class Pair(NamedTuple):
     geometry: Geometry
     link: Link
     cover: Cover
-    head_only: bool
+    is_line_hidden: bool
+    is_head_hidden: bool
 
 
 REASONS = Reasons[Pair](otherwise="hides-link")
@@ -42,31 +43,47 @@ def drawn_line(pair: Pair) -> bool:
 
 
 @REASONS.add("meant")
+def loose_under_shape(pair: Pair) -> bool:
+    """It is tucked under a shape in place of being joined to it, or was left behind there."""
+    return not pair.cover.is_label and None in (pair.link.source, pair.link.target)
+
+
+@REASONS.add("meant")
 def ends_at_its_mark(pair: Pair) -> bool:
     """A port, a badge or a dot on the tip stands in for the head."""
     cover = pair.cover.item
     is_mark = isinstance(cover, Element) and cover.role in ("attachment", "decoration")
-    return pair.head_only and is_mark and not pair.cover.is_label
+    return is_mark and not (pair.is_line_hidden or pair.cover.is_label)
 
 
 @REASONS.add("fault")
 def hides_head(pair: Pair) -> bool:
-    return pair.head_only
+    return not pair.is_line_hidden
 
 
-def contacts(routes: Routes, labels: Labels | None) -> Iterator[Contact[Link, Item]]:
+@REASONS.add("fault")
+def leaves_only_head(pair: Pair) -> bool:
+    return any(pair.link.headed) and not pair.is_head_hidden
+
+
+def contacts(
+    routes: Routes, labels: Labels | None, limited: Callable[[int], slice]
+) -> Iterator[Contact[Link, Item]]:
     """One for each link, with the cover that hides the most of it."""
-    for row, covers in _suspects(routes, labels).items():
+    for row, covers in _suspects(routes, labels, limited).items():
         link, line = routes.links[row], _between_ends(routes, row)
         if link.route_error > _HEAD / 2 or line.length < _HEAD:
             continue
         hidden = shapely.union_all([cover.area for cover in covers])
-        for part in (line, *_heads(link, routes.lines[row])):
-            if part.difference(hidden).length < min(_GLIMPSE * part.length, _STUB):
-                cover = max(covers, key=lambda each: each.area.intersection(part).length)
-                pair = Pair(routes.geometry, link, cover, head_only=part is not line)
-                yield Contact(link, cover.item, *REASONS.judge(pair))
-                break
+        lost = [
+            part
+            for part in (line, *_heads(link, routes.lines[row]))
+            if part.difference(hidden).length < min(_GLIMPSE * part.length, _STUB)
+        ]
+        if lost:
+            cover = max(covers, key=lambda each: each.area.intersection(lost[0]).length)
+            pair = Pair(routes.geometry, link, cover, lost[0] is line, lost[-1] is not line)
+            yield Contact(link, cover.item, *REASONS.judge(pair))
 
 
 def _between_ends(routes: Routes, row: int) -> BaseGeometry:
@@ -84,7 +101,9 @@ def _heads(link: Link, line: shapely.LineString) -> Iterator[BaseGeometry]:
             yield line.intersection(shapely.Point(line.coords[tip]).buffer(_HEAD))
 
 
-def _suspects(routes: Routes, labels: Labels | None) -> dict[int, list[Cover]]:
+def _suspects(
+    routes: Routes, labels: Labels | None, limited: Callable[[int], slice]
+) -> dict[int, list[Cover]]:
     """The links that something covers close to an end, each with all that covers it anywhere.
 
     One that is nearly all hidden is hidden there too, and few others are.
@@ -109,25 +128,31 @@ def _suspects(routes: Routes, labels: Labels | None) -> dict[int, list[Cover]]:
         return found
 
     wanted = np.isin(links, suspects)
-    for link, row in sorted({*zip(links[wanted].tolist(), rows[wanted].tolist(), strict=True)}):
+    for link, row in _each_once(links[wanted], rows[wanted], limited):
         element = geometry.elements[row]
         found[link].append(Cover(element, geometry.outline(element), is_label=False))
     met, segments = routes.near(mask_bounds)
     links = routes.owners[segments]
     wanted = np.isin(links, suspects) & ~(mask_orders[met] < orders[links])
-    for link, row in sorted({*zip(links[wanted].tolist(), met[wanted].tolist(), strict=True)}):
+    for link, row in _each_once(links[wanted], met[wanted], limited):
         found[link].append(Cover(masks[row][0], shapely.box(*mask_bounds[row]), is_label=True))
     return found
 
 
+def _each_once(links: Indices, rows: Indices, limited: Callable[[int], slice]) -> list[list[int]]:
+    once = first_of_each(links, rows)
+    pairs: list[list[int]] = np.column_stack((links, rows))[once[limited(len(once))]].tolist()
+    return pairs
+
+
 def _masks(labels: Labels | None) -> list[tuple[Item, Box]]:
     """The upright labels that have a background, each with what that surely covers."""
-    return [
+    masks = [
         (owner, box.inset(*owner.lettering.errors()))
         for owner, box in (zip(labels.owners, labels.boxes, strict=True) if labels else ())
         if owner.lettering.is_masked and not owner.lettering.rotation % 90
-        if min(box.width, box.height) > 2 * owner.lettering.error
     ]
+    return [(owner, box) for owner, box in masks if min(box.width, box.height) > 0]
 
 
 def _near_the_ends(routes: Routes) -> Floats:

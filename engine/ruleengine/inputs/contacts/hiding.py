@@ -7,11 +7,16 @@ import numpy as np
 import shapely
 
 from ..._index import Indices, Shapes, bounds_of
-from ..._model import Element
+from ..._model import Box, Element
+from ..._wording import plain
 from ..geometry import Geometry
-from .verdicts import Contact, Reasons, take_turns
+from .verdicts import Contact, Reasons
 
 _COVERS_TRIED = 4  # For each element, from the top down: a pile has thousands.
+_COPIES_TRIED = 50
+_STAND_IN = 1.6  # Times its area: a cover that is no larger takes an element's place.
+_COPY_SHIFT = 20  # Editors paste a copy about this far from its original.
+_BURIALS = "hides-element", "copy-on-top"
 
 HiddenBy = Mapping[int, Element]
 """By the identity of an element that is hidden, or whose label is, what hides it."""
@@ -28,11 +33,6 @@ REASONS = Reasons[Pair](otherwise="hides-element")
 
 
 @REASONS.add("meant")
-def in_turn(pair: Pair) -> bool:
-    return take_turns(pair.upper, pair.lower)
-
-
-@REASONS.add("meant")
 def filled_by_its_parts(pair: Pair) -> bool:
     return not pair.label_only and pair.geometry.is_part_of(pair.upper, pair.lower)
 
@@ -43,9 +43,56 @@ def panel_over_zone(pair: Pair) -> bool:
     return pair.label_only and "node" not in (pair.upper.role, pair.lower.role)
 
 
+@REASONS.add("meant")
+def same_words(pair: Pair) -> bool:
+    """A label is under another that says the same, as in a stack of cards."""
+    return pair.label_only and plain(pair.lower.name) == plain(pair.upper.name)
+
+
+@REASONS.add("meant")
+def copy_on_top(pair: Pair) -> bool:
+    """It was pasted on itself, alone or with a whole part of the drawing, so nothing is lost."""
+    return not pair.label_only and _has_copy_on_top(pair.geometry, pair.lower)
+
+
+@REASONS.add("meant")
+def new_face(pair: Pair) -> bool:
+    """One picture is laid over another. The caption still shows, and links still end at it."""
+    lower = pair.lower
+    has_words_inside = lower.name.strip() and not lower.lettering.caption
+    return not (pair.label_only or has_words_inside) and _is_stand_in(pair)
+
+
 @REASONS.add("fault")
 def hides_label(pair: Pair) -> bool:
     return pair.label_only
+
+
+def _is_stand_in(pair: Pair) -> bool:
+    upper, lower = pair.geometry.box(pair.upper), pair.geometry.box(pair.lower)
+    return not pair.geometry.diagram.formal and upper.area <= _STAND_IN * lower.area
+
+
+def _has_copy_on_top(geometry: Geometry, element: Element) -> bool:
+    box = geometry.box(element)
+    _, rows = geometry.index.query(bounds_of([Box.around(box.centre)]))
+    others = (geometry.elements[row] for row in rows[-_COPIES_TRIED:].tolist())
+    return not geometry.diagram.formal and any(
+        (other.order or 0, geometry.row(other)) > (element.order or 0, geometry.row(element))
+        and plain(other.name) == plain(element.name)
+        and box.grown(_COPY_SHIFT).holds(geometry.box(other))
+        and geometry.box(other).grown(_COPY_SHIFT).holds(box)
+        for other in others
+    )
+
+
+def buried(geometry: Geometry, hidden: list[Contact[Element, Element]]) -> set[int]:
+    """The identities of the elements that are wholly out of sight, with their rows."""
+    gone = [each.second for each in hidden if each.reason in _BURIALS]
+    gone = [each for each in gone if each.role != "node" or not each.lettering.caption]
+    ids = {element.id for element in gone}
+    rows = [e for e in geometry.elements if "row" in e.traits and e.host in ids] if ids else []
+    return set(map(id, (*gone, *rows)))
 
 
 def contacts(geometry: Geometry) -> list[Contact[Element, Element]]:

@@ -10,7 +10,12 @@ from ..._index import first_of_each
 from ..._model import Element, Link, Point
 from ..geometry import Geometry
 from ..routes import Routes
-from .verdicts import Contact, Reasons, take_turns
+from .signs import is_bar
+from .titles import lines_of
+from .verdicts import Contact, Reasons
+
+_THREADED = 6  # How far from its middle a link may pass through a symbol that was placed by eye.
+_SPAN = 2  # A bus is at least this many times as long as a box that is linked across it.
 
 
 class Pair(NamedTuple):
@@ -39,11 +44,6 @@ def drawn_line(pair: Pair) -> bool:
 
 
 @REASONS.add("meant")
-def in_turn(pair: Pair) -> bool:
-    return take_turns(pair.link, pair.element)
-
-
-@REASONS.add("meant")
 def own_end(pair: Pair) -> bool:
     """The element is one of the link's ends, or a part of one, or has one for a part."""
     is_part_of, element = pair.geometry.is_part_of, pair.element
@@ -59,6 +59,41 @@ def backdrop(pair: Pair) -> bool:
 @REASONS.add("meant")
 def ends_on_it(pair: Pair) -> bool:
     return any(_stops_on(pair.geometry, tip, pair.element, end) for tip, end in pair.ends)
+
+
+@REASONS.add("meant")
+def labels_the_link(pair: Pair) -> bool:
+    """A symbol or a diamond is threaded on the link and masks it. A plain box is never a label."""
+    geometry, link, symbol = pair
+    is_symbol = symbol.shape != "rectangle" or "icon" in symbol.traits
+    if geometry.diagram.formal or not is_symbol or (symbol.order or 0) <= (link.order or 0):
+        return False
+    # A relationship's diamond has attributes of its own, where a decision has arrows.
+    if geometry.is_linked(symbol) and (symbol.shape != "diamond" or symbol.id in geometry.pointed):
+        return False
+    box = geometry.box(symbol)
+    off_centre = shapely.LineString(link.points).distance(shapely.Point(box.centre))
+    return off_centre <= min(_THREADED, min(box[2:]) / 8)
+
+
+@REASONS.add("meant")
+def through_a_bus(pair: Pair) -> bool:
+    """It goes straight across a band that is far longer than its ends are, and misses the name."""
+    geometry, box = pair.geometry, pair.geometry.box(pair.element)
+    if geometry.diagram.formal or not is_bar(box):
+        return False
+    along = int(box.height > box.width)
+    ends = [geometry.box(end)[along + 2] for _, end in pair.ends if end]
+    line = shapely.LineString(pair.link.points)
+    cut = line.intersection(shapely.Polygon(box.corners)).bounds
+    is_across = cut[along + 2] - cut[along] <= min(box[2:])
+    spans = max(box[2:]) >= _SPAN * min(ends, default=0)
+    return is_across and spans and not _strikes_name(pair, line)
+
+
+def _strikes_name(pair: Pair, line: shapely.LineString) -> bool:
+    words = (shapely.Polygon(each.corners) for each in lines_of(pair.element))
+    return not pair.element.paints_over(pair.link) and any(map(line.intersects, words))
 
 
 def _stops_on(geometry: Geometry, tip: Point, element: Element, end: Element | None) -> bool:
@@ -78,7 +113,7 @@ def _stops_on(geometry: Geometry, tip: Point, element: Element, end: Element | N
 
 
 def _is_obstacle(element: Element) -> bool:
-    return element.role == "node" and "note" not in element.traits
+    return element.role == "node" and element.traits.isdisjoint(("note", "open-sided"))
 
 
 def judge(geometry: Geometry, link: Link, element: Element) -> Contact[Link, Element]:

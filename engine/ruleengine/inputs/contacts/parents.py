@@ -43,6 +43,18 @@ def free_to_leave(pair: Pair) -> bool:
 
 
 @REASONS.add("meant")
+def no_sides(pair: Pair) -> bool:
+    """A lifeline adopts what is dropped on it, and has no sides to leave."""
+    return "open-sided" in pair.parent.traits
+
+
+@REASONS.add("meant")
+def actor(pair: Pair) -> bool:
+    """An actor belongs outside the system that it uses."""
+    return "actor" in pair.child.traits and pair.room.gap(pair.box) >= 0
+
+
+@REASONS.add("meant")
 def gate(pair: Pair) -> bool:
     """An icon that is set on the border, about half in and half out, marks the way through it."""
     sides = zip(pair.room.overhangs(pair.box), pair.box[2:] * 2, strict=True)

@@ -1,20 +1,34 @@
 """Two elements that lie partly on each other."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 import shapely
 
 from ..._index import Flags, Indices
-from ..._model import Element
+from ..._model import Box, Element
+from ..._wording import plain
 from ..geometry import Geometry
 from .hiding import HiddenBy
-from .titles import hides_words
-from .verdicts import Contact, Reasons, take_turns
+from .signs import (
+    are_alike,
+    continues_a_row,
+    extent,
+    is_centred_on_border,
+    is_concentric,
+    is_flush,
+    placement,
+)
+from .titles import hides_words, spoils_words
+from .verdicts import Contact, Reasons
 
 _ROUNDED_OFF = 0.3  # Of its radius: how far in a rounded corner lies, which is 1 - cos 45°.
 _TAG_RATIO = 1.5  # A tag sits on things with at least this many times its area.
+_PORT_RATIO = 3
+_MEMBERS_TRIED = 200
 _ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
 
 
@@ -41,7 +55,22 @@ class Pair(NamedTuple):
 
     def differ_by(self, ratio: float) -> bool:
         """Whether the larger has at least so many times the area of the smaller."""
-        return self.geometry.box(self.larger).area >= ratio * self.geometry.box(self.smaller).area
+        host, box = self.boxes
+        return host.area >= ratio * box.area
+
+    @property
+    def boxes(self) -> tuple[Box, Box]:
+        return self.geometry.box(self.larger), self.geometry.box(self.smaller)
+
+    @property
+    def hides_words(self) -> bool:
+        return self.either_way(partial(hides_words, self.geometry))
+
+    @property
+    def costs_nothing(self) -> bool:
+        """No word is lost, and the notation does not forbid it. Only then do its looks count."""
+        is_ruled = self.geometry.diagram.formal or self.either(lambda e: "walled" in e.traits)
+        return not is_ruled and not self.either_way(partial(spoils_words, self.geometry))
 
 
 REASONS = Reasons[Pair](otherwise="overlap")
@@ -55,11 +84,6 @@ def not_solid(pair: Pair) -> bool:
 @REASONS.add("consequence")
 def hidden(pair: Pair) -> bool:
     return pair.either_way(lambda upper, lower: pair.hidden_by.get(id(lower)) is upper)
-
-
-@REASONS.add("meant")
-def in_turn(pair: Pair) -> bool:
-    return take_turns(pair.larger, pair.smaller)
 
 
 @REASONS.add("meant")
@@ -100,6 +124,20 @@ def two_tints(pair: Pair) -> bool:
     return pair.both(lambda element: _is_node(element) and element.paint.is_tint)
 
 
+@REASONS.add("fault")
+def sticks_out(pair: Pair) -> bool:
+    """A box lies across a zone's border, in line with its like inside the zone."""
+    zone, box = pair.boxes
+    is_plain = pair.smaller.role == "node" and pair.smaller.name and not pair.smaller.traits
+    if not (_is_zone(pair.larger) and is_plain and pair.differ_by(_ZONE_RATIO)):
+        return False
+    members = pair.geometry.members.get(pair.larger.id, ())[:_MEMBERS_TRIED]
+    like = [other for other in map(pair.geometry.box, members) if are_alike(box, other)]
+    return continues_a_row(box, zone, like) and not hides_words(
+        pair.geometry, pair.smaller, pair.larger
+    )
+
+
 @REASONS.add("meant")
 def see_through_zone(pair: Pair) -> bool:
     return pair.either(lambda zone: _is_zone(zone) and not _is_firm(zone, pair.geometry))
@@ -116,7 +154,48 @@ def unlike_zones(pair: Pair) -> bool:
 def across_a_border(pair: Pair) -> bool:
     """A node may straddle the border of a much larger zone, if no words are lost."""
     straddles = _is_zone(pair.larger) and _is_node(pair.smaller) and pair.differ_by(_ZONE_RATIO)
-    return straddles and not pair.either_way(lambda a, b: hides_words(pair.geometry, a, b))
+    return straddles and not pair.hides_words
+
+
+@REASONS.add("meant")
+def stack(pair: Pair) -> bool:
+    """Cards of one size and one name stand for many of one thing."""
+    host, box = pair.boxes
+    is_askew = not any(is_concentric(host, box, axis) for axis in (0, 1))
+    is_close = all(abs(host[axis] - box[axis]) <= box[axis + 2] / 2 for axis in (0, 1))
+    names = {plain(pair.larger.name), plain(pair.smaller.name)} - {""}
+    is_stack = are_alike(host, box) and is_askew and is_close and len(names) < 2
+    return is_stack and not pair.geometry.diagram.formal
+
+
+@REASONS.add("meant")
+def port(pair: Pair) -> bool:
+    """A box is centred on the border of a much larger one."""
+    host, box = pair.boxes
+    return pair.differ_by(_PORT_RATIO) and is_centred_on_border(box, host) and pair.costs_nothing
+
+
+@REASONS.add("meant")
+def emblem(pair: Pair) -> bool:
+    """An icon with no link of its own says what kind of thing a much larger one is."""
+    is_ornament = "icon" in pair.smaller.traits and not pair.geometry.is_linked(pair.smaller)
+    return is_ornament and pair.differ_by(_PORT_RATIO) and pair.costs_nothing
+
+
+@REASONS.add("meant")
+def docked(pair: Pair) -> bool:
+    """A header, a footer or a blank part is flush with a box, and makes one figure with it."""
+    is_strip = pair.differ_by(_TAG_RATIO) and not pair.geometry.is_linked(pair.smaller)
+    is_part = is_strip or not pair.both(lambda element: element.name.strip())
+    is_aligned = any(is_flush(*pair.boxes, axis) for axis in (0, 1))
+    return is_part and is_aligned and pair.costs_nothing
+
+
+@REASONS.add("fault")
+def grazes(pair: Pair) -> bool:
+    """By little more than the format's own rounding."""
+    host, box = pair.boxes
+    return -host.gap(box) <= 2 * pair.geometry.slack and pair.costs_nothing
 
 
 def judge(pair: Pair) -> Contact[Element, Element]:
@@ -132,8 +211,32 @@ def contacts(
     real = geometry.plain[larger] & geometry.plain[smaller]
     if not real.all():
         real[~real] = _outlines_overlap(geometry, larger[~real], smaller[~real])
-    pairs = geometry.paired(larger[real], smaller[real])
-    return _with_consequences([judge(Pair(geometry, hidden_by, *pair)) for pair in pairs])
+    pairs = [Pair(geometry, hidden_by, *p) for p in geometry.paired(larger[real], smaller[real])]
+    return _with_consequences(_with_patterns(pairs, list(map(judge, pairs))))
+
+
+def _with_patterns(
+    pairs: list[Pair], found: list[Contact[Element, Element]]
+) -> list[Contact[Element, Element]]:
+    """A harmless contact that recurs was meant. Like boxes in a chain are only crowded."""
+    patterns = defaultdict(list)
+    for at, (pair, contact) in enumerate(zip(pairs, found, strict=True)):
+        if contact.reason in ("overlap", "grazes") and not are_alike(*pair.boxes):
+            for pattern in _patterns(pair) if pair.costs_nothing else ():
+                patterns[pattern].append(at)
+    for (reason, *_), places in patterns.items():
+        for at in places if len(places) > 1 else ():
+            found[at] = found[at]._replace(verdict="meant", reason=reason)
+    return found
+
+
+def _patterns(pair: Pair) -> Iterator[tuple[str, Hashable]]:
+    host, box = pair.boxes
+    if pair.differ_by(_TAG_RATIO):
+        yield "repeated", placement(box, host)
+    for zone, other in ((pair.larger, pair.smaller), (pair.smaller, pair.larger)):
+        for axis in (0, 1) if _is_zone(zone) else ():
+            yield "spans-zones", (id(other), axis, extent(pair.geometry.box(zone), axis))
 
 
 def _with_consequences(found: list[Contact[Element, Element]]) -> list[Contact[Element, Element]]:

@@ -17,7 +17,7 @@ def contacts(geometry: Geometry, hidden_by: HiddenBy) -> list[Contact[Element, E
         (row, line)
         for row, element in enumerate(geometry.elements)
         if element.role == "container" and id(element) not in hidden_by
-        for line in _lines_of(element)
+        for line in lines_of(element)
     ]
     if not lines:
         return []
@@ -42,11 +42,23 @@ def contacts(geometry: Geometry, hidden_by: HiddenBy) -> list[Contact[Element, E
 
 def hides_words(geometry: Geometry, upper: Element, lower: Element) -> bool:
     """Whether one element is painted over some of the label of another."""
-    lines = (shapely.Polygon(line.grown(-geometry.slack).corners) for line in _lines_of(lower))
+    lines = (shapely.Polygon(line.grown(-geometry.slack).corners) for line in lines_of(lower))
     return upper.paints_over(lower) and any(map(geometry.outline(upper).intersects, lines))
 
 
-def _lines_of(owner: Element) -> Iterator[Box]:
+def spoils_words(geometry: Geometry, one: Element, other: Element) -> bool:
+    """Whether one element may cover some of the label of another, or draw its border through it."""
+    if not other.label_box:
+        return bool(other.name.strip())
+    if other.paints_over(one) and not other.lettering.caption:
+        return False
+    outline = geometry.outline(one)
+    ink = outline if one.paints_over(other) else outline.boundary
+    lines = (shapely.Polygon(line.grown(-geometry.slack).corners) for line in lines_of(other))
+    return any(map(ink.intersects, lines))
+
+
+def lines_of(owner: Element) -> Iterator[Box]:
     """Where its label surely is."""
     whole, lettering = owner.label_box, owner.lettering
     if whole is None or lettering.clipped:

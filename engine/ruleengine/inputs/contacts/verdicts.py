@@ -39,8 +39,3 @@ class Reasons(Generic[Pair]):
             if holds(pair):
                 return verdict, reason
         return "fault", self.otherwise
-
-
-def take_turns(*items: Item) -> bool:
-    """An animation brings one of them in, so it may cover what was there."""
-    return any("shown-in-turn" in item.traits for item in items)

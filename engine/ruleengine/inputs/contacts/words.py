@@ -1,24 +1,31 @@
 """A label that meets another label, or a node."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from ..._index import first_of_each
+from ..._index import Floats, Indices
 from ..._model import Box, Element, Item
 from ..geometry import Geometry
-from ..labels import Labels, floats_free
+from ..labels import Labels, floats_free, label_box
 from .hiding import HiddenBy
-from .verdicts import Contact, Reasons, take_turns
+from .verdicts import Contact, Reasons
 
 _REPRINT = 1  # How far apart two printings of one label may be.
+_LETTER = 0.3  # Of the square of the font's size: the ink box of an average letter.
+_USUAL_SIZE = 12
+_OVERPRINTED = 1.5  # With fewer letters than this on each other, the words can still be made out.
+_ALL = 0.95
 
 
 class TwoLabels(NamedTuple):
     first: Item
     second: Item
+    letters: float
+    """About how many are printed on each other."""
 
 
 ON_LABELS = Reasons[TwoLabels](otherwise="overprint")
@@ -26,78 +33,92 @@ ON_LABELS = Reasons[TwoLabels](otherwise="overprint")
 
 @ON_LABELS.add("consequence")
 def nodes_overlap(pair: TwoLabels) -> bool:
-    return all(_is_node(owner) and not floats_free(owner) for owner in pair)
-
-
-@ON_LABELS.add("meant")
-def in_turn(pair: TwoLabels) -> bool:
-    return take_turns(*pair)
+    return all(_is_node(owner) and not floats_free(owner) for owner in pair[:2])
 
 
 @ON_LABELS.add("meant")
 def reprint(pair: TwoLabels) -> bool:
     """The same words in the same place read as one label."""
-    one, other = pair.first.label_box, pair.second.label_box
-    return pair.first.name == pair.second.name and bool(
-        one and other and one.holds(other, _REPRINT)
-    )
+    one, other = label_box(pair.first), label_box(pair.second)
+    return pair.first.name == pair.second.name and one.holds(other, _REPRINT)
 
 
-class LabelOnNode(NamedTuple):
+@ON_LABELS.add("fault")
+def labels_touch(pair: TwoLabels) -> bool:
+    return pair.letters < _OVERPRINTED
+
+
+class LabelOnShape(NamedTuple):
     geometry: Geometry
     hidden_by: HiddenBy
     owner: Item
-    node: Element
+    shape: Element
+    letters: float
+    """About how many lie on the shape."""
+    share: float
+    """Of all its ink."""
 
     @property
     def is_under(self) -> bool:
-        return self.node.paints_over(self.owner)
+        return self.shape.paints_over(self.owner)
+
+    @property
+    def is_bare_text(self) -> bool:
+        owner = self.owner
+        if not isinstance(owner, Element):
+            return False
+        return owner.host not in self.geometry.link_ids and (
+            owner.role == "text" or not owner.lettering.caption
+        )
 
 
-ON_NODES = Reasons[LabelOnNode](otherwise="label-on-node")
+ON_SHAPES = Reasons[LabelOnShape](otherwise="label-on-node")
 
 
-@ON_NODES.add("consequence")
-def owner_hidden(pair: LabelOnNode) -> bool:
+@ON_SHAPES.add("consequence")
+def owner_hidden(pair: LabelOnShape) -> bool:
     return id(pair.owner) in pair.hidden_by
 
 
-@ON_NODES.add("meant")
-def node_in_turn(pair: LabelOnNode) -> bool:
-    return take_turns(pair.owner, pair.node)
+@ON_SHAPES.add("meant")
+def own_shape(pair: LabelOnShape) -> bool:
+    return pair.shape is pair.owner
 
 
-@ON_NODES.add("fault")
-def text_under_node(pair: LabelOnNode) -> bool:
-    return isinstance(pair.owner, Element) and pair.owner.role == "text" and pair.is_under
+@ON_SHAPES.add("meant")
+def painted_out(pair: LabelOnShape) -> bool:
+    """A panel is laid over old words to replace them, and leaves no trace of them."""
+    return pair.is_under and pair.share >= _ALL and not _is_node(pair.shape)
 
 
-@ON_NODES.add("meant")
-def text_on_node(pair: LabelOnNode) -> bool:
+@ON_SHAPES.add("fault")
+def text_left_under_node(pair: LabelOnShape) -> bool:
+    return pair.is_under and pair.share >= _ALL and pair.is_bare_text
+
+
+@ON_SHAPES.add("fault")
+def words_covered(pair: LabelOnShape) -> bool:
+    return pair.is_under and pair.letters >= 1
+
+
+@ON_SHAPES.add("meant")
+def text_on_shape(pair: LabelOnShape) -> bool:
     """Bare text is laid on a node to annotate it. A caption or a link's label only strays there."""
-    owner = pair.owner
-    if not isinstance(owner, Element):
-        return False
-    return not (owner.lettering.caption or owner.host in pair.geometry.link_ids)
+    return pair.is_bare_text or not _is_node(pair.shape)
 
 
-@ON_NODES.add("meant")
-def owner_on_node(pair: LabelOnNode) -> bool:
-    """The label's owner is the node, or sits in it or on it."""
-    owner, node = pair.owner, pair.node
+@ON_SHAPES.add("meant")
+def owner_on_node(pair: LabelOnShape) -> bool:
+    """The label's owner sits in the node or on it."""
+    owner, node = pair.owner, pair.shape
     if not (isinstance(owner, Element) and owner.box):
         return False
     lies_on = pair.geometry.box(node).holds(Box.around(owner.box.centre))
-    return lies_on or node.id in (owner.id, owner.host, owner.parent)
-
-
-@ON_NODES.add("fault")
-def label_under_node(pair: LabelOnNode) -> bool:
-    return pair.is_under
+    return lies_on or node.id in (owner.host, owner.parent)
 
 
 def contacts(labels: Labels, hidden_by: HiddenBy) -> list[Contact[Item, Item]]:
-    return [*_on_nodes(labels, hidden_by), *_on_labels(labels)]
+    return [*_on_shapes(labels, hidden_by), *_on_labels(labels)]
 
 
 def _on_labels(labels: Labels) -> Iterator[Contact[Item, Item]]:
@@ -108,25 +129,50 @@ def _on_labels(labels: Labels) -> Iterator[Contact[Item, Item]]:
     one, other, free = labels.run_owners[first], labels.run_owners[second], labels.free
     meet = labels.read[first] & labels.read[second]
     meet &= np.where(free[first] == free[second], one > other, free[first])
-    one, other = one[meet], other[meet]
-    for at in first_of_each(one, other).tolist():
-        pair = TwoLabels(labels.owners[one[at]], labels.owners[other[at]])
+    first, second = first[meet], second[meet]
+    shared = shapely.area(shapely.intersection(labels.ink[first], labels.ink[second]))
+    letters = shared / np.minimum(_letter_areas(labels, first), _letter_areas(labels, second))
+    for a, b, total in _sums(one[meet], other[meet], letters):
+        pair = TwoLabels(labels.owners[a], labels.owners[b], total)
         yield Contact(pair.first, pair.second, *ON_LABELS.judge(pair))
 
 
-def _on_nodes(labels: Labels, hidden_by: HiddenBy) -> Iterator[Contact[Item, Item]]:
+def _on_shapes(labels: Labels, hidden_by: HiddenBy) -> Iterator[Contact[Item, Item]]:
+    """Labels that float free, with each node that they meet and each shape that covers them."""
     geometry, (runs, rows) = labels.geometry, labels.touching
-    near = labels.free[runs] & geometry.where(_is_node)[rows]
+    covers = geometry.opaque[rows] & (geometry.orders[rows] > labels.orders[runs])
+    near = labels.free[runs] & (geometry.where(_is_node)[rows] | covers)
     if not near.any():
         return
     runs, rows = runs[near], rows[near]
-    nodes, places = np.unique(rows, return_inverse=True)
-    insides = shapely.buffer(geometry.bodies_of(nodes), -geometry.slack)
-    meet = shapely.intersects(labels.ink[runs], insides[places])
-    owners, rows = labels.run_owners[runs[meet]], rows[meet]
-    for at in first_of_each(owners, rows).tolist():
-        owner, node = labels.owners[owners[at]], geometry.elements[rows[at]]
-        yield Contact(owner, node, *ON_NODES.judge(LabelOnNode(geometry, hidden_by, owner, node)))
+    shapes, places = np.unique(rows, return_inverse=True)
+    bodies = geometry.bodies_of(shapes)
+    meet = shapely.intersects(labels.ink[runs], shapely.buffer(bodies, -geometry.slack)[places])
+    runs, rows, places = runs[meet], rows[meet], places[meet]
+    shared = shapely.area(shapely.intersection(labels.ink[runs], bodies[places]))
+    owners, inked = (
+        labels.run_owners[runs],
+        np.bincount(labels.run_owners, shapely.area(labels.ink)),
+    )
+    letters = _sums(owners, rows, shared / _letter_areas(labels, runs))
+    shares = _sums(owners, rows, shared / inked[owners])
+    for (at, row, count), (_, _, share) in zip(letters, shares, strict=True):
+        owner, shape = labels.owners[at], geometry.elements[row]
+        pair = LabelOnShape(geometry, hidden_by, owner, shape, count, share)
+        yield Contact(owner, shape, *ON_SHAPES.judge(pair))
+
+
+def _letter_areas(labels: Labels, runs: Indices) -> Floats:
+    sizes = np.array([labels.runs[run].size or _USUAL_SIZE for run in runs.tolist()], float)
+    return _LETTER * sizes**2
+
+
+def _sums(one: Indices, other: Indices, amounts: Floats) -> list[tuple[int, int, float]]:
+    """Each distinct pair, with the sum of its amounts."""
+    totals: dict[tuple[int, int], float] = defaultdict(float)
+    for a, b, amount in zip(one.tolist(), other.tolist(), amounts.tolist(), strict=True):
+        totals[a, b] += amount
+    return [(a, b, total) for (a, b), total in sorted(totals.items())]
 
 
 def _is_node(item: Item) -> bool:
