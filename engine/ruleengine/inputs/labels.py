@@ -12,6 +12,7 @@ from .geometry import Geometry
 
 # The share of the font size that most letters leave blank at each side, and above and below.
 _BLANK = 0.08, 0.2
+_FRINGE = 0.4, 0.3  # The same, with most of a letter at each end.
 _WATERMARK = 4  # Times the size of the text that is written over it.
 _CORNERS = [(0, 1), (2, 1), (2, 3), (0, 3)]
 _EVERYWHERE = Box(-1e12, -1e12, 2e12, 2e12)
@@ -39,12 +40,23 @@ class Labels:
     @cached_property
     def corners(self) -> Floats:
         """The four corners, on the page, of what each run surely inks."""
+        return self._corners(_BLANK)
+
+    def cores_of(self, runs: Indices) -> Shapes:
+        """The middle of each one's ink. A line that misses this only brushes the letters."""
+        return np.asarray(shapely.polygons(self._cores[runs]), object)
+
+    @cached_property
+    def _cores(self) -> Floats:
+        return self._corners(_FRINGE)
+
+    def _corners(self, margins: tuple[float, float]) -> Floats:
         errors = np.array([o.lettering.error for o in self.owners], float)[:, None]
         shares = np.array([o.lettering.error_shares for o in self.owners], float).reshape(-1, 4)
         degrees = np.array([o.lettering.rotation for o in self.owners], float)[self.run_owners]
         bounds = bounds_of(run.box for run in self.runs)
         sizes = bounds[:, 2:] - bounds[:, :2]
-        blank = np.outer([run.size for run in self.runs], _BLANK * 2)
+        blank = np.outer([run.size for run in self.runs], margins * 2)
         insets = np.maximum((errors * shares)[self.run_owners], blank)
         insets = np.minimum(insets, np.tile(sizes, 2) * 0.49)
         xs, ys = (bounds + insets * (1, 1, -1, -1))[:, _CORNERS].transpose(2, 0, 1)
@@ -127,6 +139,7 @@ class Labels:
     def masked_up_to(self) -> Floats:
         """For each run, the paint order up to which lines are hidden there."""
         masked = np.array([run.background not in (None, "none") for run in self.runs], bool)
+        masked |= self.where(lambda owner: owner.paint.is_opaque and not floats_free(owner))
         covers = np.where(masked, np.nan_to_num(self.orders), -np.inf)
         runs, others = self.meetings
         if len(runs):

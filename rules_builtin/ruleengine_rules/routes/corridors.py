@@ -106,6 +106,9 @@ _THERE = link("a", "b", (0, 0), (100, 0))
 def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome]:
     """Links between the same two elements lie on each other and read as one.
 
+    If they look alike and at most one has a label, the one link that shows says it all, and the
+    finding is only information.
+
     Cannot see: links that share both ends of their length but part in the middle.
 
     Options:
@@ -127,7 +130,13 @@ def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome
             links,
             f"move both ends of {name} {_aside(routes)}, or draw one link for all",
             {"links": len(links), "length": in_file_units(round(routes.lines[stack[0]].length, 1))},
+            severity=None if _say_unlike_things(links) else "info",
         )
+
+
+def _say_unlike_things(links: list[Link]) -> bool:
+    names = {each.name.strip() for each in links} - {""}
+    return len(names) > 1 or len({(k.kind, k.paint.dashed, k.paint.stroke) for k in links}) > 1
 
 
 def _stacks(routes: Routes, rows: list[int], min_share: float) -> list[list[int]]:

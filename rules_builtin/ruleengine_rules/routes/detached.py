@@ -93,7 +93,7 @@ def _gaps(routes: Routes, max_gap: float) -> Iterator[tuple[Link, int, Element, 
         parts = [geometry.outline(end), geometry.outline(whole)]
         parts += [shapely.Polygon(end.label_box.corners)] if end.label_box else []
         gap = float(shapely.distance(parts, shapely.Point(tips[at])).min())
-        if gap > max_gap + line.route_error:
+        if gap > max_gap + line.route_error and "message" not in line.traits:
             yield line, int(sides[at]), end, gap
 
 
@@ -107,8 +107,10 @@ def _into_blank_space(routes: Routes, labels: Labels | None, reach: float) -> li
     arrows = [k for k in arrows if k.id not in tagged and _leaves_a_node(geometry, k)]
     tips = bounds_of(Box.around(arrow.points[-1]) for arrow in arrows)
     asked, rows = geometry.index.query(tips, reach)
-    # The middle of a container is blank space too.
+    # The middle of a container is blank space too, for an arrow that starts in it.
     is_inside = geometry.overhangs(tips[asked], rows).max(1, initial=-np.inf) < -reach
+    starts = bounds_of(Box.around(arrow.points[0]) for arrow in arrows)
+    is_inside &= geometry.overhangs(starts[asked], rows).max(1, initial=-np.inf) < 0
     is_zone = geometry.where(lambda element: element.role == "container")[rows]
     reached = set(asked[~(is_zone & is_inside)].tolist())
     reached.update(labels.index.query(tips, reach)[0].tolist() if labels else ())
@@ -120,7 +122,7 @@ def _into_blank_space(routes: Routes, labels: Labels | None, reach: float) -> li
 
 
 def _leaves_a_node(geometry: Geometry, arrow: Link) -> bool:
-    if "legend" in arrow.traits:
+    if not arrow.traits.isdisjoint(("legend", "message")):
         return False
     if arrow.source is None:
         _, rows = geometry.index.query(bounds_of([Box.around(arrow.points[0])]), _TOUCH)

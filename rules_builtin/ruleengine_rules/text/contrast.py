@@ -38,7 +38,8 @@ _LARGE_BOLD = 18.66
 # Contrast ratios for ordinary text, and for large.
 _AA = 4.5, 3
 _LEGIBLE = 2, 1.6  # White on the stock orange of cloud diagrams has 2.14, and reads well.
-_VISIBLE = 1.3
+_VISIBLE = 1.3, 1.15
+_RANKS = "info", "warning", "error"
 _SAME_HUE = 48  # Of 255, in each channel. Red on a grey of the same brightness is still seen.
 
 Shades = frozenset[str]
@@ -64,8 +65,9 @@ def low_contrast(
     """Text is too close in colour to what is behind it.
 
     The measure is WCAG's contrast ratio. Text that is all but invisible, under 1.3 and close in hue
-    too, is an error. Text that is hard to read, under 2 or under 1.6 if it is large, is a warning.
-    Legible text that misses WCAG's level AA is information; the profile `accessible` warns of it.
+    too, is an error. Text that is hard to read, under 2, is a warning. Large text needs a little
+    less. Legible text that misses WCAG's level AA is information, which the profile `accessible`
+    raises to a warning.
 
     What is behind the middle of each run of text is worked out from paint order, opacity and label
     backgrounds, on a white page if the diagram names no colour. There is one finding for each pair
@@ -82,8 +84,9 @@ def low_contrast(
     if not any(run.color for run in labels.runs):
         raise NotSupplied("no label's colour is known")
     faint: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
-    hard: set[tuple[str, str]] = set()
-    is_demanded = ratio is not None or large_ratio is not None or labels.geometry.diagram.formal
+    worst: dict[tuple[str, str], Severity] = defaultdict(lambda: "info")
+    is_demanded = (ratio, large_ratio) != (None, None) or labels.geometry.diagram.formal
+    mildest: Severity = "warning" if is_demanded else "info"
     least = _AA[0] if ratio is None else ratio, _AA[1] if large_ratio is None else large_ratio
     judged, unknown = set[int](), set[int]()
     for row, run, shades in _backdrops(labels):
@@ -96,8 +99,8 @@ def low_contrast(
         if reached < (needed := least[is_large]):
             rows = faint[colors := (run.color.upper(), backdrop)]
             rows[row] = max(needed, rows.get(row, 0))
-            if is_demanded or reached < _LEGIBLE[is_large]:
-                hard.add(colors)
+            severity = _severity(run, *colors, is_large)
+            worst[colors] = max(worst[colors], severity, mildest, key=_RANKS.index)
     yield Measured("labels_low_contrast", len(set().union(*faint.values())), of=len(judged))
     if unknown:
         yield NotJudged(
@@ -105,13 +108,17 @@ def low_contrast(
         )
     for colors, rows in faint.items():
         finding = _finding([labels.owners[row] for row in rows], *colors, max(rows.values()))
-        yield finding._replace(severity=_severity(*colors) if colors in hard else "info")
+        yield finding._replace(severity=worst[colors])
 
 
-def _severity(color: str, backdrop: str) -> Severity:
+def _severity(run: Run, color: str, backdrop: str, is_large: bool) -> Severity:
+    """By what the reader loses. A faint rule or slash loses no word."""
+    reached = contrast(color, backdrop)
+    if reached >= _LEGIBLE[is_large or run.bold] or not any(map(str.isalnum, run.text or "a")):
+        return "info"
     channels = zip(bytes.fromhex(color[1:]), bytes.fromhex(backdrop[1:]), strict=True)
     is_same_hue = all(abs(a - b) <= _SAME_HUE for a, b in channels)
-    return "error" if is_same_hue and contrast(color, backdrop) < _VISIBLE else "warning"
+    return "error" if is_same_hue and reached < _VISIBLE[is_large] else "warning"
 
 
 @lru_cache(maxsize=4096)

@@ -14,6 +14,7 @@ from ruleengine import (
     Outcome,
     Render,
     Resize,
+    Severity,
     amount,
     called,
     in_file_units,
@@ -23,6 +24,9 @@ from ruleengine.testing import element, sketch
 
 from ..rhythm.derived import TileSizes
 from .room import ACROSS, DOWN, ROUNDING, Fit, Fits, is_widened
+
+_SMALL_SYMBOL = 80  # The longer side of the stock cylinder, actor and document.
+_TWO_LETTERS = 12
 
 
 def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
@@ -80,7 +84,8 @@ def label_clipped(
     """A label runs out of its box, or is cut off by it.
 
     A caption, which is set outside its shape on purpose, is left alone. So is bare text, unless it
-    is cut off.
+    is cut off. Text that stays readable is milder: a letter or two through the outline of a shape
+    that is no rectangle, and a name that is wider than a small symbol.
 
     Cannot see: text that stays in the box but crosses the outline of a symbol that is not known.
 
@@ -103,7 +108,24 @@ def label_clipped(
         where = f"the {sides[0]} of its box" if sides else "its outline"
         message = f"the label {called(fit.element)} {how} {where}"
         finding = fit.finding(message, sides, diagram.label_padding)
+        finding = finding._replace(severity=None if diagram.formal else _severity(fit, sides))
         yield tiles.for_the_level(finding, fit.element) if advice == "level" and tiles else finding
+
+
+def _severity(fit: Fit, sides: list[str]) -> Severity:
+    """Nothing is lost where text only pokes through a slanting outline, or outgrows a symbol."""
+    owner = fit.element
+    if owner.lettering.clipped or owner.role == "container":
+        return "error"
+    if len(owner.name.strip()) == 1 and not owner.name.isalnum():
+        return "info"  # The ink of a sign is far smaller than its line.
+    reach = max(fit.spill, *(-margin for margin in fit.margins.values()))
+    is_symbol = owner.shape != "rectangle" or "icon" in owner.traits
+    if is_symbol and max(fit.box[2:]) <= _SMALL_SYMBOL and set(sides) <= set(ACROSS):
+        return "warning" if reach > _TWO_LETTERS else "info"
+    if is_symbol and reach <= _TWO_LETTERS:
+        return "warning" if reach > _TWO_LETTERS / 2 else "info"
+    return "error"
 
 
 @rule(
@@ -121,6 +143,9 @@ def label_cramped(
 ) -> Iterator[Outcome]:
     """A label fits its box, but all but touches a side.
 
+    While it stays inside the line, that is only information, unless a margin was asked for or the
+    diagram is a model from a tool with checks of its own.
+
     Cannot see: a label that runs into an icon drawn inside the box.
 
     Options:
@@ -129,6 +154,7 @@ def label_cramped(
         advice: With "level", a tile of a map is told the size that its whole level needs.
     """
     wanted = diagram.label_padding if margin is None else margin
+    is_demanded = margin is not None or vertical_margin or diagram.formal
     rounding = min(diagram.tolerance, ROUNDING)
     worse = {fit.element.id for fit, _ in fits.clipped}
     cramped = []
@@ -151,6 +177,8 @@ def label_cramped(
         room = f"a margin of {amount(fit.margins[sides[0]])} on the {sides[0]}"
         message = f"the label {called(fit.element)} has {room}, and needs {amount(needed)}"
         finding = fit.finding(message, sides, needed)
+        if not is_demanded and fit.margins[sides[0]] >= 0:
+            finding = finding._replace(severity="info")
         yield tiles.for_the_level(finding, fit.element) if advice == "level" else finding
 
 

@@ -11,8 +11,6 @@ from ..geometry import Geometry
 from ..labels import Labels
 from .verdicts import Contact, Reasons
 
-_DEPTH = 1.5  # A border that is not this far into the ink only underlines it, or brushes it.
-
 
 class Pair(NamedTuple):
     geometry: Geometry
@@ -54,8 +52,7 @@ def contacts(labels: Labels) -> Iterator[Contact[Item, Element]]:
     if not near.any():
         return
     runs, rows = runs[near], rows[near]
-    cores = shapely.buffer(labels.ink[runs], -_DEPTH, join_style="mitre")
-    struck = shapely.intersects(cores, shapely.boundary(geometry.outlines_of(rows)))
+    struck = shapely.intersects(labels.cores_of(runs), shapely.boundary(geometry.outlines_of(rows)))
     owners, rows = labels.run_owners[runs[struck]], rows[struck]
     for at in first_of_each(owners, rows).tolist():
         pair = Pair(geometry, labels.owners[owners[at]], geometry.elements[rows[at]])

@@ -42,6 +42,16 @@ def drawn_line(pair: Pair) -> bool:
     return not pair.link.is_relationship
 
 
+@REASONS.add("consequence")
+def under_it_with_its_ends(pair: Pair) -> bool:
+    geometry, cover = pair.geometry, pair.cover.item
+    ends = list(map(geometry.named, (pair.link.source, pair.link.target)))
+    return isinstance(cover, Element) and all(
+        end and cover.paints_over(end) and geometry.box(cover).holds(geometry.box(end))
+        for end in ends
+    )
+
+
 @REASONS.add("meant")
 def loose_under_shape(pair: Pair) -> bool:
     """It is tucked under a shape in place of being joined to it, or was left behind there."""

@@ -96,12 +96,12 @@ def buried(geometry: Geometry, hidden: list[Contact[Element, Element]]) -> set[i
 
 
 def contacts(geometry: Geometry) -> list[Contact[Element, Element]]:
-    """Only the first fault for each hidden element is listed."""
+    """An element is listed no further once it is known to be lost."""
     found, lost = [], set[int]()
     for pair in _candidates(geometry):
         if id(pair.lower) not in lost:
             found.append(contact := Contact(pair.upper, pair.lower, *REASONS.judge(pair)))
-            if contact.is_fault:
+            if contact.is_fault or contact.reason in _BURIALS:
                 lost.add(id(pair.lower))
     return found
 

@@ -129,13 +129,12 @@ def sticks_out(pair: Pair) -> bool:
     """A box lies across a zone's border, in line with its like inside the zone."""
     zone, box = pair.boxes
     is_plain = pair.smaller.role == "node" and pair.smaller.name and not pair.smaller.traits
-    if not (_is_zone(pair.larger) and is_plain and pair.differ_by(_ZONE_RATIO)):
+    is_place = _is_zone(pair.larger) and (pair.larger.name or pair.larger.paint.fill != "none")
+    if not (is_place and is_plain and pair.differ_by(_ZONE_RATIO)):
         return False
     members = pair.geometry.members.get(pair.larger.id, ())[:_MEMBERS_TRIED]
     like = [other for other in map(pair.geometry.box, members) if are_alike(box, other)]
-    return continues_a_row(box, zone, like) and not hides_words(
-        pair.geometry, pair.smaller, pair.larger
-    )
+    return continues_a_row(box, zone, like) and not pair.hides_words
 
 
 @REASONS.add("meant")
@@ -164,8 +163,8 @@ def stack(pair: Pair) -> bool:
     is_askew = not any(is_concentric(host, box, axis) for axis in (0, 1))
     is_close = all(abs(host[axis] - box[axis]) <= box[axis + 2] / 2 for axis in (0, 1))
     names = {plain(pair.larger.name), plain(pair.smaller.name)} - {""}
-    is_stack = are_alike(host, box) and is_askew and is_close and len(names) < 2
-    return is_stack and not pair.geometry.diagram.formal
+    is_one_thing = len(names) < 2 and (is_close or pair.both(lambda card: card.name))
+    return are_alike(host, box) and is_askew and is_one_thing and not pair.geometry.diagram.formal
 
 
 @REASONS.add("meant")

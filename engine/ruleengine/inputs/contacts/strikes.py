@@ -1,5 +1,6 @@
 """A link that is seen to run through the words of a label."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -7,10 +8,12 @@ import numpy as np
 import shapely
 
 from ..._index import first_of_each
-from ..._model import Element, Item, Link
-from ..labels import Labels, is_exposed
+from ..._model import Box, Element, Item, Link
+from ..labels import Labels, is_exposed, label_box
 from ..routes import Routes
 from .verdicts import Contact, Reasons
+
+_PALER = 160  # Of 255, in every channel: #A0A0A0 behind black.
 
 
 class Pair(NamedTuple):
@@ -45,6 +48,25 @@ def points_at_it(pair: Pair) -> bool:
 def line_over_shape(pair: Pair) -> bool:
     """Lines are drawn over a shape to divide it, or to cross it out."""
     return not pair.link.is_relationship and not is_exposed(pair.owner)
+
+
+@REASONS.add("meant")
+def leader(pair: Pair) -> bool:
+    """A drawn line stops just inside the words that it leads to."""
+    words, tips = label_box(pair.owner), (pair.link.points[0], pair.link.points[-1])
+    return not pair.link.is_relationship and any(words.holds(Box.around(tip)) for tip in tips)
+
+
+@REASONS.add("meant")
+def faint_line(pair: Pair) -> bool:
+    """Dark letters read well through a thin, pale line."""
+    paint, runs = pair.link.paint, pair.owner.lettering.runs
+    line, letters = _channels(paint.stroke), _channels(runs[0].color if runs else None)
+    return bool(line and letters) and paint.stroke_width <= 1 and min(line) - max(letters) >= _PALER
+
+
+def _channels(color: str | None) -> bytes:
+    return bytes.fromhex(color[1:]) if color and re.fullmatch("#[0-9a-fA-F]{6}", color) else b""
 
 
 @REASONS.add("meant")
@@ -95,7 +117,7 @@ def contacts(
     runs, links = runs[shows], links[shows]
     if not len(runs):
         return []
-    ink, errors = labels.ink[runs], routes.errors[links]
+    ink, errors = labels.cores_of(runs), routes.errors[links]
     ink[errors > 0] = shapely.buffer(ink[errors > 0], -errors[errors > 0])
     struck = shapely.intersects(ink, routes.lines[links])
     owners, links = labels.run_owners[runs[struck]], links[struck]

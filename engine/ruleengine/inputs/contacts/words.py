@@ -18,7 +18,7 @@ _REPRINT = 1  # How far apart two printings of one label may be.
 _LETTER = 0.3  # Of the square of the font's size: the ink box of an average letter.
 _USUAL_SIZE = 12
 _OVERPRINTED = 1.5  # With fewer letters than this on each other, the words can still be made out.
-_ALL = 0.95
+_GLIMPSE = 0.5  # Of a letter.
 
 
 class TwoLabels(NamedTuple):
@@ -43,6 +43,12 @@ def reprint(pair: TwoLabels) -> bool:
     return pair.first.name == pair.second.name and one.holds(other, _REPRINT)
 
 
+@ON_LABELS.add("meant")
+def no_words(pair: TwoLabels) -> bool:
+    """Dots, dashes and signs are ornament, and their ink is a small part of their box."""
+    return not all(any(map(str.isalnum, owner.name)) for owner in pair[:2] if owner.name)
+
+
 @ON_LABELS.add("fault")
 def labels_touch(pair: TwoLabels) -> bool:
     return pair.letters < _OVERPRINTED
@@ -55,8 +61,9 @@ class LabelOnShape(NamedTuple):
     shape: Element
     letters: float
     """About how many lie on the shape."""
-    share: float
-    """Of all its ink."""
+    is_all_hidden: bool
+    """By this shape, or by several together."""
+    is_written_over: bool
 
     @property
     def is_under(self) -> bool:
@@ -86,14 +93,17 @@ def own_shape(pair: LabelOnShape) -> bool:
 
 
 @ON_SHAPES.add("meant")
-def painted_out(pair: LabelOnShape) -> bool:
-    """A panel is laid over old words to replace them, and leaves no trace of them."""
-    return pair.is_under and pair.share >= _ALL and not _is_node(pair.shape)
+def written_again(pair: LabelOnShape) -> bool:
+    """It is wholly out of sight, and other words show in its place."""
+    return (
+        pair.is_under and pair.is_all_hidden and pair.is_written_over and pair.shape.role != "node"
+    )
 
 
 @ON_SHAPES.add("fault")
-def text_left_under_node(pair: LabelOnShape) -> bool:
-    return pair.is_under and pair.share >= _ALL and pair.is_bare_text
+def label_out_of_sight(pair: LabelOnShape) -> bool:
+    """No half word is left to puzzle over, and often it is only a leftover."""
+    return pair.is_under and pair.is_all_hidden
 
 
 @ON_SHAPES.add("fault")
@@ -150,15 +160,17 @@ def _on_shapes(labels: Labels, hidden_by: HiddenBy) -> Iterator[Contact[Item, It
     meet = shapely.intersects(labels.ink[runs], shapely.buffer(bodies, -geometry.slack)[places])
     runs, rows, places = runs[meet], rows[meet], places[meet]
     shared = shapely.area(shapely.intersection(labels.ink[runs], bodies[places]))
-    owners, inked = (
-        labels.run_owners[runs],
-        np.bincount(labels.run_owners, shapely.area(labels.ink)),
-    )
-    letters = _sums(owners, rows, shared / _letter_areas(labels, runs))
-    shares = _sums(owners, rows, shared / inked[owners])
-    for (at, row, count), (_, _, share) in zip(letters, shares, strict=True):
+    owners, covered = labels.run_owners[runs], covers[near][meet]
+    left = shapely.area(labels.ink)
+    # Shapes that cover the same letters are counted twice, which only errs towards a warning.
+    left = np.maximum(0, left - np.bincount(runs[covered], shared[covered], len(left)))
+    in_sight = np.bincount(labels.run_owners, left / _letter_areas(labels, np.arange(len(left))))
+    under, over = labels.meetings
+    written_over = set(labels.run_owners[under[labels.visible[over]]].tolist())
+    for at, row, letters in _sums(owners, rows, shared / _letter_areas(labels, runs)):
         owner, shape = labels.owners[at], geometry.elements[row]
-        pair = LabelOnShape(geometry, hidden_by, owner, shape, count, share)
+        seen = in_sight[at] < _GLIMPSE, at in written_over
+        pair = LabelOnShape(geometry, hidden_by, owner, shape, letters, *seen)
         yield Contact(owner, shape, *ON_SHAPES.judge(pair))
 
 
