@@ -2,11 +2,9 @@
 
 from ruleengine import Element, Geometry, Item, Link, Routes, called
 
-_KINDS = {"container": "an unnamed container", "text": "an empty text"}
-
 
 def called_in(geometry: Geometry, item: Item) -> str:
-    """Its label. A row goes by its table too, and a blank element by the text on it, or its id."""
+    """Its label. A row goes by its table too."""
     if not isinstance(item, Element):
         return called(item)
     if "row" in item.traits and (table := _table_of(geometry, item)):
@@ -27,6 +25,6 @@ def link_called(link: Link, geometry: Geometry | Routes) -> str:
     geometry = geometry.geometry if isinstance(geometry, Routes) else geometry
     ends = {"from": geometry.named(link.source), "to": geometry.named(link.target)}
     names = {way: called_in(geometry, end) for way, end in ends.items() if end}
-    if link.name or all(name == ends[way].id for way, name in names.items()):
+    if link.name or set(names.values()) <= {link.source, link.target}:
         return f"link {called(link)}"
     return " ".join(("the link", *(f"{way} {name}" for way, name in names.items())))

@@ -155,7 +155,7 @@ def test_the_nearest_settings_win_whole_and_flags_win_over_them(command, tmp_pat
     for folder in (tmp_path, tmp_path / "inner"):
         (folder / "a.json").write_bytes(native(HALF_LABELLED))
     (tmp_path / "pyproject.toml").write_text("[tool.ruleengine]\nprofile = 'executive'")
-    (tmp_path / "inner/ruleengine.toml").write_text("")
+    (tmp_path / "inner/ruleengine.toml").write_text("profile = 'showcase'")
     assert command("run", "a.json")[0] == 1
     assert command("run", "inner/a.json")[0] == 0
     assert command("run", "a.json", "--profile", "default")[0] == 0

@@ -125,12 +125,12 @@ def test_a_link_that_was_meant_to_be_seen_is_an_error(found, lost):
     assert [finding.severity for finding in found("dangling-link", A, lost)] == ["error"]
 
 
-def test_a_drawing_pasted_on_itself_is_one_error(found):
+def test_a_drawing_pasted_on_itself_is_only_information(found):
     copies = vertex("a2", value="Shop"), vertex("b2", 400, value="Bank")
     other = vertex("c", 0, 200, value="Audit"), vertex("d", 0, 200, value="Tax")
     findings = found("hidden-element", A, B, *copies, *other)
-    assert sorted(list(finding.subjects) for finding in findings) == [["a", "b"], ["c", "d"]]
-    assert {finding.severity for finding in findings} == {"error"}
+    severities = {finding.subjects: finding.severity for finding in findings}
+    assert severities == {("a", "b"): "info", ("c", "d"): "error"}
 
 
 def test_swatches_with_words_beside_them_explain_colours(found):

@@ -270,7 +270,7 @@ def test_a_level_link_to_a_circle_stays_level_when_its_container_grows(engine):
 
 def test_the_labels_of_a_link_stay_on_it_when_a_pile_is_spread(engine):
     label = (
-        '<mxCell id="port" value="Gi1" vertex="1" parent="e">'
+        '<mxCell id="port" value="Gi1" style="edgeLabel" vertex="1" parent="e">'
         '<mxGeometry x="-0.5" relative="1" as="geometry"/></mxCell>'
     )
     now = after(

@@ -116,7 +116,7 @@ MEANT = {
         drawn(a=text(0, 0, 60, 14), b=text(1, 0, 60, 14, name="a")),
         drawn(a=text(0, 0, 60, 14), b=text(3, 0, 60, 14, name="a")),
     ],
-    "text-on-node": [
+    "text-on-shape": [
         drawn(a=element(*A, paint=WHITE), it=text(90, 40, 80, 14)),
         drawn(it=text(90, 40, 80, 14), a=element(*A, paint=WHITE)),
     ],

@@ -72,6 +72,18 @@ EA_PAIR = placed(1, "Ship", (10, 10, 90, 50)), placed(2, "Dock", (300, 10, 90, 5
 
 # Where one rule has two rows, they have different causes and different cures.
 CAUGHT = {
+    "a link's label has strayed far from it": drawn(
+        "stray-label", A, B, to("a", "b", value="pays", inner=point(0, 300, "offset"))
+    ),
+    "a label hides its own link": drawn(
+        "hidden-link", A, box("b", 140), to("a", "b", value="pays each month")
+    ),
+    "a link starts in the open": drawn(
+        "detached-link", A, B, to("a", "b", "exitX=1;exitY=3;exitPerimeter=0")
+    ),
+    "a border strikes through a remark": drawn(
+        "label-on-border", A, vertex("t", 50, 12, 100, 20, FREE_TEXT, value="under review")
+    ),
     "two shapes have one id": drawn("duplicate-id", A, box("a", 300)),
     "an arrow points at a deleted shape": drawn("dangling-link", A, to("a", "gone")),
     "a shape has no position or size": drawn(
@@ -259,9 +271,6 @@ UNCAUGHT = {
     "a box has no label": drawn(None, A, vertex("b", 300)),
     "two different boxes have one name": drawn(None, A, box("b", 300, value="a")),
     "a box is joined to nothing": drawn(None, *SQUARE[:3], to("a", "b")),
-    "a link's label has strayed far from it": drawn(
-        None, A, B, to("a", "b", value="pays", inner=point(0, 300, "offset"))
-    ),
     "a link is the colour of the page": drawn(None, A, B, to("a", "b", "strokeColor=#FFFFFF")),
     "a picture is stretched": drawn(None, vertex("a", 0, 0, 60, 20, f"{ICON}imageAspect=0")),
     "the legend lacks a colour": drawn(

@@ -19,7 +19,7 @@ def test_copies_on_one_spot_are_one_finding(engine):
 
 def test_a_heap_fails_and_says_that_not_all_of_it_is_listed(engine):
     report = report_on(
-        engine, *(vertex(f"n{n}", 3 * n, 3 * n, 400 + 5 * n, 400, value=n) for n in range(100))
+        engine, *(vertex(f"n{n}", 4 * n, 4 * n, 400 + 5 * n, 400, value=n) for n in range(100))
     )
     assert not report.passed
     assert ("overlap", "stopped after 1000 findings") in cut_short(report)
@@ -29,4 +29,4 @@ def test_links_that_all_strike_each_other_s_labels_are_not_all_compared(engine):
     links = (edge(f"e{n}", "a", "b", "labelBackgroundColor=none", value=n) for n in range(200))
     report = report_on(engine, vertex("a"), vertex("b", 300), *links)
     reasons = [reason for rule, reason in cut_short(report) if rule == "label-route-clearance"]
-    assert any("were not compared" in reason for reason in reasons)
+    assert any("too many" in reason for reason in reasons)

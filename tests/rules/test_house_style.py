@@ -40,7 +40,11 @@ PLANTED = [
     ("stroke-width", "warning", page(card=CARD + "strokeWidth=2.5;")),
     ("relative-corner", "warning", page(card=CARD + "absoluteArcSize=0;")),
     ("off-grid", "warning", page(box("Claims", 303, 300))),
-    ("label-background", "warning", page(arrow=ARROW + "labelBackgroundColor=none;", label="pays")),
+    (
+        "label-background",
+        "warning",
+        page(arrow=ARROW + "labelBackgroundColor=none;", label="pays"),
+    ),
     ("arrowhead-unset", "warning", page(arrow="")),
     ("xml-comment", "warning", page("<!-- zones -->", "<!-- links -->")),
 ]
@@ -49,7 +53,8 @@ PLANTED = [
 @pytest.mark.parametrize(("rule", "severity", "file"), PLANTED, ids=[row[0] for row in PLANTED])
 def test_one_planted_cause_is_one_finding(sap, rule, severity, file):
     found = [(f.rule, f.severity) for f in sap.check(file).findings]
-    assert [each for each in found if each[0] != "unexplained-color"] == [(rule, severity)]
+    others = "unexplained-color", "label-route-clearance"  # With no background, a label is struck.
+    assert [each for each in found if each[0] not in others] == [(rule, severity)]
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,7 @@ class _RoleFinder:
         step = np.abs(shift).max(1)
         stacked = np.abs(shift[:, :2] - shift[:, 2:]).max(1) <= geometry.slack
         stacked &= (step > 1) & (step <= np.minimum(_STACK_STEP, self.thickness[front] / 3))
-        names = geometry.numbered(lambda e: e.name.rstrip("0123456789"))
+        names = geometry.numbered(lambda e: e.name.rstrip("0123456789") or e.name)
         # Two cards with unlike names may have slipped, but three in steps are laid so.
         deep = np.bincount(np.append(front[stacked], back[stacked]), minlength=len(names)) > 1
         alike = ~self.labelled[back] | (names[back] == names[front])

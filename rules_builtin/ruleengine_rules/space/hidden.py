@@ -43,7 +43,8 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     container, or the label of either. Partial cover is an `overlap`. Two solid elements with one
     box fire it whatever their paint. All that one element hides is one finding.
 
-    Nothing is lost under a copy, or under a picture that leaves the caption of another in sight.
+    Nothing is lost under a picture that leaves the caption of another in sight, or under a copy or
+    two, which are listed as information.
 
     Cannot see: what is hidden under a picture, a symbol of unknown outline or several elements
     together; any cover where the fill or the paint order is not known.
@@ -55,6 +56,15 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
         causes[geometry.row(cover), reason == "hides-label"].append(lower)
     for (row, labels_only), lost in causes.items():
         yield _finding(geometry, geometry.elements[row], lost, labels_only)
+    if copies := [each.second for each in contacts.hidden if each.reason == "copy-on-top"]:
+        yield Finding(
+            f"the file holds elements that lie under copies of themselves: {listed(copies)}",
+            copies,
+            "delete one of each pair, and keep its links",
+            {"hidden": [copy.id for copy in copies]},
+            severity="info",
+            grouped=True,
+        )
 
 
 def _finding(geometry: Geometry, cover: Element, lost: list[Element], labels_only: bool) -> Finding:

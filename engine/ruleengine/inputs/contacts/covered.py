@@ -177,4 +177,4 @@ def _near_the_ends(routes: Routes) -> Floats:
 
 def _holds_any(bounds: Floats, points: Floats) -> Indices:
     inside = (bounds[:, None, :2] <= points) & (points <= bounds[:, None, 2:])
-    return np.flatnonzero(inside.all(2).any(1))
+    return np.flatnonzero(np.any(inside.all(2), axis=1))

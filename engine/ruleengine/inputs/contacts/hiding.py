@@ -13,7 +13,8 @@ from ..geometry import Geometry
 from .verdicts import Contact, Reasons
 
 _COVERS_TRIED = 4  # For each element, from the top down: a pile has thousands.
-_COPIES_TRIED = 50
+_COPIES = 3
+_CROWD = 20
 _STAND_IN = 1.6  # Times its area: a cover that is no larger takes an element's place.
 _COPY_SHIFT = 20  # Editors paste a copy about this far from its original.
 _BURIALS = "hides-element", "copy-on-top"
@@ -74,16 +75,16 @@ def _is_stand_in(pair: Pair) -> bool:
 
 
 def _has_copy_on_top(geometry: Geometry, element: Element) -> bool:
-    box = geometry.box(element)
+    """A slip of the hand leaves a copy or two. A program that has lost its places leaves more."""
+    box, name = geometry.box(element), plain(element.name)
     _, rows = geometry.index.query(bounds_of([Box.around(box.centre)]))
-    others = (geometry.elements[row] for row in rows[-_COPIES_TRIED:].tolist())
-    return not geometry.diagram.formal and any(
-        (other.order or 0, geometry.row(other)) > (element.order or 0, geometry.row(element))
-        and plain(other.name) == plain(element.name)
-        and box.grown(_COPY_SHIFT).holds(geometry.box(other))
-        and geometry.box(other).grown(_COPY_SHIFT).holds(box)
-        for other in others
-    )
+    shifts = np.abs(geometry.bounds[rows] - bounds_of([box])).max(1)
+    rows = rows[shifts <= _COPY_SHIFT]
+    if geometry.diagram.formal or len(rows) > _CROWD:
+        return False
+    copies = [row for row in rows.tolist() if plain(geometry.elements[row].name) == name]
+    topmost = max(copies, key=lambda row: (geometry.elements[row].order or 0, row))
+    return len(copies) <= _COPIES and geometry.elements[topmost] is not element
 
 
 def buried(geometry: Geometry, hidden: list[Contact[Element, Element]]) -> set[int]:

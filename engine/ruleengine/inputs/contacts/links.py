@@ -88,10 +88,12 @@ def through_a_bus(pair: Pair) -> bool:
     cut = line.intersection(shapely.Polygon(box.corners)).bounds
     is_across = cut[along + 2] - cut[along] <= min(box[2:])
     spans = max(box[2:]) >= _SPAN * min(ends, default=0)
-    return is_across and spans and not _strikes_name(pair, line)
+    return is_across and spans and not _may_strike_name(pair, line)
 
 
-def _strikes_name(pair: Pair, line: shapely.LineString) -> bool:
+def _may_strike_name(pair: Pair, line: shapely.LineString) -> bool:
+    if not pair.element.label_box:
+        return bool(pair.element.name)
     words = (shapely.Polygon(each.corners) for each in lines_of(pair.element))
     return not pair.element.paints_over(pair.link) and any(map(line.intersects, words))
 

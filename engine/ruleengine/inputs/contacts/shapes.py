@@ -27,7 +27,7 @@ from .verdicts import Contact, Reasons
 
 _ROUNDED_OFF = 0.3  # Of its radius: how far in a rounded corner lies, which is 1 - cos 45°.
 _TAG_RATIO = 1.5  # A tag sits on things with at least this many times its area.
-_PORT_RATIO = 3
+_EMBLEM_RATIO = 3
 _MEMBERS_TRIED = 200
 _ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
 
@@ -171,14 +171,14 @@ def stack(pair: Pair) -> bool:
 def port(pair: Pair) -> bool:
     """A box is centred on the border of a much larger one."""
     host, box = pair.boxes
-    return pair.differ_by(_PORT_RATIO) and is_centred_on_border(box, host) and pair.costs_nothing
+    return pair.differ_by(_ZONE_RATIO) and is_centred_on_border(box, host) and pair.costs_nothing
 
 
 @REASONS.add("meant")
 def emblem(pair: Pair) -> bool:
     """An icon with no link of its own says what kind of thing a much larger one is."""
     is_ornament = "icon" in pair.smaller.traits and not pair.geometry.is_linked(pair.smaller)
-    return is_ornament and pair.differ_by(_PORT_RATIO) and pair.costs_nothing
+    return is_ornament and pair.differ_by(_EMBLEM_RATIO) and pair.costs_nothing
 
 
 @REASONS.add("meant")

@@ -1,7 +1,7 @@
 """A link that is seen to run through the words of a label."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ _PALER = 160  # Of 255, in every channel: #A0A0A0 behind black.
 class Pair(NamedTuple):
     link: Link
     owner: Item
-    runs_through: Mapping[tuple[int, str | None], object] = {}
+    runs_through: Container[object]
     """By the link's identity and the element's id, the nodes that links are at fault to enter."""
 
     @property
@@ -121,7 +121,7 @@ def contacts(
     ink[errors > 0] = shapely.buffer(ink[errors > 0], -errors[errors > 0])
     struck = shapely.intersects(ink, routes.lines[links])
     owners, links = labels.run_owners[runs[struck]], links[struck]
-    faults = {(id(each.first), each.second.id): each for each in through if each.is_fault}
+    faults = {(id(each.first), each.second.id) for each in through if each.is_fault}
     pairs = (
         Pair(routes.links[links[at]], labels.owners[owners[at]], faults)
         for at in first_of_each(owners, links).tolist()

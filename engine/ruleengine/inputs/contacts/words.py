@@ -176,7 +176,7 @@ def _on_shapes(labels: Labels, hidden_by: HiddenBy) -> Iterator[Contact[Item, It
 
 def _letter_areas(labels: Labels, runs: Indices) -> Floats:
     sizes = np.array([labels.runs[run].size or _USUAL_SIZE for run in runs.tolist()], float)
-    return _LETTER * sizes**2
+    return np.asarray(_LETTER * sizes**2)
 
 
 def _sums(one: Indices, other: Indices, amounts: Floats) -> list[tuple[int, int, float]]:
