@@ -409,6 +409,8 @@ class Diagram:
     """The margin that this format leaves between a label and its box."""
     separate_link_ids: bool = False
     """Links are numbered apart from elements, so one of each may share an id."""
+    reserved_ids: tuple[str, ...] = ()
+    """Ids in it that its editor keeps for itself, so that the editor cannot open it."""
     formal: bool = False
     """Its tool's own checks apply: no contact is excused by its looks, and taste is a warning."""
     spare: bool = False

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from ruleengine import (
     Diagram,
     Element,
@@ -42,6 +44,24 @@ def duplicate_id(diagram: Diagram) -> Iterator[Outcome]:
                 "give each an id of its own, and point its links and children at that",
                 {"count": len(items)},
             )
+
+
+@rule(
+    "reserved-id",
+    severity="error",
+    family="integrity",
+    structural=True,
+    fires=[evolve(sketch(sort=_LEFT), reserved_ids=("sort",))],
+    quiet=[sketch(sort=_LEFT)],
+)
+def reserved_id(diagram: Diagram) -> Iterator[Outcome]:
+    """Something has an id that the diagram's editor keeps for itself, so nothing is drawn."""
+    for id in diagram.reserved_ids:
+        yield Finding(
+            f'the editor cannot open a page that has the id "{id}"',
+            [id],
+            f'rename it "{id}1", and point its links and children at that',
+        )
 
 
 @rule(

@@ -71,9 +71,10 @@ def test_a_point_that_is_never_used_may_be_nan():
     assert items(A, B, edge("e", "a", "b", inner=point("NaN", "NaN", "sourcePoint")))["e"].points
 
 
-def test_an_id_that_draw_io_cannot_open_is_refused(engine):
-    (failure,) = engine.check(model(vertex("filter")).encode()).failures
-    assert "cannot open" in failure.message
+def test_an_id_that_draw_io_cannot_open_is_an_error_and_the_rest_is_judged(engine):
+    result = engine.check(model(vertex("filter"), A, vertex("b", 50, value="Bank")).encode())
+    assert fired(result, "reserved-id")
+    assert fired(result, "overlap")
 
 
 def test_an_html_export_is_read(engine):

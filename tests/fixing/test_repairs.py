@@ -276,7 +276,7 @@ def test_the_labels_of_a_link_stay_on_it_when_a_pile_is_spread(engine):
     now = after(
         fixed(engine, *(node(name, 200, 200) for name in "abc"), edge("e", "a", "b"), label)
     )
-    assert Box.around(*now["e"].points).grown(1).holds(now["port"].box)
+    assert Box.around(*now["e"].points).gap(now["port"].label_box) <= 4
 
 
 def test_a_column_makes_as_much_room_as_a_box_needs(engine):

@@ -27,7 +27,7 @@ _ARRAY_MEMBERS = """at concat constructor copyWithin entries every fill filter f
     pop push reduce reduceRight reverse shift slice some sort splice toLocaleString toReversed
     toSorted toSpliced toString unshift values with hasOwnProperty isPrototypeOf valueOf
     __proto__"""
-_RESERVED_IDS = frozenset(_ARRAY_MEMBERS.split())
+RESERVED_IDS = frozenset(_ARRAY_MEMBERS.split())
 
 
 class Geometry(NamedTuple):
@@ -112,7 +112,6 @@ def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None
         if node is not outer:
             crowded += (each for each in outer.iterchildren("*") if each is not node)
         try:
-            _require_usable_id(outer)
             geometry = _geometry(node)
         except Refused as refusal:
             problems += (_about(problem, outer, page) for problem in refusal.problems)
@@ -172,12 +171,6 @@ def _about(problem: Problem, node: xml.Node, page: Page) -> Problem:
     return evolve(
         problem, message=f'cell "{subject}": {problem.message}', line=line, subject=subject
     )
-
-
-def _require_usable_id(cell: xml.Node) -> None:
-    if (id := cell.get("id")) in _RESERVED_IDS:
-        message = "draw.io cannot open a page that has this id"
-        raise Refused.because("schema/type", message, f'rename it "{id}1"', line=cell.sourceline)
 
 
 def _geometry(cell: xml.Node) -> Geometry | None:

@@ -9,7 +9,7 @@ from ruleengine.reading.colors import color
 from ruleengine.reading.steps import stereotypes_in
 
 from .captions import stopped_at_captions
-from .cells import Cell
+from .cells import RESERVED_IDS, Cell
 from .curves import along_curve, is_cubic, is_curved
 from .labels import label_of
 from .notation import head_of, kind_of, pointedness, raw_style, symbol_of
@@ -39,6 +39,7 @@ def diagram_of(cells: list[Cell], page: Page) -> Diagram:
         unstated=frozenset({"roles", "arrows"}),
         properties={**_page_waivers(cells), "font": "Helvetica"},
         comments=page.comments,
+        reserved_ids=tuple(cell.id for cell in cells if cell.id in RESERVED_IDS),
     )
 
 
