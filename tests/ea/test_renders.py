@@ -16,7 +16,7 @@ AUDIT = rect(10, 210, 100, 70) + text(40, 230, 40, "Audit")
 def diagram(**changes):
     boxes = {name: box for name, box in (BOXES | changes).items() if box}
     elements = [{"id": name, "name": name, "box": box} for name, box in boxes.items()]
-    return {"version": 1, "diagrams": [{"elements": elements, "label_padding": 8}]}
+    return {"version": 1, "diagrams": [{"elements": elements, "label_padding": 8, "formal": True}]}
 
 
 def refined(engine, *marks, **changes):
