@@ -58,6 +58,8 @@ def project(command):
         ("element", "element.inside.size() == 0 || element.inside[0].width < 300", NODES),
         ("element", "!has(element.properties.owner)", ["Shop"]),
         ("element", "element.width * 2.0 < 500.0 && element.height <= 60.5", ["Back office"]),
+        ("element", '"c4/person" in element.traits || element.role == "node"', ["Back office"]),
+        ("element", '!("store" in element.traits + element.stereotypes)', []),
         ("link", "[link.source, link.target].all(end, has(end.properties.owner))", ["posts"]),
         ("diagram", "diagram.links.size() == diagram.elements.size()", [""]),
     ],
@@ -70,6 +72,11 @@ def test_a_message_holds_fields_and_nothing_else():
     message = "{source} ({source.properties.owner}, {source.width}) in {link.target.inside} {{ok}}"
     expected = "Shop (Ana, 120) in Back office {ok}"
     assert said(each="link", require="false", message=message) == [expected]
+
+
+def test_any_message_may_name_the_diagram():
+    page = sketch({"name": "Stock"}, a=(0, 0, 90, 40))
+    assert said(page, require="false", message="{name} on {diagram.name}") == ["a on Stock"]
 
 
 def test_a_card_with_an_icon_and_a_text_is_one_element():
@@ -99,6 +106,9 @@ def test_a_loose_end_is_a_blank_element():
         ({"require": "element.name > 3"}, "no matching overload"),
         ({"require": 'element.name.matches("(")'}, "invalid regular expression"),
         ({"require": 'element.role in ["node", "contaner"]'}, 'nearest valid name is "container"'),
+        ({"require": 'element.fill != "#ff0000"'}, 'no colour is spelt "#ff0000"'),
+        ({"require": '!(element.stroke in ["none", "red"])'}, 'no colour is spelt "red"'),
+        ({"where": '"icons" in element.traits'}, 'nearest valid name is "icon"'),
         ({"require": "element.width * 2 > element.height"}, "write 2.0"),
         ({"require": "element.outgoing.all(k, k.target != element)"}, "compare `.id`"),
         ({"require": '["a"].map(a, a + a).map(a, a + a).size() > 0'}, "it has computed"),

@@ -15,6 +15,7 @@ from .protos import declare
 
 LONGEST = 10_000
 _FUNCTIONS = "size, contains, startsWith, endsWith, matches, has, all, exists, filter and map"
+_STATUS = re.compile(r"^[A-Z_]+: | \[[A-Z_]+\]$")  # CEL puts its messages between these.
 _COMPILE_ERROR = re.compile(r"<input>:(\d+):(\d+): (.*)")
 
 
@@ -53,8 +54,7 @@ def _answer(program: cel.Expression, values: Mapping[str, Any]) -> bool:
         answer = str(error)
     if isinstance(answer, bool):
         return answer
-    # Either is CEL's message, between the names of its status.
-    raise Failed(re.sub(r"^[A-Z_]+: | \[[A-Z_]+\]$", "", str(answer)))
+    raise Failed(_STATUS.sub("", str(answer)))
 
 
 def _check_pattern(pattern: str) -> None:
@@ -68,7 +68,7 @@ def _compiled(text: str, each: Subject, typed: bool) -> cel.Expression:
     try:
         return _environment(each, typed).compile(text)
     except RuntimeError as error:
-        raise _explained(str(error), each) from None
+        raise _explained(_STATUS.sub("", str(error)), each) from None
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Any
 
 from google.protobuf.message_factory import GetMessageClass
 
-from .._problems import Refused, unknown
+from .._problems import Refused
 from .fields import Usage
 from .protos import declare
 
@@ -81,14 +81,14 @@ def _check_operands(call: Node, sources: Sequence[Usage]) -> None:
         if call.function in _COMPARISONS and source.subject:
             message = f"it compares a whole {source.subject} or a list of them"
             raise Refused.because("define/compare", message, "compare `.id`, or `.size()`")
-        if call.function in _COMPARISONS and source.choices:
-            for text in _texts(call.arguments):
-                if text not in source.choices:
-                    raise Refused(unknown(source.name, text, source.choices))
         has_whole_number = any(each.constant.HasField("whole") for each in call.arguments)
         if call.function in _ARITHMETIC and source.type == "number" and has_whole_number:
             message = f"it mixes `{source.name}` with a whole number, which CEL does not allow"
             raise Refused.because("define/type", message, "write 2.0 for 2")
+    for text in _texts(call.arguments) if call.function in _COMPARISONS else ():
+        mistakes = [problem for source in sources if (problem := source.mistake_in(text))]
+        if mistakes and len(mistakes) == len(sources):
+            raise Refused(mistakes[0])
 
 
 def _require_plain_entries(over: Node) -> None:

@@ -28,8 +28,9 @@ class Template:
         )
 
     def _said(self, subjects: Subjects, value: Any, place: str) -> str:
-        usage = Usage(self._each, self._each)
-        for name in _steps(place, self._each):
+        usage, steps = _steps(place, self._each)
+        value = subjects.diagram if usage.subject == "diagram" else value
+        for name in steps:
             if name == "name" and usage.subject and isinstance(value, Item):
                 return _name(subjects, value)
             if usage.type == "table":
@@ -38,13 +39,15 @@ class Template:
         return _worded(subjects, value)
 
 
-def _steps(place: str, each: str) -> list[str]:
-    return place.strip().removeprefix(f"{each}.").split(".")
+def _steps(place: str, each: str) -> tuple[Usage, list[str]]:
+    """The variable that a place starts from, which need not be written, and the fields after it."""
+    start = "diagram" if place.strip().startswith("diagram.") else each
+    return Usage(start, start), place.strip().removeprefix(f"{start}.").split(".")
 
 
 def _check(place: str, each: str) -> None:
-    usage = Usage(each, each)
-    for name in _steps(place, each):
+    usage, steps = _steps(place, each)
+    for name in steps:
         if usage.type == "table":
             return
         if not usage.subject or usage.type.startswith("["):
