@@ -81,7 +81,7 @@ def test_one_long_name_grows_its_level_and_all_else_comes_along(kind):
 def test_a_hand_typed_draft_passes_after_one_fix(path):
     fixed = fix(path, engine=MAPS)
     assert raised(MAPS.check(path))
-    assert not raised(fixed.result)
+    assert not fixed.result.findings  # Not even a note that it has left its page.
     assert not fix(fixed.data, engine=MAPS).changed
 
 
@@ -122,12 +122,13 @@ def test_declared_groups_are_met_together(engine):
         assert not raised(fix(path, engine=judge, groupings=groupings).result)
 
 
-def test_a_map_that_fills_its_slide_gives_up_some_gaps_for_a_long_name():
+@pytest.mark.parametrize("cropped", [True, False], ids=["slide", "page"])
+def test_a_map_that_fills_its_page_gives_up_some_gaps_for_a_long_name(cropped):
     chart = Map("title-bars", 1)
     chart.tiles[0].name, chart.asides = LONG_NAME, []
     (diagram,) = MAPS.read(Source.of(chart.xml()))
     canvas = chart.root.width + 60, chart.root.height + 75
-    fixed = fix(native(evolve(diagram, canvas=canvas, cropped=True)), engine=MAPS)
+    fixed = fix(native(evolve(diagram, canvas=canvas, cropped=cropped)), engine=MAPS)
     now = items(fixed.data)
     (size,) = {now[tile.id].box[2:] for tile in chart.tiles}
     assert size > chart.tile

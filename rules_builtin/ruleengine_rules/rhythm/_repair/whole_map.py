@@ -34,29 +34,32 @@ class _Plan(NamedTuple):
     spacing: float = 1
 
 
-_ON_A_FULL_PAGE = (*(_Plan("fill the page", share) for share in (1, 0.7, 0.4)), _Plan("stay"))
+_GROW, _STAY = _Plan("grow"), _Plan("stay")
+_ON_A_FULL_PAGE = tuple(_Plan("fill the page", share) for share in (1, 0.7, 0.4))
 
 
 def map_edits(grids: Grids, board: Board) -> list[Edit]:
     """Raises `NoSolution`."""
     tree, diagram = grids.tree, grids.geometry.diagram
     labels = labels_of(tree, diagram, board.allows([SetStyle("", key, "") for key in PADDINGS]))
-    for plan in (_Plan("grow"), *_ON_A_FULL_PAGE):
+    # A map that fits a page which cuts nothing off should still fit it, but need not.
+    tries = [(plan, diagram.page) for plan in (_GROW, *_ON_A_FULL_PAGE)]
+    for plan, page in (*tries, (_STAY, board.page) if board.page else (_GROW, None)):
         boxes = _laid_out(grids, {} if plan.tiles == "stay" else labels, plan)
         by_id = companions(grids.geometry, boxes)
         by_id |= {part.element.id: box for part, box in boxes.items() if part.element}
-        if _stays_on_the_page(board, by_id):
+        if _stays_on(page, board, by_id):
             restyled = *_text_sizes(tree), *_paddings(labels, boxes, diagram.label_padding)
             return edits_moving(board, by_id) + [e for e in restyled if board.allows([e])]
     raise NoSolution("the map does not fit its page")
 
 
-def _stays_on_the_page(board: Board, boxes: Mapping[str, Box]) -> bool:
-    page = board.page
-    return page is None or all(
-        page.holds(box, 1) or not page.holds(board.box(board.elements[id]), 1)
-        for id, box in boxes.items()
-    )
+def _stays_on(page: Box | None, board: Board, boxes: Mapping[str, Box]) -> bool:
+    if page is None:
+        return True
+    were_on = [id for id in boxes if page.holds(board.box(board.elements[id]), 1)]
+    is_ignored = len(were_on) < len(boxes) and not board.page  # Its author drew past it.
+    return is_ignored or all(page.holds(boxes[id], 1) for id in were_on)
 
 
 def _laid_out(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[Part, Box]:
