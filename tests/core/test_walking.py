@@ -176,6 +176,17 @@ def test_unread_diagram_files_are_listed_and_fail_nothing(run):
     assert (unread, report["ok"]) == ({*names, "a.md"}, True)
 
 
+def test_diagram_code_in_other_kinds_of_document_is_listed(run):
+    blocks = {
+        "a.adoc": "= Shop\r\n\r\n[plantuml, shop, svg]\r\n----\r\na -> b\r\n----\r\n".encode(
+            "utf-16"
+        ),
+        "b.RST": b"Shop\n\n  .. mermaid::\n\n     graph TD\n",
+    }
+    save(blocks | {"fine.json": TIDY, "c.adoc": b"[source,d2]\n[d2 docs]", "d.rst": b".. note::"})
+    assert [(each["path"], each["line"]) for each in run()[3]["unread"]] == [(n, 3) for n in blocks]
+
+
 @pytest.mark.parametrize("name", ["text", "json", "sarif", "github", "junit", "html"])
 def test_every_report_says_which_files_were_not_read_and_what_to_do(command, name):
     save({"fine.json": TIDY, "flow.gliffy": b"{}"})

@@ -1,6 +1,7 @@
 """The kinds of diagram file that we know of and may have no reader for, and what to do instead."""
 
 import os
+import re
 
 from .._problems import Problem, Refused
 from .._registry import Registry
@@ -23,7 +24,15 @@ _KINDS = {
     "OmniGraffle": (EXPORT_AS_SVG, ".graffle"),
     "Dia": (EXPORT_AS_SVG, ".dia"),
     "tldraw": (EXPORT_AS_SVG, ".tldr"),
+    "OpenDocument's drawing format": (EXPORT_AS_SVG, ".odg", ".fodg"),
+    "StarUML": (EXPORT_AS_SVG, ".mdj"),
+    "UMLet": (EXPORT_AS_SVG, ".uxf"),
     "draw.io's HTML or PDF": ("save it as .drawio, and check that", ".drawio.html", ".drawio.pdf"),
+}
+# How a block of diagram code opens in documents that `--render` does not look into.
+_BLOCKS = {
+    "AsciiDoc": (r"\[(plantuml|mermaid|graphviz|d2|ditaa)[\],%]", ".adoc", ".asciidoc"),
+    "reStructuredText": (r"\s*\.\. (uml|plantuml|mermaid|graphviz|digraph|graph)::", ".rst"),
 }
 
 
@@ -36,7 +45,20 @@ def unclaimed_diagram(path: str, registry: Registry) -> Problem | None:
     for kind, (advice, *endings) in _KINDS.items():
         if path.lower().endswith(tuple(endings)):
             return Problem(UNREAD, f"{kind} is not read", path, fixes=(advice,))
+    for kind, (opening, *endings) in _BLOCKS.items():
+        if path.lower().endswith(tuple(endings)) and (lines := _lines_with(opening, path)):
+            message, evidence = f"diagram code in {kind} is not read", {"lines": lines}
+            fix = "keep it in a file of its own, and use `ruleengine run --render`"
+            return Problem(UNREAD, message, path, lines[0], evidence=evidence, fixes=(fix,))
     return None
+
+
+def _lines_with(pattern: str, path: str) -> list[int]:
+    try:
+        lines = Source.read(path).lenient_text().splitlines()
+    except Refused:
+        return []
+    return [number for number, line in enumerate(lines, 1) if re.match(pattern, line)]
 
 
 def _undrawn_code(path: str, registry: Registry) -> Problem | None:
