@@ -35,7 +35,6 @@ def top(tmp_path_factory):
     top = tmp_path_factory.mktemp("server").resolve()
     for name in ("served", "second", "served-not"):
         (top / name).mkdir()
-    (top / "ruleengine.toml").write_text(f'profile = "{SECRET}"')
     (top / "served-not/secret.toml").write_text(f'"{SECRET}" = 1')
     (top / "served-not" / f"{SECRET}.drawio").write_text(SPOILED, "utf-8")
     (top / "served-not/map.drawio").write_text(SPOILED, "utf-8")
@@ -285,6 +284,17 @@ def test_a_home_folder_is_served_only_if_it_is_named(command, monkeypatch, tmp_p
         monkeypatch.setenv(variable, str(tmp_path))
     status, _, errors = command("serve")
     assert (status, "name the folders" in errors) == (2, True)
+
+
+def test_a_folder_is_not_served_without_the_settings_that_govern_it(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mcp", None)  # A server that would start stops here.
+    Path("docs").mkdir()
+    Path("pyproject.toml").write_text("[tool.ruleengine]\nstrict = true")
+    status, _, errors = command("serve", "docs")
+    assert (status, "pyproject.toml: these settings govern" in errors) == (2, True)
+    assert "MCP SDK" in command("serve", "docs", ".")[2]
+    Path("docs/ruleengine.toml").touch()
+    assert "MCP SDK" in command("serve", "docs")[2]
 
 
 def test_diagram_files_that_were_not_read_are_named(call, served):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .._problems import Refused
 from .._registry import Registry
+from ..files.settings import nearest_file
 from . import common
 
 
@@ -19,6 +20,7 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
 
 def main(options: Namespace, registry: Registry) -> int:
     folders = [_folder(name) for name in options.folders] or [_current()]
+    _require_settings_inside(folders)
     if find_spec("mcp") is None:
         fix = "pip install 'diagram-ruleengine[mcp]'"
         raise Refused.because("usage/extra", "the server needs the MCP SDK", fix)
@@ -36,6 +38,16 @@ def _folder(name: str) -> Path:
     if not os.path.isdir(name):
         raise Refused.because("input/read", "there is no such folder", path=name)
     return Path(name).resolve()
+
+
+def _require_settings_inside(folders: list[Path]) -> None:
+    """The server reads nothing above its folders, so it would judge by other rules than `run`."""
+    for folder in folders:
+        file, _ = nearest_file(folder) or (None, None)
+        if file and not any(map(file.is_relative_to, folders)):
+            message = f"these settings govern {folder}, but lie outside the served folders"
+            fix = f"serve {file.parent}, or give the folder a ruleengine.toml of its own"
+            raise Refused.because("usage/settings", message, fix, path=str(file))
 
 
 def _current() -> Path:

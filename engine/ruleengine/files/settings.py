@@ -99,19 +99,9 @@ class Settings:
     @classmethod
     def nearest(cls, folder: str | os.PathLike[str]) -> Self:
         """The settings in this folder or the closest one above it. They win whole."""
-        start = Path(os.path.abspath(folder))
-        for place in takewhile(within, (start, *start.parents)):
-            if os.path.isfile(file := place / "ruleengine.toml"):
-                return cls._from(Source.read(file).toml(), file)
-            if os.path.isfile(file := place / "pyproject.toml"):
-                source = Source.read(file)
-                tools = source.toml().get("tool") if source.mentions("ruleengine") else None
-                if isinstance(tools, dict) and "ruleengine" in tools:
-                    return cls._from(tools["ruleengine"], file)
-        return cls()
-
-    @classmethod
-    def _from(cls, data: object, file: Path) -> Self:
+        if not (found := nearest_file(folder)):
+            return cls()
+        file, data = found
         return evolve(load(data, cls, str(file)), file=str(file))
 
     @property
@@ -148,6 +138,20 @@ class Settings:
 
     def waivers_for(self, path: str) -> list[Waiver]:
         return [waiver for waiver in self.waivers if waiver.files.match_file(self.relative(path))]
+
+
+def nearest_file(folder: str | os.PathLike[str]) -> tuple[Path, object] | None:
+    """The file whose settings govern a folder, with those settings as plain data."""
+    start = Path(os.path.abspath(folder))
+    for place in takewhile(within, (start, *start.parents)):
+        if os.path.isfile(file := place / "ruleengine.toml"):
+            return file, Source.read(file).toml()
+        if os.path.isfile(file := place / "pyproject.toml"):
+            source = Source.read(file)
+            tools = source.toml().get("tool") if source.mentions("ruleengine") else None
+            if isinstance(tools, dict) and "ruleengine" in tools:
+                return file, tools["ruleengine"]
+    return None
 
 
 def _merged(under: RuleSettings, over: RuleSettings) -> RuleSettings:
