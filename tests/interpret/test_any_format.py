@@ -8,11 +8,11 @@ from hypothesis import given, strategies as st
 from drawio.drawio_files import edge, model, vertex
 from helpers import ROOT, fired
 from ruleengine import TRAITS
+from ruleengine._units import scaled
 from ruleengine.output.native import as_data
 
 BARE = "id", "name", "box", "shape", "corner_radius", "paint", "order", "label_box", "lettering"
 BARE += "source", "target", "points"
-JUDGED = {"overlap", "hidden-element", "link-through-element", "label-collision"}
 SIZES = (20, 20), (40, 40), (60, 20), (120, 40), (120, 60), (320, 240)
 STYLES = "", "ellipse;", "rounded=1;arcSize=50;", "fillColor=none;", "opacity=50;"
 
@@ -43,13 +43,16 @@ def bare(items):
     return [{key: value for key, value in as_data(each).items() if key in BARE} for each in items]
 
 
-@given(page=pages())
-def test_a_drawing_gets_the_same_findings_as_drawio_and_as_bare_native_json(engine, page):
+@given(page=pages(), pixel=st.sampled_from([1, 12700, 1 / 96]))
+def test_a_drawing_gets_the_same_findings_as_drawio_and_as_bare_json_in_any_units(
+    engine, page, pixel
+):
     result = engine.check(page.encode())
-    drawn = result.reports[0].diagram
-    copy = document(elements=bare(drawn.elements), links=bare(drawn.links), tolerance=3)
-    these, those = ({f for f in fired(r) if f[0] in JUDGED} for r in (result, engine.check(copy)))
-    assert these == those
+    drawn = scaled(result.reports[0].diagram, pixel)
+    lengths = {"pixel": pixel, "tolerance": drawn.tolerance, "label_padding": drawn.label_padding}
+    copy = engine.check(document(elements=bare(drawn.elements), links=bare(drawn.links), **lengths))
+    these, those = ({f for f in fired(each) if f[1] != "info"} for each in (result, copy))
+    assert (these, copy.failures) == (those, ())
 
 
 def test_a_misspelt_trait_is_refused_and_a_packs_own_is_not(engine):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ruleengine import Box, Contacts, Geometry, Labels, Lettering, Paint, Routes
+from ruleengine import Box, Contacts, Geometry, Labels, Lettering, Paint, Routes, Run
 from ruleengine.interpret.stage import interpret
 from ruleengine.testing import element, link, sketch
 
@@ -46,6 +46,48 @@ def grouped(*links):
 
 def child(*box, parent=None, **fields):
     return drawn(zone=parent or zone(0, 0, 300, 200), it=element(*box, parent="zone", **fields))
+
+
+def piled(*names):
+    return drawn(**{f"n{n}": element(*A, name=name, paint=WHITE) for n, name in enumerate(names)})
+
+
+def icon(*box, **fields):
+    return element(*box, **having("icon"), **fields)
+
+
+def worded(*box, **fields):
+    """Its words are known to be small, and in its middle."""
+    return element(*box, label_box=Box(*Box(*box).centre, 4, 4), **fields)
+
+
+def all_worded(**boxes):
+    return drawn(**{name: worded(*box) for name, box in boxes.items()})
+
+
+def across_a_bar(width, height):
+    return drawn(PAYS, **ENDS, it=element(300, 30 - height / 2, width, height, name=""))
+
+
+def in_black(*box, **fields):
+    runs = (Run(Box(-box[2] / 2, -box[3] / 2, *box[2:]), 12, "#000000"),)
+    return text(*box, lettering=Lettering(runs=runs), **fields)
+
+
+def struck(stroke):
+    line = link("a", "b", *PAYS.points, paint=Paint(stroke=stroke))
+    return drawn(line, **ENDS, it=in_black(280, 23, 60, 14))
+
+
+def ruled(*points, **elements):
+    return drawn(link(None, None, *points, **having("line")), **elements)
+
+
+def covering(*box, length=380, **fields):
+    """A blank shape lies on a link that starts at 120."""
+    line = link("a", "b", (120, 30), (120 + length, 30), order=-1, directed=True)
+    cover = element(*box, **{"name": "", "paint": WHITE, "role": "decoration", **fields})
+    return drawn(line, a=A, b=(120 + length, 0, 120, 60), it=cover)
 
 
 ZONE, TITLED = zone(0, 0, 300, 200), zone(0, 0, 300, 200, label_box=Box(110, 5, 80, 14))
@@ -124,6 +166,102 @@ MEANT = {
         drawn(a=A, it=captioned(10, 5, 20, 20, label=(10, 30, 60, 14))),
         drawn(a=A, it=captioned(10, -40, 20, 20, label=(10, 10, 60, 14))),
     ],
+    "stack": [
+        drawn(a=A, b=element(20, 20, 124, 60, name="a")),
+        drawn(a=A, b=element(20, 20, 126, 60, name="a")),
+        drawn(a=A, b=element(20, 4, 120, 60, name="a")),
+        drawn(a=A, b=(20, 20, 120, 60)),
+    ],
+    "port": [all_worded(host=(0, 0, 300, 200), it=(x, 50, 100, 60)) for x in (260, 262)],
+    "emblem": [drawn(a=worded(*A), it=icon(110, 40, width, 40, name="")) for width in (60, 62)],
+    "docked": [all_worded(a=A, it=(x, 52, 120 - x, 30)) for x in (4, 6)],
+    "repeated": [
+        all_worded(a=A, b=(400, 0, 120, 60), c=(110, 20, 60, 30), d=(x, 20, 60, 30))
+        for x in (511, 505)
+    ],
+    "spans-zones": [
+        drawn(a=TITLED, b=zone(320, y, 300, 200, name=""), it=worded(100, 170, 400, 90))
+        for y in (0, 20)
+    ],
+    "copy-on-top": [
+        drawn(it=(10, 10, 100, 40), copy=element(-10, 0, 130, 60, name="it", paint=WHITE)),
+        drawn(it=(10, 10, 100, 40), copy=element(-12, 0, 130, 60, name="it", paint=WHITE)),
+        piled(*"aaaa"),
+    ],
+    "new-face": [
+        drawn(it=element(0, 0, 50, 50, name=""), face=element(0, 0, 80, 50, paint=WHITE)),
+        drawn(it=element(0, 0, 50, 50, name=""), face=element(0, 0, 82, 50, paint=WHITE)),
+    ],
+    "same-words": [
+        drawn(
+            it=element(*A, label_box=Box(40, 20, 40, 14)),
+            card=element(10, 10, 120, 60, paint=WHITE, name=name),
+        )
+        for name in ("it", "other")
+    ],
+    "no-sides": [
+        child(400, 0, 120, 60, parent=zone(0, 0, 300, 200, **having("open-sided"))),
+        child(400, 0, 120, 60),
+    ],
+    "actor": [child(x, 0, 30, 60, **having("actor")) for x in (400, 290)],
+    "labels-the-link": [
+        drawn(link("a", "b", *PAYS.points, order=-1), **ENDS, it=icon(240, y, 80, 80))
+        for y in (-4, -2)
+    ],
+    "through-a-bus": [across_a_bar(20, 120), across_a_bar(22, 120), across_a_bar(18, 118)],
+    "faint-line": [struck("#A0A0A0"), struck("#9F9F9F")],
+    "leader": [ruled((0, 7), (x, 7), it=text(100, 0, 60, 14)) for x in (110, 200)],
+    "line-over-shape": [
+        ruled((-20, 30), (200, 30), it=element(*A, label_box=Box(30, 23, 60, 14))),
+        ruled((-20, 30), (200, 30), it=text(30, 23, 60, 14)),
+    ],
+    "points-at-it": [
+        drawn(link("a", end, (120, 30), (340, 30)), a=A, it=text(300, 23, 60, 14))
+        for end in ("it", None)
+    ],
+    "mask-not-known": [
+        drawn(PAYS, **ENDS, it=label(280, 23, 60, 14, host=PAYS.id)) for label in (text, in_black)
+    ],
+    "no-words": [
+        drawn(a=text(0, 0, 60, 14), b=text(10, 0, 60, 14, name=name)) for name in ("...", "etc.")
+    ],
+    "written-again": [
+        drawn(old=text(20, 20, 60, 14), patch=element(*A, role="decoration", paint=WHITE), **new)
+        for new in ({"new": text(22, 20, 60, 14)}, {})
+    ],
+    "ornament": [
+        drawn(art=element(*A, **fields, paint=Paint("none", "#000000")), it=text(90, 20, 60, 14))
+        for fields in ({"role": "decoration", "name": ""}, {"role": "container"})
+    ],
+    "ends-at-its-mark": [covering(488, 20, 20, 20), covering(488, 20, 12, 20, role="container")],
+    "loose-under-shape": [
+        drawn(link("a", end, (120, 30), (160, 30), order=-1), a=A, b=(160, 0, 120, 60), it=cover)
+        for cover in [zone(120, 20, 40, 20, name="")]
+        for end in (None, "b")
+    ],
+}
+# Each limit between two faults, or between a fault and none: a case on either side of it.
+DEGREES = {
+    "head": {
+        "hides-head": covering(493, 20, 7, 20, role="container"),
+        "": covering(495, 20, 5, 20, role="container"),
+    },
+    "share-of-link": {
+        "leaves-only-head": covering(120, 20, 31, 20, length=40),
+        "": covering(120, 20, 29, 20, length=40),
+    },
+    "stub-of-link": {
+        "leaves-only-head": covering(120, 20, 365, 20),
+        "": covering(120, 20, 363, 20),
+    },
+    "overprint": {
+        "labels-touch": drawn(a=text(0, 0, 60, 14), b=text(56, 0, 60, 14)),
+        "overprint": drawn(a=text(0, 0, 60, 14), b=text(54, 0, 60, 14)),
+    },
+    "words-in-sight": {
+        "label-out-of-sight": drawn(it=text(61, 20, 60, 14), a=element(*A, paint=WHITE)),
+        "words-covered": drawn(it=text(63, 20, 60, 14), a=element(*A, paint=WHITE)),
+    },
 }
 FAULTS = {
     "overlap": drawn(a=element(0, 0, 300, 200, **having("leaf")), b=B),
@@ -147,6 +285,17 @@ def test_a_reason_spares_its_case_and_no_near_miss(reason):
     assert all(any(each.is_fault for each in miss) for miss in misses)
 
 
+def test_zones_of_two_shapes_are_unlike_though_the_file_gives_them_no_kind():
+    (contact,) = contacts_of(drawn(a=ZONE, b=zone(150, 50, 300, 200, shape="ellipse")))
+    assert contact.reason == "unlike-zones"
+
+
 @pytest.mark.parametrize("reason", FAULTS)
 def test_a_fault_is_named(reason):
     assert [each.reason for each in contacts_of(FAULTS[reason]) if each.is_fault] == [reason]
+
+
+@pytest.mark.parametrize("limit", DEGREES)
+def test_a_fault_is_graded_by_how_much_is_lost(limit):
+    for reason, diagram in DEGREES[limit].items():
+        assert "".join(each.reason for each in contacts_of(diagram) if each.is_fault) == reason

@@ -145,7 +145,8 @@ def see_through_zone(pair: Pair) -> bool:
 @REASONS.add("meant")
 def unlike_zones(pair: Pair) -> bool:
     """They cut across each other on purpose, as a phase does across lanes."""
-    sorts = {(e.kind, e.paint.fill == "none", e.paint.dashed) for e in (pair.larger, pair.smaller)}
+    zones = pair.larger, pair.smaller
+    sorts = {(e.kind, e.shape, e.paint.fill == "none", e.paint.dashed) for e in zones}
     return pair.both(_is_zone) and (len(sorts) > 1 or not pair.both(lambda zone: zone.name))
 
 
