@@ -47,6 +47,11 @@ def _is_rough(findings: Sequence[Violation], board: Board) -> bool:
     )
 
 
+def _is_leftover(text: Element, finding: Violation) -> bool:
+    """Bare text that nobody sees is not worth a change to the rest of the page."""
+    return text.role == "text" and not text.host and bool(finding.evidence.get("out_of_sight"))
+
+
 class _Work:
     """What is to be done, gathered finding by finding."""
 
@@ -76,6 +81,8 @@ class _Work:
                 yield from self._line_up(first, second)
             case "link-through-element", [obstacle]:
                 yield from self._clear_the_way(links, obstacle)
+            case "label-collision", [text, *_] if _is_leftover(text, finding):
+                yield from self._cheapest(nudge(board, text, _TEXT_NUDGE))
             case "label-collision" | "label-on-border", _:
                 yield from self._free_a_label(subjects, elements)
             case "label-route-clearance", _:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from ruleengine import (
+    Box,
     Diagram,
     Element,
     Finding,
+    Geometry,
     Item,
     Link,
     Outcome,
@@ -75,12 +77,12 @@ def reserved_id(diagram: Diagram) -> Iterator[Outcome]:
     ],
     quiet=[sketch(link("billing", None, (90, 20), (150, 20)), billing=_LEFT)],
 )
-def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
+def dangling_link(diagram: Diagram, geometry: Geometry | None) -> Iterator[Outcome]:
     """A link's end names something that is not there, or has neither an element nor a point.
 
     A free end with a point is a drawn line, and is no defect. A hidden link is not judged.
-    Unlabelled links that an editor left behind, attached to nothing, show nothing and lose
-    nothing: together they are one warning.
+    Unlabelled links that an editor left behind, attached to nothing or wholly under a shape, show
+    nothing and lose nothing: together they are one warning.
     """
     known = {item.id for item in (*diagram.elements, *diagram.links)}
     leftovers = []
@@ -91,7 +93,7 @@ def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
             for side, end in (("source", each.source), ("target", each.target))
             if end not in known and (end is not None or is_nowhere)
         }
-        if each.lacks == "ends" and not each.name:
+        if not each.name and (each.lacks == "ends" or (broken and _is_covered(each, geometry))):
             leftovers.append(each)
         elif broken:
             faults = [
@@ -106,12 +108,18 @@ def dangling_link(diagram: Diagram) -> Iterator[Outcome]:
             )
     if leftovers:
         yield Finding(
-            f"the file holds links that join nothing and are not drawn: {listed(leftovers)}",
+            f"the file holds links that join nothing and do not show: {listed(leftovers)}",
             leftovers,
             "delete them from the file",
             severity="warning",
             grouped=True,
         )
+
+
+def _is_covered(loose: Link, geometry: Geometry | None) -> bool:
+    if not (geometry and loose.points):
+        return False
+    return bool(geometry.covered([loose], [Box.around(*loose.points)]))
 
 
 @rule(

@@ -199,12 +199,24 @@ def test_only_an_earlier_measurement_is_written_over(command, tmp_path):
         assert (status, "every figure was withheld" in errors) == (0, True)
 
 
-def test_a_loose_figure_accepts_its_whole_sample_and_warns_beyond_it(tmp_path):
-    sample = [cards(gap=gap) for gap in (*[40] * 16, 100, 110, 120, 400)]
-    (profile := tmp_path / "house.toml").write_text(measure(*sample).toml())
-    engine = Engine(profile)
-    assert not any(engine.check(each).findings for each in sample)
-    assert {f.severity for f in engine.check(cards(gap=500)).findings} == {"warning"}
+def test_a_figure_that_the_sample_does_not_keep_to_is_withheld():
+    measured = measure(*(cards(gap=gap) for gap in (*[40] * 16, 100, 110, 120, 400)))
+    assert "neighbour-gap" not in measured.rules
+    assert measured.evidence["neighbour-gap"]["x"]["withheld"].startswith("scattered")
+
+
+def test_icons_are_measured_apart_from_the_cards_that_they_stand_by(tmp_path):
+    def drawing(side=48, width=120):
+        icon = {"traits": frozenset({"icon"})}
+        icons = {f"i{n}": element(100 * n, 200, side + n // 5, side, **icon) for n in range(7)}
+        return sketch(card=(0, 0, width, 60), **icons)
+
+    measured = measure(*[drawing()] * 10)
+    sizes = measured.rules["element-size"]["sizes"]
+    assert (sizes["default"], sizes["icon"]) == ([120, 60], [48, 48])
+    (profile := tmp_path / "house.toml").write_text(measured.toml())
+    (finding,) = Engine(profile).check(drawing(width=48)).findings
+    assert (finding.rule, finding.subjects) == ("element-size", ("card",))
 
 
 def test_the_library_takes_diagrams_and_its_own_guards():

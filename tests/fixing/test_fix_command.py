@@ -205,6 +205,6 @@ def test_a_files_name_is_no_command_to_a_build_log(command, file):
 
 
 def test_a_finding_that_is_mended_in_part_is_reported(command, file):
-    file.write_text(model(node("a", 3, 3), node("o", 303, 3, 45, 44.9, "ellipse;")))
+    file.write_text(model(node("a", 3, 3), node("o", 303, 203, 45, 45, "locked=1;")))
     _, out, _ = command("fix", "--profile", "sap-btp", file.name)
     assert "a.drawio: eased[off-grid] mended in 1 place" in out

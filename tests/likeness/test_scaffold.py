@@ -181,3 +181,23 @@ def test_references_are_found_as_run_finds_files(tmp_path):
 
 def test_workers_give_the_same_ranking(command):
     assert command("compare", SHOP, BUNDLED, "--jobs", 2) == command("compare", SHOP, BUNDLED)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("3rd Party<br>Apps", "Salesforce Service Cloud", "Salesforce\nService Cloud"),
+        ("3rd Party<br>Apps", "CRM", "CRM"),
+        ("<b>3rd Party</b><br>Apps", "Salesforce Service Cloud", "Salesforce Service Cloud"),
+        ("3rd Party Apps", r"Salesforce\nCloud", "Salesforce\nCloud"),
+        ("3rd Party Apps", r"C:\\new \= D:\x", r"C:\new = D:\x"),
+    ],
+)
+def test_a_new_name_is_broken_as_the_old_was_or_as_it_is_told(
+    command, engine, tmp_path, old, new, shown
+):
+    (tmp_path / "house").mkdir()
+    (tmp_path / "house/card.drawio").write_bytes(labelled(old))
+    flags = "--references", "house", "--template", "card", "--output", "new.drawio"
+    assert command("scaffold", *flags, "--relabel", f"3rd Party Apps={new}")[0] == 0
+    assert engine.read(tmp_path / "new.drawio")[0].elements[0].name.strip() == shown

@@ -1,7 +1,7 @@
 import pytest
 
 from drawio.drawio_files import edge, model, vertex
-from ruleengine import Box, Engine, Paint, Refused, Registry, Resize, SetStyle
+from ruleengine import Engine, Paint, Refused, Registry, SetStyle, fix
 from ruleengine.testing import element, link, run_rule, sketch
 
 REGISTRY = Registry.installed()
@@ -107,16 +107,100 @@ def test_a_palette_with_a_word_in_it_is_refused():
         judged("off-palette", sketch(), colors=["blue"])
 
 
-def test_snapping_keeps_an_icons_size_and_leaves_attachments_and_their_hosts():
-    diagram = sketch(
-        icon=element(3, 4, 32, 24, traits=frozenset({"icon"})),
-        bar=element(105, 0, 4, 96),
-        host=element(201, 0, 90, 40),
-        port=element(287, 13, 8, 8, role="attachment", host="host"),
+def snapped(*cells):
+    """The boxes after a fix, which a second fix leaves alone."""
+    engine = Engine("sap-btp")
+    data = fix(model(*cells).encode(), engine=engine).data
+    assert fix(data, engine=engine).data == data
+    return {each.id: each.box for each in engine.read(data)[0].elements}
+
+
+def test_a_column_is_snapped_as_one():
+    boxes = snapped(*(box(name, 103, 102 + 100 * n, width=118) for n, name in enumerate("abc")))
+    assert [*boxes.values()] == [(100, 100 + 100 * n, 120, 60) for n in range(3)]
+
+
+def test_snapping_keeps_even_gaps_even():
+    a, b, c = snapped(*(box(name, 100, 100 + 95 * n) for n, name in enumerate("abc"))).values()
+    assert b.y - a.y == c.y - b.y
+
+
+def test_snapping_keeps_boxes_of_two_widths_centred():
+    a, b = snapped(box("a", 100, 100), box("b", 115, 300, width=90)).values()
+    assert a.centre[0] == b.centre[0]
+
+
+def test_snapping_keeps_a_card_clear_of_its_frame():
+    boxes = snapped(box("Zone", 0, 0, "verticalAlign=top;", 300, 200), box("a", 4, 100))
+    assert boxes["a"].x - boxes["Zone"].x >= 3
+
+
+def test_an_icon_a_pill_and_a_circle_keep_their_sizes():
+    styles = "shape=image;image=data:image/png,AA;", CARD + "arcSize=40;", "ellipse;"
+    sizes = (32, 32), (64, 16), (33, 33)
+    cells = (box(f"n{n}", 3 + 200 * n, 3 + 200 * n, styles[n], *sizes[n]) for n in range(3))
+    assert [*snapped(*cells).values()] == [(200 * n, 200 * n, *sizes[n]) for n in range(3)]
+
+
+def test_a_cards_text_goes_with_it():
+    text = vertex("text", 113, 113, 100, 30, "text;align=center;", value="Billing")
+    boxes = snapped(
+        vertex("card", 103, 103, 120, 50, CARD),
+        text,
+        edge("e", "card", "z", ARROW),
+        box("z", 400, 400),
     )
-    (finding,) = judged("off-grid", diagram, grid=10).findings
-    assert set(finding.subjects) == {"icon", "bar", "host"}
-    assert finding.edits == (Resize("icon", Box(0, 0, 32, 24)), Resize("bar", Box(110, 0, 4, 100)))
+    assert (boxes["card"][:2], boxes["text"][:2]) == ((100, 100), (110, 110))
+
+
+def test_snapping_keeps_a_level_link_level():
+    link = edge("e", "a", "b", "exitX=1;exitY=0.25;entryX=0;entryY=0.5;endArrow=blockThin;")
+    a, b = snapped(box("a", 0, 100), box("b", 300, 85), link).values()
+    assert a.y + a.height / 4 == b.y + b.height / 2
+
+
+def test_the_colour_that_is_advised_for_contrast_is_in_the_palette(sap):
+    (faint,) = sap.check(page(card=CARD + "fontColor=#2395FF;")).findings
+    assert faint.rule == "low-contrast"
+    assert not sap.check(page(card=CARD + f"fontColor={faint.evidence['use']};")).findings
+
+
+def test_a_palette_with_no_legible_colour_asks_for_another_fill(tmp_path):
+    profile = tmp_path / "house.toml"
+    profile.write_text('[rules.off-palette]\noptions = { colors = ["#FFFFFF", "#EBF8FF"] }')
+    findings = Engine(profile).check(page(card=CARD + "fontColor=#FFFFFF;")).findings
+    (faint,) = (each for each in findings if each.rule == "low-contrast")
+    assert "change the fill" in faint.correction
+
+
+def test_a_name_that_spills_from_a_blank_card_is_reported():
+    text = vertex(
+        "t",
+        60,
+        10,
+        120,
+        50,
+        "text;align=left;verticalAlign=middle;",
+        value="Salesforce Service Cloud",
+    )
+    findings = Engine().check(model(vertex("card", 0, 0, 180, 70, CARD), text).encode()).findings
+    assert [(f.rule, f.severity) for f in findings] == [("label-on-border", "warning")]
+
+
+@pytest.mark.parametrize(("order", "severity"), [(2, "warning"), (0, "error")])
+def test_a_dangling_link_that_nobody_sees_is_a_warning(order, severity):
+    loose = link("gone", None, (20, 20), (80, 20), order=1)
+    cover = element(0, 0, 200, 100, paint=Paint("#FFFFFF"), order=order)
+    (finding,) = judged("dangling-link", sketch(loose, cover=cover)).findings
+    assert finding.severity == severity
+
+
+@pytest.mark.parametrize(("height", "severity"), [(47, "info"), (60, "error")])
+def test_a_box_that_is_fitted_over_several_replaces_them(height, severity):
+    old = box("a", 2, 1, width=145, height=20), box("b", 2, 25, width=145, height=20)
+    file = model(*old, box("Both", 0, 0, width=148, height=height)).encode()
+    findings = Engine().check(file).findings
+    assert [f.severity for f in findings if f.rule == "hidden-element"] == [severity]
 
 
 def test_a_font_in_markup_is_reported_and_not_edited():

@@ -1,14 +1,14 @@
 """The `Geometry` input: a diagram's drawn elements, their true outlines and the shared index."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 import shapely
 
 from .._index import OUTWARDS, BoxIndex, Flags, Floats, Indices, Shapes, bounds_of
-from .._model import Box, Diagram, Element
+from .._model import Box, Diagram, Element, Item
 
 _TURN = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 _UNIT_OUTLINES: dict[str, Floats] = {
@@ -158,6 +158,16 @@ class Geometry:
     def covers(self, upper: Indices, lower: Indices) -> Flags:
         """Whether each `upper` is opaque and painted after its `lower`."""
         return self.opaque[upper] & (self.orders[upper] > self.orders[lower])
+
+    def covered(self, items: Sequence[Item], extents: Sequence[Box]) -> set[int]:
+        """Which of these lie wholly under an opaque rectangle, so that nobody sees them."""
+        bounds = bounds_of(extents)
+        rows, covers = self.index.query(bounds)
+        upright = self.where(lambda e: e.shape == "rectangle" and not e.rotation % 90)
+        is_under = (self.opaque & upright)[covers]
+        is_under &= self.orders[covers] > np.array([item.order for item in items], float)[rows]
+        is_under &= (self.overhangs(bounds[rows], covers) <= 0).all(1)
+        return set(rows[is_under].tolist())
 
     @cached_property
     def can_hold(self) -> Flags:

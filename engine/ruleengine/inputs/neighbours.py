@@ -4,13 +4,18 @@ from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
 
 import numpy as np
+from attrs import evolve
 
 from .._index import BoxIndex, Flags, Floats, Indices, bounds_of
 from .._model import Diagram, Element
+from .geometry import Geometry
+from .things import Thing, Things
 
 Axis = Literal["x", "y"]
 GapRule = Literal["strict", "historical"]
 
+SYMBOLS = "icon", "pill", "mark"
+"""The concepts of a drawing's small things, whose sizes say nothing of those of its boxes."""
 _FURNITURE = frozenset({"title", "note", "legend"})
 _FIRST_REACH = 100
 
@@ -45,18 +50,21 @@ class Neighbours:
     """
 
     def __init__(self, diagram: Diagram, concept: str, promoted: Callable[[Element], bool]) -> None:
-        modelled = is_modelled(diagram)
-        shown = [e for e in diagram.elements if e.drawn and e.box]
-        self.elements = [e for e in shown if modelled or e.role in ("node", "container")]
+        if is_modelled(diagram):
+            kinds = [(e, e.kind or "box") for e in diagram.elements if e.drawn and e.box]
+        else:
+            things = Things(Geometry(diagram)).all
+            things = [thing for thing in things if thing.box and thing.element.role != "text"]
+            kinds = [(evolve(t.element, name=t.name), _kind_of(t)) for t in things]
+        self.elements = [element for element, _ in kinds]
         self.bounds = bounds_of(e.box for e in self.elements if e.box).round(2)
         self._index = BoxIndex(self.bounds)
         self._outer, self._inner = self._enclosures()
         self.containers = np.isin(np.arange(len(self.elements)), self._outer)
         content = [not is_furniture(e) or promoted(e) for e in self.elements]
-        # In a drawing one kind of box serves for cards and zones alike, so a zone has no concept.
         self.concepts = [
-            _concept(e, concept, counts) if modelled or e.role == "node" else ""
-            for e, counts in zip(self.elements, content, strict=True)
+            kind and _concept(e, concept, kind if counts else "")
+            for (e, kind), counts in zip(kinds, content, strict=True)
         ]
         """Blank for an element that has none."""
         named = np.array([bool(concept) for concept in self.concepts], bool)
@@ -144,7 +152,19 @@ class Neighbours:
         return a[faces], b[faces]
 
 
-def _concept(element: Element, key: str, is_content: bool) -> str:
+def _kind_of(thing: Thing) -> str:
+    """In a drawing one kind of shape serves for cards, pills and zones alike. A zone has none."""
+    if thing.sort == "container":
+        return ""
+    traits = (trait for trait in SYMBOLS if trait in (*thing.element.traits, thing.sort))
+    return next(traits, thing.element.kind or "box")
+
+
+def _concept(element: Element, key: str, kind: str) -> str:
     """Promoted furniture goes by its kind even where the others need the property."""
-    by_kind = is_content and (not key or is_furniture(element))
-    return element.properties.get(key) or (element.kind or "box" if by_kind else "")
+    return element.properties.get(key) or (kind if not key or is_furniture(element) else "")
+
+
+def size_key(concept: str, sizes: Collection[str]) -> str:
+    """The key of the size that is asked of a concept."""
+    return concept if concept in sizes or concept in SYMBOLS else "default"

@@ -20,6 +20,7 @@ from ruleengine import (
 from ruleengine.inputs.looks import colors_in, hex_color, users_in
 from ruleengine.testing import sketch
 
+from ..text.colors import distance
 from ._shared import FAMILY, card, require, shared_fault
 
 _COLOR_KEYS = ("fill", "stroke", "gradient", "font-color", "label-background")
@@ -33,11 +34,6 @@ def _palette(colors: Sequence[str]) -> list[str]:
         message = f'"{strays[0]}" in the option "colors" is not a hex colour'
         raise Refused.because("profile/color", message, "write it as #RRGGBB in the profile")
     return list(filter(None, map(hex_color, colors)))
-
-
-def _distance(one: str, other: str) -> int:
-    pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
-    return max(abs(a - b) for a, b in pairs)
 
 
 @rule(
@@ -64,8 +60,8 @@ def off_palette(
     """
     palette, used, strays = _palette(colors), colors_in(diagram), 0
     for color, users in used.items():
-        distance, nearest = min((_distance(color, each), each) for each in palette)
-        if distance > tolerance:
+        off, nearest = min((distance(color, each), each) for each in palette)
+        if off > tolerance:
             strays += 1
             fault, correction = f"{color} is not in the palette", f"use {nearest}, the nearest"
             yield shared_fault(fault, users, correction, color=color, nearest=nearest)

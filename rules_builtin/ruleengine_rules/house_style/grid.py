@@ -1,6 +1,7 @@
 """Whether boxes stand on the grid."""
 
 from collections.abc import Iterator
+from math import isclose
 
 from ruleengine import (
     Box,
@@ -33,25 +34,26 @@ _TENS = {"grid": 10}
 def off_grid(geometry: Geometry, *, grid: float = 0) -> Iterator[Outcome]:
     """Boxes are placed or sized off the grid.
 
-    Upright nodes and containers are judged, and of an icon only its place. Text, decoration and
-    attachments go where their hosts need them. A box that carries an attachment, or is one part of
-    a group, is reported but not snapped, since that would pull the drawing apart.
+    Upright nodes and containers are judged, and of an icon, a pill or a circle only its place.
+    Text, decoration and attachments go where their hosts need them.
+
+    The repair keeps all that is in line, of one size, evenly spaced, attached or clear. A box that
+    cannot reach the grid on those terms stays where it is.
 
     Options:
         grid: The grid's step, in diagram units.
     """
     require(grid > 0, "grid")
-    judged = [(shape, shape.box) for shape in geometry.elements if shape.box and _is_free(shape)]
+    judged = [(e, e.box) for e in geometry.elements if e.box and is_snappable(e)]
     strays = [
         (shape, snapped)
         for shape, box in judged
-        for snapped in [_snapped(box, grid, keep_size="icon" in shape.traits)]
+        for snapped in [_snapped(box, grid, keeps_its_size(shape))]
         if any(abs(a - b) > _ON_GRID for a, b in zip(box, snapped, strict=True))
     ]
     yield Measured("off_grid", len(strays), of=len(judged))
     if strays:
-        hosts = {shape.host for shape in geometry.elements}
-        edits = [Resize(s.id, box) for s, box in strays if s.id not in hosts and not s.group]
+        edits = [Resize(shape.id, box) for shape, box in strays]
         x, y, width, height = map(amount, strays[0][1])
         correction = f"snap each: {called(strays[0][0])} to ({x}, {y}), {width} x {height}"
         fault = f"off the grid of {in_file_units(grid):g} ({len(strays)} of {len(judged)} boxes)"
@@ -60,8 +62,13 @@ def off_grid(geometry: Geometry, *, grid: float = 0) -> Iterator[Outcome]:
         )
 
 
-def _is_free(shape: Element) -> bool:
+def is_snappable(shape: Element) -> bool:
     return shape.role in ("node", "container") and not shape.host and not shape.rotation
+
+
+def keeps_its_size(shape: Element) -> bool:
+    is_circle = shape.shape == "ellipse" and shape.box and isclose(*shape.box[2:], rel_tol=0.02)
+    return bool(is_circle) or not shape.traits.isdisjoint(("icon", "pill", "fixed-size"))
 
 
 def _snapped(box: Box, grid: float, keep_size: bool) -> Box:

@@ -18,7 +18,7 @@ from ruleengine import (
     in_file_units,
     rule,
 )
-from ruleengine.inputs.neighbours import Axis, GapRule, Neighbours, deviation
+from ruleengine.inputs.neighbours import Axis, GapRule, Neighbours, deviation, size_key
 from ruleengine.testing import sketch
 
 from ._shared import FAMILY, card, require, shared_fault
@@ -61,7 +61,9 @@ def element_size(
 ) -> Iterator[Outcome]:
     """An element is not of the usual size for its concept.
 
-    Containers, notes and texts are not judged, since they are as large as what they hold.
+    Containers, notes and texts are not judged, since they are as large as what they hold. In a
+    drawing, a card is one thing with its icon and its text. Icons, pills and marks are the concepts
+    "icon", "pill" and "mark", and are not held to the default size.
 
     Cannot see: whether a box was enlarged to fit its text.
 
@@ -84,7 +86,7 @@ def element_size(
         neighbours.endpoints,
         strict=True,
     ):
-        if counts and (key := own if own in sizes else "default") in sizes:
+        if counts and (key := size_key(own, sizes)) in sizes:
             judged += 1
             if max(map(deviation, size, sizes[key])) > tolerances.get(key, tolerance) + _NOISE:
                 strays.setdefault((key, size), []).append(shape)

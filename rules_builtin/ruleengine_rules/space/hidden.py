@@ -22,6 +22,7 @@ from ruleengine.testing import element, sketch
 from ..moves import move_clear, worded
 
 _ZONE = element(0, 0, 200, 120, paint=Paint(fill="#FFFFFF"))
+_LEFTOVERS = "copy-on-top", "replaces-several"
 _LEDGER = (40, 40, 120, 60)
 
 
@@ -43,8 +44,8 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     container, or the label of either. Partial cover is an `overlap`. Two solid elements with one
     box fire it whatever their paint. All that one element hides is one finding.
 
-    Nothing is lost under a picture that leaves the caption of another in sight, or under a copy or
-    two, which are listed as information.
+    Nothing is lost under a picture that leaves the caption of another in sight, under a copy or
+    two, or under a box that is fitted exactly over several. The last two are listed as information.
 
     Cannot see: what is hidden under a picture, a symbol of unknown outline or several elements
     together; any cover where the fill or the paint order is not known.
@@ -56,11 +57,11 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
         causes[geometry.row(cover), reason == "hides-label"].append(lower)
     for (row, labels_only), lost in causes.items():
         yield _finding(geometry, geometry.elements[row], lost, labels_only)
-    if copies := [each.second for each in contacts.hidden if each.reason == "copy-on-top"]:
+    if copies := [each.second for each in contacts.hidden if each.reason in _LEFTOVERS]:
         yield Finding(
-            f"the file holds elements that lie under copies of themselves: {listed(copies)}",
+            f"the file holds elements that lie under a copy or a replacement: {listed(copies)}",
             copies,
-            "delete one of each pair, and keep its links",
+            "delete them, and keep their links",
             {"hidden": [copy.id for copy in copies]},
             severity="info",
             grouped=True,

@@ -76,7 +76,8 @@ def _finding(geometry: Geometry, clashes: list[Contact[Item, Item]]) -> Finding:
         f"the label {called(owner)} {_VERBS.get(clashes[0].reason, 'lies under')} {listed(others)}",
         (owner, *others),
         f"move the label {called(owner)} {worded(shift)}",
-        in_file_units({"label_box": box, "other_box": obstacle, "move": shift}),
+        in_file_units({"label_box": box, "other_box": obstacle, "move": shift})
+        | {"out_of_sight": clashes[0].reason == "label-out-of-sight"},
         severity="error" if clashes[0].reason in _UNREADABLE else None,
         box=box,
     )

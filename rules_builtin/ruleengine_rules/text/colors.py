@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import lru_cache
 
-from ruleengine import Diagram
+from ruleengine import Diagram, Profile
+from ruleengine.inputs.looks import hex_color
 from ruleengine.reading.colors import blended
 
 _STEPS = 50
@@ -36,6 +38,25 @@ def nearest_legible(color: str, backdrop: str, ratio: float) -> str:
         return blended(extreme, color, step / _STEPS)
 
     return shade(bisect_left(range(_STEPS), ratio, key=lambda s: contrast(shade(s), backdrop)))
+
+
+def palette_of(profile: Profile) -> list[str]:
+    """The colours that `off-palette` allows. There are none if it does not run."""
+    settings = profile.rules.get("off-palette")
+    colors = settings.options.get("colors", ()) if settings and settings.enabled else ()
+    return list(filter(None, map(hex_color, colors)))
+
+
+def legible_in(palette: Sequence[str], wanted: str, backdrop: str, ratio: float) -> str | None:
+    """Of the palette's colours that reach the ratio, the nearest to the one that is wanted."""
+    legible = (color for color in palette if contrast(color, backdrop) >= ratio)
+    return min(legible, key=lambda color: distance(color, wanted), default=None)
+
+
+def distance(one: str, other: str) -> int:
+    """The largest difference in any one channel."""
+    pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
+    return max(abs(a - b) for a, b in pairs)
 
 
 def luminance(color: str) -> float:

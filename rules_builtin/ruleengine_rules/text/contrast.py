@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -22,6 +22,7 @@ from ruleengine import (
     Outcome,
     Paint,
     Point,
+    Profile,
     Run,
     Severity,
     listed,
@@ -30,7 +31,7 @@ from ruleengine import (
 from ruleengine.reading.colors import blended
 from ruleengine.testing import element, sketch
 
-from .colors import contrast, known, luminance, nearest_legible, paper_of
+from .colors import contrast, known, legible_in, luminance, nearest_legible, palette_of, paper_of
 
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a pixel.
 _LARGE = 24
@@ -60,7 +61,11 @@ def _white_on(fill: str) -> Diagram:
     quiet=[_white_on("#666666"), Example(_white_on("#999999"), {"ratio": 2})],
 )
 def low_contrast(
-    labels: Labels, *, ratio: float | None = None, large_ratio: float | None = None
+    labels: Labels,
+    profile: Profile,
+    *,
+    ratio: float | None = None,
+    large_ratio: float | None = None,
 ) -> Iterator[Outcome]:
     """Text is too close in colour to what is behind it.
 
@@ -71,7 +76,7 @@ def low_contrast(
 
     What is behind the middle of each run of text is worked out from paint order, opacity and label
     backgrounds, on a white page if the diagram names no colour. There is one finding for each pair
-    of colours.
+    of colours. Where `off-palette` runs, the colour that is advised is one of its palette.
 
     Cannot see: text on a picture or on paint that is not known. On a gradient, text is reported
     only if it fails against both ends.
@@ -107,7 +112,8 @@ def low_contrast(
             f"the colours of {len(unknown)} of {len(labels.owners)} labels are not known"
         )
     for colors, rows in faint.items():
-        finding = _finding([labels.owners[row] for row in rows], *colors, max(rows.values()))
+        users = [labels.owners[row] for row in rows]
+        finding = _finding(users, *colors, max(rows.values()), palette_of(profile))
         yield finding._replace(severity=worst[colors])
 
 
@@ -126,14 +132,17 @@ def _best_contrast(color: str, shades: Shades) -> tuple[float, str]:
     return max((contrast(color, shade), shade) for shade in shades)
 
 
-def _finding(owners: list[Item], color: str, backdrop: str, needed: float) -> Finding:
+def _finding(
+    owners: list[Item], color: str, backdrop: str, needed: float, palette: Sequence[str]
+) -> Finding:
     reached = math.floor(contrast(color, backdrop) * 100) / 100
-    better = nearest_legible(color, backdrop, needed)
+    shade = nearest_legible(color, backdrop, needed)
+    better = legible_in(palette, shade, backdrop, needed) if palette else shade
     return Finding(
         f"{color} text on {backdrop} has a contrast of {reached:g} and needs {needed:g}: "
         + listed(owners),
         owners,
-        f"set the text in {better}",
+        f"set the text in {better}" if better else "change the fill: no house colour reads on it",
         {"color": color, "backdrop": backdrop, "ratio": reached, "needed": needed, "use": better},
         box=owners[0].label_box,
         grouped=True,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import shapely
 
 from ..._index import first_of_each
-from ..._model import Element, Item
+from ..._model import Box, Element, Item
 from ..geometry import Geometry
 from ..labels import Labels
 from .verdicts import Contact, Reasons
@@ -38,7 +38,16 @@ def lies_on_node(pair: Pair) -> bool:
 def ornament(pair: Pair) -> bool:
     """Artwork is made of many blank shapes, and words are laid over it freely."""
     is_zone = pair.geometry.shows_members[pair.geometry.row(pair.bordered)]
-    return pair.bordered.role in ("decoration", "attachment") and not is_zone
+    is_blank = pair.bordered.role in ("decoration", "attachment")
+    return is_blank and not is_zone and not _is_card_of(pair)
+
+
+def _is_card_of(pair: Pair) -> bool:
+    """A blank rectangle with the middle of a text in it, and room for that text's height."""
+    card, ink = pair.geometry.box(pair.bordered), pair.owner.label_box
+    if not ink or pair.bordered.shape != "rectangle":
+        return False
+    return card.holds(Box(ink.centre[0], ink.y, 0, ink.height))
 
 
 def contacts(labels: Labels) -> Iterator[Contact[Item, Element]]:

@@ -17,7 +17,8 @@ _COPIES = 3
 _CROWD = 20
 _STAND_IN = 1.6  # Times its area: a cover that is no larger takes an element's place.
 _COPY_SHIFT = 20  # Editors paste a copy about this far from its original.
-_BURIALS = "hides-element", "copy-on-top"
+_FITTED = 3  # A box that was drawn over others by hand is this far out.
+_BURIALS = "hides-element", "copy-on-top", "replaces-several"
 
 HiddenBy = Mapping[int, Element]
 """By the identity of an element that is hidden, or whose label is, what hides it."""
@@ -62,6 +63,21 @@ def new_face(pair: Pair) -> bool:
     lower = pair.lower
     has_words_inside = lower.name.strip() and not lower.lettering.caption
     return not (pair.label_only or has_words_inside) and _is_stand_in(pair)
+
+
+@REASONS.add("meant")
+def replaces_several(pair: Pair) -> bool:
+    """A box is fitted over two or more that no link reaches. No accident is so exact."""
+    geometry, cover = pair.geometry, pair.geometry.row(pair.upper)
+    if pair.label_only or geometry.diagram.formal or geometry.is_linked(pair.lower):
+        return False
+    _, rows = geometry.index.query(geometry.bounds[[cover]])
+    rows = rows[geometry.holds(np.full(len(rows), cover), rows) & (rows != cover)]
+    rows = rows[2 * geometry.areas[rows] <= geometry.areas[cover]]
+    if not 2 <= len(rows) <= _CROWD or geometry.row(pair.lower) not in rows:
+        return False
+    filled = Box.union(geometry.boxes[row] for row in rows.tolist())
+    return pair.upper.role == "node" and filled.holds(geometry.boxes[cover], _FITTED)
 
 
 @REASONS.add("fault")

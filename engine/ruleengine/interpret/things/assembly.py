@@ -55,7 +55,7 @@ def _links(cells: Cells) -> list[Link]:
     routed = [link for link in links if link.points]
     extents = [Box.around(*link.points) for link in routed]
     samples = {r for r in cells.in_legend(extents) if None in (routed[r].source, routed[r].target)}
-    unseen = {id(routed[row]) for row in samples | cells.covered(routed, extents)}
+    unseen = {id(routed[row]) for row in samples | cells.geometry.covered(routed, extents)}
     return [link for link in links if id(link) not in unseen]
 
 

@@ -33,7 +33,8 @@ class Cells:
         self.legends = [self.boxes[e.id] for e in geometry.elements if "legend" in e.traits]
         in_legend = {geometry.elements[row].id for row in self.in_legend(list(self.boxes.values()))}
         extents = [Box.union(filter(None, (self.box(e), e.label_box))) for e in geometry.elements]
-        hidden = {geometry.elements[row].id for row in self.covered(geometry.elements, extents)}
+        covered = geometry.covered(geometry.elements, extents)
+        hidden = {geometry.elements[row].id for row in covered}
         self.by_id = {id: element for id, element in self.by_id.items() if id not in hidden}
         self._link_ids = {link.id for link in diagram.links}
         content = [
@@ -64,15 +65,6 @@ class Cells:
         """Which of these lie within a part of a legend, such as its frame."""
         pairs = self.meeting(boxes, self.legends) if self.legends else ()
         return {row for row, at in pairs if self.legends[at].holds(boxes[row], _OVERHANG)}
-
-    def covered(self, items: Sequence[Item], extents: Sequence[Box]) -> set[int]:
-        """Which of these lie wholly under an opaque rectangle, so that nobody sees them."""
-        geometry, bounds = self.geometry, bounds_of(extents)
-        rows, covers = geometry.index.query(bounds)
-        is_under = (geometry.opaque & geometry.where(_is_upright_rectangle))[covers]
-        is_under &= geometry.orders[covers] > np.array([item.order for item in items], float)[rows]
-        is_under &= (geometry.overhangs(bounds[rows], covers) <= 0).all(1)
-        return set(rows[is_under].tolist())
 
     def meeting(
         self, these: Sequence[Box], those: Sequence[Box], margin: float = 0
@@ -205,7 +197,3 @@ def _is_invisible(element: Element) -> bool:
     """It leaves no mark, as a group does."""
     unpainted = element.paint.fill == element.paint.stroke == "none"
     return unpainted and not element.name.strip() and "icon" not in element.traits
-
-
-def _is_upright_rectangle(element: Element) -> bool:
-    return element.shape == "rectangle" and not element.rotation % 90

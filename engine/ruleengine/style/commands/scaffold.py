@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from ..likeness.retrieval import Hit
     from ..likeness.templates import Template
 
+_ESCAPES = {r"\n": "\n", r"\=": "=", r"\\": "\\"}
+
 
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     add = parser.add_argument
@@ -34,7 +36,7 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
         metavar="FILE",
         help="copy it here; without this, only the ranking is shown",
     )
-    explained = r"replace a label, or one line of a label; may be repeated; \= is a plain ="
+    explained = r"replace a label, or one line of a label; may be repeated; \n breaks a line"
     add("--relabel", action="append", type=_pair, default=[], metavar="OLD=NEW", help=explained)
     add("--name", help="rename the first page")
     add("--force", action="store_true", help="overwrite the output")
@@ -44,10 +46,10 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
 
 
 def _pair(text: str) -> tuple[str, ...]:
-    parts = re.split(r"(?<!\\)=", text, maxsplit=1)
-    if len(parts) < 2 or not parts[0].strip():
+    pair = re.fullmatch(r"((?:\\.|[^\\=])*)=(.*)", text, re.S)
+    if not (pair and pair[1].strip()):
         raise ArgumentTypeError(f"{text!r} is not OLD=NEW")
-    return tuple(part.replace("\\=", "=") for part in parts)
+    return tuple(re.sub(r"\\[n=\\]", lambda found: _ESCAPES[found[0]], s) for s in pair.groups())
 
 
 def main(options: Namespace, registry: Registry) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from textwrap import wrap
 
 from ..._engine import Engine
 from ..._model import Diagram, Item
@@ -68,8 +69,28 @@ def _unwritable(*texts: str) -> Iterator[Problem]:
 def _new_texts(diagram: Diagram, wanted: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     for item in _items(diagram):
         by_line = "\n".join(wanted.get(plain(line), line) for line in item.name.split("\n"))
-        if (text := wanted.get(plain(item.name), by_line)) != item.name:
+        whole = wanted.get(plain(item.name))
+        if (text := by_line if whole is None else _broken_like(item, whole)) != item.name:
             yield item.id, text
+
+
+def _broken_like(item: Item, text: str) -> str:
+    """A name that was broken by hand to fit its place is broken again, into no more lines.
+
+    Lines that differ in their look are a heading and a remark, and not one name.
+    """
+    lines = [plain(line) for line in item.name.split("\n") if line.strip()]
+    looks = {(run.size, run.bold, run.color) for run in item.lettering.runs if run.text.strip()}
+    if "\n" in text or len(lines) < 2 or len(looks) > 1:
+        return text
+    for width in range(max(map(len, lines)), len(text)):
+        if len(broken := _wrapped(text, width)) <= len(lines):
+            return "\n".join(broken)
+    return text
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    return wrap(text, width, break_long_words=False, break_on_hyphens=False)
 
 
 def _written(kind: Format, source: Source, texts: Texts) -> bytes:

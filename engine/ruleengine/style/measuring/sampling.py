@@ -60,13 +60,15 @@ def why_too_few(count: int, sampling: Sampling) -> str | None:
     return f"only {count} seen, and {sampling.min_sample} are needed" if count else "none seen"
 
 
-def tolerance_for(deviations: Sequence[float]) -> float:
-    """The least tolerance that accepts nine in ten of the sample, or all of a loose one."""
+def spread_of(deviations: Sequence[float]) -> Table:
+    """The least tolerance that accepts nine in ten of a sample. Too wide a one is withheld."""
     ranked = sorted(deviations) or [0]
     needed = ranked[math.ceil(_COVERED * len(ranked)) - 1]
-    if needed > _LOOSE:
-        needed = ranked[-1]
-    return max(_LEAST_TOLERANCE, math.ceil(round(needed * 100, 6)) / 100)
+    tolerance = max(_LEAST_TOLERANCE, math.ceil(round(needed * 100, 6)) / 100)
+    if tolerance <= _LOOSE:
+        return {"tolerance": tolerance}
+    reason = f"scattered: nine in ten lie only within {1 + tolerance:.3g} times of the usual"
+    return {"tolerance": tolerance, "withheld": reason}
 
 
 def tidy(number: float) -> float:

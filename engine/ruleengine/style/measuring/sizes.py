@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from ..._model import Point
-from ...inputs.neighbours import Neighbours, deviation
-from .sampling import Learned, Sampling, Table, modes, tidy, tolerance_for, why_too_few
+from ...inputs.neighbours import SYMBOLS, Neighbours, deviation, size_key
+from .sampling import Learned, Sampling, Table, modes, spread_of, tidy, why_too_few
 
 _DEFAULT = "default"
 _FIXED = 0.9
@@ -24,15 +24,24 @@ def learn_sizes(pages: Sequence[Neighbours], sampling: Sampling) -> Learned:
     for summary in concepts.values():
         if "withheld" not in summary and summary["count"] >= _FIXED * summary["n"]:
             summary["fixed"] = True
-    pool = {name: samples[name] for name in concepts if "fixed" not in concepts[name]} or samples
+    boxes = {name: samples[name] for name in concepts if name not in SYMBOLS}
+    pool = {name: boxes[name] for name in boxes if "fixed" not in concepts[name]} or boxes
     default = _default(pool, sampling)
     for name in pool:
         if "mode" in default and concepts[name].get("mode") == default["mode"]:
             concepts[name]["agrees_with_default"] = True
     evidence = {_DEFAULT: default, **concepts}
-    sizes = {name: each["mode"] for name, each in evidence.items() if "withheld" not in each}
-    options = {"sizes": sizes, "tolerances": _tolerances(pages, sizes)} if sizes else {}
-    return Learned(options, evidence)
+    # The default goes last, since it is asked of the concepts whose own sizes were withheld.
+    for names in (concepts, [_DEFAULT]):
+        deviations = _deviations(pages, _stated(evidence, "mode"))
+        for name in (name for name in names if "withheld" not in evidence[name]):
+            evidence[name] |= spread_of(deviations[name])
+    options = {"sizes": _stated(evidence, "mode"), "tolerances": _stated(evidence, "tolerance")}
+    return Learned(options if options["sizes"] else {}, evidence)
+
+
+def _stated(evidence: Table, figure: str) -> Table:
+    return {name: each[figure] for name, each in evidence.items() if "withheld" not in each}
 
 
 def common_prefix(pages: Sequence[Neighbours]) -> str:
@@ -70,14 +79,14 @@ def _default(pool: Mapping[str, Sequence[Point]], sampling: Sampling) -> Table:
     return summary
 
 
-def _tolerances(pages: Sequence[Neighbours], sizes: Mapping[str, Point]) -> dict[str, float]:
-    """From the elements that each size will be asked of."""
+def _deviations(pages: Sequence[Neighbours], sizes: Mapping[str, Point]) -> dict[str, list[float]]:
+    """Of the elements that each size will be asked of."""
     deviations = defaultdict(list)
     for neighbours in pages:
         for concept, size, judged in zip(
             neighbours.concepts, neighbours.sizes, neighbours.endpoints, strict=True
         ):
-            name = concept if concept in sizes else _DEFAULT
+            name = size_key(concept, sizes)
             if judged and name in sizes:
                 deviations[name].append(max(map(deviation, size, sizes[name])))
-    return {name: tolerance_for(deviations[name]) for name in sizes}
+    return deviations

@@ -5,7 +5,7 @@ from statistics import median
 
 from ...inputs.neighbours import Axis, deviation
 from .population import SampledDiagram
-from .sampling import Learned, Sampling, Table, modes, tidy, tolerance_for, why_too_few
+from .sampling import Learned, Sampling, Table, modes, spread_of, tidy, why_too_few
 
 _AXES: tuple[Axis, Axis] = ("x", "y")
 _STEADY_MEDIAN = 38  # With fewer gaps than this, the median is marked as thin.
@@ -20,8 +20,10 @@ def learn_gaps(members: Sequence[SampledDiagram], sampling: Sampling) -> Learned
         summary = evidence[axis] = _summary(members, apart, sampling)
         summary["touching"] = sum(lengths.count(0) for lengths in found)
         if "withheld" not in summary:
-            usual = gaps[axis] = round(summary["median"])
-            tolerances[axis] = tolerance_for([deviation(g, usual) for own in apart for g in own])
+            usual = round(summary["median"])
+            summary |= spread_of([deviation(gap, usual) for own in apart for gap in own])
+        if "withheld" not in summary:
+            gaps[axis], tolerances[axis] = usual, summary["tolerance"]
     return Learned({"gaps": gaps, "tolerances": tolerances} if gaps else {}, evidence)
 
 
