@@ -45,7 +45,7 @@ class SetStyle(NamedTuple):
 
 
 class PaintAbove(NamedTuple):
-    """Change the paint order so that an element is painted after another."""
+    """Change the paint order so that an element or a link is painted after another element."""
 
     element: str
     other: str

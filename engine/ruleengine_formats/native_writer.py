@@ -1,6 +1,6 @@
 """Making edits to a native JSON file. It stores the model, so it stores what the edits change."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -32,11 +32,9 @@ def _updated(stored: Any, old: Any, new: Any) -> Any:
     """The JSON that stood for `old`, changed to stand for `new`."""
     if old is new or old == new:
         return stored
-    if attrs.has(type(new)):
+    if names := _fields(new, stored):
         stored = stored or {}
-        fields = (
-            (f.name, getattr(old, f.name), getattr(new, f.name)) for f in attrs.fields(type(new))
-        )
+        fields = ((name, getattr(old, name), getattr(new, name)) for name in names)
         return stored | {
             k: _updated(stored.get(k), was, now) for k, was, now in fields if was != now
         }
@@ -45,6 +43,13 @@ def _updated(stored: Any, old: Any, new: Any) -> Any:
     if isinstance(new, Mapping):
         return {**new}
     return _plain(new)
+
+
+def _fields(value: Any, stored: Any) -> Sequence[str]:
+    """Its names, if it is stored as an object. A box is stored as a list, and a run is not."""
+    if attrs.has(type(value)):
+        return list(attrs.fields_dict(type(value)))
+    return getattr(value, "_fields", ()) if isinstance(stored, dict) else ()
 
 
 def _plain(value: Any) -> Any:

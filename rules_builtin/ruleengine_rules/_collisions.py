@@ -6,7 +6,7 @@ from math import dist
 import shapely
 
 from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
-from ruleengine.layout.blemishes import disturbed_links, near_misses
+from ruleengine.layout.blemishes import disturbed_links, near_misses, poor_fits
 from ruleengine.layout.labels import labels_on
 from ruleengine.layout.needs import Apart, Inside, Need
 from ruleengine.layout.nudging import company_of, moves, nudge
@@ -33,7 +33,7 @@ def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edi
     for element, wanted in list(tight_boxes(board)) if thorough else ():
         yield from work.grow(element, wanted)
     needs = [need for need in work.needs if not work.is_met(need)]
-    needs += near_misses(board) if thorough else ()
+    needs += (*near_misses(board), *poor_fits(board)) if thorough else ()
     yield from tidy(
         board, needs, work.links, work.labels, may_bend=work.may_bend, thorough=thorough
     )
@@ -88,11 +88,18 @@ class _Work:
             case "label-route-clearance", _:
                 yield from self._clear_a_label(links, subjects[-1])
             case "stray-label" | "hidden-link", _:
-                self.labels += (id for link in links for id in labels_on(board, link))
-                self.labels += filter(self._slides, subjects)
-                self.links += (link.id for link in links[:1] if finding.rule == "hidden-link")
+                yield from self._show(finding, links)
             case _:
                 self.links += (link.id for link in links)
+
+    def _show(self, finding: Violation, links: list[Link]) -> Iterator[Sequence[Edit]]:
+        """A link is painted above its cover, or its labels go to where they hide nothing."""
+        if self._board.allows(finding.edits):
+            yield finding.edits
+            return
+        self.labels += (id for link in links for id in labels_on(self._board, link))
+        self.labels += filter(self._slides, finding.subjects)
+        self.links += (link.id for link in links[:1] if finding.rule == "hidden-link")
 
     def is_met(self, need: Need) -> bool:
         """An earlier nudge may have seen to it."""

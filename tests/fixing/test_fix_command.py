@@ -7,13 +7,13 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from spoiled import OVERLAP, node
 
 from drawio.drawio_files import model
 from ruleengine import Refused, Source, fix
 from ruleengine.files import saving
-from ruleengine.fixing import loop
+from ruleengine.fixing import loop, patches
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and resource limits")
 
@@ -208,3 +208,19 @@ def test_a_finding_that_is_mended_in_part_is_reported(command, file):
     file.write_text(model(node("a", 3, 3), node("o", 303, 203, 45, 45, "locked=1;")))
     _, out, _ = command("fix", "--profile", "sap-btp", file.name)
     assert "a.drawio: eased[off-grid] mended in 1 place" in out
+
+
+_LINES = st.lists(st.sampled_from(["a\n", "b\n", "c\r\n", "\n"]), min_size=1, max_size=40)
+
+
+@posix
+@pytest.mark.skipif(not shutil.which("git"), reason="git applies the patch")
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(_LINES, _LINES, st.sampled_from(["", "z"]), st.sampled_from(["", "z"]))
+def test_a_patch_turns_any_text_into_any_other(tmp_path_factory, old, new, old_end, new_end):
+    old, new = ("".join(lines).encode() for lines in ([*old, old_end], [*new, new_end]))
+    assume(old != new)
+    (path := tmp_path_factory.mktemp("patch") / "file").write_bytes(old)
+    patch = patches.exact(Source("file", old), new)
+    subprocess.run(["git", "apply", "-p0"], input=patch, cwd=path.parent, check=True)
+    assert path.read_bytes() == new

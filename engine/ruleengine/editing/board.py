@@ -1,7 +1,7 @@
 """The diagram that repairs search: a draft, with an index that changes as things move."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import pairwise
@@ -45,6 +45,7 @@ class Board(Draft):
         entries = [(row, _bounds(boxes), None) for row, boxes in enumerate(self._extents) if boxes]
         self._index = Index(iter(entries)) if entries else Index()
         self._stale: set[int] = set()
+        self._cards: dict[str, bool] = {}
 
     @staticmethod
     def box(element: Element) -> Box:
@@ -95,6 +96,24 @@ class Board(Draft):
     @cached_property
     def _contacts(self) -> Contacts:
         return Contacts(Geometry(self.diagram), None, None)
+
+    @cached_property
+    def links_as_found(self) -> Mapping[str, Link]:
+        """Before any edit, so as their author meant them to look."""
+        return {link.id: link for link in reversed(self.diagram.links)}
+
+    def is_card(self, element: Element) -> bool:
+        """It is a filled shape that has words laid on it, and nothing else."""
+        if element.id not in self._cards:
+            box = self.box(element)
+            held = [
+                item
+                for item in self.near(box)
+                if isinstance(item, Element) and item.id != element.id and box.holds(self.box(item))
+            ]
+            is_worded = bool(held) and all(each.role == "text" for each in held)
+            self._cards[element.id] = is_worded and element.paint.fill != "none"
+        return self._cards[element.id]
 
     def near(self, *boxes: Box) -> list[Item]:
         """The drawn items whose box, route or label meets any of these."""

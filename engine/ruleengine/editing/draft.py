@@ -131,6 +131,8 @@ class Draft:
                 self._put(_styled(item, key, value))
             case PaintAbove(element, other) if {element, other} <= self.elements.keys():
                 self._paint_in_order([*self.family(other), *self.family(element)])
+            case PaintAbove(link, other) if link in self.links and other in self.elements:
+                self._paint_in_order([*self.family(other), self.links[link]])
 
     def _table(self, item: Item) -> dict[str, Any]:
         return self.elements if isinstance(item, Element) else self.links
@@ -192,11 +194,11 @@ class Draft:
             link = label_shifted(link, *drift(link.label_box.centre, link.points, points))
         self._put(evolve(link, points=points))
 
-    def _paint_in_order(self, elements: Sequence[Element]) -> None:
+    def _paint_in_order(self, items: Sequence[Item]) -> None:
         """They swap places among themselves, so all else keeps its place."""
-        known = [element for element in elements if element.order is not None]
-        for element, order in zip(known, sorted(e.order or 0 for e in known), strict=True):
-            self._put(evolve(element, order=order))
+        known = [item for item in items if item.order is not None]
+        for item, order in zip(known, sorted(each.order or 0 for each in known), strict=True):
+            self._put(evolve(item, order=order))
 
 
 def _styled(item: Item, key: str, value: str) -> Item:
@@ -204,6 +206,9 @@ def _styled(item: Item, key: str, value: str) -> Item:
     if key in ("fill", "stroke", "gradient") and value.startswith("#"):
         colour: Mapping[str, Any] = {key: value.upper()}
         fields["paint"] = evolve(item.paint, **colour)
+    elif key == "font-color" and len({run.color for run in item.lettering.runs}) == 1:
+        runs = tuple(run._replace(color=value.upper()) for run in item.lettering.runs)
+        fields["lettering"] = evolve(item.lettering, runs=runs)
     elif key == "stroke-width":
         fields["paint"] = evolve(item.paint, stroke_width=float(value))
     elif key == "corner-radius":

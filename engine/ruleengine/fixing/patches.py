@@ -1,9 +1,11 @@
 """A fix as a unified diff, for `patch` or for a person."""
 
-import difflib
 import json
 import os
 import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from ..files.source import Source
 from ..output.terminal import printable
@@ -11,6 +13,14 @@ from ..reading.signatures import ZIP
 from ..reading.zips import Zip
 
 _UNENDED = "\n\\ No newline at end of file\n"
+_CONTEXT = 3
+
+
+class _Stretch(NamedTuple):
+    """Some lines of the old text, and those that stand in their place in the new."""
+
+    old: range
+    new: range
 
 
 def readable(source: Source, data: bytes) -> str:
@@ -38,8 +48,47 @@ def _diff(source: Source, data: bytes) -> str:
         re.findall(r".*\n|.+", each.decode(codec, "surrogateescape"))
         for each in (source.data, data)
     )
-    lines = difflib.unified_diff(old, new, name := _header_name(source.path), name)
+    name = _header_name(source.path)
+    hunks = (_hunk(changes, old, new) for changes in _grouped(_changes(old, new)))
+    lines = chain((f"--- {name}\n", f"+++ {name}\n"), *hunks)
     return "".join(line if line.endswith("\n") else line + _UNENDED for line in lines)
+
+
+def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[_Stretch]:
+    """What lies between the runs of equal lines."""
+    from rapidfuzz.distance import Levenshtein
+
+    # With a hint it searches only near the diagonal, so the work is small where few lines differ.
+    runs = Levenshtein.editops(old, new, score_hint=1).as_matching_blocks()
+    in_old = in_new = 0
+    for run in runs:
+        if (in_old, in_new) != (run.a, run.b):
+            yield _Stretch(range(in_old, run.a), range(in_new, run.b))
+        in_old, in_new = run.a + run.size, run.b + run.size
+
+
+def _grouped(changes: Iterator[_Stretch]) -> list[list[_Stretch]]:
+    """Changes whose context would meet go in one hunk."""
+    groups: list[list[_Stretch]] = []
+    for change in changes:
+        if not groups or change.old.start - groups[-1][-1].old.stop > 2 * _CONTEXT:
+            groups.append([])
+        groups[-1].append(change)
+    return groups
+
+
+def _hunk(changes: list[_Stretch], old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    first, last = changes[0], changes[-1]
+    before, after = min(_CONTEXT, first.old.start), min(_CONTEXT, len(old) - last.old.stop)
+    was, now = (range(a.start - before, b.stop + after) for a, b in zip(first, last, strict=True))
+    yield f"@@ -{was.start + 1},{len(was)} +{now.start + 1},{len(now)} @@\n"
+    shown = was.start
+    for change in changes:
+        yield from (" " + line for line in old[shown : change.old.start])
+        yield from ("-" + old[at] for at in change.old)
+        yield from ("+" + new[at] for at in change.new)
+        shown = change.old.stop
+    yield from (" " + line for line in old[shown : was.stop])
 
 
 def exact(source: Source, data: bytes) -> bytes:

@@ -100,6 +100,20 @@ class Arrangement:
                 ):
                     yield a, b
 
+    def evenly_spaced(self, axis: int) -> Iterator[tuple[int, int, int]]:
+        """Each three in one container that follow each other along an axis, with equal gaps."""
+        rows = [row for row, e in enumerate(self.elements) if e.role in ("node", "container")]
+        by_holders: dict[bytes, list[int]] = {}
+        for row in rows:
+            by_holders.setdefault(self.holds[:, row].tobytes(), []).append(row)
+        for siblings in by_holders.values():
+            following = dict(self.in_line(1 - axis, 0.5, siblings))
+            for first, middle in following.items():
+                if (last := following.get(middle)) is not None:
+                    gap, other = self.gaps[axis, (first, middle), (middle, last)]
+                    if gap > FLUSH and abs(gap - other) <= FLUSH:
+                        yield first, middle, last
+
     def _parting_axis(self, a: int, b: int) -> int:
         return int(np.maximum(self.clearances[:, a, b], self.clearances[:, b, a]).argmax())
 

@@ -6,14 +6,14 @@ router and the label placer get to work on, and never what is reported.
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
-from math import dist
+from math import dist, prod
 
-from .._model import Box, Item, Link
+from .._model import Box, Element, Item, Link
 from ..editing.board import Board, extents
 from ..editing.draft import Change
 from ..editing.promises import is_bent
 from .labels import hides_its_line, label_named
-from .needs import InLine
+from .needs import InLine, Inside
 from .right_angled import HEAD, TRACK, may_share_a_trunk
 from .shapes import (
     JOG,
@@ -22,6 +22,7 @@ from .shapes import (
     borders_of,
     bounds,
     corners_of,
+    footprint,
     has_a_jog,
     is_slanted,
     lengths_beside,
@@ -37,8 +38,9 @@ Blemishes = set[Hashable]
 _GRAZE = 4
 _BESIDE = 6  # A line this near to another runs along it.
 _ALONG = 2 * _BESIDE + 4  # To cross a line is to be beside it for a little less than this.
-_MOST_BENDS = 3
+_MOST_BENDS, _SMALL_STEP = 3, 32
 _NEAR_A_TIP = 8
+_MOSTLY = 0.55  # What is no further in than this may be meant to stand on the border.
 
 
 def link_blemishes(board: Board, id: str) -> Blemishes:
@@ -66,6 +68,9 @@ def _misshapen(board: Board, link: Link) -> Iterator[str]:
     points = corners_of(link.points)
     if has_a_jog(points) or (len(points) > 2 and link.directed and dist(*points[-2:]) < HEAD - 4):
         yield "jog"
+    # Its ends are so nearly in line that it could well run straight.
+    if len(points) == 4 and min(Box.around(*points)[2:]) < _SMALL_STEP:
+        yield "step"
     if len(points) - 2 > _MOST_BENDS:
         yield "wandering"
     ends = (end for end in Terminal.both(board, link) if end.is_solid and end.is_plain)
@@ -169,3 +174,29 @@ def near_misses(board: Board) -> Iterator[InLine]:
                     and has_a_jog(corners_of(link.points))
                 ):
                     yield InLine(nodes[0].id, nodes[1].id, axis)
+
+
+def poor_fits(board: Board) -> Iterator[Inside]:
+    """Members that lie on their container's title, or that reach its border with their caption."""
+    for container in board.elements.values():
+        is_framed = container.role == "container" and container.paint.stroke != "none"
+        if not (is_framed and container.box and container.drawn) or container.rotation:
+            continue
+        if container.traits.isdisjoint(("open-sided", "row")):
+            for member in board.near(container.box):
+                if isinstance(member, Element) and _fits_poorly(member, container):
+                    yield Inside(member.id, container.id)
+
+
+def _fits_poorly(member: Element, container: Element) -> bool:
+    box, frame, title = Board.box(member), Board.box(container), container.label_box
+    if not member.name or member.host or "row" in member.traits or box.area >= frame.area:
+        return False
+    if frame.holds(box) and title and box.gap(title) < -_GRAZE / 2:
+        return member.role == "node" or (member.role == "container" and member.is_opaque)
+    shared = prod(max(0, min(box[a + 2], -box.gap(frame, a))) for a in (0, 1))
+    if member.role != "node" or shared <= _MOSTLY * box.area:
+        return False
+    if member.lettering.caption:
+        return frame.holds(box) and not frame.holds(footprint(member).grown(_GRAZE / 2))
+    return not frame.holds(box, _GRAZE)

@@ -153,9 +153,11 @@ class _Choice:
         reaches = (np.abs(self._centres[:, None] - self._tips) - self._half).max(2)
         own, foreign = reaches[:, :2].min(1), reaches[:, 2:].min(1, initial=np.inf)
         costs += _OVER_A_HEAD * ((np.where(is_beside, own + 9, own) < HEAD - 5) | (foreign < 5))
+        costs += COLLISION * (own < -_CLEAR)  # The tip itself is under it.
         covered = (lengths_inside(self._segments, self._bounds(1)) > 0).sum(0)
         if not self._link.curved:
-            costs += _OVER_A_CORNER * (covered > 1)
+            at_a_corner = (lengths_inside(self._segments, self._bounds(_AIR)) > 0).sum(0) > 1
+            costs += _OVER_A_CORNER * (covered > 1) + _CLOSE * at_a_corner
         if not (self._is_pill or hides_its_line(self._owner)):
             return np.asarray(costs + _UNDER_ITS_OWN_LINE * (covered > 0))
         return np.asarray(costs + is_beside * (_BESIDE_THE_LINE + _OVER_A_CORNER * (covered > 0)))

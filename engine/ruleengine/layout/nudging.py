@@ -11,7 +11,7 @@ from .._model import Element, Link
 from ..editing.board import Board
 from ..inputs import Flags, Floats
 from .arrangement import FLUSH
-from .shapes import bounds, footprint, lengths_inside, segments_of, span
+from .shapes import axis_of, bounds, footprint, lengths_inside, segments_of, span
 from .surroundings import Surroundings
 
 _GAP, _TIGHT_GAP, _TEXT_GAP = 20, 8, 3
@@ -117,6 +117,9 @@ class _Site:
         self._fellows = bounds(
             board.box(each) for each in _fellows(board, self._element) if each.id not in shun
         )
+        routes = (link.points for link in board.links_at(self._element.id) if len(link.points) == 2)
+        self._level_links = {axis_of(*route) for route in routes} - {None}
+        """The axes along which a link runs straight to it."""
         self._body = bounds([board.box(self._element)])[0]
         self._gaps = self._usual_gaps(board, shunned)
 
@@ -189,12 +192,13 @@ class _Site:
         return np.asarray(keeps & (landings[:, :2] >= np.minimum(now[:, :2], 0)).all(1))
 
     def _line_costs(self, shifts: Floats) -> Floats:
-        """It would rather stay in a row or a column of its like, or join one."""
+        """It would rather stay in a row or a column of its like, or join one, and bend no link."""
         offsets = self._fellows[:, :2] - self._body[:2]
         was, now = (
             (np.abs(offsets - each[:, None]) <= FLUSH).any(1) for each in (0 * shifts, shifts)
         )
-        return np.asarray((_OUT_OF_LINE * (was & ~now) + _INTO_LINE * (now & ~was)).sum(1))
+        leaves = (was & ~now) | ((shifts != 0) & [axis in self._level_links for axis in (1, 0)])
+        return np.asarray((_OUT_OF_LINE * leaves + _INTO_LINE * (now & ~was)).sum(1))
 
 
 def _fellows(board: Board, element: Element) -> list[Element]:

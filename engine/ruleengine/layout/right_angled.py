@@ -30,6 +30,8 @@ from .terminals import Side, Terminal
 CORNER, CROSSING = 60, 80
 BLOCKED = 500
 """For each pixel inside a box or a text. It is finite, so that there is always a route."""
+IN_A_STRANGE_CONTAINER = 0.3
+"""For each pixel."""
 TRACK = 10
 """The least distance at which two lines are easy to tell apart."""
 HEAD = 18
@@ -39,11 +41,11 @@ HEAD = 18
 _Rates = tuple[tuple[float, float], ...]
 _NEAR_A_SOLID = (3, BLOCKED), (9.5, 2), (19.5, 0.2)
 _NEAR_WORDS = (2, BLOCKED), (7.5, 1)
-_NEAR_A_LABEL = ((3, 2),)
+_NEAR_A_LABEL, _NEAR_A_STUCK_LABEL = ((3, 2),), ((3, 10),)
 _ALONG_A_BORDER = (4.5, 8), (9.5, 1), (19.5, 0.1)
 _ALONG_A_LINK = (4.5, 5), (9.5, 1.5), (19.5, 0.1)
 _ALONG_ITS_END = (4.5, 8), (9.5, 2), (19.5, 1)
-_OVER_A_BORDER, _IN_A_STRANGE_CONTAINER = 15, 0.3
+_OVER_A_BORDER = 15
 _CORNER_UNDER_A_HEAD = 120
 _ON_A_TRUNK, _LABELLED_ON_A_TRUNK = 0.05, 0.6
 _ON_THE_OLD_ROUTE = 0, 2.5 * TRACK, -0.15  # A margin along it and across it, and a rate.
@@ -64,6 +66,11 @@ def right_angled_route(
         if len(sound) == len(trunks):
             return cost, route
         trunks = sound
+
+
+def strange_frames(near: Surroundings, ends: Sequence[Terminal]) -> list[Box]:
+    """The containers that a link has no business in."""
+    return [box for box in near.frames.values() if all(box.gap(end.box) > 0 for end in ends)]
 
 
 def may_share_a_trunk(link: Link, other: Link, end: int) -> bool:
@@ -125,7 +132,7 @@ def _ports(
     change = _ANOTHER_SIDE if "automatic" in link.traits else _ANOTHER_SIDE_THAN_CHOSEN
     for side in end.sides():
         (low, high), across = end.stretch(side.axis), levels[1 - side.axis]
-        if link.source == link.target and end.element:
+        if end.element and ends[0].element == ends[1].element:
             # A loop leaves from one half of a side, and comes back to the other half.
             middle = (low + high) / 2
             low, high = (middle + TRACK / 2, high) if at else (low, middle - TRACK / 2)
@@ -167,10 +174,9 @@ class _Tolls:
         self._add_areas(bounds(near.solids.values()), _NEAR_A_SOLID, (TRACK, 2 * TRACK))
         self._add_areas(bounds(near.words.values()), _NEAR_WORDS, (TRACK,))
         self._add_areas(bounds(near.labels.values()), _NEAR_A_LABEL, (TRACK / 2,))
-        frames = near.frames.values()
-        strange = (frame for frame in frames if all(frame.gap(e.box) > 0 for e in ends))
-        self._add_areas(bounds(strange), ((0, _IN_A_STRANGE_CONTAINER),), ())
-        self._add_lines(borders_of(frames), _ALONG_A_BORDER, _OVER_A_BORDER)
+        self._add_areas(bounds(near.stuck.values()), _NEAR_A_STUCK_LABEL, ())
+        self._add_areas(bounds(strange_frames(near, ends)), ((0, IN_A_STRANGE_CONTAINER),), ())
+        self._add_lines(borders_of(near.frames.values()), _ALONG_A_BORDER, _OVER_A_BORDER)
 
     def add_links(
         self, link: Link, near: Surroundings, trunks: Sequence[tuple[Link, Route]]

@@ -22,8 +22,8 @@ from .shapes import axis_of, span
 from .stretching import stretched_routes
 
 # What it costs, for each pixel, to give up a preference. To move one box costs 1.
-_ATTACHED, _IN_LINE, _IN_ORDER, _SAME_SIZE, _ON_THE_PAGE = 400, 60, 30, 4, 30
-_INTO_LINE, _ROUND_ITS_MIDDLE = 6, 0.5
+_ATTACHED, _IN_LINE, _IN_ORDER, _ON_THE_PAGE, _SAME_SIZE = 400, 60, 30, 30, 20
+_FLUSH_AT_ONE_SIDE, _ON_THE_SHEET, _SAME_GAP, _INTO_LINE, _ROUND_ITS_MIDDLE = 12, 8, 8, 6, 0.5
 
 _NEW_GAP, _NEW_CAPTION_GAP, _NEW_INSET = 20, 12, 10
 _KEPT_SHARE, _KEPT_AT_LEAST, _KEPT_AT_MOST = 0.75, 20, 90  # Of a gap between neighbours.
@@ -107,6 +107,7 @@ class _Room:
         self._keep_links()
         for axis in (0, 1):
             self._keep_lines(axis)
+            self._keep_equal_gaps(axis)
             self._keep_to_the_page(axis)
         self._keep_equal_sizes()
 
@@ -296,15 +297,18 @@ class _Room:
                 is_frame = a in frames and b in frames
                 if is_frame or (a, b) not in tied:
                     tied.add((a, b))
-                    weight = (
-                        _IN_LINE
-                        if is_frame or now.boxes[a][2:] == now.boxes[b][2:] or share == 0.5
-                        else _SAME_SIZE
-                    )
+                    is_plain = is_frame or now.boxes[a][2:] == now.boxes[b][2:] or share == 0.5
+                    weight = _IN_LINE if is_plain else _FLUSH_AT_ONE_SIDE
                     self._keep(self._at(a, axis, share) - self._at(b, axis, share), weight)
         for first, second in now.successions(axis):
             distance = self._at(second, axis, 0.5) - self._at(first, axis, 0.5)
             self._shrink_at_most(distance, self._placement.value(distance) - _NEW_INSET, _IN_ORDER)
+
+    def _keep_equal_gaps(self, axis: int) -> None:
+        for row in self._now.evenly_spaced(axis):
+            first, middle, last = (self._ids[each] for each in row)
+            gaps = self._placement.gap(first, middle, axis), self._placement.gap(middle, last, axis)
+            self._keep(gaps[0] - gaps[1], _SAME_GAP)
 
     def _keep_equal_sizes(self) -> None:
         alike: dict[object, int] = {}
@@ -314,17 +318,20 @@ class _Room:
                 other = alike.setdefault((holders, self._now.boxes[row][2:], axis), row)
                 if other != row and "row" not in self._now.elements[row].traits:
                     sizes = [self._placement.size(self._ids[each], axis) for each in (row, other)]
-                    self._keep(sizes[0] - sizes[1], _SAME_SIZE * 5)
+                    self._keep(sizes[0] - sizes[1], _SAME_SIZE)
 
     def _keep_to_the_page(self, axis: int) -> None:
-        """Nothing goes before the page's origin if it can help it, or off a page of fixed size."""
-        page = self._board.page
-        for row in np.flatnonzero(~self._now.holds.any(0)).tolist():
+        """Nothing goes off a page of fixed size, nor off any other if it can help it."""
+        is_fixed, page = bool(self._board.page), self._board.diagram.page
+        outermost = np.flatnonzero(~self._now.holds.any(0)).tolist()
+        fits = page and self._now.footprints[:, 2 + axis].max() <= page[2 + axis]
+        for row in outermost:
             start, end = self._now.footprints[row, axis::2].tolist()
-            self._shrink_at_most(
-                self._at(row, axis, 0), max(0, start - _NEW_INSET), None if page else _ON_THE_PAGE
-            )
-            if page:
-                self._shrink_at_most(
-                    self._at(row, axis, 1) * -1, max(0, page[2 + axis] - end - _NEW_INSET)
+            spare = max(0, start - _NEW_INSET)
+            self._shrink_at_most(self._at(row, axis, 0), spare, None if is_fixed else _ON_THE_PAGE)
+            if page and (is_fixed or fits):
+                spare, weight = (
+                    page[2 + axis] - end - _NEW_INSET,
+                    None if is_fixed else _ON_THE_SHEET,
                 )
+                self._shrink_at_most(self._at(row, axis, 1) * -1, max(0, spare), weight)

@@ -105,7 +105,8 @@ class _Router:
             )
         near, choices = self._with_the_routed(link), []
         self._square.discard(link.id)
-        if _keeps_its_slant(link, lane := self._lanes.get(link.id, 0)):
+        lane = self._lanes.get(link.id, 0)
+        if _keeps_its_slant(self._board.links_as_found[link.id], lane):
             cost, route = slanted_route(link, ends, near, lane)
             if cost < 3 * self._distance(link) + 2 * BLOCKED:
                 return cost, evolve(link, points=route)

@@ -9,17 +9,19 @@ from attrs import evolve
 
 from .._model import Link, Point
 from ..inputs import Floats
-from .right_angled import BLOCKED, CORNER, CROSSING, TRACK
+from .right_angled import BLOCKED, CORNER, CROSSING, IN_A_STRANGE_CONTAINER, TRACK, strange_frames
 from .shapes import Route, bounds, lengths_beside, lengths_inside, segments_of
 from .surroundings import Surroundings, path_of
 from .terminals import Terminal
 
 _SHIFTS = 0, -10, 10, -20, 20
 _BOWS = 20, 35, 55, 80, 110, 150
+_SLIGHT_BOWS = _BOWS[:3]  # A straight link with a higher one looks like a tent.
 _CORNERS_AT = (0.5,), (0.25,), (0.75,), (0.2, 0.8)  # As shares of the way.
 _STEEPEST_BOW = 1.2  # Its height, over the distance to the nearer end.
+_ALL_BUT_LEVEL = 0.2  # A straight link with less of a slope goes round things at right angles.
 _FOR_A_SHIFT, _FOR_A_BOW = 1, 0.5
-_NEAR_A_SOLID, _OVER_A_LABEL = 1, 2
+_NEAR_A_SOLID, _OVER_A_LABEL, _OVER_A_STUCK_LABEL = 1, 2, 10
 
 
 def slanted_route(
@@ -42,6 +44,8 @@ def path_costs(
         *((box.grown(TRACK), _NEAR_A_SOLID) for box in near.solids.values()),
         *((box.grown(1), BLOCKED) for box in near.words.values()),
         *((box, _OVER_A_LABEL) for box in near.labels.values()),
+        *((box, _OVER_A_STUCK_LABEL) for box in near.stuck.values()),
+        *((box, IN_A_STRANGE_CONTAINER) for box in strange_frames(near, ends)),
         *((end.body.grown(-2), BLOCKED) for end in ends if end.is_solid and end.is_plain),
     ]
     costs = np.hypot(*(segments[:, 2:] - segments[:, :2]).T)
@@ -83,8 +87,12 @@ def _candidates(
         for by in _SHIFTS:
             fee, route = through([_point(complex(*bend) + normal * by, 0) for bend in old])
             yield fee + abs(by) - CORNER * (len(old) + 1), route
+    way = finish - start
+    if not link.curved and min(abs(way.real), abs(way.imag)) < _ALL_BUT_LEVEL * abs(way):
+        return
     first, last = (complex(*point) for point in through(())[1])
-    for shares, height, side in product(_CORNERS_AT, _BOWS, (-1, 1)):
+    bows = _BOWS if link.curved else _SLIGHT_BOWS
+    for shares, height, side in product(_CORNERS_AT, bows, (-1, 1)):
         if height <= _STEEPEST_BOW * abs(last - first) * min(shares[0], 1 - shares[-1]):
             bends = (first + (last - first) * share + normal * height * side for share in shares)
             fee, route = through([_point(bend, 0) for bend in bends])

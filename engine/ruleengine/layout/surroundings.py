@@ -8,6 +8,7 @@ from ..inputs.routes import drawn_path
 from .shapes import caption_of
 
 _BACKDROP = 120  # Ornament with both sides longer than this lies behind the drawing.
+_FOR_HEADS = 40  # Of a link's length, what no label can use.
 _CORNER_ICON = 36  # A title that starts this near a container's corner may have an icon before it.
 
 
@@ -29,9 +30,11 @@ class Surroundings:
         """Containers that can be seen."""
         self.labels: dict[str, Box] = {}
         """What the other links carry, which can slide away."""
+        self.stuck: dict[str, Box] = {}
+        """Those of them that have nowhere to slide, since their link is so short."""
         self.links: list[Link] = []
         self._board, self._link = board, link
-        ends = [board.elements.get(id or "") for id in (link.source, link.target)] if link else []
+        ends = [element_at(board, link, end) for end in (0, -1)] if link else []
         self._ends = [body_of(board, end) for end in ends if end and end.box]
         for item in board.near(window):
             carrier = item.host if isinstance(item, Element) else item.id
@@ -50,6 +53,8 @@ class Surroundings:
             self.links.append(link)
         if link.label_box:
             self.labels[link.id] = link.label_box
+            if link.points and _is_filled_by(Box.around(*link.points), link.label_box):
+                self.stuck[link.id] = link.label_box
 
     def _add_element(self, element: Element) -> None:
         box, label = Board.box(element), element.label_box
@@ -64,7 +69,7 @@ class Surroundings:
         elif is_solid(self._board, element):
             self.solids |= {} if is_end or self._must_enter(element) else {element.id: box}
             label = caption_of(element)
-        elif not element.paint.fill == element.paint.stroke == "none":
+        elif _has_borders(element):
             self.frames[element.id] = box
             label = label and _with_corner_icon(label, box)
         if label:
@@ -75,6 +80,23 @@ class Surroundings:
         box = Board.box(element)
         is_at_an_end = any(box.gap(Board.box(end)) < 0 for end in self._ends)
         return bool(self._link and is_at_an_end and self._board.is_meant(self._link, element))
+
+
+def _is_filled_by(route: Box, label: Box) -> bool:
+    return all(route[size] < 2 * label[size] + _FOR_HEADS for size in (2, 3))
+
+
+def _has_borders(container: Element) -> bool:
+    is_unseen = container.paint.fill == container.paint.stroke == "none"
+    return not is_unseen and "open-sided" not in container.traits
+
+
+def element_at(board: Board, link: Link, end: int) -> Element | None:
+    """What the first (0) or last (-1) end names, or else the solid thing that an arrow touches."""
+    if id := (link.source, link.target)[end]:
+        return board.elements.get(id)
+    touched = board.elements.get(board.anchored(link, end) or "") if link.directed else None
+    return touched if touched and is_solid(board, touched) else None
 
 
 def path_of(link: Link) -> Sequence[Point]:
@@ -97,7 +119,8 @@ def is_solid(board: Board, element: Element) -> bool:
     if element.role == "container":
         return any("row" in child.traits for child in board.children(element.id))
     if element.role == "decoration":
-        return 2 < min(Board.box(element)[2:]) <= _BACKDROP
+        side = min(Board.box(element)[2:])
+        return side > 2 and (side <= _BACKDROP or board.is_card(element))
     return element.role != "text"
 
 

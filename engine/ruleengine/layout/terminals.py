@@ -10,7 +10,7 @@ from ..editing.board import Board
 from ..inputs import Floats
 from ..inputs.geometry import Geometry
 from .shapes import LEVEL, caption_of, onto_outline, span
-from .surroundings import body_of, is_solid
+from .surroundings import body_of, element_at, is_solid
 
 _PAST_A_CAPTION = 3
 _FROM_A_CORNER = 8
@@ -48,8 +48,7 @@ class Terminal(NamedTuple):
 
     @classmethod
     def _at(cls, board: Board, link: Link, end: int) -> "Terminal":
-        id, point = (link.source, link.target)[end], link.points[end]
-        element = board.elements.get(id or "")
+        element, point = element_at(board, link, end), link.points[end]
         if not (element and element.box and element.box.area):
             return cls(Box(*point, 0, 0), Box(*point, 0, 0))
         table = body_of(board, element)

@@ -22,9 +22,8 @@ from .routing import route_links
 
 _WIDENINGS = 3
 _FOR_A_MOVED_BOX = 2  # Where a collision costs `COLLISION`.
-_URGENT = (
-    0.35 * COLLISION
-)  # A label on its arrowhead costs more than this, and one on a border less.
+# A label on its arrowhead costs more than this, and one on a border less.
+_URGENT = 0.35 * COLLISION
 
 
 def tidy(
@@ -53,7 +52,7 @@ def tidy(
         try:
             trial.start(wanted, links, labels)
             for _ in range(widenings):
-                if not trial.widen():
+                if not ((thorough and trial.widen(0)) or trial.widen(_URGENT)):
                     break
             outcome = trial.outcome()
         finally:
@@ -85,9 +84,8 @@ class _Trial:
             labels = chain(labels, (id for id in carried if label_blemishes(board, id)))
         self._route_and_label(moved, links, labels)
 
-    def widen(self) -> bool:
-        """Make room where it is tight, and keep that if it helps."""
-        least = 0 if self._thorough else _URGENT
+    def widen(self, least: float) -> bool:
+        """Make room where the lack of it costs at least so much, and keep that if it helps."""
         tight = [each for each in (*self._channels, *self._places) if each.cost >= least]
         wishes = [wish for squeeze in tight if (wish := relief(self._board, squeeze))]
         if not (room := make_room(self._board, wishes)):

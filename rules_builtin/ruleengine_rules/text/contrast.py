@@ -24,6 +24,7 @@ from ruleengine import (
     Point,
     Profile,
     Run,
+    SetStyle,
     Severity,
     listed,
     rule,
@@ -114,7 +115,9 @@ def low_contrast(
     for colors, rows in faint.items():
         users = [labels.owners[row] for row in rows]
         finding = _finding(users, *colors, max(rows.values()), palette_of(profile))
-        yield finding._replace(severity=worst[colors])
+        # Legible text is its author's taste, which a fix leaves alone.
+        edits = () if worst[colors] == "info" else finding.edits
+        yield finding._replace(severity=worst[colors], edits=edits)
 
 
 def _severity(run: Run, color: str, backdrop: str, is_large: bool) -> Severity:
@@ -145,6 +148,7 @@ def _finding(
         f"set the text in {better}" if better else "change the fill: no house colour reads on it",
         {"color": color, "backdrop": backdrop, "ratio": reached, "needed": needed, "use": better},
         box=owners[0].label_box,
+        edits=[SetStyle(owner.id, "font-color", better) for owner in owners],
         grouped=True,
     )
 
