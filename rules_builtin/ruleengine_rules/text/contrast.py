@@ -148,7 +148,7 @@ def _finding(
         f"set the text in {better}" if better else "change the fill: no house colour reads on it",
         {"color": color, "backdrop": backdrop, "ratio": reached, "needed": needed, "use": better},
         box=owners[0].label_box,
-        edits=[SetStyle(owner.id, "font-color", better) for owner in owners],
+        edits=[SetStyle(owner.id, "font-color", better) for owner in owners] if better else [],
         grouped=True,
     )
 
