@@ -8,7 +8,7 @@ import shapely
 from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
 from ruleengine.layout.blemishes import disturbed_links, near_misses, poor_fits
 from ruleengine.layout.labels import labels_on
-from ruleengine.layout.needs import Apart, Inside, Need
+from ruleengine.layout.needs import Apart, Inside, Need, OnThePage
 from ruleengine.layout.nudging import company_of, moves, nudge
 from ruleengine.layout.shapes import footprint
 from ruleengine.layout.tidying import tidy
@@ -69,14 +69,16 @@ class _Work:
         links = [board.links[id] for id in subjects if id in board.links]
         match finding.rule, elements:
             case "label-clipped" | "label-cramped", [element, *_]:
-                for edit in finding.edits:
-                    yield from self.grow(element, edit.box) if isinstance(edit, Resize) else ()
+                sizes = [edit.box for edit in finding.edits if isinstance(edit, Resize)]
+                yield from self.grow(element, sizes[0]) if sizes else ()
             case "overlap", [first, second]:
                 yield from self._part(first, second)
             case "hidden-element", [*hidden, cover]:
                 yield from self._uncover(hidden, cover, finding.edits)
             case "outside-container", [child, container]:
                 yield from self._bring_in(child, container)
+            case "cut-off-by-edge", [element] if finding.edits:
+                self.needs.append(OnThePage(element.id))
             case "bent-link", [first, second]:
                 yield from self._line_up(first, second)
             case "link-through-element", [obstacle]:
@@ -164,9 +166,11 @@ class _Work:
         """One that only sticks out, and cannot step in, makes its container grow."""
         box, frame = self._board.box(child), self._board.box(container)
         is_astray = box.gap(frame) >= 0
-        reach = dist(box.centre, frame.centre) + sum(frame[2:]) if is_astray else _NUDGE
+        is_on_title = frame.holds(box) and self._board.room_in(container).holds(box)
+        reach: float = _DEAR_NUDGE if is_on_title else _NUDGE
+        reach = dist(box.centre, frame.centre) + sum(frame[2:]) if is_astray else reach
         found = nudge(self._board, child, reach, into=container)
-        steps = self._cheapest(found, at_most=reach + _DEAR_NUDGE if is_astray else 2 * _NUDGE)
+        steps = self._cheapest(found, at_most=reach + _DEAR_NUDGE if is_astray else 2 * reach)
         self.needs += [] if steps else [Inside(child.id, container.id)]
         yield from steps
 

@@ -85,3 +85,11 @@ def test_a_plain_scene_is_mended_and_one_in_a_picture_is_left_alone(engine):
     assert fix(data, engine=engine).result.ok
     outcome = fix(in_svg(data), engine=engine)
     assert (outcome.changed, outcome.corrections[0].stopped) == (False, "left-alone")
+
+
+@pytest.mark.parametrize("bends", [(), ((280, -60),), ((200, -60), (360, -60))])
+def test_a_curve_takes_a_new_route_and_keeps_its_ends(bends):
+    data = linked((160, 40), (280, 120), (400, 40), roundness={"type": 2})
+    now = after(data, SetRoute("arrow", ((160, 20), *bends, (400, 20)), curved=True))["arrow"]
+    assert (now.points[0], now.points[-1]) == ((160, 20), (400, 20))
+    assert (min(y for _, y in now.points) < -10) == bool(bends)

@@ -107,3 +107,12 @@ def test_a_freeform_connector_is_stretched_to_follow_its_box():
     )
     points = items(write(data, Move("Stock", 20, 50)))["Link"].points
     assert points == ((260, 140), (800, 140), (800, 350))
+
+
+def test_a_curved_connector_takes_a_new_route_and_stays_curved():
+    ends = ("Orders", 3), ("Billing", 1)
+    link = connector("Link", (260, 140, 440, 10), *ends, preset="curvedConnector3")
+    over = (180, 100), (180, 20), (780, 20), (780, 100)
+    now = items(write(deck(ORDERS, BILLING, link), SetRoute("Link", over, curved=True)))["Link"]
+    assert now.curved
+    assert min(y for _, y in now.points) == pytest.approx(20, abs=0.5)

@@ -23,8 +23,15 @@ def on_link(it, line=PAYS):
     return sketch(line, **ENDS, it=it)
 
 
-def behind_a_card(step):
-    return sketch(it=element(step, step, 200, 100, name="card"), card=(0, 0, 200, 100))
+def behind_a_card(step, name="card 2"):
+    return sketch(
+        it=element(step, step, 200, 100, name=name), card=element(0, 0, 200, 100, name="card 1")
+    )
+
+
+def across_links(count, fill="none"):
+    lines = (link("a", "b", (100, 10 * n), (500, 10 * n), id=str(n)) for n in range(1, count + 1))
+    return sketch(*lines, **ENDS, it=element(250, -40, 60, 140, paint=Paint(fill, "#000000")))
 
 
 def on_a_card(side):
@@ -59,6 +66,7 @@ CASES = {
         on_link(element(240, -2, 160, 64, corner_radius=32), link("a", "b", *PAYS.points, order=9)),
     ],
     "stack": [behind_a_card(20), behind_a_card(22), behind_a_card(1)],
+    "across-links": [across_links(2), across_links(1), across_links(2, "#FFFFFF")],
     "icon-on-card": [on_a_card(120), on_a_card(124)],
     "holds-members": [
         sketch(it=(0, 0, 300, 200), member=(40, 40, 120, 60)),
@@ -92,6 +100,10 @@ def test_a_reason_holds_for_its_case_and_for_no_near_miss(reason):
     case, *misses = map(reason_of, CASES[reason])
     assert case == reason
     assert reason not in misses
+
+
+def test_cards_with_the_very_same_words_are_a_stack_in_longer_steps_too():
+    assert [reason_of(behind_a_card(step, "card 1")) for step in (45, 55)] == ["stack", None]
 
 
 def test_a_stated_role_and_a_stated_parent_are_kept():

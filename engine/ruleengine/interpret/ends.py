@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from .._index import bounds_of
-from .._model import Box, Diagram, Link
+from .._model import Box, Diagram, Element, Link
 from ..inputs.geometry import Geometry
 from .inferences import Inferences
 
@@ -26,10 +26,19 @@ def with_ends(diagram: Diagram) -> Diagram:
         shapes = {side: hosts.get(end or "", end) for side, end in ends.items()}
         if shapes["source"] != shapes["target"]:  # A link between texts on one shape is no loop.
             ends = shapes
+        if _is_drawn_line(link, [geometry.named(end) for end in ends.values()]):
+            found.add_trait(link, "line", "joins-nothing")
+            continue
         for side, end in ends.items():
             if end != stated[side]:
                 found.add(link, "ends-on-label" if stated[side] else "ends-nearby", **{side: end})
     return found.applied_to(diagram)
+
+
+def _is_drawn_line(link: Link, ends: list[Element | None]) -> bool:
+    """With no head and no glue, it is a rule, an axis or a leader, unless it joins two shapes."""
+    is_bare = not (link.source or link.target or any(link.headed))
+    return is_bare and not all(end and end.role != "text" for end in ends)
 
 
 def with_arrows_joined(diagram: Diagram) -> Diagram:

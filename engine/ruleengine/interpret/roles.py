@@ -25,6 +25,7 @@ _PILL = 60  # A round-ended shape that is thicker than this is no tag.
 _PANEL = 120  # A blank shape that is thicker than this is a place for others.
 _OFF_CENTRE = 2  # How far from its middle a thing that was centred by hand may be.
 _STACK_STEP = 20  # How far a card peeps out from behind the next.
+_ROUGH = 0.05  # Of their thickness: how much cards that were sized by eye may differ.
 _BADGE_SHARE = 1 / 3  # Of its host's area.
 
 
@@ -38,6 +39,7 @@ def find_roles(geometry: Geometry, found: Inferences) -> None:
     finder.find_stacks()
     finder.find_emblems()
     finder.find_containers()
+    finder.find_bundle_frames()
     finder.find_decoration()
     finder.find_layers()
     for row in np.flatnonzero(finder.pill & (finder.thickness <= _PILL)).tolist():
@@ -109,7 +111,7 @@ class _RoleFinder:
         rows = np.flatnonzero(self.undecided & (tag | if_masking | if_threaded))
         if not len(rows):
             return
-        routes = Routes(geometry, geometry.diagram.links)
+        routes = Routes(geometry, [k for k in geometry.diagram.links if "line" not in k.traits])
         asked, segments = routes.near(geometry.bounds[rows])
         rows, links = rows[asked], routes.owners[segments]
         lines, boxes = routes.lines[links], shapely.box(*geometry.bounds[rows].T)
@@ -131,9 +133,15 @@ class _RoleFinder:
         front, back = np.where(later, second, first), np.where(later, first, second)
         shift = geometry.bounds[front] - geometry.bounds[back]
         step = np.abs(shift).max(1)
-        stacked = np.abs(shift[:, :2] - shift[:, 2:]).max(1) <= geometry.slack
-        stacked &= (step > 1) & (step <= np.minimum(_STACK_STEP, self.thickness[front] / 3))
+        mismatch = np.abs(shift[:, :2] - shift[:, 2:]).max(1)
+        stacked = (mismatch <= geometry.slack) & (step > 1)
+        stacked &= step <= np.minimum(_STACK_STEP, self.thickness[front] / 3)
         names = geometry.numbered(lambda e: e.name.rstrip("0123456789") or e.name)
+        # Cards with the very same words may be stacked roughly, in longer steps.
+        words = geometry.numbered(lambda e: e.name)
+        is_rough = (mismatch <= _ROUGH * self.thickness[front]) & (np.abs(shift).min(1) > 1)
+        is_rough &= step <= self.thickness[front] / 2
+        stacked |= is_rough & self.labelled[back] & (words[back] == words[front])
         # Two cards with unlike names may have slipped, but three in steps are laid so.
         deep = np.bincount(np.append(front[stacked], back[stacked]), minlength=len(names)) > 1
         alike = ~self.labelled[back] | (names[back] == names[front])
@@ -161,6 +169,19 @@ class _RoleFinder:
         is_panel = self.linked & ~self.labelled & ~self.icon & (self.thickness > _PANEL)
         self._assign("container", is_panel & geometry.can_hold, "blank-panel")
 
+    def find_bundle_frames(self) -> None:
+        """An outline with no link of its own, laid across several links, names them together."""
+        geometry = self.geometry
+        hollow = geometry.where(lambda e: e.paint.fill == "none") & ~self.icon
+        rows = np.flatnonzero(self.undecided & hollow & self.labelled & ~self.linked)
+        if not len(rows):
+            return
+        routes = Routes(geometry, geometry.diagram.links)
+        asked, segments = routes.near(geometry.bounds[rows])
+        rows, links = np.unique((rows[asked], routes.owners[segments]), axis=1)
+        crossed = rows[shapely.crosses(routes.lines[links], geometry.outlines_of(rows))]
+        self._assign("container", np.bincount(crossed, minlength=len(hollow)) > 1, "across-links")
+
     def find_decoration(self) -> None:
         """What has no label and no link says nothing that could be lost."""
         self._assign("decoration", ~self.labelled & ~self.linked, "blank-and-unlinked")
@@ -173,7 +194,8 @@ class _RoleFinder:
         centred = np.abs(outside.max(1)) <= _OFF_CENTRE
         centred &= geometry.areas[layer] < geometry.areas[host] / 2
         artwork = geometry.where(lambda e: e.shape == "unknown") & ~self.icon
-        sets = geometry.where(lambda e: e.shape == "ellipse") & ~geometry.opaque
+        sets = geometry.where(lambda e: e.shape == "ellipse")
+        sets &= ~geometry.opaque | (self.thickness > _PANEL)
         drawing = (artwork[host] | artwork[layer]) & ~(self.labelled[host] & self.labelled[layer])
         drawing |= sets[host] & sets[layer]
         sits = self.node[host] & (centred | drawing & ~self.linked[host])

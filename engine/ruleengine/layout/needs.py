@@ -35,6 +35,12 @@ class Inside(NamedTuple):
     container: str
 
 
+class OnThePage(NamedTuple):
+    """An element is to lie wholly on a page of fixed size."""
+
+    element: str
+
+
 class InLine(NamedTuple):
     """Two elements are to have their middles at one level on an axis, if that costs little."""
 
@@ -58,7 +64,7 @@ class Distance(NamedTuple):
     least: float
 
 
-Need = Size | Apart | Inside | InLine | Distance
+Need = Size | Apart | Inside | OnThePage | InLine | Distance
 
 
 class Squeeze(NamedTuple):

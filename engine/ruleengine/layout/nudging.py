@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._edits import Edit, Move
-from .._model import Element, Link
+from .._model import Box, Element, Link
 from ..editing.board import Board
 from ..inputs import Flags, Floats
 from .arrangement import FLUSH
@@ -103,7 +103,13 @@ class _Site:
         links = {link.id for id in own for link in board.links_at(id)}
         window = self._room if self._room and self._is_astray else self._box.grown(reach)
         near = Surroundings(board, window.grown(_GAP), absent=links)
-        things = (*near.solids.items(), *near.words.items())
+        solids = near.solids
+        if self._element.role == "text":  # It may stay on the shapes that it is written on.
+            middle = Box.around(self._box.centre)
+            solids = {id: box for id, box in solids.items() if not box.holds(middle)}
+        under = (board.elements[id] for id in near.solids.keys() - solids.keys())
+        names = [(each.id, each.label_box) for each in under if each.label_box]
+        things = (*solids.items(), *near.words.items(), *names)
         self._things = [box for id, box in things if id not in own]
         self._things += (footprint(each) for each in shunned if isinstance(each, Element))
         self._frames = [

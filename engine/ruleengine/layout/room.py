@@ -15,10 +15,10 @@ from .._model import Box, Element, Link
 from ..editing.board import Board
 from .arrangement import FLUSH, Arrangement
 from .linear import Linear
-from .needs import Apart, Distance, InLine, Inside, Need, Size
+from .needs import Apart, Distance, InLine, Inside, Need, OnThePage, Size
 from .placement import NoSolution, Placement, edits_for
 from .right_angled import HEAD
-from .shapes import axis_of, span
+from .shapes import axis_of, footprint, span
 from .stretching import stretched_routes
 
 # What it costs, for each pixel, to give up a preference. To move one box costs 1.
@@ -28,6 +28,7 @@ _FLUSH_AT_ONE_SIDE, _ON_THE_SHEET, _SAME_GAP, _INTO_LINE, _ROUND_ITS_MIDDLE = 12
 _NEW_GAP, _NEW_CAPTION_GAP, _NEW_INSET = 20, 12, 10
 _KEPT_SHARE, _KEPT_AT_LEAST, _KEPT_AT_MOST = 0.75, 20, 90  # Of a gap between neighbours.
 _KEPT_INSET = 50
+_EDGE = 4  # Between the edge of a page and what is brought onto it.
 _WHOLE_PAGE = 300  # On a page with more elements, only those near a need may move.
 _NEAR, _FENCE = 450, 300
 _FOR_EACH_ELEMENT = 6  # In units of the budget.
@@ -69,7 +70,7 @@ def _region(board: Board, needs: Sequence[Need]) -> tuple[list[Element], list[El
 
 def _named(need: Need) -> tuple[str, ...]:
     match need:
-        case Size(element):
+        case Size(element) | OnThePage(element):
             return (element,)
         case Apart(first, second) | Inside(first, second) | InLine(first, second):
             return first, second
@@ -149,6 +150,8 @@ class _Room:
                 for axis, least in enumerate(need[1:]):
                     self._placement.at_least(self._placement.size(need.element, axis), round(least))
                     self._keep(self._placement.centre(need.element, axis), _ROUND_ITS_MIDDLE)
+            elif isinstance(need, OnThePage) and (page := self._board.page):
+                self._bring_onto(page, self._now.rows[need.element])
             elif isinstance(need, InLine):
                 middles = (self._at(self._now.rows[id], need.axis, 0.5) for id in need[:2])
                 self._placement.equal(*middles, weight=_INTO_LINE)
@@ -159,6 +162,13 @@ class _Room:
                 )
                 # It only helps a link or a label, so it may give way to the edge of a slide.
                 self._placement.at_least(second - first, ceil(need.least), _ATTACHED / 2)
+
+    def _bring_onto(self, page: Box, row: int) -> None:
+        for side, overhang in enumerate(page.overhangs(footprint(self._now.elements[row]))):
+            end, axis = divmod(side, 2)
+            if overhang > 0:
+                inwards = self._at(row, axis, end) * (-1 if end else 1)
+                self._shrink_at_most(inwards, -overhang - _EDGE)
 
     def _keep_members(self, growing: set[int]) -> None:
         for holder, members in self._members.items():
@@ -232,6 +242,9 @@ class _Room:
                 self._keep(gap, _ATTACHED)
             else:
                 kept = np.clip(_KEPT_SHARE * clear * faces, _KEPT_AT_LEAST, _KEPT_AT_MOST)
+                if self._board.page:  # It cannot grow, so its gaps may have to give.
+                    self._shrink_at_most(gap, max(0, clear - kept), _IN_LINE)
+                    kept = _NEW_INSET
                 self._shrink_at_most(gap, max(0, clear - kept))
 
     def _keep_straddling(self, growing: set[int]) -> None:

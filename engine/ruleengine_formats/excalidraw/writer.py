@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from ruleengine import Box, Element, Item, Link, PaintAbove, Point, Refused, Source
@@ -81,7 +82,7 @@ class _SceneEditor:
         if shift := common_shift(before, after):
             self._shift(entry, (0, 0), shift)
         else:
-            points = after[::CURVE_STEPS] if new.curved else after
+            points = _passing_points(before, after) if new.curved else after
             self._store_points(entry, points)
             self._reset(entry, angle=0, fixedSegments=None)
             if not is_square(points):
@@ -123,6 +124,18 @@ class _SceneEditor:
         """Only those keys that it has, since each version of the format has its own."""
         stored = self._stored[entry.position]
         stored |= {key: value for key, value in values.items() if stored.get(key)}
+
+
+def _passing_points(old: Sequence[Point], new: Sequence[Point]) -> Sequence[Point]:
+    """Those that a curved arrow is stored by: the ones it had, or the peak of each new bend."""
+    if len(new) == len(old):
+        return new[::CURVE_STEPS]
+    start, *controls, end = (complex(*point) for point in new)
+    joints = [start, *((a + b) / 2 for a, b in pairwise(controls)), end]
+    peaks = (
+        (a + 2 * bend + b) / 4 for a, bend, b in zip(joints, controls, joints[1:], strict=False)
+    )
+    return [new[0], *((peak.real, peak.imag) for peak in peaks), new[-1]]
 
 
 def _number(length: float) -> float:

@@ -25,6 +25,7 @@ from .tables import Table
 
 _CURVE_ERROR = 1
 _BRACKETS = ("leftBrace", "rightBrace", "leftBracket", "rightBracket", "arc")
+_RINGS = ("frame", "halfFrame", "donut", "noSmoking", "blockArc")  # The fill is only a rim.
 _HEADS: dict[str, Head] = {
     "": "none",
     "arrow": "open",
@@ -200,7 +201,10 @@ class SlideItems:
     def _paint(self, shape: Shape, line: Line) -> Paint:
         if shape.tag in ("pic", "graphicFrame"):
             return Paint(None, line.color, line.width)
-        return paint_of(shape, line, self._slide.theme, self.background)
+        paint = paint_of(shape, line, self._slide.theme, self.background)
+        if paint.fill != "none" and attribute(shape.inherited("prstGeom"), "prst") in _RINGS:
+            return Paint("none", paint.fill, line.width)
+        return paint
 
     def _common(self, shape: Shape, traits: set[str]) -> dict[str, Any]:
         numbers = shape.number, *shape.enclosure.numbers

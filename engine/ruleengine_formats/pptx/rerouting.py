@@ -22,7 +22,7 @@ class Connector(NamedTuple):
     adjustments: Sequence[float] = ()
 
 
-def connector_along(points: Sequence[Point]) -> Connector | None:
+def connector_along(points: Sequence[Point], curved: bool = False) -> Connector | None:
     """None if no preset can draw the route: it has slanting bends, or too many."""
     if len(points) == 2:
         return Connector(frame_between(points[0], points[1]), "straightConnector1")
@@ -38,7 +38,8 @@ def connector_along(points: Sequence[Point]) -> Connector | None:
     sides = frame.box.width, frame.box.height
     elbows = map(frame.unplaced, corners[1:-2])
     adjustments = [elbow[index % 2] / sides[index % 2] for index, elbow in enumerate(elbows)]
-    return Connector(frame, f"bentConnector{len(corners) - 1}", adjustments)
+    kind = "curved" if curved else "bent"
+    return Connector(frame, f"{kind}Connector{len(corners) - 1}", adjustments)
 
 
 def frame_between(start: Point, end: Point, rotation: float = 0, thinnest: float = 0) -> Frame:

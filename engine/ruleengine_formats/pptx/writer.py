@@ -66,9 +66,9 @@ class _SlideEditor:
             store_frame(shape, pointed(frame, before, after))
         elif old.kind == FREEFORM:
             store_frame(shape, scaled_to(frame, before, after))
-        elif old.curved and new.curved:
+        elif new.curved and len(after) == len(before):
             store_frame(shape, frame_between(after[0], after[-1], frame.rotation))
-        elif connector := connector_along(after):
+        elif connector := connector_along(after, new.curved):
             store_frame(shape, connector.frame)
             if old.kind != "line" or connector.preset != "straightConnector1":
                 store_preset(shape, connector.preset, connector.adjustments)

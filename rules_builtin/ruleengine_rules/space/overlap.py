@@ -22,6 +22,8 @@ from ruleengine.testing import element, sketch
 
 from ..moves import CLEARANCE, move_clear, worded
 
+_SLIGHT = "grazes", "laid-on"
+
 
 @rule(
     "overlap",
@@ -51,8 +53,9 @@ def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     labelled and linked. Where no word is lost, so is a contact that is centred on a border, flush,
     or repeated, and a bar across sibling zones. Like boxes that overlap in a chain are not.
 
-    Two contacts are only warnings: one that is at most twice the format's rounding, and a box that
-    sticks out of the zone that holds the rest of its row.
+    Three contacts are only warnings: one that is at most twice the format's rounding; an icon or
+    a small unlinked box on the edge of a larger one, if no word is lost; and a box that sticks out
+    of the zone that holds the rest of its row.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """
@@ -65,7 +68,7 @@ def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
             yield _sticking_out(geometry, smaller, larger)
         else:
             finding = _overlap(geometry, *sorted((larger, smaller), key=geometry.row))
-            yield finding._replace(severity="warning") if reason == "grazes" else finding
+            yield finding._replace(severity="warning") if reason in _SLIGHT else finding
 
 
 def _sticking_out(geometry: Geometry, node: Element, zone: Element) -> Finding:

@@ -26,8 +26,13 @@ from ruleengine.testing import element, link, sketch
 from ..moves import ways_clear, worded
 
 _GAP = 2
-_VERBS = {"overprint": "is printed on", "labels-touch": "runs into", "label-on-node": "lies on"}
-_UNREADABLE = "overprint", "words-covered"
+_VERBS = {
+    "overprint": "is printed on",
+    "words-on-words": "lies on that of",
+    "labels-touch": "runs into",
+    "label-on-node": "lies on",
+}
+_UNREADABLE = "overprint", "words-on-words", "words-covered"
 
 
 def _notes(apart: float) -> Diagram:
@@ -50,7 +55,7 @@ def label_collision(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
 
     It is an error where words cannot be read: they are printed on each other, or a shape covers
     some of them. Bare text may lie on an element. There is one finding for each label that should
-    move. Labels that meet because their boxes overlap are left to `overlap`, and a huge
+    move. Labels that only touch because their boxes overlap are left to `overlap`, and a huge
     letter behind other text is ornament.
 
     Cannot see: a label on a picture, other than near its middle.

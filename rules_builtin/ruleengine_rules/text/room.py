@@ -79,6 +79,8 @@ class Fit(NamedTuple):
         """With the size that mends these sides."""
         box, name = self.box, called(self.element)
         dw, dh = (self._growth(axis, sides, padding) for axis in (ACROSS, DOWN))
+        if dh and (lack := _lack_of_a_cut_word(self.element)):
+            dw, dh = lack, 0
         if self.spill:
             dw, dh = (math.ceil(side * (self.scale - 1)) for side in box[2:])
         grown = Box(box.x - dw / 2, box.y - dh / 2, box.width + dw, box.height + dh)
@@ -166,6 +168,15 @@ def fits(labels: Labels) -> Fits:
                 Fit(owner, owner.box, drawn if clipped else room, text, spill, scale)
             )
     return found
+
+
+def _lack_of_a_cut_word(owner: Element) -> int:
+    """How much wider its room must be, if its label is one word that is cut into several lines."""
+    runs = [run.box for run in owner.lettering.runs]
+    if not (owner.name.isascii() and owner.name.isalnum() and len({run.y for run in runs}) > 1):
+        return 0
+    widths = [run.width for run in runs]
+    return math.ceil(sum(widths) - max(widths) + owner.lettering.error * len(runs))
 
 
 def _as_label_of_host(owner: Item, geometry: Geometry) -> Item:

@@ -92,7 +92,9 @@ class Contacts:
     @cached_property
     def words(self) -> list[Contact[Item, Item]]:
         """The owner of a label, with a node or the owner of another label that the label meets."""
-        return self._as_seen(words.contacts(self._labels, self._hidden_by)) if self._labels else []
+        if not self._labels:
+            return []
+        return self._as_seen(words.contacts(self._labels, self._hidden_by, self.shapes))
 
     @cached_property
     def borders(self) -> list[Contact[Item, Element]]:

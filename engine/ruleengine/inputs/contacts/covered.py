@@ -55,7 +55,9 @@ def under_it_with_its_ends(pair: Pair) -> bool:
 @REASONS.add("meant")
 def loose_under_shape(pair: Pair) -> bool:
     """It is tucked under a shape in place of being joined to it, or was left behind there."""
-    return not pair.cover.is_label and None in (pair.link.source, pair.link.target)
+    link = pair.link
+    is_loose = None in (link.source, link.target) or link.inferred.get("target") == "ends-nearby"
+    return is_loose and not pair.cover.is_label
 
 
 @REASONS.add("meant")

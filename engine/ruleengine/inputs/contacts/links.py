@@ -58,7 +58,12 @@ def backdrop(pair: Pair) -> bool:
 
 @REASONS.add("meant")
 def ends_on_it(pair: Pair) -> bool:
-    return any(_stops_on(pair.geometry, tip, pair.element, end) for tip, end in pair.ends)
+    """An end that is not glued was only guessed, so its tip is believed."""
+    guessed = (side in pair.link.inferred for side in ("source", "target"))
+    return any(
+        _stops_on(pair.geometry, tip, pair.element, None if is_guess else end)
+        for (tip, end), is_guess in zip(pair.ends, guessed, strict=True)
+    )
 
 
 @REASONS.add("meant")

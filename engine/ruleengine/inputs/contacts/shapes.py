@@ -198,6 +198,14 @@ def grazes(pair: Pair) -> bool:
     return -host.gap(box) <= 2 * pair.geometry.slack and pair.costs_nothing
 
 
+@REASONS.add("fault")
+def laid_on(pair: Pair) -> bool:
+    """A much smaller thing lies on the edge of a box, and all words can still be read."""
+    is_on_top = (pair.smaller.order or 0) > (pair.larger.order or 0)
+    is_free = "icon" in pair.smaller.traits or not pair.geometry.is_linked(pair.smaller)
+    return is_on_top and is_free and pair.differ_by(_TAG_RATIO) and pair.costs_nothing
+
+
 def judge(pair: Pair) -> Contact[Element, Element]:
     return Contact(pair.larger, pair.smaller, *REASONS.judge(pair))
 
@@ -221,7 +229,7 @@ def _with_patterns(
     """A harmless contact that recurs was meant. Like boxes in a chain are only crowded."""
     patterns = defaultdict(list)
     for at, (pair, contact) in enumerate(zip(pairs, found, strict=True)):
-        if contact.reason in ("overlap", "grazes") and not are_alike(*pair.boxes):
+        if contact.reason in ("overlap", "grazes", "laid-on") and not are_alike(*pair.boxes):
             for pattern in _patterns(pair) if pair.costs_nothing else ():
                 patterns[pattern].append(at)
     for (reason, *_), places in patterns.items():

@@ -17,6 +17,7 @@ def contacts(geometry: Geometry, hidden_by: HiddenBy) -> list[Contact[Element, E
         (row, line)
         for row, element in enumerate(geometry.elements)
         if element.role == "container" and id(element) not in hidden_by
+        if any(map(str.isalnum, element.name))
         for line in lines_of(element)
     ]
     if not lines:

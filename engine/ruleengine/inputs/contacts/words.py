@@ -26,9 +26,16 @@ class TwoLabels(NamedTuple):
     second: Item
     letters: float
     """About how many are printed on each other."""
+    boxes_collide: bool
 
 
 ON_LABELS = Reasons[TwoLabels](otherwise="overprint")
+
+
+@ON_LABELS.add("fault")
+def words_on_words(pair: TwoLabels) -> bool:
+    """Two boxes overlap so far that the name of one takes the place of the other's."""
+    return pair.boxes_collide and pair.letters >= _OVERPRINTED
 
 
 @ON_LABELS.add("consequence")
@@ -127,23 +134,28 @@ def owner_on_node(pair: LabelOnShape) -> bool:
     return lies_on or node.id in (owner.host, owner.parent)
 
 
-def contacts(labels: Labels, hidden_by: HiddenBy) -> list[Contact[Item, Item]]:
-    return [*_on_shapes(labels, hidden_by), *_on_labels(labels)]
+def contacts(
+    labels: Labels, hidden_by: HiddenBy, shapes: list[Contact[Element, Element]]
+) -> list[Contact[Item, Item]]:
+    colliding = {frozenset(map(id, each[:2])) for each in shapes if each.reason == "overlap"}
+    return [*_on_shapes(labels, hidden_by), *_on_labels(labels, colliding)]
 
 
-def _on_labels(labels: Labels) -> Iterator[Contact[Item, Item]]:
+def _on_labels(labels: Labels, colliding: set[frozenset[int]]) -> Iterator[Contact[Item, Item]]:
     """Of each two labels, the first is the one to move: it floats free, or else is the later."""
     first, second = labels.meetings
     if not len(first):
         return
     one, other, free = labels.run_owners[first], labels.run_owners[second], labels.free
-    meet = labels.read[first] & labels.read[second]
+    boxed = labels.where(_is_node) & ~free
+    meet = labels.read[first] & labels.read[second] | boxed[first] & boxed[second]
     meet &= np.where(free[first] == free[second], one > other, free[first])
     first, second = first[meet], second[meet]
     shared = shapely.area(shapely.intersection(labels.ink[first], labels.ink[second]))
     letters = shared / np.minimum(_letter_areas(labels, first), _letter_areas(labels, second))
     for a, b, total in _sums(one[meet], other[meet], letters):
-        pair = TwoLabels(labels.owners[a], labels.owners[b], total)
+        owners = labels.owners[a], labels.owners[b]
+        pair = TwoLabels(*owners, total, frozenset(map(id, owners)) in colliding)
         yield Contact(pair.first, pair.second, *ON_LABELS.judge(pair))
 
 

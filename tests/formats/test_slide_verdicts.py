@@ -1,0 +1,57 @@
+"""What people draw on slides on purpose passes, and what they draw by mistake is mended."""
+
+import pytest
+from decks import connector, deck, fill, shape, text_box
+
+from ruleengine import Source, fix
+
+A = shape("Orders", (100, 100, 160, 80))
+CENTRED = {"body": '<a:bodyPr anchor="ctr"/>'}
+
+MEANT = {
+    "a tag on a corner": [A, shape(".ini", (235, 155, 55, 55))],
+    "a timeline between two dates": [
+        text_box("Jan", (40, 130, 50, 20)),
+        connector("Axis", (90, 140, 400, 0), heads=""),
+        text_box("Jun", (490, 130, 50, 20)),
+        A,
+    ],
+    "an arrow into a box on the border of another": [
+        A,
+        shape("Service", (420, 20, 400, 400)),
+        shape("API", (400, 80, 90, 200)),
+        connector("Call", (260, 140, 152, 0)),
+    ],
+    "a Venn diagram": [
+        shape(name, (x, 100, 200, 200), preset="ellipse", **CENTRED)
+        for name, x in (("Speed", 100), ("Price", 240))
+    ],
+}
+MISTAKES = {
+    "cut-off-by-edge": [shape(f"Step {n}", (100, 20 + 145 * n, 200, 90)) for n in range(5)]
+    + [shape("Last", (100, 710, 200, 90))],
+    "label-clipped": [shape("Today", (100, 100, 34, 26))],
+    "label-collision": [shape("Orders", (100, 100, 200, 80)), shape("Claims", (115, 102, 200, 80))],
+}
+
+
+def errors(result):
+    return {f.rule for r in result.reports for f in r.findings if f.severity == "error"}
+
+
+@pytest.mark.parametrize("name", MEANT)
+def test_what_is_meant_is_no_error(engine, name):
+    assert errors(engine.check(Source("a.pptx", deck(*MEANT[name])))) == set()
+
+
+def test_a_frame_on_the_master_lends_no_colour_to_what_is_inside_it(engine):
+    frame = shape("Rim", (0, 0, 1280, 720), "", preset="frame", paint=fill("101010"))
+    data = deck(text_box("Black words", (100, 100, 200, 40)), master=[frame])
+    assert engine.check(Source("a.pptx", data)).reports[0].findings == ()
+
+
+@pytest.mark.parametrize("rule", MISTAKES)
+def test_a_mistake_is_found_and_mended(engine, rule):
+    source = Source("a.pptx", deck(*MISTAKES[rule]))
+    assert rule in errors(engine.check(source))
+    assert errors(fix(source, engine=engine).result) == set()
