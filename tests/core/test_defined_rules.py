@@ -88,6 +88,18 @@ def test_a_card_with_an_icon_and_a_text_is_one_element():
     assert said(card, require="false", message="{name} {symbol}") == ["Orders aws.rds"]
 
 
+def test_a_leftover_copy_under_a_box_is_no_subject():
+    step = element(0, 0, 120, 60, name="Pay", paint=Paint("#FFFFFF", "#000000"))
+    found = said(sketch(under=step, over=step), require="false", message="{id} {repeats_name}")
+    assert found == ["over false"]
+
+
+def test_a_rule_says_so_where_a_pile_kept_it_from_telling_what_holds_what():
+    pile = sketch(**{f"box{n}": (n / 10, 0, 90, 40) for n in range(1000)})
+    (report,) = engine_for(require="element.inside.size() == 0").check(pile).reports
+    assert ("team/own", "partial") in [entry[:2] for entry in report.not_run]
+
+
 def test_a_loose_end_is_a_blank_element():
     loose = sketch(link("a", None, (90, 20), (300, 20)), a=(0, 0, 90, 40))
     assert said(loose, each="link", require='link.target.id != ""') == ["a to nothing!"]
@@ -99,6 +111,8 @@ def test_a_loose_end_is_a_blank_element():
         ({"require": 'element.nmae == ""'}, 'require: unknown field "nmae"; the nearest valid'),
         ({"where": "element.inside.all(z, z.widht > 1)"}, 'where: unknown field "widht"'),
         ({"require": "element.name"}, "require: it gives string, and not true or false"),
+        ({"require": "{element.inside: 1}"}, "it gives a map, and not true or false"),
+        ({"message": " "}, "/define/team/own: a rule needs a message"),
         ({"require": "element.properties.ok"}, "not true or false"),
         ({"require": "element.name = 'a'"}, "require: column 14: Syntax error"),
         ({"require": ""}, "require: "),
@@ -240,6 +254,14 @@ def test_the_test_command_runs_examples(project):
     assert (status, out.splitlines()[-1]) == (1, "0 passed, 2 failed")
     write("ruleengine.toml", define={"own": NO_TBD})
     assert project("test", "own")[0] == 2
+
+
+@pytest.mark.parametrize(("name", "is_end"), [("Fin", True), ("Конец", True), ("Find", False)])
+def test_a_flowchart_may_end_in_another_language(name, is_end):
+    last = element(200, 0, 120, 60, name=name)
+    chart = sketch(link("a", "b", (120, 30), (200, 30), directed=True), a=(0, 0, 120, 60), b=last)
+    rules = [finding.rule for finding in Engine("flowchart").check(chart).findings]
+    assert ("flowchart/dead-end" not in rules) == is_end
 
 
 def test_cel_is_loaded_only_when_a_rule_is_defined():

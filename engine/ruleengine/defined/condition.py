@@ -31,8 +31,7 @@ class Condition:
             raise Refused.because("define/cost", f"it is longer than {LONGEST:,} characters")
         variables = {name: Usage(name, name) for name in (each, "diagram")}
         checked = _compiled(text, each, typed=True)
-        if (kind := checked.return_type()) != cel.Type.BOOL:
-            gives = "a value of any type" if kind == cel.Type.DYN else kind.name().lower()
+        if (gives := _result_of(checked)) != "bool":
             message = f"it gives {gives}, and not true or false"
             raise Refused.because("define/type", message, "compare the value with something")
         tree = syntax.parsed(checked.serialize())
@@ -45,6 +44,14 @@ class Condition:
 
     def holds(self, values: Mapping[str, Any]) -> bool:
         return _answer(self._program, values)
+
+
+def _result_of(checked: cel.Expression) -> str:
+    try:
+        kind = checked.return_type()
+    except RuntimeError:  # It has no name for a map whose keys are of a type that none may have.
+        return "a map"
+    return "a value of any type" if kind == cel.Type.DYN else str(kind.name()).lower()
 
 
 def _answer(program: cel.Expression, values: Mapping[str, Any]) -> bool:

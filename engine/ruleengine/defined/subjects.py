@@ -10,6 +10,7 @@ from .._model import Box, Diagram, Element, Item, Link, Paint, Role
 from .._rule import provider
 from .._wording import plain
 from ..files.definitions import Subject
+from ..inputs.contacts import Contacts
 from ..inputs.things import Connection, Thing, Things
 
 Look = tuple[object, ...]
@@ -20,8 +21,9 @@ _NOTHING = Element(id="", box=Box(0, 0, 0, 0), role="decoration", paint=Paint("n
 class Subjects:
     """The elements are the things, and then the words that are part of none: titles, notes."""
 
-    def __init__(self, things: Things) -> None:
+    def __init__(self, things: Things, contacts: Contacts) -> None:
         self._things, self.diagram = things, things.geometry.diagram
+        self.caveat = things.caveat
         self._elements = {thing.id: _as_element(thing) for thing in things.all}
         self._links = {id(each): _as_link(each) for each in things.connections}
         self._beside = {each.link.id: each.beside for each in things.connections}
@@ -31,7 +33,7 @@ class Subjects:
             element
             for element in self.diagram.elements
             if element.drawn and element.name.strip() and not things.of(element.id)
-            if element.host not in on_links
+            if element.host not in on_links and not contacts.is_buried(element)
         ]
         self.elements = [*self._elements.values(), *loose]
 
@@ -119,8 +121,8 @@ class Subjects:
 
 
 @provider
-def subjects(things: Things) -> Subjects:
-    return Subjects(things)
+def subjects(things: Things, contacts: Contacts) -> Subjects:
+    return Subjects(things, contacts)
 
 
 def _look(element: Element) -> Look:

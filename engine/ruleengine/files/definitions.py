@@ -9,11 +9,16 @@ from .._model import Severity
 Subject = Literal["element", "link", "diagram"]
 
 
+def _says_something(_: object, __: object, message: str) -> None:
+    if not message.strip():
+        raise ValueError("a rule needs a message")
+
+
 @frozen
 class Definition:
     each: Subject
     require: str
-    message: str
+    message: str = field(validator=_says_something)
     where: str = ""
     description: str = ""
     severity: Severity = "error"

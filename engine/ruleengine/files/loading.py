@@ -259,8 +259,8 @@ def _located(keyword: str, message: str, fix: str, steps: Steps, data: Any) -> P
     pointer, annotated, subject = "", "", None
     for step in steps:
         data = _part(data, step)
-        part = "/" + str(step).replace("~", "~0").replace("/", "~1")
-        pointer, annotated = pointer + part, annotated + part
+        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+        annotated += f"/{step}"
         if isinstance(data, Mapping) and (key := next((k for k in data if _names(k)), None)):
             subject = str(data[key])
             annotated += f' ({key}: "{subject}")'
