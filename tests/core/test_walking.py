@@ -176,12 +176,20 @@ def test_unread_diagram_files_are_listed_and_fail_nothing(run):
     assert (unread, report["ok"]) == ({*names, "a.md"}, True)
 
 
+def test_the_views_in_a_coarchi_folder_are_listed(run):
+    xml = '<a:{0} xmlns:a="http://www.archimatetool.com/archimate" id="1"/>'
+    files = {f"{tag}_1.xml": xml.format(tag).encode() for tag in ("ArchimateDiagramModel", "Node")}
+    save(files | {"fine.json": TIDY})
+    assert run()[1:3] == (set(), {"ArchimateDiagramModel_1.xml"})
+
+
 def test_diagram_code_in_other_kinds_of_document_is_listed(run):
     blocks = {
         "a.adoc": "= Shop\r\n\r\n[plantuml, shop, svg]\r\n----\r\na -> b\r\n----\r\n".encode(
             "utf-16"
         ),
         "b.RST": b"Shop\n\n  .. mermaid::\n\n     graph TD\n",
+        "b.md": b"# Shop\n\n::: mermaid\ngraph TD\n:::\n",
     }
     save(blocks | {"fine.json": TIDY, "c.adoc": b"[source,d2]\n[d2 docs]", "d.rst": b".. note::"})
     assert [(each["path"], each["line"]) for each in run()[3]["unread"]] == [(n, 3) for n in blocks]

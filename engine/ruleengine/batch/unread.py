@@ -29,8 +29,9 @@ _KINDS = {
     "UMLet": (EXPORT_AS_SVG, ".uxf"),
     "draw.io's HTML or PDF": ("save it as .drawio, and check that", ".drawio.html", ".drawio.pdf"),
 }
-# How a block of diagram code opens in documents that `--render` does not look into.
+# How a block of diagram code opens where `--render` does not look for one.
 _BLOCKS = {
+    "a ::: block": (r"::: ?mermaid\b", ".md"),  # As the wikis of Azure DevOps have it.
     "AsciiDoc": (r"\[(plantuml|mermaid|graphviz|d2|ditaa)[\],%]", ".adoc", ".asciidoc"),
     "reStructuredText": (r"\s*\.\. (uml|plantuml|mermaid|graphviz|digraph|graph)::", ".rst"),
 }
@@ -40,8 +41,11 @@ def unclaimed_diagram(path: str, registry: Registry) -> Problem | None:
     """What to say of a file whose ending no format claims, if it holds a diagram."""
     if not os.path.isfile(path):
         return None
-    if may_hold_code(path, registry.languages.values()):
-        return _undrawn_code(path, registry)
+    if may_hold_code(path, registry.languages.values()) and (code := _undrawn_code(path, registry)):
+        return code
+    if re.fullmatch(r"ArchimateDiagramModel_.*\.xml", os.path.basename(path)):
+        fix = "save the model as one .archimate file, and check that"
+        return Problem(UNREAD, "a view in a coArchi folder is not read", path, fixes=(fix,))
     for kind, (advice, *endings) in _KINDS.items():
         if path.lower().endswith(tuple(endings)):
             return Problem(UNREAD, f"{kind} is not read", path, fixes=(advice,))
