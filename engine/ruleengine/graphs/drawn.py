@@ -47,11 +47,6 @@ class Graph:
                 parents[thing.id] = parent
         return parents
 
-    def node_at(self, cell: str | None) -> Element | None:
-        """The node that an element is a part of."""
-        thing = self.things.of(cell)
-        return self.nodes.get(thing.id) if thing else None
-
     def renamed(self, names: Mapping[str, str]) -> "Graph":
         """A copy with these names, by id. Other marks and tags go, and edges run through them."""
         others = [each for each in self.things.all if each.id not in names]

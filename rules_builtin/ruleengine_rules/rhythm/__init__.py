@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ruleengine import Box, Element, Geometry, Move
-
-ACROSS, DOWN = 0, 1
+from ruleengine.interpret.grids import ACROSS, DOWN
 
 
 class Member(NamedTuple):
@@ -38,12 +37,6 @@ def spread(values: Iterable[float]) -> float:
     """Largest minus smallest, less the noise of floating point, so that a limit itself passes."""
     ordered = sorted(values)
     return round(ordered[-1] - ordered[0], 6)
-
-
-def middle(values: Iterable[float]) -> float:
-    """The median that is one of the values."""
-    ordered = sorted(values)
-    return ordered[len(ordered) // 2]
 
 
 def direction(axis: int, by: float) -> str:

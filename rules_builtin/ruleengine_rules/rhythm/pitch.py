@@ -18,10 +18,10 @@ from ruleengine import (
     listed,
     rule,
 )
-from ruleengine.interpret.grids import Grids
+from ruleengine.interpret.grids import ACROSS, DOWN, Grids
 from ruleengine.testing import sketch
 
-from . import ACROSS, DOWN, Member, direction, elements, members, spread
+from . import Member, direction, elements, members, spread
 from .derived import DERIVED, LINES, ids_in, off_line, slips_of, uneven_gap
 
 _GAP_TO_OPEN = 10

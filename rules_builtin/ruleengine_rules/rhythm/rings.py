@@ -21,9 +21,10 @@ from ruleengine import (
     in_file_units,
     rule,
 )
+from ruleengine.interpret.grids import middle
 from ruleengine.testing import sketch
 
-from . import Member, members, middle, spread
+from . import Member, members, spread
 
 _RING = {"groupings": Groupings(rings=(Ring("hub", ("east", "south", "west"), 180),))}
 _FAN = {"hub": (0, 0, 40, 40), "east": (200, 0, 40, 40), "west": (-200, 0, 40, 40)}

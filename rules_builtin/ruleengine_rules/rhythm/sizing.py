@@ -18,10 +18,10 @@ from ruleengine import (
     listed,
     rule,
 )
-from ruleengine.interpret.grids import Grids
+from ruleengine.interpret.grids import ACROSS, DOWN, Grids, middle
 from ruleengine.testing import sketch
 
-from . import ACROSS, DOWN, Member, elements, members, middle, spread
+from . import Member, elements, members, spread
 from .derived import DERIVED, TileSizes, ids_in, slips_of, uneven_sizes
 
 _ROLE = {"groupings": Groupings(roles={"service": ("a", "b")})}

@@ -18,9 +18,10 @@ from ruleengine import (
     listed,
     rule,
 )
+from ruleengine.interpret.grids import ACROSS, DOWN, middle
 from ruleengine.testing import sketch
 
-from . import ACROSS, DOWN, Member, elements, members, middle, spread
+from . import Member, elements, members, spread
 
 CROSS_AXES = {"vertical": ACROSS, "horizontal": DOWN}
 _STACK = {"groupings": Groupings(stacks=(Stack("vertical", ("web", "data")),))}

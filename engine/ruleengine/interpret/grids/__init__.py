@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from ...inputs.geometry import Geometry
-from .parts import ACROSS, DOWN, REACH, TOLERANCE, Line, Part, Series, Slip, Tree
+from .parts import ACROSS, DOWN, REACH, TOLERANCE, Line, Part, Series, Slip, Tree, middle
 
 __all__ = [
     "ACROSS",
@@ -16,6 +16,7 @@ __all__ = [
     "Series",
     "Slip",
     "Tree",
+    "middle",
 ]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ruleengine import Board, Box, Edit, Geometry, Groupings, Move, Violation
-from ruleengine.interpret.grids import ACROSS, DOWN, Grids, Part, Tree
+from ruleengine.interpret.grids import ACROSS, DOWN, Grids, Part, Tree, middle
 from ruleengine.layout.placement import Placement
 
-from .. import middle, spread
+from .. import spread
 from .._labels import Label, fitting_height, labels_of, uncramped
 from ..stacks import CROSS_AXES
 from .companions import companions, edits_moving

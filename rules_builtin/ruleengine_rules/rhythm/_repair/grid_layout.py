@@ -11,10 +11,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ruleengine import Diagram
-from ruleengine.interpret.grids import ACROSS, DOWN, REACH, TOLERANCE, Line, Part, Series, Tree
+from ruleengine.interpret.grids import (
+    ACROSS,
+    DOWN,
+    REACH,
+    TOLERANCE,
+    Line,
+    Part,
+    Series,
+    Tree,
+    middle,
+)
 from ruleengine.layout.linear import Linear, System
-
-from .. import middle
 
 # What a pixel costs. Each gives way to those before it.
 _FLUSH, _ALIKE, _ON_THE_PAGE, _WISHED, _USUAL, _AS_IT_IS = 1000, 100, 20, 5, 1, 0.001
