@@ -72,6 +72,12 @@ EA_PAIR = placed(1, "Ship", (10, 10, 90, 50)), placed(2, "Dock", (300, 10, 90, 5
 
 # Where one rule has two rows, they have different causes and different cures.
 CAUGHT = {
+    "placeholder text is left in": drawn("hygiene/placeholder-text", box("Lorem ipsum")),
+    "a box has no label": drawn("hygiene/blank-box", A, vertex("b", 300), to("a", "b")),
+    "two different boxes have one name": drawn(
+        "hygiene/repeated-name", box("Shop"), box("b", 300, value="Shop"), to("Shop", "b")
+    ),
+    "a box is joined to nothing": drawn("hygiene/unconnected", *SQUARE[:3], to("a", "b")),
     "a link's label has strayed far from it": drawn(
         "stray-label", A, B, to("a", "b", value="pays", inner=point(0, 300, "offset"))
     ),
@@ -267,10 +273,6 @@ CAUGHT = {
 
 UNCAUGHT = {
     "a word is misspelt": drawn(None, box("Custmoer")),
-    "placeholder text is left in": drawn(None, box("Lorem ipsum")),
-    "a box has no label": drawn(None, A, vertex("b", 300)),
-    "two different boxes have one name": drawn(None, A, box("b", 300, value="a")),
-    "a box is joined to nothing": drawn(None, *SQUARE[:3], to("a", "b")),
     "a link is the colour of the page": drawn(None, A, B, to("a", "b", "strokeColor=#FFFFFF")),
     "a picture is stretched": drawn(None, vertex("a", 0, 0, 60, 20, f"{ICON}imageAspect=0")),
     "the legend lacks a colour": drawn(
