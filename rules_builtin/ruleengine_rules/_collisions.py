@@ -6,11 +6,12 @@ from math import dist
 import shapely
 
 from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
-from ruleengine.layout.blemishes import disturbed_links, near_misses, poor_fits
+from ruleengine.layout.blemishes import disturbed_links, is_plainly_untidy, near_misses, poor_fits
 from ruleengine.layout.labels import labels_on
 from ruleengine.layout.needs import Apart, Inside, Need, OnThePage
 from ruleengine.layout.nudging import company_of, moves, nudge
 from ruleengine.layout.shapes import footprint
+from ruleengine.layout.surroundings import is_solid, written_on
 from ruleengine.layout.tidying import tidy
 
 from ._fitting import fit, peers_of, tight_boxes
@@ -18,18 +19,19 @@ from ._fitting import fit, peers_of, tight_boxes
 _NUDGE, _DEAR_NUDGE, _TEXT_NUDGE, _ACROSS_A_PILE = 60, 190, 40, 500
 _THROUGH_THE_MIDDLE = 3
 _PILE_AT_MOST = 24
-_ROUGH, _LINKS_FOR_A_FAULT, _ROUGH_LINKS_AT_MOST = 3, 10, 150
+_ROUGH, _LINKS_FOR_A_FAULT, _LINKS_FOR_A_BLEMISH, _ROUGH_LINKS_AT_MOST = 3, 10, 4, 150
 
 
 def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edit]]:
     """Single boxes are nudged first, where that will do. The rest is solved for the whole page."""
     work = _Work(board)
-    for finding in findings:
+    thorough = work.may_bend and _is_rough(findings, board)
+    # Words need not step aside for a link that is to be rerouted anyway.
+    for finding in sorted(findings, key=lambda each: each.rule == "label-route-clearance"):
         for edits in work.take(finding):
             with board.trying(edits) as changes:
                 work.links += disturbed_links(board, changes)
             yield edits
-    thorough = work.may_bend and _is_rough(findings, board)
     for element, wanted in list(tight_boxes(board)) if thorough else ():
         yield from work.grow(element, wanted)
     needs = [need for need in work.needs if not work.is_met(need)]
@@ -40,11 +42,14 @@ def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edi
 
 
 def _is_rough(findings: Sequence[Violation], board: Board) -> bool:
-    """So much is wrong that its author has not looked at the picture."""
+    """So much is wrong, or untidy, that its author has not looked at the picture."""
     count = len(board.links)
-    return count <= _ROUGH_LINKS_AT_MOST and len(findings) >= max(
-        _ROUGH, count / _LINKS_FOR_A_FAULT
-    )
+    if count > _ROUGH_LINKS_AT_MOST:
+        return False
+    if len(findings) >= max(_ROUGH, count / _LINKS_FOR_A_FAULT):
+        return True
+    untidy = sum(is_plainly_untidy(board, link) for link in board.links.values())
+    return untidy >= max(_ROUGH, count / _LINKS_FOR_A_BLEMISH)
 
 
 def _is_leftover(text: Element, finding: Violation) -> bool:
@@ -222,7 +227,8 @@ class _Work:
         if self._slides(subjects[0]) or not elements:
             return
         owner, *others = (each for each in elements if each.id not in sliding)
-        if owner.role == "text" and (
+        shape = written_on(self._board, owner) if owner.role == "text" else None
+        if self._steps_aside(owner) and (
             steps := self._cheapest(nudge(self._board, owner, _TEXT_NUDGE))
         ):
             yield from steps
@@ -230,10 +236,26 @@ class _Work:
         for other in others:
             inner, outer = sorted((owner, other), key=lambda each: self._board.box(each).area)
             is_member = self._board.box(outer).holds(Box(*footprint(inner).centre, 0, 0))
-            is_inside = is_member and outer.role == "container"
-            self.needs.append(
-                Inside(inner.id, outer.id) if is_inside else Apart(owner.id, other.id)
-            )
+            if other is shape:
+                self.needs.append(Inside(owner.id, other.id))
+            elif is_member and outer.role == "container":
+                self.needs.append(Inside(inner.id, outer.id))
+            else:
+                self.needs.append(Apart(owner.id, other.id))
+
+    def _steps_aside(self, element: Element) -> bool:
+        """It is bare text, and is no line of a table or of a class."""
+        parent = self._board.elements.get(element.parent or "")
+        is_a_line = "row" in element.traits or (parent and parent.role == "node")
+        return element.role == "text" and not is_a_line
+
+    def _is_a_heading(self, text: Element) -> bool:
+        """It would show if it moved, being on a card or in the middle of what it is written on."""
+        shape = written_on(self._board, text)
+        if shape is None:
+            return False
+        off_centre = abs(footprint(text).centre[0] - self._board.box(shape).centre[0])
+        return off_centre <= _THROUGH_THE_MIDDLE or is_solid(self._board, shape)
 
     def _clear_a_label(self, links: list[Link], owner: str) -> Iterator[Sequence[Edit]]:
         """A link's label slides, and bare text steps aside. For other words, the links give way."""
@@ -241,7 +263,8 @@ class _Work:
             self.labels.append(owner)
             return
         text, steps = self._board.elements.get(owner), []
-        if text and text.role == "text" and "row" not in text.traits:
+        is_in_the_way = any(link.id not in self.links for link in links)
+        if text and is_in_the_way and self._steps_aside(text) and not self._is_a_heading(text):
             steps = self._cheapest(nudge(self._board, text, _TEXT_NUDGE, links))
         self.links += [] if steps else [link.id for link in links]
         yield from steps

@@ -55,8 +55,8 @@ def tight_boxes(board: Board) -> Iterator[tuple[Element, Box]]:
             continue
         if _may_wrap_anew(board, element) and _scale(element, box, text.width, text.height) > 1.05:
             yield element, box
-        elif element.shape == "rectangle" and text.height > box.height:
-            yield element, box._replace(height=text.height)
+        elif element.shape == "rectangle" and not box.holds(text.grown(1)):
+            yield element, Box.union((box, text.grown(1)))
 
 
 def peers_of(board: Board, element: Element) -> list[Element]:

@@ -83,8 +83,11 @@ class Draft:
 
     def links_at(self, element: str) -> list[Link]:
         """Those that name it as an end."""
-        links = (self.links[link] for link in self._links_at.get(element, ()))
-        return [link for link in links if element in (link.source, link.target)]
+        return [k for k in self.links_anchored_to(element) if element in (k.source, k.target)]
+
+    def links_anchored_to(self, element: str) -> list[Link]:
+        """Those with an end that goes along with it, glued or not."""
+        return [self.links[link] for link in self._links_at.get(element, ())]
 
     def riders(self, link: str) -> list[Element]:
         """What sits on a link: its labels and its pills."""

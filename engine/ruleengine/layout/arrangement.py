@@ -14,6 +14,7 @@ from .shapes import bounds, footprint
 FLUSH = 1.0
 """Edges that are this near each other touch, or are in line."""
 _IN_SIGHT = 520  # Things further apart than this are not seen to be in line.
+_BESIDE = 25
 _ORDERED_NEIGHBOURS = 4
 
 
@@ -54,6 +55,15 @@ class Arrangement:
         areas = np.array([box.area for box in self.boxes])
         for a, b in np.argwhere(np.triu(meet, 1)).tolist():
             yield (a, b) if areas[a] <= areas[b] else (b, a)
+
+    def captions(self) -> Iterator[tuple[int, int]]:
+        """Each bare text that stands right by a shape, with the nearest such shape."""
+        roles = np.array([element.role for element in self.elements])
+        gaps = np.maximum(self.clearances, self.clearances.transpose(0, 2, 1))
+        faces = (gaps.min(0) < 0) & self.is_clear & ~self.parted & (roles != "container")
+        distances = np.where(faces & (roles != "text"), gaps.max(0), np.inf)
+        for text in np.flatnonzero((roles == "text") & (distances.min(1) <= _BESIDE)).tolist():
+            yield text, int(distances[text].argmin())
 
     def neighbours(self) -> Iterator[tuple[int, int, int]]:
         """An axis, and two elements of which the first is to stay before the second along it.

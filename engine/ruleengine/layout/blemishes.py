@@ -12,7 +12,7 @@ from .._model import Box, Element, Item, Link
 from ..editing.board import Board, extents
 from ..editing.draft import Change
 from ..editing.promises import is_bent
-from .labels import hides_its_line, label_named
+from .labels import hides_its_line, label_named, labels_on
 from .needs import InLine, Inside
 from .right_angled import HEAD, TRACK, may_share_a_trunk
 from .shapes import (
@@ -35,6 +35,7 @@ from .terminals import Terminal
 Blemishes = set[Hashable]
 """Each is a word, or a word and the id of the other party."""
 
+_PLAIN = "jog", "solid", "words", "on", "tip"
 _GRAZE = 4
 _BESIDE = 6  # A line this near to another runs along it.
 _ALONG = 2 * _BESIDE + 4  # To cross a line is to be beside it for a little less than this.
@@ -59,6 +60,8 @@ def link_blemishes(board: Board, id: str) -> Blemishes:
         boxes = {id: box.grown(margin) for id, box in things.items()}
         struck = are_struck(boxes.values(), segments) if boxes else ()
         found.update((word, id) for id in compress(boxes, struck))
+    if link.directed and len(link.points) == 2 and dist(*link.points) < HEAD:
+        found.add("short")
     if is_square and not link.curved:
         found.update(_misshapen(board, link), _running_along(link, near))
     return found
@@ -120,6 +123,14 @@ def label_blemishes(board: Board, id: str) -> Blemishes:
     if any(box.grown(_NEAR_A_TIP).holds(Box.around(link.points[end])) for end in (0, -1)):
         found.add("tip")
     return found
+
+
+def is_plainly_untidy(board: Board, link: Link) -> bool:
+    """It jogs or touches something, or so does a label of it. An author who looked would see."""
+    found = link_blemishes(board, link.id).union(
+        *(label_blemishes(board, id) for id in labels_on(board, link))
+    )
+    return any((each[0] if isinstance(each, tuple) else each) in _PLAIN for each in found)
 
 
 def _crossed(frames: Mapping[str, Box], box: Box) -> Iterator[str]:

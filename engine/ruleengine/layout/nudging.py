@@ -12,7 +12,7 @@ from ..editing.board import Board
 from ..inputs import Flags, Floats
 from .arrangement import FLUSH
 from .shapes import axis_of, bounds, footprint, lengths_inside, segments_of, span
-from .surroundings import Surroundings
+from .surroundings import Surroundings, written_on
 
 _GAP, _TIGHT_GAP, _TEXT_GAP = 20, 8, 3
 _ROW_REACH = 300
@@ -46,9 +46,9 @@ def nudge(
     company = company_of(board, element, shunned)
     if any("locked" in member.traits for member in company):
         return None
-    site = _Site(
-        board, company, reach, shunned, into or board.elements.get(element.container or "")
-    )
+    container = board.elements.get(element.container or "")
+    holder = into or (element.role == "text" and written_on(board, element)) or container
+    site = _Site(board, company, reach, shunned, holder)
     shifts, costs = site.shifts()
     if not np.isfinite(costs).any():
         return None

@@ -88,6 +88,16 @@ class _Room:
         self._ids = [element.id for element in arrangement.elements]
         self._members = dict(arrangement.members())
         sized = {need.element for need in needs if isinstance(need, Size)}
+        # A shape grows with the words that are written on it.
+        grown = sized | {need.element for need in needs if isinstance(need, Inside)}
+        self._cards = {
+            row
+            for row, members in self._members.items()
+            if any(
+                self._ids[m] in grown and arrangement.elements[m].role == "text" for m in members
+            )
+        }
+        self._named = {id for need in needs for id in _named(need)}
         self._growing = [
             row
             for row, e in enumerate(arrangement.elements)
@@ -128,7 +138,8 @@ class _Room:
         members = (self._now.elements[member] for member in self._members.get(row, ()))
         is_table = "row" in element.traits or any("row" in member.traits for member in members)
         is_backdrop = element.role == "decoration" and row in self._members
-        return not element.rotation and (element.role == "container" or is_table or is_backdrop)
+        is_holder = element.role == "container" or is_table or is_backdrop or row in self._cards
+        return is_holder and not element.rotation
 
     def _at(self, row: int, axis: int, share: float) -> Linear:
         id = self._ids[row]
@@ -177,6 +188,7 @@ class _Room:
                     self._attach(member, holder)
                 continue
             insets = (self._now.bounds[holder] - self._now.bounds[members]) * (-1, -1, 1, 1)
+            is_still = self._is_still(members)
             for member, own in zip(members, insets, strict=True):
                 is_pane = self._stretches(member) and abs(own).min() <= FLUSH
                 for side in range(4):
@@ -184,12 +196,27 @@ class _Room:
                     self._shrink_at_most(inset, self._spare_inset(holder, member, side))
                     if is_pane and own[side] <= min(insets[:, side].min() + FLUSH, _KEPT_INSET):
                         self._keep(inset, _ATTACHED)
-                if (
-                    self._now.elements[member].role in ("text", "attachment", "decoration")
-                    and own.min() < _KEPT_INSET / 2
-                    and not is_pane
-                ):
+                is_trimming = self._now.elements[member].role in (
+                    "text",
+                    "attachment",
+                    "decoration",
+                )
+                if is_still and not is_pane:
+                    self._keep_offset(member, holder, is_centred=abs(own[0] - own[2]) <= 2 * FLUSH)
+                elif is_trimming and own.min() < _KEPT_INSET / 2 and not is_pane:
                     self._attach(member, holder, _IN_ORDER)
+
+    def _is_still(self, members: list[int]) -> bool:
+        """Nothing among them needs room, as in a legend, or they are all lines of text."""
+        elements = [self._now.elements[member] for member in members]
+        return all(e.role == "text" for e in elements) or not any(
+            e.id in self._named or self._board.links_at(e.id) or row in self._members
+            for row, e in zip(members, elements, strict=True)
+        )
+
+    def _keep_offset(self, member: int, holder: int, *, is_centred: bool) -> None:
+        for axis, share in enumerate((is_centred / 2, 0)):
+            self._keep(self._at(member, axis, share) - self._at(holder, axis, share), _IN_ORDER)
 
     def _inset(self, holder: int, member: int, side: int) -> Linear:
         end, axis = divmod(side, 2)
@@ -262,21 +289,24 @@ class _Room:
                 )
 
     def _keep_together(self) -> None:
-        """The parts of one drawing move as one, and what sits on a host goes with it."""
+        """The parts of one drawing move as one. What sits on a shape, or names it, goes with it."""
         now, firsts = self._now, dict[str, int]()
         for row, element in enumerate(now.elements):
             first = firsts.setdefault(element.group, row) if element.group else row
             whole = now.rows.get(element.host or "", first)
             if whole != row and not now.parted[row, whole]:
                 self._attach(row, whole, _ATTACHED if element.host else _IN_LINE)
+        for text, shape in now.captions():
+            self._attach(text, shape, _FLUSH_AT_ONE_SIDE)
 
     def _keep_links(self) -> None:
         """A level link stays level, and long enough for its label."""
-        rows = self._now.rows
-        links = {link.id: link for id in self._ids for link in self._board.links_at(id)}
+        board, rows = self._board, self._now.rows
+        links = {link.id: link for id in self._ids for link in board.links_anchored_to(id)}
         for link in links.values():
-            if link.source in rows and link.target in rows and link.drawn and len(link.points) > 1:
-                self._keep_link(link, rows[link.source], rows[link.target])
+            source, target = (board.anchored(link, end) for end in (0, -1))
+            if source in rows and target in rows and link.drawn and len(link.points) > 1:
+                self._keep_link(link, rows[source], rows[target])
 
     def _keep_link(self, link: Link, source: int, target: int) -> None:
         axis = axis_of(link.points[0], link.points[-1])

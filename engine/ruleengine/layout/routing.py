@@ -1,6 +1,6 @@
 """Routing several links together, clear of boxes, words, borders and each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,22 +9,24 @@ from attrs import evolve
 from .._edits import SetRoute
 from .._model import Box, Link
 from ..editing.board import Board
-from .needs import Squeeze
-from .right_angled import BLOCKED, CORNER, CROSSING, TRACK, right_angled_route
-from .shapes import Route, bounds, is_slanted, way_between
+from .needs import COLLISION, Squeeze
+from .right_angled import BLOCKED, CORNER, CROSSING, HEAD, TRACK, right_angled_route
+from .shapes import Route, axis_of, bounds, footprint, is_slanted, way_between
 from .slanted import path_costs, slanted_route
 from .surroundings import Surroundings, path_of
 from .terminals import Terminal
 from .tracks import Tracks
 
 _MARGINS = 90, 360  # How far from its ends a link looks for a way: at first, and if none is found.
+_ROUND_THE_DRAWING = 40  # How far out a link may go. Further, it would circle titles and notes.
+_SHORT = 100  # The least that a link costs which is shorter than a head.
 _FOR_A_SEARCH = 20  # In units of the budget.
 
 
 class Routing(NamedTuple):
     edits: list[SetRoute]
     squeezes: list[Squeeze]
-    """The channels that are too narrow for their tracks."""
+    """The channels that are too narrow for their tracks, and the links that are too short."""
 
 
 def route_links(board: Board, ids: Iterable[str]) -> Routing:
@@ -47,6 +49,7 @@ class _Router:
         self._board = board
         self._ends = {link.id: Terminal.both(board, link) for link in links}
         self._links = sorted(links, key=self._distance)
+        self._field = _field(board, links) if links else None
         self._lanes = self._lanes_of_twins()
         self._routed: dict[str, Link] = {}
         self._near: dict[str, Surroundings] = {}
@@ -62,7 +65,15 @@ class _Router:
         self._spread(dear)
         for link in dear:
             self._route(link)
-        return self._spread(self._links)
+        return [*self._spread(self._links), *self._too_short()]
+
+    def _too_short(self) -> Iterator[Squeeze]:
+        """Straight arrows that are little more than their head."""
+        for link in self._routed.values():
+            box, axis = Box.around(*link.points), axis_of(link.points[0], link.points[-1])
+            if link.directed and axis is not None and (length := max(box[2:])) < HEAD:
+                cost = COLLISION * (1 - length / HEAD) ** 2 + _SHORT
+                yield Squeeze(box, axis, HEAD + TRACK - length, link.id, cost, is_length=True)
 
     def edit(self, link: Link) -> SetRoute:
         (source, target), new = self._ends[link.id], self._routed[link.id]
@@ -111,7 +122,7 @@ class _Router:
             if cost < 3 * self._distance(link) + 2 * BLOCKED:
                 return cost, evolve(link, points=route)
             choices.append((cost, evolve(link, points=route)))
-        cost, route = right_angled_route(link, ends, near, _within(window, self._board.page))
+        cost, route = right_angled_route(link, ends, near, _within(window, self._field))
         if len(route) < 2 or (choices and choices[0][0] < cost):
             return choices[0] if choices else (cost, link)
         self._square.add(link.id)
@@ -157,10 +168,16 @@ def _keeps_its_slant(link: Link, lane: float) -> bool:
     return link.curved or is_slanted(link.points) or (bool(lane) and len(link.points) == 2)
 
 
-def _within(window: Box, page: Box | None) -> Box:
-    if page is None:
+def _field(board: Board, links: Iterable[Link]) -> Box:
+    """Where links may run: near the drawing, and on the page if that has a fixed size."""
+    shapes = (e for e in board.elements.values() if e.box and e.drawn and e.role != "text")
+    routes = (Box.around(*link.points) for link in links)
+    field = Box.union((*map(footprint, shapes), *routes)).grown(_ROUND_THE_DRAWING)
+    return _within(field, board.page and board.page.grown(-TRACK))
+
+
+def _within(window: Box, field: Box | None) -> Box:
+    if field is None:
         return window
-    start = max(window.x, page.x + TRACK), max(window.y, page.y + TRACK)
-    return Box.around(
-        start, (min(window.right, page.right - TRACK), min(window.bottom, page.bottom - TRACK))
-    )
+    start = max(window.x, field.x), max(window.y, field.y)
+    return Box.around(start, (min(window.right, field.right), min(window.bottom, field.bottom)))

@@ -10,7 +10,7 @@ from attrs import evolve
 from .._model import Link, Point
 from ..inputs import Floats
 from .right_angled import BLOCKED, CORNER, CROSSING, IN_A_STRANGE_CONTAINER, TRACK, strange_frames
-from .shapes import Route, bounds, lengths_beside, lengths_inside, segments_of
+from .shapes import Route, bounds, is_slanted, lengths_beside, lengths_inside, segments_of
 from .surroundings import Surroundings, path_of
 from .terminals import Terminal
 
@@ -83,7 +83,7 @@ def _candidates(
         yield through((), shifts)
     if "square-bends" in link.traits:
         return
-    if old := link.points[1:-1]:
+    if (old := link.points[1:-1]) and (link.curved or is_slanted(link.points)):
         for by in _SHIFTS:
             fee, route = through([_point(complex(*bend) + normal * by, 0) for bend in old])
             yield fee + abs(by) - CORNER * (len(old) + 1), route

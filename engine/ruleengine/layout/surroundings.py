@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from .._model import Box, Element, Link, Point
 from ..editing.board import Board
 from ..inputs.routes import drawn_path
-from .shapes import caption_of
+from .shapes import caption_of, footprint
 
 _BACKDROP = 120  # Ornament with both sides longer than this lies behind the drawing.
 _FOR_HEADS = 40  # Of a link's length, what no label can use.
@@ -86,9 +86,9 @@ def _is_filled_by(route: Box, label: Box) -> bool:
     return all(route[size] < 2 * label[size] + _FOR_HEADS for size in (2, 3))
 
 
-def _has_borders(container: Element) -> bool:
-    is_unseen = container.paint.fill == container.paint.stroke == "none"
-    return not is_unseen and "open-sided" not in container.traits
+def _has_borders(shape: Element) -> bool:
+    is_unseen = shape.paint.fill == shape.paint.stroke == "none"
+    return not is_unseen and "open-sided" not in shape.traits
 
 
 def element_at(board: Board, link: Link, end: int) -> Element | None:
@@ -97,6 +97,17 @@ def element_at(board: Board, link: Link, end: int) -> Element | None:
         return board.elements.get(id)
     touched = board.elements.get(board.anchored(link, end) or "") if link.directed else None
     return touched if touched and is_solid(board, touched) else None
+
+
+def written_on(board: Board, text: Element) -> Element | None:
+    """The shape that bare text belongs to: its parent, or the smallest that is under its middle."""
+    parent, words = board.elements.get(text.parent or ""), footprint(text)
+    if parent and parent.box and parent.role == "node":
+        return parent
+    middle = Box.around(words.centre)
+    under = (e for e in board.near(middle) if isinstance(e, Element) and e.role != "text")
+    shapes = [e for e in under if board.box(e).holds(middle) and board.box(e).area > words.area]
+    return min(filter(_has_borders, shapes), key=lambda e: board.box(e).area, default=None)
 
 
 def path_of(link: Link) -> Sequence[Point]:
