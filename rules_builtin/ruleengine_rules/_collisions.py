@@ -11,7 +11,7 @@ from ruleengine.layout.labels import labels_on
 from ruleengine.layout.needs import Apart, Inside, Need, OnThePage
 from ruleengine.layout.nudging import company_of, moves, nudge
 from ruleengine.layout.shapes import footprint
-from ruleengine.layout.surroundings import is_solid, written_on
+from ruleengine.layout.surroundings import is_solid, is_stuck, written_on
 from ruleengine.layout.tidying import tidy
 
 from ._fitting import fit, peers_of, tight_boxes
@@ -175,7 +175,7 @@ class _Work:
         reach: float = _DEAR_NUDGE if is_on_title else _NUDGE
         reach = dist(box.centre, frame.centre) + sum(frame[2:]) if is_astray else reach
         found = nudge(self._board, child, reach, into=container)
-        steps = self._cheapest(found, at_most=reach + _DEAR_NUDGE if is_astray else 2 * reach)
+        steps = self._cheapest(found, at_most=reach + _DEAR_NUDGE if is_astray else 1.5 * reach)
         self.needs += [] if steps else [Inside(child.id, container.id)]
         yield from steps
 
@@ -261,6 +261,9 @@ class _Work:
         """A link's label slides, and bare text steps aside. For other words, the links give way."""
         if self._slides(owner):
             self.labels.append(owner)
+            carrier = self._board.links.get(owner)
+            if carrier and is_stuck(carrier):
+                self.links += (link.id for link in links if link is not carrier)
             return
         text, steps = self._board.elements.get(owner), []
         is_in_the_way = any(link.id not in self.links for link in links)

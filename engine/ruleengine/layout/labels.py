@@ -58,6 +58,13 @@ def place_labels(board: Board, ids: Iterable[str]) -> Labelling:
     )
 
 
+def best_place(board: Board, owner: Item, link: Link, box: Box) -> list[Edit]:
+    """The edit that puts one label by a link. Nothing if there is no good place."""
+    choice = _Choice(board, owner, link, box, {owner.id})
+    choice.choose(np.empty((0, 4)))
+    return list(choice.edit()) if choice.cost < _OVER_A_HEAD else []
+
+
 def labels_on(board: Board, link: Link) -> list[str]:
     """The ids of all that a link carries."""
     return [link.id] * bool(link.label_box) + [rider.id for rider in board.riders(link.id)]

@@ -1,7 +1,6 @@
 """The smallest repair: one element goes to the nearest free place, and nothing else moves."""
 
 from collections.abc import Sequence
-from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -106,7 +105,11 @@ class _Site:
         solids = near.solids
         if self._element.role == "text":  # It may stay on the shapes that it is written on.
             middle = Box.around(self._box.centre)
-            solids = {id: box for id, box in solids.items() if not box.holds(middle)}
+            solids = {
+                id: box
+                for id, box in solids.items()
+                if not box.holds(middle) or board.elements[id].paints_over(self._element)
+            }
         under = (board.elements[id] for id in near.solids.keys() - solids.keys())
         names = [(each.id, each.label_box) for each in under if each.label_box]
         things = (*solids.items(), *near.words.items(), *names)
@@ -208,14 +211,14 @@ class _Site:
 
 
 def _fellows(board: Board, element: Element) -> list[Element]:
-    """The elements of its size and shape that stand near it."""
+    """The elements of its shape, and of its width or its height, that stand near it."""
     box = board.box(element)
     return [
         other
         for other in board.near(box.grown(_ROW_REACH / 2))
         if isinstance(other, Element) and other.id != element.id and other.role != "text"
         if (other.role, other.shape) == (element.role, element.shape)
-        if dist(board.box(other)[2:], box[2:]) <= FLUSH
+        if any(abs(board.box(other)[size] - box[size]) <= FLUSH for size in (2, 3))
     ]
 
 

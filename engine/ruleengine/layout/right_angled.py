@@ -30,8 +30,6 @@ from .terminals import Side, Terminal
 CORNER, CROSSING = 60, 80
 BLOCKED = 500
 """For each pixel inside a box or a text. It is finite, so that there is always a route."""
-IN_A_STRANGE_CONTAINER = 0.3
-"""For each pixel."""
 TRACK = 10
 """The least distance at which two lines are easy to tell apart."""
 HEAD = 18
@@ -45,7 +43,7 @@ _NEAR_A_LABEL, _NEAR_A_STUCK_LABEL = ((3, 2),), ((3, 10),)
 _ALONG_A_BORDER = (4.5, 8), (9.5, 1), (19.5, 0.1)
 _ALONG_A_LINK = (4.5, 5), (9.5, 1.5), (19.5, 0.1)
 _ALONG_ITS_END = (4.5, 8), (9.5, 2), (19.5, 1)
-_OVER_A_BORDER = 15
+_OVER_A_BORDER, _IN_A_STRANGE_CONTAINER, _IN_A_LINKED_CONTAINER = 15, 0.3, 1.5
 _CORNER_UNDER_A_HEAD = 120
 _ON_A_TRUNK, _LABELLED_ON_A_TRUNK = 0.05, 0.6
 _ON_THE_OLD_ROUTE = 0, 2.5 * TRACK, -0.15  # A margin along it and across it, and a rate.
@@ -68,9 +66,11 @@ def right_angled_route(
         trunks = sound
 
 
-def strange_frames(near: Surroundings, ends: Sequence[Terminal]) -> list[Box]:
-    """The containers that a link has no business in."""
-    return [box for box in near.frames.values() if all(box.gap(end.box) > 0 for end in ends)]
+def strange_frames(near: Surroundings, ends: Sequence[Terminal]) -> Iterator[tuple[Box, float]]:
+    """The containers that a link has no business in, and what each pixel in them costs."""
+    for id, box in near.frames.items():
+        if all(box.gap(end.box) > 0 for end in ends):
+            yield box, _IN_A_LINKED_CONTAINER if id in near.linked else _IN_A_STRANGE_CONTAINER
 
 
 def may_share_a_trunk(link: Link, other: Link, end: int) -> bool:
@@ -175,7 +175,8 @@ class _Tolls:
         self._add_areas(bounds(near.words.values()), _NEAR_WORDS, (TRACK,))
         self._add_areas(bounds(near.labels.values()), _NEAR_A_LABEL, (TRACK / 2,))
         self._add_areas(bounds(near.stuck.values()), _NEAR_A_STUCK_LABEL, ())
-        self._add_areas(bounds(strange_frames(near, ends)), ((0, IN_A_STRANGE_CONTAINER),), ())
+        for frame, rate in strange_frames(near, ends):
+            self._add_areas(bounds([frame]), ((0, rate),), ())
         self._add_lines(borders_of(near.frames.values()), _ALONG_A_BORDER, _OVER_A_BORDER)
 
     def add_links(

@@ -188,7 +188,7 @@ class _Room:
                     self._attach(member, holder)
                 continue
             insets = (self._now.bounds[holder] - self._now.bounds[members]) * (-1, -1, 1, 1)
-            is_still = self._is_still(members)
+            is_still = holder in self._cards or self._is_still(members)
             for member, own in zip(members, insets, strict=True):
                 is_pane = self._stretches(member) and abs(own).min() <= FLUSH
                 for side in range(4):

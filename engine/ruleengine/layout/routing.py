@@ -18,7 +18,7 @@ from .terminals import Terminal
 from .tracks import Tracks
 
 _MARGINS = 90, 360  # How far from its ends a link looks for a way: at first, and if none is found.
-_ROUND_THE_DRAWING = 40  # How far out a link may go. Further, it would circle titles and notes.
+_ROUND_THE_DRAWING = 40
 _SHORT = 100  # The least that a link costs which is shorter than a head.
 _FOR_A_SEARCH = 20  # In units of the budget.
 
@@ -169,11 +169,14 @@ def _keeps_its_slant(link: Link, lane: float) -> bool:
 
 
 def _field(board: Board, links: Iterable[Link]) -> Box:
-    """Where links may run: near the drawing, and on the page if that has a fixed size."""
-    shapes = (e for e in board.elements.values() if e.box and e.drawn and e.role != "text")
-    routes = (Box.around(*link.points) for link in links)
-    field = Box.union((*map(footprint, shapes), *routes)).grown(_ROUND_THE_DRAWING)
-    return _within(field, board.page and board.page.grown(-TRACK))
+    """Where links may run: near the drawing, under its title, and on a page of fixed size."""
+    drawn = [e for e in board.elements.values() if e.box and e.drawn]
+    shapes = (footprint(e) for e in drawn if e.role != "text")
+    drawing = Box.union((*shapes, *(Box.around(*link.points) for link in links)))
+    field = drawing.grown(_ROUND_THE_DRAWING)
+    titles = (footprint(e).bottom for e in drawn if e.role == "text" and not e.host)
+    top = max([field.y, *(bottom for bottom in titles if bottom < drawing.y - TRACK)])
+    return _within(field.inset(0, top - field.y, 0, 0), board.page and board.page.grown(-TRACK))
 
 
 def _within(window: Box, field: Box | None) -> Box:

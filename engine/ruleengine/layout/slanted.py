@@ -9,7 +9,7 @@ from attrs import evolve
 
 from .._model import Link, Point
 from ..inputs import Floats
-from .right_angled import BLOCKED, CORNER, CROSSING, IN_A_STRANGE_CONTAINER, TRACK, strange_frames
+from .right_angled import BLOCKED, CORNER, CROSSING, TRACK, strange_frames
 from .shapes import Route, bounds, is_slanted, lengths_beside, lengths_inside, segments_of
 from .surroundings import Surroundings, path_of
 from .terminals import Terminal
@@ -45,7 +45,7 @@ def path_costs(
         *((box.grown(1), BLOCKED) for box in near.words.values()),
         *((box, _OVER_A_LABEL) for box in near.labels.values()),
         *((box, _OVER_A_STUCK_LABEL) for box in near.stuck.values()),
-        *((box, IN_A_STRANGE_CONTAINER) for box in strange_frames(near, ends)),
+        *strange_frames(near, ends),
         *((end.body.grown(-2), BLOCKED) for end in ends if end.is_solid and end.is_plain),
     ]
     costs = np.hypot(*(segments[:, 2:] - segments[:, :2]).T)

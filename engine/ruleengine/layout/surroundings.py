@@ -28,10 +28,12 @@ class Surroundings:
         """Captions, titles and bare text."""
         self.frames: dict[str, Box] = {}
         """Containers that can be seen."""
+        self.linked: set[str] = set()
+        """Those of them that are things in their own right, since links end at them."""
         self.labels: dict[str, Box] = {}
         """What the other links carry, which can slide away."""
         self.stuck: dict[str, Box] = {}
-        """Those of them that have nowhere to slide, since their link is so short."""
+        """Those of them that have nowhere to slide."""
         self.links: list[Link] = []
         self._board, self._link = board, link
         ends = [element_at(board, link, end) for end in (0, -1)] if link else []
@@ -53,7 +55,7 @@ class Surroundings:
             self.links.append(link)
         if link.label_box:
             self.labels[link.id] = link.label_box
-            if link.points and _is_filled_by(Box.around(*link.points), link.label_box):
+            if is_stuck(link):
                 self.stuck[link.id] = link.label_box
 
     def _add_element(self, element: Element) -> None:
@@ -71,6 +73,7 @@ class Surroundings:
             label = caption_of(element)
         elif _has_borders(element):
             self.frames[element.id] = box
+            self.linked |= {element.id} if self._board.links_at(element.id) else set()
             label = label and _with_corner_icon(label, box)
         if label:
             self.words[element.id] = label
@@ -82,8 +85,12 @@ class Surroundings:
         return bool(self._link and is_at_an_end and self._board.is_meant(self._link, element))
 
 
-def _is_filled_by(route: Box, label: Box) -> bool:
-    return all(route[size] < 2 * label[size] + _FOR_HEADS for size in (2, 3))
+def is_stuck(link: Link) -> bool:
+    """Its label has nowhere to slide."""
+    if not (link.points and link.label_box):
+        return False
+    route = Box.around(*link.points)
+    return all(route[size] < 2 * link.label_box[size] + _FOR_HEADS for size in (2, 3))
 
 
 def _has_borders(shape: Element) -> bool:
@@ -106,7 +113,8 @@ def written_on(board: Board, text: Element) -> Element | None:
         return parent
     middle = Box.around(words.centre)
     under = (e for e in board.near(middle) if isinstance(e, Element) and e.role != "text")
-    shapes = [e for e in under if board.box(e).holds(middle) and board.box(e).area > words.area]
+    behind = (e for e in under if not e.paints_over(text))
+    shapes = [e for e in behind if board.box(e).holds(middle) and board.box(e).area > words.area]
     return min(filter(_has_borders, shapes), key=lambda e: board.box(e).area, default=None)
 
 
@@ -128,7 +136,8 @@ def body_of(board: Board, element: Element) -> Element:
 def is_solid(board: Board, element: Element) -> bool:
     """No link should pass through it."""
     if element.role == "container":
-        return any("row" in child.traits for child in board.children(element.id))
+        is_table = any("row" in child.traits for child in board.children(element.id))
+        return is_table or (bool(board.links_at(element.id)) and board.is_card(element))
     if element.role == "decoration":
         side = min(Board.box(element)[2:])
         return side > 2 and (side <= _BACKDROP or board.is_card(element))

@@ -17,6 +17,7 @@ from .blemishes import disturbed_labels, disturbed_links, label_blemishes, link_
 from .labels import label_named, labels_on, place_labels
 from .needs import COLLISION, Need, Squeeze, relief
 from .placement import edits_for
+from .remarks import following, remarks_on
 from .room import make_room
 from .routing import route_links
 
@@ -162,9 +163,14 @@ def _steps(board: Board, outcome: Sequence[Item], rerouted: Collection[str]) -> 
     room += (edit for edit in routes if edit.link not in rerouted)
     steps: dict[str, list[Edit]] = {edit.link: [edit] for edit in routes if edit.link in rerouted}
     labelled = [item for item in outcome if label_named(board, item.id)]
-    with board.trying([*room, *chain(*steps.values())] if labelled else []):
+    remarks = [(id, text.id) for id in steps for text in remarks_on(board, board.links[id])]
+    with board.trying([*room, *chain(*steps.values())] if labelled or remarks else []):
         for link, slide in _slides(board, labelled):
             steps.setdefault(link, []).append(slide)
+        with board.trying([e for step in steps.values() for e in step[1:]] if remarks else []):
+            for link, text in remarks:
+                moves = list(following(board, board.elements[text], board.links[link]))
+                steps[link] += moves if board.allows(moves) else ()
     return [room, *steps.values()]
 
 
