@@ -21,6 +21,8 @@ from ruleengine import (
 )
 from ruleengine.testing import element, link, sketch
 
+from .naming import undrawn_link_called
+
 _LEFT, _RIGHT = (0, 0, 90, 40), (200, 0, 90, 40)
 
 
@@ -85,6 +87,7 @@ def dangling_link(diagram: Diagram, geometry: Geometry | None) -> Iterator[Outco
     nothing and lose nothing: together they are one warning.
     """
     known = {item.id for item in (*diagram.elements, *diagram.links)}
+    shapes = {shape.id: shape for shape in diagram.elements}
     leftovers = []
     for each in (each for each in diagram.links if each.drawn):
         is_nowhere = each.lacks in (None, "ends") and not each.points
@@ -101,7 +104,7 @@ def dangling_link(diagram: Diagram, geometry: Geometry | None) -> Iterator[Outco
                 for side, end in broken.items()
             ]
             yield Finding(
-                f"the link {called(each)} has {' and '.join(faults)}",
+                f"{undrawn_link_called(each, shapes)} has {' and '.join(faults)}",
                 [each],
                 f"attach its {' and '.join(broken)} to an element, or delete it",
                 broken,
@@ -135,11 +138,14 @@ def _is_covered(loose: Link, geometry: Geometry | None) -> bool:
 )
 def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
     """A shape or a link belongs on the diagram but has no place there, so nobody sees it."""
+    shapes = {shape.id: shape for shape in diagram.elements}
     boxed = {shape.id for shape in diagram.elements if shape.box}
     for item in (*diagram.elements, *diagram.links):
         if item.lacks == "drawing":
-            what, needs = ("the link ", "a route") if isinstance(item, Link) else ("", "a shape")
-            message = f"{what}{called(item)} is in the model, but no diagram draws it"
+            name, needs = called(item), "a shape"
+            if isinstance(item, Link):
+                name, needs = undrawn_link_called(item, shapes), "a route"
+            message = f"{name} is in the model, but no diagram draws it"
             yield Finding(message, [item], f"give it {needs} on the diagram, or delete it")
     for shape in diagram.elements:
         if shape.drawn and shape.lacks == "declaration":
@@ -150,11 +156,12 @@ def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
             yield Finding(f"{called(shape)} has no box", [shape], correction)
     for each in diagram.links:
         if each.lacks == "layer":
-            message = f"the link {called(each)} has no layer for a parent, so it is not drawn"
+            name = undrawn_link_called(each, shapes)
+            message = f"{name} has no layer for a parent, so it is not drawn"
             yield Finding(message, [each], "give it the same parent as the top-level shapes")
         elif each.lacks == "geometry":
             yield Finding(
-                f"the link {called(each)} has no geometry, so it is not drawn",
+                f"{undrawn_link_called(each, shapes)} has no geometry, so it is not drawn",
                 [each],
                 "give it a geometry; an empty one takes the default route",
                 edits=[SetRoute(each.id, ())] * ({each.source, each.target} <= boxed),

@@ -1,15 +1,30 @@
 """What to call an item in a message, so that a person can find it in the picture."""
 
+from collections.abc import Mapping
+
 from ruleengine import Element, Geometry, Item, Link, Routes, called
+from ruleengine.inputs import bounds_of
 
 
 def called_in(geometry: Geometry, item: Item) -> str:
-    """Its label. A row goes by its table too."""
+    """Its label. A row goes by its table too, and a blank box by the first words on it."""
     if not isinstance(item, Element):
         return called(item)
     if "row" in item.traits and (table := _table_of(geometry, item)):
         return f"{called(item)} in {called(table)}" if item.name else f"a row of {called(table)}"
+    if not item.name and item.role in ("node", "container") and (text := _text_on(geometry, item)):
+        return called(text)
     return called(item)
+
+
+def _text_on(geometry: Geometry, shape: Element) -> Element | None:
+    """The topmost text in it that holds a word."""
+    if not (box := shape.box) or shape.id not in geometry.position:
+        return None
+    near = (geometry.elements[row] for row in geometry.index.query(bounds_of([box]))[1].tolist())
+    texts = [e for e in near if e.role == "text" and any(map(str.isalnum, e.name))]
+    inside = [text for text in texts if box.holds(geometry.box(text), geometry.slack)]
+    return min(inside, key=lambda text: geometry.box(text).y, default=None)
 
 
 def _table_of(geometry: Geometry, row: Element) -> Element | None:
@@ -23,8 +38,18 @@ def _table_of(geometry: Geometry, row: Element) -> Element | None:
 def link_called(link: Link, geometry: Geometry | Routes) -> str:
     """What a person knows a link by: its label, or else what it joins."""
     geometry = geometry.geometry if isinstance(geometry, Routes) else geometry
-    ends = {"from": geometry.named(link.source), "to": geometry.named(link.target)}
-    names = {way: called_in(geometry, end) for way, end in ends.items() if end}
-    if link.name or set(names.values()) <= {link.source, link.target}:
+    ends = geometry.named(link.source), geometry.named(link.target)
+    return _by_its_ends(link, [end and called_in(geometry, end) for end in ends])
+
+
+def undrawn_link_called(link: Link, elements: Mapping[str, Element]) -> str:
+    """The same, where the link or its ends may have no place in the picture."""
+    ends = (elements.get(end or "") for end in (link.source, link.target))
+    return "the " + _by_its_ends(link, [end and called(end) for end in ends]).removeprefix("the ")
+
+
+def _by_its_ends(link: Link, names: list[str | None]) -> str:
+    if link.name or set(names) <= {link.source, link.target, None}:
         return f"link {called(link)}"
-    return " ".join(("the link", *(f"{way} {name}" for way, name in names.items())))
+    ways = (f"{way} {name}" for way, name in zip(("from", "to"), names, strict=True) if name)
+    return " ".join(("the link", *ways))

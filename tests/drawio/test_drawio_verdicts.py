@@ -146,3 +146,74 @@ def test_swatches_with_words_beside_them_explain_colours(found):
 def test_a_black_end_symbol_is_no_colour_code(found):
     end = vertex("b", 400, 0, 30, 30, "shape=endState;fillColor=#000000")
     assert found("unexplained-color", A, end, edge("e", "a", "b")) == []
+
+
+def arrow(id, start, end):
+    tips = point(*start, "sourcePoint") + point(*end, "targetPoint")
+    return edge(id, style="endArrow=classic", inner=tips)
+
+
+def card(id, x, words="Audit\nKeeps every payment\nfor seven years"):
+    text = vertex(f"{id}-text", x + 5, -20, 130, 80, "text", value=words.replace("\n", "&#10;"))
+    return vertex(id, x, -30, 140, 100), text
+
+
+def test_a_blank_box_full_of_bare_text_is_a_node_and_goes_by_that_text(found):
+    cells = A, B, *card("c", 180), edge("e", "a", "b")
+    (finding,) = found("link-through-element", *cells)
+    assert 'runs through "Audit Keeps every payment' in finding.message
+    assert found("label-route-clearance", *cells) == []
+
+
+def test_a_blank_box_with_only_a_title_is_a_zone_that_links_may_cross(found):
+    assert found("link-through-element", A, B, *card("c", 180, "DMZ"), edge("e", "a", "b")) == []
+
+
+def test_an_arrow_from_card_to_card_is_a_link(found):
+    cells = *card("a", 0), *card("b", 400), vertex("c", 220, value="Audit")
+    assert len(found("link-through-element", *cells, arrow("e", (140, 20), (400, 20)))) == 1
+    assert found("link-through-element", *cells, arrow("e", (180, 20), (360, 20))) == []
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "width", "count"),
+    [(330, 60, 100, 1), (330, 100, 130, 0), (200, 170, 100, 1), (200, 180, 100, 0)],
+)
+def test_a_box_sticks_out_of_a_zone_that_holds_most_of_it(found, x, y, width, count):
+    zone = vertex("z", 0, 0, 400, 200, "verticalAlign=top", value="Bank")
+    boxes = (
+        vertex("a", 20, 20, value="Till"),
+        vertex("b", x, y, width, 40, "rounded=1", value="Vault"),
+    )
+    assert [each.severity for each in found("overlap", zone, *boxes)] == ["warning"] * count
+
+
+def test_an_arrow_into_blank_space_is_a_lifeline_if_messages_end_on_it(found):
+    down = A, B, arrow("left", (50, 40), (50, 300)), arrow("right", (450, 40), (450, 300))
+    assert len(found("detached-link", *down)) == 1
+    assert found("detached-link", *down, arrow("call", (50, 150), (450, 150))) == []
+
+
+def test_a_separate_label_that_was_dragged_to_another_link_is_information(found):
+    lower = vertex("c", 0, 200, value="Till"), vertex("d", 400, 200, value="Vault")
+    cells = A, B, *lower, edge("e", "a", "b"), edge("f", "c", "d")
+    offset = {"relative": 1, "inner": point(0, 185, "offset")}
+    label = vertex("t", 0, 0, 0, 0, "edgeLabel", parent="e", value="pays", **offset)
+    assert [each.severity for each in found("stray-label", *cells, label)] == ["info"]
+
+
+@pytest.mark.parametrize(
+    ("text", "fill", "severity"),
+    [("#000000", "#333333", "warning"), ("#FFFFFF", "#C8C8C8", "info")],
+)
+def test_bold_type_does_not_make_up_for_dark_on_dark(found, text, fill, severity):
+    box = vertex("a", style=f"fontStyle=1;fontColor={text};fillColor={fill}", value="Shop")
+    assert [each.severity for each in found("low-contrast", box)] == [severity]
+
+
+def test_a_link_that_is_not_drawn_goes_by_its_ends(found):
+    bare = '<mxCell id="e" edge="1" parent="1" source="a" target="b"/>'
+    (finding,) = found("missing-geometry", A, B, bare)
+    assert finding.message.startswith('the link from "Shop" to "Bank" has no geometry')
+    (finding,) = found("dangling-link", A, edge("e", "a", "gone"))
+    assert finding.message.startswith('the link from "Shop" has the target "gone"')

@@ -269,6 +269,30 @@ FAULTS = {
         a=element(0, 0, 300, 200, **having("exclusive")), b=element(*B, **having("exclusive"))
     ),
     "covers-title": drawn(zone=TITLED, it=element(20, 8, 120, 60, paint=WHITE)),
+    "tag-on-its-equal": drawn(a=A, b=element(*B, role="attachment")),
+    "sticks-out": drawn(zone=ZONE, it=(200, 50, 120, 60)),
+    "grazes": sketch(STATED, {"tolerance": 3}, a=worded(*A), b=worded(115, 20, 120, 60)),
+    "runs-through": drawn(PAYS, **ENDS, it=ON_LINK),
+    "strikes-label": drawn(PAYS, **ENDS, it=text(280, 23, 60, 14)),
+    "strikes-own-label": drawn(PAYS, **ENDS, it=in_black(280, 23, 60, 14, host=PAYS.id)),
+    "strikes-own-end": drawn(link("a", "b", (0, 30), (500, 30)), a=worded(*A), b=ENDS["b"]),
+    "label-on-node": drawn(a=A, it=captioned(10, -40, 20, 20, label=(10, 10, 60, 14))),
+    "outside-parent": child(400, 0, 120, 60),
+    "row-outside-table": child(400, 0, 120, 60, role="text", **having("row")),
+    "hides-element": drawn(a=A, b=element(*A, paint=WHITE)),
+    "hides-label": drawn(zone=TITLED, it=element(100, 0, 100, 30, paint=WHITE)),
+    "border-strikes-label": drawn(
+        zone=zone(0, 0, 300, 200, paint=Paint("none", "#000000")), it=text(270, 20, 60, 14)
+    ),
+}
+# A contact that follows from a fault, which is then the only one reported.
+CONSEQUENCES = {
+    "runs-through": drawn(PAYS, **ENDS, it=ON_LINK, words=text(270, 23, 60, 14)),
+    "nodes-overlap": all_worded(a=A, b=(10, -5, 100, 70)),
+    "lies-on-node": drawn(
+        a=element(*A, paint=Paint("none", "#000000")),
+        it=captioned(140, -40, 20, 20, label=(90, 20, 60, 14)),
+    ),
 }
 
 
@@ -293,6 +317,13 @@ def test_zones_of_two_shapes_are_unlike_though_the_file_gives_them_no_kind():
 @pytest.mark.parametrize("reason", FAULTS)
 def test_a_fault_is_named(reason):
     assert [each.reason for each in contacts_of(FAULTS[reason]) if each.is_fault] == [reason]
+
+
+@pytest.mark.parametrize("reason", CONSEQUENCES)
+def test_a_consequence_is_not_a_second_fault(reason):
+    found = contacts_of(CONSEQUENCES[reason])
+    assert ("consequence", reason) in [(each.verdict, each.reason) for each in found]
+    assert sum(each.is_fault for each in found) == 1
 
 
 @pytest.mark.parametrize("limit", DEGREES)

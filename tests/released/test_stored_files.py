@@ -34,8 +34,11 @@ def test_settings_and_groupings_open(command):
 
 def test_a_baseline_still_holds_its_errors(engine):
     (report,) = Baseline.read("baseline.toml").applied(engine.check("shop.drawio")).reports
+    assert report.passed
     waived = {finding.rule for finding, _ in report.waived}
     assert waived >= {"overlap", "label-clipped", "outside-container", "link-through-element"}
+    raised = [f.severity for f, _ in report.waived if f.rule == "label-collision"]
+    assert raised == ["error"]
 
 
 def test_a_diagram_keeps_every_value(engine):

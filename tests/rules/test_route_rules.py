@@ -200,3 +200,11 @@ def test_a_route_is_exact_if_its_error_is_under_a_pixel():
     stairs = link("a", "b", (0, 0), (50, 0), (50, 40), (100, 40), (100, 80), route_error=2)
     assert not subjects(too_many_bends, sketch(stairs))
     assert subjects(too_many_bends, sketch(stairs, {"pixel": 4}))
+
+
+@pytest.mark.parametrize(("language", "severity"), [("", "warning"), ("mermaid", "info")])
+def test_a_tool_that_sets_labels_on_their_links_is_not_warned_of_it(language, severity):
+    words = Lettering((Run(Box(-20, -7, 40, 14), 12, "#000000"),))
+    pays = link("a", "b", (0, 7), (200, 7), label_box=Box(80, 0, 40, 14), lettering=words)
+    (finding,) = run_rule(label_route_clearance, sketch({"language": language}, pays)).findings
+    assert finding.severity == severity

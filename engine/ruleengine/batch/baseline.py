@@ -137,7 +137,8 @@ class Baseline:
         records: dict[int, int] = {}
         for place, namesakes in judged.items():
             records |= _paired(namesakes, recorded[place], whole_files)
-        unused = [Unused(page.findings) for page in self.pages]
+        # Pages with no index are from 0.2.0, whose rules called some of today's errors warnings.
+        unused = [Unused(page.findings, page.index is None) for page in self.pages]
         reports = [
             _excused(report, unused[records[position]]) if position in records else report
             for position, report in enumerate(result.reports)

@@ -50,7 +50,8 @@ def entries_for(finding: Violation) -> list[Entry]:
 class Unused:
     """The entries of one page that no finding has claimed yet."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], at_any_severity: bool = False) -> None:
+        self._at_any_severity = at_any_severity
         self._by_subjects: dict[tuple[str, frozenset[str]], list[Entry]] = defaultdict(list)
         for entry in entries:
             self._by_subjects[_key(entry)].append(entry)
@@ -81,7 +82,8 @@ class Unused:
         free = [
             entry
             for entry in candidates
-            if entry.is_as_severe_as(finding) and entry in self._by_subjects[_key(entry)]
+            if (self._at_any_severity or entry.is_as_severe_as(finding))
+            and entry in self._by_subjects[_key(entry)]
         ]
         if not free:
             return None

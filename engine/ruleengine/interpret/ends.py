@@ -11,6 +11,7 @@ from ..inputs.geometry import Geometry
 from .inferences import Inferences
 
 _REACH = 15  # Editors leave an end about 10 short of the outline.
+_CARD = 50  # A blank shape that is thinner is a mark, a bar or an icon.
 
 
 def with_ends(diagram: Diagram) -> Diagram:
@@ -42,7 +43,7 @@ def _is_drawn_line(link: Link, ends: list[Element | None]) -> bool:
 
 
 def with_arrows_joined(diagram: Diagram) -> Diagram:
-    """An arrow with coordinates for ends is a link if it runs from one named box to another."""
+    """An arrow with coordinates for ends is a link if it runs from one box to another."""
     arrows = list(filter(_is_free_arrow, diagram.links))
     if not arrows:
         return diagram
@@ -50,11 +51,17 @@ def with_arrows_joined(diagram: Diagram) -> Diagram:
     nearest, shapes = _nearest_outlines(geometry, arrows), {e.id: e for e in geometry.elements}
     for index, arrow in enumerate(arrows):
         source, target = (shapes.get(nearest.get((index, end), "")) for end in ("source", "target"))
-        boxes = [end for end in (source, target) if end and end.role == "node" and end.name]
+        boxes = [end for end in (source, target) if end and _is_box(end)]
         if len(boxes) == 2 and source is not target:
             found.add(arrow, "ends-nearby", source=boxes[0].id, target=boxes[1].id)
             found.add(arrow, "ends-nearby", traits=arrow.traits - {"line", "automatic"})
     return found.applied_to(diagram)
+
+
+def _is_box(end: Element) -> bool:
+    """It has a name, or room for a text that is laid on it."""
+    is_card = end.box and end.paint.is_opaque and min(end.box[2:]) >= _CARD
+    return end.role == "node" and bool(end.name or is_card)
 
 
 def _is_free_arrow(link: Link) -> bool:

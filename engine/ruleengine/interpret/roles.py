@@ -26,6 +26,7 @@ _PANEL = 120  # A blank shape that is thicker than this is a place for others.
 _OFF_CENTRE = 2  # How far from its middle a thing that was centred by hand may be.
 _STACK_STEP = 20  # How far a card peeps out from behind the next.
 _ROUGH = 0.05  # Of their thickness: how much cards that were sized by eye may differ.
+_CARD_SHARE = 0.15  # Of its area, in text. A title alone takes up less of a zone.
 _BADGE_SHARE = 1 / 3  # Of its host's area.
 
 
@@ -38,6 +39,7 @@ def find_roles(geometry: Geometry, found: Inferences) -> None:
     finder.find_tags_on_links()
     finder.find_stacks()
     finder.find_emblems()
+    finder.find_cards()
     finder.find_containers()
     finder.find_bundle_frames()
     finder.find_decoration()
@@ -156,6 +158,22 @@ class _RoleFinder:
         sits = alone & snug & self.icon[icon] & ~self.linked[icon] & self.linked[card]
         self._attach(icon[sits], card[sits], "icon-on-card")
 
+    def find_cards(self) -> None:
+        """A blank, filled box with much bare text on it, and nothing else, is named by the text."""
+        geometry = self.geometry
+        cards = self.undecided & ~self.labelled & ~self.icon & (self.thickness > _STRIP)
+        if not cards.any():
+            return
+        cards &= geometry.opaque & geometry.where(_is_framed_box)
+        card, item = geometry.nests
+        seen = cards[card] & ~geometry.covers(card, item)
+        card, item = card[seen], item[seen]
+        is_text = geometry.where(lambda e: e.role == "text" or e.paint.is_blank) & ~self.icon
+        cards[card[~is_text[item]]] = False
+        inked = [box.area if (box := geometry.elements[row].label_box) else 0 for row in item]
+        cards &= np.bincount(card, inked, len(cards)) >= _CARD_SHARE * geometry.areas
+        self.labelled = self.labelled | cards
+
     def find_containers(self) -> None:
         """A zone lies behind its members or is their declared parent, unless it is still empty."""
         geometry = self.geometry
@@ -228,6 +246,10 @@ class _RoleFinder:
             self.undecided[row] = self.node[row] = False
             self.container[row] = role == "container"
             self.found.add(self.geometry.elements[row], reason, role=role, **fields)
+
+
+def _is_framed_box(element: Element) -> bool:
+    return element.shape == "rectangle" and element.paint.stroke != "none"
 
 
 def _is_pill(element: Element) -> bool:

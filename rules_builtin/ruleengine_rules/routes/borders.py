@@ -38,7 +38,7 @@ _ZONE = element(0, 0, 100, 100, role="container")
     fires=[sketch(link("a", "b", (-20, 0), (120, 0)), zone=_ZONE)],
     quiet=[sketch(link("a", "b", (-20, 10), (120, 10)), zone=_ZONE)],
 )
-def border_run(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
+def border_run(routes: Routes, *, min_length: float = 16) -> Iterator[Outcome]:
     """A link runs along a container's border, and is lost in it.
 
     Crossing a border is free. Where two containers share a border, one of them is named.

@@ -29,6 +29,7 @@ from ruleengine import (
     rule,
 )
 from ruleengine.inputs import Indices, Shapes, bounds_of, first_of_each
+from ruleengine.inputs.contacts import Contact
 from ruleengine.inputs.contacts.strikes import belongs_at, is_own
 from ruleengine.inputs.labels import is_exposed, label_box
 from ruleengine.testing import link, sketch
@@ -46,6 +47,7 @@ class Approach(NamedTuple):
     owner: Item
     segment: Stretch
     gap: float
+    is_by_its_tool: bool = False
 
 
 def _passing_at(y: float) -> Diagram:
@@ -68,7 +70,7 @@ def label_route_clearance(
     It judges the labels of links, its own among them, captions, bare text, the titles of containers
     and the names of its own ends. A link that is hidden there, under the label's background or
     under a shape, strikes nothing. A link through another solid element is left to
-    `link-through-element`.
+    `link-through-element`. A link's own label is only information if a layout tool placed it.
 
     Cannot see: arrowheads, and the width of a thick line.
 
@@ -77,7 +79,7 @@ def label_route_clearance(
             show or not.
     """
     found = {
-        (id(each.first), id(each.second)): _struck(routes, each.first, each.second)
+        (id(each.first), id(each.second)): _struck(routes, each)
         for each in contacts.strikes
         if each.is_fault
     }
@@ -101,7 +103,7 @@ def _most(labels: Labels, routes: Routes) -> int:
 
 
 def _finding(routes: Routes, approaches: list[Approach], clearance: float) -> Finding:
-    line, owner, segment, gap = approaches[0]
+    line, owner, segment, gap, is_by_its_tool = approaches[0]
     box = label_box(owner)
     shift = _way_clear(box, segment, clearance or _GAP)
     what = f"passes {amount(gap)} from" if gap else "runs through"
@@ -122,16 +124,20 @@ def _finding(routes: Routes, approaches: list[Approach], clearance: float) -> Fi
             {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
             | {"threshold": clearance, "move": shift}
         ),
+        severity="info" if is_by_its_tool and not clearance else None,
         box=box,
     )
 
 
-def _struck(routes: Routes, line: Link, owner: Item) -> Approach:
+def _struck(routes: Routes, strike: Contact[Link, Item]) -> Approach:
     """With the segment that goes nearest to the label's middle."""
+    line, owner, _, reason = strike
+    is_by_its_tool = reason == "strikes-own-label" and bool(routes.geometry.diagram.language)
     points = shapely.get_coordinates(routes.line(line))
     segments = np.stack((points[:-1], points[1:]), axis=1)
     gaps = shapely.distance(shapely.linestrings(segments), shapely.Point(label_box(owner).centre))
-    return Approach(line, owner, Stretch.of(segments[gaps.argmin()].ravel()), 0)
+    segment = Stretch.of(segments[gaps.argmin()].ravel())
+    return Approach(line, owner, segment, 0, is_by_its_tool)
 
 
 def _way_clear(box: Box, segment: Stretch, gap: float) -> Point:

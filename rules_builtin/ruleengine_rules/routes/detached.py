@@ -48,7 +48,7 @@ def detached_link(
     """A link's drawn end lies clear of the element that it names, and of that element's caption.
 
     Arrows that leave a named element and end in blank space are one warning, unless a label says
-    where they go.
+    where they go, or other links end along them, as on a lifeline.
 
     Cannot see: a gap between a link and a symbol that does not fill its box.
 
@@ -118,7 +118,19 @@ def _into_blank_space(routes: Routes, labels: Labels | None, reach: float) -> li
     for at, owner in zip(asked.tolist(), routes.owners[segments].tolist(), strict=True):
         if routes.links[owner] is not arrows[at]:
             reached.add(at)
-    return [arrow for at, arrow in enumerate(arrows) if at not in reached]
+    lost = [arrow for at, arrow in enumerate(arrows) if at not in reached]
+    axes = _axes(routes, reach) if lost else set()
+    return [arrow for arrow in lost if id(arrow) not in axes]
+
+
+def _axes(routes: Routes, reach: float) -> set[int]:
+    """The identities of the links that others end along, as on a lifeline or a time line."""
+    tips = routes.tips.reshape(-1, 2)
+    asked, segments = routes.near(np.tile(tips, 2), reach / 2)
+    rows = routes.owners[segments]
+    along = np.linalg.norm(routes.tips[rows] - tips[asked, None], axis=2).min(1) > reach
+    along &= shapely.dwithin(routes.lines[rows], shapely.points(tips[asked]), reach / 2)
+    return {id(routes.links[row]) for row in rows[along].tolist()}
 
 
 def _leaves_a_node(geometry: Geometry, arrow: Link) -> bool:

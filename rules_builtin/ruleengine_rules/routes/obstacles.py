@@ -12,14 +12,13 @@ from ruleengine import (
     Outcome,
     Routes,
     amount,
-    called,
     in_file_units,
     rule,
 )
 from ruleengine.testing import element, link, sketch
 
 from ..moves import CLEARANCE, move_clear, ways_clear, worded
-from ..naming import link_called
+from ..naming import called_in, link_called
 
 _TANGLE = 2000  # With more findings than this, a free place is not sought for each.
 _SHOP, _BANK = (0, 0, 80, 60), (320, 0, 80, 60)
@@ -65,10 +64,11 @@ def _finding(routes: Routes, link: Link, obstacle: Element, *, is_tangle: bool) 
         shift = ways_clear(routes.geometry.box(obstacle), inside, CLEARANCE)[0]
     else:
         shift = move_clear(routes.geometry, obstacle, inside, routes.line(link))
+    name = called_in(routes.geometry, obstacle)
     return Finding(
-        f"{link_called(link, routes)} runs through {called(obstacle)} for {amount(cut.length)}",
+        f"{link_called(link, routes)} runs through {name} for {amount(cut.length)}",
         (link, obstacle),
-        f"move {called(obstacle)} {worded(shift)}, or route the link round it",
+        f"move {name} {worded(shift)}, or route the link round it",
         in_file_units({"length": round(cut.length, 2)}),
         box=inside,
         size=cut.length,

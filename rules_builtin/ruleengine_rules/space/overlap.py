@@ -21,6 +21,7 @@ from ruleengine import (
 from ruleengine.testing import element, sketch
 
 from ..moves import CLEARANCE, move_clear, worded
+from ..naming import called_in
 
 _SLIGHT = "grazes", "laid-on"
 
@@ -55,7 +56,7 @@ def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
 
     Three contacts are only warnings: one that is at most twice the format's rounding; an icon or
     a small unlinked box on the edge of a larger one, if no word is lost; and a box that sticks out
-    of the zone that holds the rest of its row.
+    of the zone that holds most of it, or the rest of its row.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """
@@ -74,10 +75,11 @@ def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
 def _sticking_out(geometry: Geometry, node: Element, zone: Element) -> Finding:
     box, room = geometry.box(node), geometry.box(zone)
     overhang, both = max(room.overhangs(box)), Box.union((room, box.grown(CLEARANCE)))
+    name = called_in(geometry, zone)
     return Finding(
-        f"{called(node)} sticks out {amount(overhang)} from {called(zone)}, which holds its row",
+        f"{called(node)} sticks out {amount(overhang)} from {name}",
         (zone, node),
-        f"enlarge {called(zone)} to {amount(both.width)} x {amount(both.height)}",
+        f"enlarge {name} to {amount(both.width)} x {amount(both.height)}",
         in_file_units({"overhang": round(overhang, 2)}),
         severity="warning",
         box=box,
@@ -100,10 +102,11 @@ def _overlap(geometry: Geometry, a: Element, b: Element) -> Finding:
     bodies = geometry.bodies_of(np.array([geometry.row(a), geometry.row(b)]))
     left, top, right, bottom = shapely.intersection(*bodies).bounds
     width, height = right - left, bottom - top
+    one, other = called_in(geometry, a), called_in(geometry, b)
     return Finding(
-        f"{called(a)} and {called(b)} overlap by {amount(width)} x {amount(height)}",
+        f"{one} and {other} overlap by {amount(width)} x {amount(height)}",
         (a, b),
-        f"move {called(b)} {worded(move_clear(geometry, b, geometry.box(a)))}",
+        f"move {other} {worded(move_clear(geometry, b, geometry.box(a)))}",
         in_file_units({"width": round(width, 2), "height": round(height, 2)}),
         box=Box(left, top, width, height),
         size=min(width, height),

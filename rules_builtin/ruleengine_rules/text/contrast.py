@@ -41,6 +41,7 @@ _LARGE_BOLD = 18.66
 _AA = 4.5, 3
 _LEGIBLE = 2, 1.6  # White on the stock orange of cloud diagrams has 2.14, and reads well.
 _VISIBLE = 1.3, 1.15
+_DARK = 0.1  # The luminance of #595959. The ratio flatters two colours that are both darker.
 _RANKS = "info", "warning", "error"
 _SAME_HUE = 48  # Of 255, in each channel. Red on a grey of the same brightness is still seen.
 
@@ -123,7 +124,9 @@ def low_contrast(
 def _severity(run: Run, color: str, backdrop: str, is_large: bool) -> Severity:
     """By what the reader loses. A faint rule or slash loses no word."""
     reached = contrast(color, backdrop)
-    if reached >= _LEGIBLE[is_large or run.bold] or not any(map(str.isalnum, run.text or "a")):
+    is_dark = max(luminance(color), luminance(backdrop)) < _DARK
+    stands_out = (is_large or run.bold) and not is_dark
+    if reached >= _LEGIBLE[stands_out] or not any(map(str.isalnum, run.text or "a")):
         return "info"
     channels = zip(bytes.fromhex(color[1:]), bytes.fromhex(backdrop[1:]), strict=True)
     is_same_hue = all(abs(a - b) <= _SAME_HUE for a, b in channels)

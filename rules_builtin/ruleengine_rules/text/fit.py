@@ -120,12 +120,16 @@ def _severity(fit: Fit, sides: list[str]) -> Severity:
     if len(owner.name.strip()) == 1 and not owner.name.isalnum():
         return "info"  # The ink of a sign is far smaller than its line.
     reach = max(fit.spill, *(-margin for margin in fit.margins.values()))
-    is_symbol = owner.shape != "rectangle" or "icon" in owner.traits
+    is_symbol = _is_symbol(fit)
     if is_symbol and max(fit.box[2:]) <= _SMALL_SYMBOL and set(sides) <= set(ACROSS):
         return "warning" if reach > _TWO_LETTERS else "info"
     if is_symbol and reach <= _TWO_LETTERS:
         return "warning" if reach > _TWO_LETTERS / 2 else "info"
     return "error"
+
+
+def _is_symbol(fit: Fit) -> bool:
+    return fit.element.shape != "rectangle" or "icon" in fit.element.traits
 
 
 @rule(
@@ -177,7 +181,7 @@ def label_cramped(
         room = f"a margin of {amount(fit.margins[sides[0]])} on the {sides[0]}"
         message = f"the label {called(fit.element)} has {room}, and needs {amount(needed)}"
         finding = fit.finding(message, sides, needed)
-        if not is_demanded and fit.margins[sides[0]] >= 0:
+        if not is_demanded and (fit.margins[sides[0]] >= 0 or _is_symbol(fit)):
             finding = finding._replace(severity="info")
         yield tiles.for_the_level(finding, fit.element) if advice == "level" else finding
 

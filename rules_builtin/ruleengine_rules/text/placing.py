@@ -86,6 +86,9 @@ def stray_label(
 ) -> Iterator[Outcome]:
     """A link's label is far from its link, or reads as another's.
 
+    People copy a separate label and drag it to another link, where it reads as they meant. So
+    such a label is only information.
+
     Options:
         max_gap: How far a label may be from its link, in pixels.
         near_gap: Beyond this, a label strays if another link is three times nearer.
@@ -128,6 +131,7 @@ def _stray(routes: Routes, owner: Item, own: Link, rival: Link | None, gap: floa
         (owner,) if owner is own else (owner, own),
         f"move the label {called(owner)} {worded(shift)}",
         in_file_units({"label_box": box, "gap": round(gap, 1), "move": shift}),
+        severity="info" if rival and owner is not own else None,
         box=box,
         size=gap,
     )

@@ -17,6 +17,7 @@ from .signs import (
     are_alike,
     continues_a_row,
     extent,
+    hangs_out,
     is_centred_on_border,
     is_concentric,
     is_flush,
@@ -126,15 +127,18 @@ def two_tints(pair: Pair) -> bool:
 
 @REASONS.add("fault")
 def sticks_out(pair: Pair) -> bool:
-    """A box lies across a zone's border, in line with its like inside the zone."""
+    """A box lies across a zone's border: in line with its like inside, or mostly inside itself."""
     zone, box = pair.boxes
-    is_plain = pair.smaller.role == "node" and pair.smaller.name and not pair.smaller.traits
+    is_plain = pair.smaller.role == "node" and pair.smaller.name
+    is_plain = is_plain and pair.smaller.traits.isdisjoint(
+        ("icon", "actor", "legend", "open-sided")
+    )
     is_place = _is_zone(pair.larger) and (pair.larger.name or pair.larger.paint.fill != "none")
     if not (is_place and is_plain and pair.differ_by(_ZONE_RATIO)):
         return False
     members = pair.geometry.members.get(pair.larger.id, ())[:_MEMBERS_TRIED]
     like = [other for other in map(pair.geometry.box, members) if are_alike(box, other)]
-    return continues_a_row(box, zone, like) and not pair.hides_words
+    return (continues_a_row(box, zone, like) or hangs_out(box, zone)) and not pair.hides_words
 
 
 @REASONS.add("meant")

@@ -43,6 +43,13 @@ def extent(box: Box, axis: int) -> tuple[int, int]:
     return round(box[axis] / _STEP), round((box[axis] + box[axis + 2]) / _STEP)
 
 
+def hangs_out(box: Box, zone: Box) -> bool:
+    """It is mostly inside a zone, and yet plainly reaches past a side. A bar may line one."""
+    sides = zip(zone.overhangs(box), box[2:] * 2, strict=True)
+    is_mostly_inside = all(out < size * (0.5 - _OFF_CENTRE) for out, size in sides)
+    return is_mostly_inside and max(zone.overhangs(box)) > _FLUSH and not is_bar(box)
+
+
 def continues_a_row(box: Box, zone: Box, members: list[Box]) -> bool:
     """It is the next in a row or a column of a zone's members, and leaves the zone that way.
 

@@ -1,7 +1,8 @@
 """A link that is seen to run through the words of a label."""
 
 import re
-from collections.abc import Callable, Container
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import shapely
 
 from ..._index import first_of_each
 from ..._model import Box, Element, Item, Link
+from ..geometry import Geometry
 from ..labels import Labels, is_exposed, label_box
 from ..routes import Routes
 from .verdicts import Contact, Reasons
@@ -17,10 +19,11 @@ _PALER = 160  # Of 255, in every channel: #A0A0A0 behind black.
 
 
 class Pair(NamedTuple):
+    geometry: Geometry
     link: Link
     owner: Item
-    runs_through: Container[object]
-    """By the link's identity and the element's id, the nodes that links are at fault to enter."""
+    entered: Sequence[Element]
+    """The nodes that the link is at fault to run through."""
 
     @property
     def is_an_end(self) -> bool:
@@ -36,7 +39,8 @@ def runs_through(pair: Pair) -> bool:
     owner = pair.owner
     if not isinstance(owner, Element) or owner.lettering.caption:
         return False
-    return any((id(pair.link), each) in pair.runs_through for each in (owner.id, owner.host))
+    middle = Box.around(label_box(owner).centre)
+    return any(node is owner or pair.geometry.box(node).holds(middle) for node in pair.entered)
 
 
 @REASONS.add("meant")
@@ -121,9 +125,13 @@ def contacts(
     ink[errors > 0] = shapely.buffer(ink[errors > 0], -errors[errors > 0])
     struck = shapely.intersects(ink, routes.lines[links])
     owners, links = labels.run_owners[runs[struck]], links[struck]
-    faults = {(id(each.first), each.second.id) for each in through if each.is_fault}
-    pairs = (
-        Pair(routes.links[links[at]], labels.owners[owners[at]], faults)
+    entered = defaultdict(list)
+    for each in through:
+        if each.is_fault:
+            entered[id(each.first)].append(each.second)
+    met = (
+        (routes.links[links[at]], labels.owners[owners[at]])
         for at in first_of_each(owners, links).tolist()
     )
+    pairs = (Pair(routes.geometry, link, owner, entered[id(link)]) for link, owner in met)
     return [Contact(pair.link, pair.owner, *REASONS.judge(pair)) for pair in pairs]
