@@ -39,13 +39,14 @@ def link_called(link: Link, geometry: Geometry | Routes) -> str:
     """What a person knows a link by: its label, or else what it joins."""
     geometry = geometry.geometry if isinstance(geometry, Routes) else geometry
     ends = geometry.named(link.source), geometry.named(link.target)
-    return _by_its_ends(link, [end and called_in(geometry, end) for end in ends])
+    return _by_its_ends(link, [called_in(geometry, end) if end else None for end in ends])
 
 
 def undrawn_link_called(link: Link, elements: Mapping[str, Element]) -> str:
     """The same, where the link or its ends may have no place in the picture."""
     ends = (elements.get(end or "") for end in (link.source, link.target))
-    return "the " + _by_its_ends(link, [end and called(end) for end in ends]).removeprefix("the ")
+    names = [called(end) if end else None for end in ends]
+    return "the " + _by_its_ends(link, names).removeprefix("the ")
 
 
 def _by_its_ends(link: Link, names: list[str | None]) -> str:

@@ -230,7 +230,7 @@ MEANT = {
         for new in ({"new": text(22, 20, 60, 14)}, {})
     ],
     "ornament": [
-        drawn(art=element(*A, **fields, paint=Paint("none", "#000000")), it=text(90, 20, 60, 14))
+        drawn(art=element(*A, **fields, paint=Paint("none", "#000000")), it=text(100, 20, 60, 14))
         for fields in ({"role": "decoration", "name": ""}, {"role": "container"})
     ],
     "ends-at-its-mark": [covering(488, 20, 20, 20), covering(488, 20, 12, 20, role="container")],

@@ -129,10 +129,8 @@ def two_tints(pair: Pair) -> bool:
 def sticks_out(pair: Pair) -> bool:
     """A box lies across a zone's border: in line with its like inside, or mostly inside itself."""
     zone, box = pair.boxes
-    is_plain = pair.smaller.role == "node" and pair.smaller.name
-    is_plain = is_plain and pair.smaller.traits.isdisjoint(
-        ("icon", "actor", "legend", "open-sided")
-    )
+    is_box = pair.smaller.traits.isdisjoint(("icon", "actor", "legend", "open-sided"))
+    is_plain = pair.smaller.role == "node" and pair.smaller.name and is_box
     is_place = _is_zone(pair.larger) and (pair.larger.name or pair.larger.paint.fill != "none")
     if not (is_place and is_plain and pair.differ_by(_ZONE_RATIO)):
         return False
