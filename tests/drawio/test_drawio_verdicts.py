@@ -217,3 +217,11 @@ def test_a_link_that_is_not_drawn_goes_by_its_ends(found):
     assert finding.message.startswith('the link from "Shop" to "Bank" has no geometry')
     (finding,) = found("dangling-link", A, edge("e", "a", "gone"))
     assert finding.message.startswith('the link from "Shop" has the target "gone"')
+
+
+@pytest.mark.parametrize(("space", "count"), [(" ", 0), ("", 1)])
+def test_a_line_wraps_at_a_space_before_a_tab(found, space, count):
+    tab = "&lt;span style='white-space: pre'>&#9;&lt;/span>"
+    label = f"outstanding:{space}{tab}OrderCollection"
+    box = vertex("a", 0, 0, 140, 60, "whiteSpace=wrap;html=1", value=label)
+    assert len(found("label-clipped", box)) == count

@@ -80,8 +80,13 @@ class Paragraph:
             return words
         joined = words[:1]
         for start, end in words[1:]:
-            if self._pieces[bisect_right(self._starts, start - 1) - 1].look.wraps:
+            last_end, before = joined[-1][1], bisect_right(self._starts, start - 1) - 1
+            after = bisect_right(self._starts, last_end) - 1
+            if self._pieces[before].look.wraps:
                 joined.append((start, end))
+            elif after < before and self._pieces[after].look.wraps:
+                # An ordinary space comes first, so the kept ones go down with the word.
+                joined.append((self._starts[after + 1], end))
             else:
                 joined[-1] = joined[-1][0], end
         return joined
