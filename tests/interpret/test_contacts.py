@@ -330,3 +330,18 @@ def test_a_consequence_is_not_a_second_fault(reason):
 def test_a_fault_is_graded_by_how_much_is_lost(limit):
     for reason, diagram in DEGREES[limit].items():
         assert "".join(each.reason for each in contacts_of(diagram) if each.is_fault) == reason
+
+
+@pytest.mark.parametrize(("background", "reasons"), [(None, []), ("#FFFFFF", ["hides-head"])])
+def test_only_the_words_that_have_a_background_hide_a_link(background, reasons):
+    name = Run(Box(-40, -7, 40, 14), 12, "#000000", "#FFFFFF")
+    count = Run(Box(30, -7, 10, 14), 12, "#000000", background)
+    label = {"label_box": Box(420, 23, 80, 14), "lettering": Lettering((name, count))}
+    line = link("a", "b", *PAYS.points, directed=True, name="pays 1", **label)
+    found = contacts_of(drawn(line, **ENDS))
+    assert [each.reason for each in found if each.reason.startswith("hides")] == reasons
+
+
+def test_a_message_may_be_written_over_the_bar_on_a_lifeline():
+    bar = element(125, 0, 10, 200, role="decoration", name="", paint=Paint("#EEEEEE", "#000000"))
+    assert not any(each.is_fault for each in contacts_of(drawn(bar=bar, it=text(100, 20, 60, 14))))

@@ -47,7 +47,8 @@ def _is_card_of(pair: Pair) -> bool:
     card, ink = pair.geometry.box(pair.bordered), pair.owner.label_box
     if not ink or pair.bordered.shape != "rectangle":
         return False
-    return card.holds(Box(ink.centre[0], ink.y, 0, ink.height))
+    is_upright_bar = card.width < ink.height  # As on a lifeline, which messages are written over.
+    return not is_upright_bar and card.holds(Box(ink.centre[0], ink.y, 0, ink.height))
 
 
 def contacts(labels: Labels) -> Iterator[Contact[Item, Element]]:

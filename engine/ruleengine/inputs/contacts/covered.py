@@ -160,11 +160,19 @@ def _each_once(links: Indices, rows: Indices, limited: Callable[[int], slice]) -
 def _masks(labels: Labels | None) -> list[tuple[Item, Box]]:
     """The upright labels that have a background, each with what that surely covers."""
     masks = [
-        (owner, box.inset(*owner.lettering.errors()))
+        (owner, _backed(owner, box).inset(*owner.lettering.errors()))
         for owner, box in (zip(labels.owners, labels.boxes, strict=True) if labels else ())
         if owner.lettering.is_masked and not owner.lettering.rotation % 90
     ]
     return [(owner, box) for owner, box in masks if min(box.width, box.height) > 0]
+
+
+def _backed(owner: Item, label: Box) -> Box:
+    """The part of a label that has a background. A multiplicity that was joined to it has none."""
+    runs = owner.lettering.runs
+    backed = [run.box for run in runs if run.background not in (None, "none")]
+    is_whole = len(backed) == len(runs) or owner.lettering.rotation
+    return label if is_whole else Box.union(backed).moved(*label.centre)
 
 
 def _near_the_ends(routes: Routes) -> Floats:
