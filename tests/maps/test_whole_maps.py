@@ -135,6 +135,16 @@ def test_a_map_that_fills_its_page_gives_up_some_gaps_for_a_long_name(cropped):
     assert all(Box(0, 0, *canvas).holds(item.box) for item in now.values())
 
 
+def test_a_map_that_grows_leaves_room_on_the_page_for_the_note_beside_it():
+    chart = Map("title-bars", 1)
+    chart.tiles[0].name = LONG_NAME
+    drawn = Box.union(item.box for item in items(chart.xml()).values())
+    page = f'<mxGraphModel page="1" pageWidth="{drawn.right + 12}" pageHeight="900"'
+    fixed = fix(chart.xml().replace(b"<mxGraphModel", page.encode()), engine=MAPS)
+    assert (fixed.changed, raised(fixed.result)) == (True, [])
+    assert items(fixed.data)["note"].box.right <= drawn.right + 12
+
+
 def test_inspect_shows_the_grids_and_the_report_names_what_fits_none(command, tmp_path):
     chart = Map("swimlanes", 1)
     chart.asides.append(Cell("stray", "Stray", x=900, y=700, width=70, height=70))

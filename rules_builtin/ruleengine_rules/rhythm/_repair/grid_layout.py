@@ -290,12 +290,18 @@ class GridLayout:
                 self._system.equal(*alike, weight=_FLUSH)
 
     def _keep_on_page(self, diagram: Diagram) -> None:
-        page, axis = self._tree.parts[0], self._axis
-        if (paper := diagram.page) and page.end[axis] <= paper[axis] + paper[2 + axis]:
-            margin = max(self._origin() - paper[axis], _PAGE_MARGIN)
-            margin = min(margin, _PAGE_MARGIN) if self._spacing < 1 else margin
-            room = max(page.end[axis], paper[axis] + paper[2 + axis] - margin) - self._origin()
-            self._system.at_most(self._sizes[page], room, _ON_THE_PAGE)
+        """With room for what stands past the map and goes along with it, such as a legend."""
+        page, axis, paper = self._tree.parts[0], self._axis, diagram.page
+        if not paper or page.end[axis] > (edge := paper[axis] + paper[2 + axis]):
+            return
+        boxes = (e.box for e in diagram.elements if e.drawn and e.box and paper.holds(e.box))
+        past = (box[axis] + box[2 + axis] for box in boxes if box[axis] >= page.end[axis])
+        margin: float = _PAGE_MARGIN
+        if self._spacing == 1:
+            margin = max(self._origin() - paper[axis], margin)
+        spare = max(edge - margin - max(past, default=page.end[axis]), 0)
+        room = page.end[axis] + spare - self._origin()
+        self._system.at_most(self._sizes[page], room, _ON_THE_PAGE)
 
 
 def _whole(number: float) -> int:
