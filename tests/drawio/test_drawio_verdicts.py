@@ -225,3 +225,17 @@ def test_a_line_wraps_at_a_space_before_a_tab(found, space, count):
     label = f"outstanding:{space}{tab}OrderCollection"
     box = vertex("a", 0, 0, 140, 60, "whiteSpace=wrap;html=1", value=label)
     assert len(found("label-clipped", box)) == count
+
+
+def test_a_class_with_no_fill_is_solid_to_several_links(found):
+    order = vertex("c", 200, -30, 120, 120, "swimlane;childLayout=stackLayout", value="Order")
+    row = vertex("r", 0, 26, 120, 94, "text", parent="c", value="+ total")
+    lower = vertex("d", 0, 50, value="Till"), vertex("f", 400, 50, value="Vault")
+    cells = A, B, *lower, order, row, edge("e", "a", "b"), edge("g", "d", "f")
+    assert len(found("link-through-element", *cells)) == 2
+
+
+@pytest.mark.parametrize(("steps", "count"), [((0, 22, 44), 0), ((0, 44), 1)])
+def test_the_ends_of_a_stack_of_three_may_overlap(found, steps, count):
+    cards = [vertex(f"c{at}", at, at, 60, 70, value="Files" * (at == 44)) for at in steps]
+    assert len(found("overlap", B, *cards, edge("e", "b", "c0"))) == count

@@ -190,7 +190,10 @@ class _RoleFinder:
     def find_bundle_frames(self) -> None:
         """An outline with no link of its own, laid across several links, names them together."""
         geometry = self.geometry
-        hollow = geometry.where(lambda e: e.paint.fill == "none") & ~self.icon
+        tables = {e.host or e.parent for e in geometry.elements}  # A class with rows is solid.
+        hollow = (
+            geometry.where(lambda e: e.paint.fill == "none" and e.id not in tables) & ~self.icon
+        )
         rows = np.flatnonzero(self.undecided & hollow & self.labelled & ~self.linked)
         if not len(rows):
             return

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import shapely
 
-from ..._index import Flags, Indices
+from ..._index import Flags, Indices, bounds_of
 from ..._model import Box, Element
 from ..._wording import plain
 from ..geometry import Geometry
@@ -29,6 +29,7 @@ from .verdicts import Contact, Reasons
 _ROUNDED_OFF = 0.3  # Of its radius: how far in a rounded corner lies, which is 1 - cos 45°.
 _TAG_RATIO = 1.5  # A tag sits on things with at least this many times its area.
 _EMBLEM_RATIO = 3
+_BY_EYE = 6  # How far from its even step a card of a stack may lie.
 _MEMBERS_TRIED = 200
 _ZONE_RATIO = 4  # A zone has room for several nodes; anything smaller is a node's peer.
 
@@ -166,8 +167,16 @@ def stack(pair: Pair) -> bool:
     is_askew = not any(is_concentric(host, box, axis) for axis in (0, 1))
     is_close = all(abs(host[axis] - box[axis]) <= box[axis + 2] / 2 for axis in (0, 1))
     names = {plain(pair.larger.name), plain(pair.smaller.name)} - {""}
-    is_one_thing = len(names) < 2 and (is_close or pair.both(lambda card: card.name))
-    return are_alike(host, box) and is_askew and is_one_thing and not pair.geometry.diagram.formal
+    if pair.geometry.diagram.formal or len(names) > 1 or not (are_alike(host, box) and is_askew):
+        return False
+    return is_close or pair.both(lambda card: card.name) or _has_card_halfway(pair)
+
+
+def _has_card_halfway(pair: Pair) -> bool:
+    """As between the first and the last of a stack of three."""
+    halfway = bounds_of(pair.boxes).mean(0, keepdims=True)
+    _, rows = pair.geometry.index.query(halfway)
+    return bool((np.abs(pair.geometry.bounds[rows] - halfway).max(1) <= _BY_EYE).any())
 
 
 @REASONS.add("meant")
