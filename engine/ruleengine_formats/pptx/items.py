@@ -110,6 +110,7 @@ class SlideItems:
             symbol = attribute(shape.identity, "descr").strip().partition("\n")[0]
             kind = "picture" if shape.tag == "pic" else "object" if shape.tag != "sp" else kind
             traits.add("icon")
+            figure = Figure(figure.text) if shape.tag == "pic" else figure  # It may be see-through.
         elif kind in _BRACKETS:
             role = "decoration"
         elif paint.fill == paint.stroke == "none" and label.name:

@@ -143,8 +143,7 @@ def _paint_without_a_body(parts: Sequence[Part]) -> Paint:
 
 
 def _outline(body: Part, box: Box, rotation: float) -> Outline:
-    if not body.paths:
-        return Outline("rectangle")
+    """A picture's is not known, since it may have clear margins."""
     closed = [path for path in body.paths if path.closed]
     if not closed:
         return Outline()

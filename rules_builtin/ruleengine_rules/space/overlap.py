@@ -54,8 +54,8 @@ def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     labelled and linked. Where no word is lost, so is a contact that is centred on a border, flush,
     or repeated, and a bar across sibling zones. Like boxes that overlap in a chain are not.
 
-    Three contacts are only warnings: one that is at most twice the format's rounding; an icon or
-    a small unlinked box on the edge of a larger one, if no word is lost; and a box that sticks out
+    Three contacts are only warnings: one that is at most twice the format's rounding; an icon, a
+    band or a much smaller box that is laid on a box, if no word is lost; and a box that sticks out
     of the zone that holds most of it, or the rest of its row.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.

@@ -18,6 +18,7 @@ from .signs import (
     continues_a_row,
     extent,
     hangs_out,
+    is_bar,
     is_centred_on_border,
     is_concentric,
     is_flush,
@@ -113,7 +114,7 @@ def callout(pair: Pair) -> bool:
 @REASONS.add("fault")
 def tag_on_its_equal(pair: Pair) -> bool:
     on_node = pair.either_way(lambda tag, node: _is_attached(tag) and tag.name and _is_node(node))
-    return on_node and not pair.differ_by(_TAG_RATIO)
+    return on_node and pair.larger.name != pair.smaller.name and not pair.differ_by(_TAG_RATIO)
 
 
 @REASONS.add("meant")
@@ -211,10 +212,14 @@ def grazes(pair: Pair) -> bool:
 
 @REASONS.add("fault")
 def laid_on(pair: Pair) -> bool:
-    """A much smaller thing lies on the edge of a box, and all words can still be read."""
-    is_on_top = (pair.smaller.order or 0) > (pair.larger.order or 0)
-    is_free = "icon" in pair.smaller.traits or not pair.geometry.is_linked(pair.smaller)
-    return is_on_top and is_free and pair.differ_by(_TAG_RATIO) and pair.costs_nothing
+    """A tag, an icon or a band lies on a box, and all words can still be read."""
+    lower, upper = sorted((pair.larger, pair.smaller), key=lambda each: each.order or 0)
+    is_free = not pair.geometry.is_linked(upper)
+    ratio = _TAG_RATIO if is_free or "icon" in upper.traits else 2 * _ZONE_RATIO
+    is_tag = upper is pair.smaller and pair.differ_by(ratio)
+    is_ornament = "icon" in upper.traits - lower.traits or is_bar(pair.geometry.box(upper))
+    is_unlike = is_free and is_ornament and not are_alike(*pair.boxes)
+    return upper.order is not None and (is_tag or is_unlike) and pair.costs_nothing
 
 
 def judge(pair: Pair) -> Contact[Element, Element]:
