@@ -5,7 +5,7 @@ from math import dist
 
 import shapely
 
-from ruleengine import Board, Box, Edit, Element, Link, Resize, Violation
+from ruleengine import Board, Box, Edit, Element, Link, Resize, Role, SetStyle, Violation
 from ruleengine.layout.blemishes import disturbed_links, is_plainly_untidy, near_misses, poor_fits
 from ruleengine.layout.labels import labels_on
 from ruleengine.layout.needs import Apart, Inside, Need, OnThePage
@@ -19,6 +19,7 @@ from ._fitting import fit, peers_of, tight_boxes
 _NUDGE, _DEAR_NUDGE, _TEXT_NUDGE, _ACROSS_A_PILE = 60, 190, 40, 500
 _THROUGH_THE_MIDDLE = 3
 _PILE_AT_MOST = 24
+_OF_OVERFLOW = "cut-off-by-edge", "label-clipped", "label-collision", "label-on-border"
 _ROUGH, _LINKS_FOR_A_FAULT, _LINKS_FOR_A_BLEMISH, _ROUGH_LINKS_AT_MOST = 3, 10, 4, 150
 
 
@@ -26,6 +27,9 @@ def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edi
     """Single boxes are nudged first, where that will do. The rest is solved for the whole page."""
     work = _Work(board)
     thorough = work.may_bend and _is_rough(findings, board)
+    shrunk = {f.subjects[0]: edits for f in findings if (edits := _shrinking(board, f, "text"))}
+    yield from shrunk.values()
+    findings = [finding for finding in findings if shrunk.keys().isdisjoint(finding.subjects)]
     # Words need not step aside for a link that is to be rerouted anyway.
     for finding in sorted(findings, key=lambda each: each.rule == "label-route-clearance"):
         for edits in work.take(finding):
@@ -39,6 +43,18 @@ def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edi
     yield from tidy(
         board, needs, work.links, work.labels, may_bend=work.may_bend, thorough=thorough
     )
+    # What still overflows has found no room to grow.
+    yield from filter(None, (_shrinking(board, finding, "node") for finding in findings))
+
+
+def _shrinking(board: Board, finding: Violation, role: Role) -> list[Edit]:
+    """On a page that cannot grow, text that has outgrown its frame may be set smaller."""
+    element = board.elements.get(finding.subjects[0]) if finding.rule in _OF_OVERFLOW else None
+    if not (board.page and element and element.role == role and element.label_box):
+        return []
+    edits: list[Edit] = [SetStyle(element.id, "autofit", "shrink")]
+    overflows = element.lettering.wraps and element.label_box.height > board.box(element).height
+    return edits if overflows and board.allows(edits) else []
 
 
 def _is_rough(findings: Sequence[Violation], board: Board) -> bool:

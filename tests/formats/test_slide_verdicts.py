@@ -1,7 +1,7 @@
 """What people draw on slides on purpose passes, and what they draw by mistake is mended."""
 
 import pytest
-from decks import connector, deck, fill, shape, text_box
+from decks import connector, deck, fill, items, shape, text_box
 
 from ruleengine import Source, fix
 
@@ -42,6 +42,21 @@ def errors(result):
 @pytest.mark.parametrize("name", MEANT)
 def test_what_is_meant_is_no_error(engine, name):
     assert errors(engine.check(Source("a.pptx", deck(*MEANT[name])))) == set()
+
+
+@pytest.mark.parametrize(("lines", "is_mended"), [(24, True), (60, False)])
+def test_text_that_runs_off_the_slide_is_shrunk_unless_it_would_be_too_small(
+    engine, lines, is_mended
+):
+    body = text_box("Body", (50, 150, 800, 500), "\n".join(["A point"] * lines), run='sz="2000"')
+    fixed = fix(Source("a.pptx", deck(body)), engine=engine)
+    now = items(fixed.data)["Body"]
+    assert fixed.result.ok == fixed.changed == now.box.holds(now.label_box) == is_mended
+
+
+def test_a_box_with_no_room_to_grow_has_its_text_shrunk(engine):
+    full = shape("Full", (10, 10, 280, 180), "\n".join(["A point"] * 9), run='sz="1800"')
+    assert fix(Source("a.pptx", deck(full, size=(300, 200))), engine=engine).result.ok
 
 
 def test_a_frame_on_the_master_lends_no_colour_to_what_is_inside_it(engine):

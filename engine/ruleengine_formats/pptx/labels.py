@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ruleengine import Box, Lettering
 from ruleengine.reading import xml
-from ruleengine.reading.drawingml import attribute, children, degrees, find, is_on, pixels
+from ruleengine.reading.drawingml import attribute, children, degrees, find, is_on, pixels, share
 from ruleengine.reading.steps import stated
 from ruleengine.reading.text import Block, VerticalAlign, place
 from ruleengine.reading.text.rich import lay_out_paragraphs
@@ -41,6 +41,7 @@ class Body:
         self._nodes = [node for node in found if node is not None]
         parts = [children(node) for node in self._nodes]
         self.autofit = next((own[n] for own in parts for n in _AUTOFITS if n in own), None)
+        self.font_scale = share(self.autofit, "fontScale") or 1
         warp = next((own["prstTxWarp"] for own in parts if "prstTxWarp" in own), None)
         self.is_word_art = attribute(warp, "prst") not in ("", "textNoShape")
         self.is_word_art |= self.get("vert").startswith("wordArt")
@@ -56,11 +57,7 @@ class Body:
             pixels(self.stating(name), name, usual)
             for name, usual in zip(_INSET_NAMES, INSETS, strict=True)
         )
-        return inset(area, left, top, right, bottom)
-
-
-def inset(area: Box, left: float, top: float, right: float, bottom: float) -> Box:
-    return Box(area.x + left, area.y + top, area.width - left - right, area.height - top - bottom)
+        return area.inset(left, top, right, bottom)
 
 
 def label_of(shape: Shape, frame: Frame, area: Box, styles: TextStyles) -> Label:

@@ -14,11 +14,11 @@ from ruleengine.reading.drawingml import (
     every,
     find,
     is_on,
-    share,
 )
 from ruleengine.reading.xml import Node
 
 from .frames import Frame, frame_of
+from .labels import Body
 from .shapes import Shape
 
 _FULL_TURN = 360 * ANGLES_PER_DEGREE
@@ -64,10 +64,19 @@ def store_font_size(shape: Shape, size: float) -> None:
     body = shape.parts.get("txBody")
     runs = [run for paragraph in every(body, "p") for run in every(paragraph, "r")]
     stated = [attribute(find(run, "rPr"), "sz") for run in runs]
-    scale = share(find(body, "bodyPr", "normAutofit"), "fontScale") or 1
+    scale = Body(shape).font_scale
     for run, own in zip(runs, stated, strict=True):
         if own == stated[0]:
             _child(run, "rPr", 0).set("sz", str(round(size / scale / PIXELS_PER_POINT * 100)))
+
+
+def store_font_scale(shape: Shape, scale: float) -> None:
+    """As the option "Shrink text on overflow" does. The runs keep their sizes."""
+    body = _child(shape.parts["txBody"], "bodyPr", 0)
+    for other in (*every(body, "noAutofit"), *every(body, "spAutoFit")):
+        body.remove(other)
+    autofit = _child(body, "normAutofit", len(every(body, "prstTxWarp")))
+    autofit.set("fontScale", str(round(scale * WHOLE)))
 
 
 def _child(parent: Node, name: str, index: int) -> Node:

@@ -12,7 +12,7 @@ from ruleengine.reading.text.rich import lay_out_paragraphs
 from ruleengine.reading.xml import Node
 
 from .deck import Slide
-from .labels import ANCHORS, INSETS, TURNS, Label, inset, placed
+from .labels import ANCHORS, INSETS, TURNS, Label, placed
 from .paint import fill_node, fill_of
 from .paragraphs import Text, text_of
 
@@ -60,7 +60,7 @@ class Table:
             box, label = Box.around(*corners), Label(text.plain)
             if text.plain and block:
                 anchor = ANCHORS.get(attribute(properties, "anchor"), "top")
-                label = placed(text, block, inset(box, *_margins(properties)), anchor, 0)
+                label = placed(text, block, box.inset(*_margins(properties)), anchor, 0)
             yield Cell(f"R{row + 1}C{column + 1}", box, self._paint(properties), label)
 
     def _read(self, rows: list[Node]) -> Iterator[_Content]:

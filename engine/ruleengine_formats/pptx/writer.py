@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from ruleengine import Element, Link, PaintAbove, Point, Source
+from ruleengine import Box, Element, Link, PaintAbove, Point, Source
 from ruleengine.editing.revision import Revision, common_shift, stored_route
 from ruleengine.reading.drawingml import find
 from ruleengine.reading.xml_patching import Spelling, send_behind
@@ -11,9 +11,13 @@ from ruleengine.reading.xml_patching import Spelling, send_behind
 from .deck import Deck, Slide
 from .figures import BLOCK_ARROWS, FREEFORM, Outline
 from .frames import Frame
+from .labels import Body, label_of
 from .rerouting import connector_along, frame_between, pointed, scaled_to
 from .shapes import Shape
-from .storing import store_font_size, store_frame, store_preset
+from .storing import store_font_scale, store_font_size, store_frame, store_preset
+
+_FONT_SCALES = 0.925, 0.85, 0.775, 0.7, 0.625, 0.55, 0.475, 0.4  # PowerPoint's own steps.
+_SMALLEST_TEXT = 12  # Nine points.
 
 
 def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
@@ -36,6 +40,7 @@ class _SlideEditor:
         ]
         self._shapes = {shape.id: shape for shape in editable}
         self._numbered = {shape.number: shape for shape in reversed(slide.shapes)}
+        self._text_styles = slide.text_styles
         self._frames = {shape: shape.frame for shape in slide.shapes}
 
     def store(self, revision: Revision) -> None:
@@ -55,6 +60,20 @@ class _SlideEditor:
             store_frame(shape, frame)
         if (size := new.style.get("font-size")) and size != old.style.get("font-size"):
             store_font_size(shape, float(size))
+        if frame and new.style.get("autofit") == "shrink" and "txBody" in shape.parts:
+            self._shrink(shape, frame)
+
+    def _shrink(self, shape: Shape, frame: Frame) -> None:
+        """Step by step, until the text fits its box or would be too small to read."""
+        area = Outline(shape, frame.box).figure().text
+        room, scale = Body(shape).inside_insets(area), Body(shape).font_scale
+        for smaller in (step for step in _FONT_SCALES if step < scale):
+            runs = label_of(shape, frame, area, self._text_styles).lettering.runs
+            if not runs or Box.union(run.box for run in runs).height <= room.height:
+                return
+            if min(run.size for run in runs) * smaller / scale < _SMALLEST_TEXT:
+                return
+            store_font_scale(shape, scale := smaller)
 
     def _store_link(self, shape: Shape, old: Link, new: Link) -> None:
         before, after = stored_route(old), stored_route(new)
