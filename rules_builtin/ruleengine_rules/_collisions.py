@@ -27,7 +27,7 @@ def repair(findings: Sequence[Violation], board: Board) -> Iterator[Sequence[Edi
     """Single boxes are nudged first, where that will do. The rest is solved for the whole page."""
     work = _Work(board)
     thorough = work.may_bend and _is_rough(findings, board)
-    shrunk = {f.subjects[0]: edits for f in findings if (edits := _shrinking(board, f, "text"))}
+    shrunk = {f.subjects[0]: step for f in findings if (step := _shrinking(board, f, "text"))}
     yield from shrunk.values()
     findings = [finding for finding in findings if shrunk.keys().isdisjoint(finding.subjects)]
     # Words need not step aside for a link that is to be rerouted anyway.

@@ -334,8 +334,10 @@ class _Room:
             row for row, e in enumerate(now.elements) if e.role == "node" and row not in frames
         ]
         tables = [row for row in frames if now.elements[row].role == "node"]
-        tied = set()
-        for share, rows in ((0.5, solids + tables), (0, solids + frames), (1, frames), (1, solids)):
+        # A line of text beside a bullet or an icon stays level with it.
+        texts = [row for row, e in enumerate(now.elements) if e.role == "text" and not e.host]
+        middles, tied = solids + tables + (texts if axis and self._board.page else []), set()
+        for share, rows in ((0.5, middles), (0, solids + frames), (1, frames), (1, solids)):
             for a, b in now.in_line(axis, share, rows):
                 is_frame = a in frames and b in frames
                 if is_frame or (a, b) not in tied:
