@@ -60,6 +60,13 @@ def test_a_lone_size_is_a_slip_unless_it_is_far_from_the_usual_one(width, is_sli
     assert (("size", "c0") in slips(tree)) == is_slip
 
 
+@pytest.mark.parametrize(("height", "is_slip"), [(360, True), (362, False)])
+def test_a_side_title_keeps_a_gap_of_its_own(height, is_slip):
+    row = {f"tile{n}": (PITCH * n, 0, SIDE, SIDE) for n in range(1, 5)}
+    tree = Grids(Geometry(sketch(title=(10, 0, SIDE, height), **row))).tree
+    assert any(slip.measure in ("gap", "line") for slip in tree.slips) == is_slip
+
+
 @pytest.mark.parametrize(("turns", "fits"), [(9, True), (10, False)])
 def test_boxes_that_spiral_inwards_fit_no_grid(turns, fits):
     boxes, x, y = {}, 0, 0
