@@ -135,12 +135,13 @@ def test_the_catalogue_commands_list_and_explain(command):
 
 def test_a_plain_run_does_without_the_slow_imports():
     code = "from ruleengine.cli import main; main()"
-    file = EXAMPLES / "capability-map-spoiled.drawio"
-    line = [sys.executable, "-X", "importtime", "-c", code, "run", file]
+    files = EXAMPLES / "capability-map-spoiled.drawio", EXAMPLES / "shop.drawio"
+    line = [sys.executable, "-X", "importtime", "-c", code, "run", "--jobs", "1", *files]
     done = subprocess.run(line, capture_output=True, text=True, check=True)
     imported = {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
     assert "shapely" in imported
     assert not imported & {"numpy.ma", "multiprocessing", "pathspec", "rtree", "tqdm"}
+    assert "ruleengine.batch.baseline" not in imported
 
 
 def test_a_colour_in_native_json_may_be_any_css_colour(engine):

@@ -4,19 +4,21 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
 from .._engine import Engine
-from .._fixed import Fixed
 from .._problems import Problem, Refused
 from .._report import Accepted, Report, Result
 from .._rule import Rule
 from .._waiving import is_needed
 from ..files.settings import Settings, Waiver
 from ..files.source import Source
-from .baseline import Baseline
+
+if TYPE_CHECKING:
+    from .._fixed import Fixed
+    from .baseline import Baseline
 
 
 class Baselines:
@@ -29,10 +31,9 @@ class Baselines:
         self.given, self._records = given and os.path.abspath(given), records
         self._read: dict[str, Baseline] = {}
         if given:
-            is_new = records and not os.path.lexists(given)
-            self._read[os.path.abspath(given)] = Baseline(given) if is_new else Baseline.read(given)
+            self._read[os.path.abspath(given)] = _opened(given, may_be_new=records)
 
-    def of(self, settings: Settings) -> Baseline | None:
+    def of(self, settings: Settings) -> "Baseline | None":
         if not settings.baseline:
             return None
         if (path := os.path.abspath(settings.folder / settings.baseline)) not in self._read:
@@ -40,7 +41,7 @@ class Baselines:
                 fix = f"make it with `ruleengine run --write-baseline {os.path.relpath(path)}`"
                 message = f'the baseline "{settings.baseline}" does not exist'
                 raise Refused.because("input/baseline", message, fix, path=settings.file)
-            self._read[path] = Baseline.read(path)
+            self._read[path] = _opened(path)
         return self._read[path]
 
     def applied(
@@ -60,8 +61,8 @@ class Baselines:
         return result
 
     def beyond(
-        self, correct: Callable[..., Fixed], engine: Engine, source: Source, **inputs: Any
-    ) -> Fixed:
+        self, correct: Callable[..., "Fixed"], engine: Engine, source: Source, **inputs: Any
+    ) -> "Fixed":
         """What `correct` makes of a file, if it is to mend only what the baseline does not hold."""
         if not (baseline := self.of(engine.settings)):
             return correct(engine, source, **inputs)
@@ -89,6 +90,12 @@ class Baselines:
             corrections.append(evolve(made, reasons=tuple(reasons)))
         result = evolve(fixed.result, reports=reports)
         return evolve(fixed, result=result, corrections=tuple(corrections))
+
+
+def _opened(path: str, may_be_new: bool = False) -> "Baseline":
+    from .baseline import Baseline
+
+    return Baseline(path) if may_be_new and not os.path.lexists(path) else Baseline.read(path)
 
 
 def _replaced(

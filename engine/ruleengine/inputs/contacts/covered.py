@@ -134,7 +134,7 @@ def _suspects(
     probes = _near_the_ends(routes)
     asked, met = BoxIndex(mask_bounds).query(np.tile(probes.reshape(-1, 2), 2))
     masked = asked[~(mask_orders[met] < orders[asked // 2])] // 2
-    suspects = np.union1d(masked, links[_holds_any(geometry.bounds[rows], probes[links])])
+    suspects = np.append(masked, links[_holds_any(geometry.bounds[rows], probes[links])])
     found: dict[int, list[Cover]] = defaultdict(list)
     if not len(suspects):
         return found
