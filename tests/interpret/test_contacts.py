@@ -254,6 +254,14 @@ DEGREES = {
         "leaves-only-head": covering(120, 20, 365, 20),
         "": covering(120, 20, 363, 20),
     },
+    "centred": {
+        "fitted-on": drawn(a=worded(*A), b=worded(-26, 50, 180, 70)),
+        "overlap": drawn(a=worded(*A), b=worded(-24, 50, 180, 70)),
+    },
+    "joined": {
+        "fitted-on": drawn(link("b", "c"), a=worded(*A), b=worded(-30, 50, 180, 70)),
+        "overlap": drawn(link("b", "a"), a=worded(*A), b=worded(-30, 50, 180, 70)),
+    },
     "overprint": {
         "labels-touch": drawn(a=text(0, 0, 60, 14), b=text(56, 0, 60, 14)),
         "overprint": drawn(a=text(0, 0, 60, 14), b=text(54, 0, 60, 14)),
@@ -272,6 +280,7 @@ FAULTS = {
     "tag-on-its-equal": drawn(a=A, b=element(*B, role="attachment")),
     "sticks-out": drawn(zone=ZONE, it=(200, 50, 120, 60)),
     "grazes": sketch(STATED, {"tolerance": 3}, a=worded(*A), b=worded(115, 20, 120, 60)),
+    "fitted-on": drawn(a=worded(*A, shape="ellipse"), b=worded(-20, 45, 160, 50)),
     "runs-through": drawn(PAYS, **ENDS, it=ON_LINK),
     "strikes-label": drawn(PAYS, **ENDS, it=text(280, 23, 60, 14)),
     "strikes-own-label": drawn(PAYS, **ENDS, it=in_black(280, 23, 60, 14, host=PAYS.id)),
@@ -288,6 +297,16 @@ FAULTS = {
 # A contact that follows from a fault, which is then the only one reported.
 CONSEQUENCES = {
     "runs-through": drawn(PAYS, **ENDS, it=ON_LINK, words=text(270, 23, 60, 14)),
+    "overprinted": drawn(
+        link("a", "b", *PAYS.points, name="pays", label_box=Box(290, 23, 60, 14)),
+        **ENDS,
+        it=text(280, 23, 60, 14),
+    ),
+    "buried": drawn(
+        it=captioned(20, 20, 40, 40, label=(20, 62, 40, 14)),
+        cover=zone(0, 0, 300, 200),
+        peer=(40, 30, 120, 60),
+    ),
     "nodes-overlap": all_worded(a=A, b=(10, -5, 100, 70)),
     "lies-on-node": drawn(
         a=element(*A, paint=Paint("none", "#000000")),

@@ -99,6 +99,11 @@ class Geometry:
         return bool(self.linked[self.row(element)])
 
     @cached_property
+    def joined(self) -> set[frozenset[str | None]]:
+        """The ids of the two ends of each link."""
+        return {frozenset((link.source, link.target)) for link in self.diagram.links}
+
+    @cached_property
     def pointed(self) -> set[str | None]:
         """The ids of the elements at either end of a directed link."""
         return {end for k in self.diagram.links if k.directed for end in (k.source, k.target)}

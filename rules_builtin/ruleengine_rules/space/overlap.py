@@ -23,7 +23,7 @@ from ruleengine.testing import element, sketch
 from ..moves import CLEARANCE, move_clear, worded
 from ..naming import called_in
 
-_SLIGHT = "grazes", "laid-on"
+_SLIGHT = "grazes", "laid-on", "fitted-on"
 
 
 @rule(
@@ -54,9 +54,10 @@ def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     labelled and linked. Where no word is lost, so is a contact that is centred on a border, flush,
     or repeated, and a bar across sibling zones. Like boxes that overlap in a chain are not.
 
-    Three contacts are only warnings: one that is at most twice the format's rounding; an icon, a
-    band or a much smaller box that is laid on a box, if no word is lost; and a box that sticks out
-    of the zone that holds most of it, or the rest of its row.
+    Where no word is lost, some contacts are only warnings: one that is at most twice the format's
+    rounding; an icon, a band, a much smaller box or an unlinked shape of another kind that is laid
+    on a box; two unlike shapes that are centred on each other, with no link between them; and a
+    box that sticks out of the zone that holds most of it, or the rest of its row.
 
     Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
     """

@@ -86,7 +86,7 @@ class Contacts:
         """A link, with the owner of a label whose words it is seen to run through."""
         if not (self._routes and self._labels):
             return []
-        found = strikes.contacts(self._routes, self._labels, self.links, self._limited)
+        found = strikes.contacts(self._routes, self._labels, self.links, self.words, self._limited)
         return self._as_seen(found)
 
     @cached_property

@@ -105,11 +105,17 @@ def _has_copy_on_top(geometry: Geometry, element: Element) -> bool:
 
 def buried(geometry: Geometry, hidden: list[Contact[Element, Element]]) -> set[int]:
     """The identities of the elements that are wholly out of sight, with their rows."""
-    gone = [each.second for each in hidden if each.reason in _BURIALS]
-    gone = [each for each in gone if each.role != "node" or not each.lettering.caption]
+    burials = [each for each in hidden if each.reason in _BURIALS]
+    gone = [lower for upper, lower, *_ in burials if not _caption_shows(geometry, upper, lower)]
     ids = {element.id for element in gone}
     rows = [e for e in geometry.elements if "row" in e.traits and e.host in ids] if ids else []
     return set(map(id, (*gone, *rows)))
+
+
+def _caption_shows(geometry: Geometry, upper: Element, lower: Element) -> bool:
+    if lower.role != "node" or not lower.lettering.caption:
+        return False
+    return not (lower.label_box and geometry.box(upper).holds(lower.label_box))
 
 
 def contacts(geometry: Geometry) -> list[Contact[Element, Element]]:

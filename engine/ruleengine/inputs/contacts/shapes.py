@@ -134,7 +134,8 @@ def sticks_out(pair: Pair) -> bool:
     is_box = pair.smaller.traits.isdisjoint(("icon", "actor", "legend", "open-sided"))
     is_plain = pair.smaller.role == "node" and pair.smaller.name and is_box
     is_place = _is_zone(pair.larger) and (pair.larger.name or pair.larger.paint.fill != "none")
-    if not (is_place and is_plain and pair.differ_by(_ZONE_RATIO)):
+    is_known = pair.larger.shape != "unknown"  # A bracket has the box of a zone, but no sides.
+    if not (is_place and is_known and is_plain and pair.differ_by(_ZONE_RATIO)):
         return False
     members = pair.geometry.members.get(pair.larger.id, ())[:_MEMBERS_TRIED]
     like = [other for other in map(pair.geometry.box, members) if are_alike(box, other)]
@@ -220,6 +221,20 @@ def laid_on(pair: Pair) -> bool:
     is_ornament = "icon" in upper.traits - lower.traits or is_bar(pair.geometry.box(upper))
     is_unlike = is_free and is_ornament and not are_alike(*pair.boxes)
     return upper.order is not None and (is_tag or is_unlike) and pair.costs_nothing
+
+
+@REASONS.add("fault")
+def fitted_on(pair: Pair) -> bool:
+    """Two unlike things make one figure: centred on each other, or one of them is a remark."""
+    is_unlike = pair.larger.shape != pair.smaller.shape
+    is_remark = not pair.geometry.is_linked(max(pair[2:], key=lambda each: each.order or 0))
+    is_centred = any(
+        is_concentric(*pair.boxes, axis) and not is_flush(*pair.boxes, axis) for axis in (0, 1)
+    )
+    fits = (is_unlike and is_remark) or (is_centred and (is_unlike or pair.differ_by(_TAG_RATIO)))
+    if not (fits and pair.both(_is_node) and pair.costs_nothing):
+        return False
+    return {pair.larger.id, pair.smaller.id} not in pair.geometry.joined  # Steps are centred too.
 
 
 def judge(pair: Pair) -> Contact[Element, Element]:

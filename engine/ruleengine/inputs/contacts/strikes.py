@@ -24,6 +24,8 @@ class Pair(NamedTuple):
     owner: Item
     entered: Sequence[Element]
     """The nodes that the link is at fault to run through."""
+    is_overprinted: bool
+    """The link's own label is printed on this one."""
 
     @property
     def is_an_end(self) -> bool:
@@ -41,6 +43,11 @@ def runs_through(pair: Pair) -> bool:
         return False
     middle = Box.around(label_box(owner).centre)
     return any(node is owner or pair.geometry.box(node).holds(middle) for node in pair.entered)
+
+
+@REASONS.add("consequence")
+def overprinted(pair: Pair) -> bool:
+    return pair.is_overprinted
 
 
 @REASONS.add("meant")
@@ -107,6 +114,7 @@ def contacts(
     routes: Routes,
     labels: Labels,
     through: list[Contact[Link, Element]],
+    clashes: list[Contact[Item, Item]],
     limited: Callable[[int], slice],
 ) -> list[Contact[Link, Item]]:
     visible = np.flatnonzero(labels.read)
@@ -133,5 +141,9 @@ def contacts(
         (routes.links[links[at]], labels.owners[owners[at]])
         for at in first_of_each(owners, links).tolist()
     )
-    pairs = (Pair(routes.geometry, link, owner, entered[id(link)]) for link, owner in met)
+    overprints = {frozenset(map(id, each[:2])) for each in clashes if each.reason == "overprint"}
+    pairs = (
+        Pair(routes.geometry, link, owner, entered[id(link)], {id(link), id(owner)} in overprints)
+        for link, owner in met
+    )
     return [Contact(pair.link, pair.owner, *REASONS.judge(pair)) for pair in pairs]
