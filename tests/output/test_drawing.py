@@ -1,14 +1,18 @@
+import json
+from typing import get_args
+
 import pytest
 from lxml import etree
 from output_samples import hostile
 
-from ruleengine import Box, Diagram, Lettering, Paint, Run
+from ruleengine import Box, Diagram, Engine, Head, Lettering, Paint, Run
+from ruleengine.files.source import Source
 from ruleengine.output.drawing import drawing, sheet
 from ruleengine.testing import element, link, sketch
 
 
 def groups(diagram):
-    return {group.get("data-id"): group for group in etree.fromstring(drawing(diagram))[1:]}
+    return {g.get("data-id"): g for g in etree.fromstring(drawing(diagram)).iterfind("{*}g")}
 
 
 def test_things_are_painted_in_their_order_and_only_if_they_are_drawn():
@@ -40,7 +44,7 @@ def test_outlines_are_the_true_ones():
         ({}, "M0,0 40,0 40,40", 1),
         ({"curved": True, "directed": False}, "M0,0Q40,0 40,40", 0),
         ({"corner_radius": 10}, "M0,0L30,0Q40,0 40,10L40,40", 1),
-        ({"directed": False, "style": {"start-arrow": "open"}}, "M0,0 40,0 40,40", 2),
+        ({"directed": False, "source_head": "open", "target_head": "many"}, "M0,0 40,0 40,40", 2),
     ],
 )
 def test_routes_have_their_curves_and_heads(fields, course, heads):
@@ -71,3 +75,51 @@ def test_names_stay_text_and_colours_name_no_other_file():
     assert tags == {"svg", "g", "rect", "text", "title"}
     assert "url(" not in picture
     assert "onload" not in picture
+
+
+def read(name, content):
+    return Engine().check(Source(name, content.encode())).reports[0].diagram
+
+
+def words(diagram):
+    return [text.text for text in etree.fromstring(drawing(diagram)).iter("{*}text")]
+
+
+def test_each_type_of_head_looks_like_no_other():
+    ended = (link("a", "b", (0, 0), (90, 0), target_head=head) for head in get_args(Head))
+    assert len({drawing(sketch(each)) for each in ended}) == len(get_args(Head))
+
+
+def test_a_block_arrow_stops_short_of_its_point():
+    arrow = link("a", "b", (0, 0), (90, 0), paint=Paint(stroke_width=27))
+    assert groups(sketch(arrow))["a-b"][0].get("d") == "M0.0,0.0 66.0,0.0"
+
+
+def test_a_text_that_labels_the_shape_behind_it_is_printed_once():
+    box = {"id": "a", "type": "rectangle", "x": 0, "y": 0, "width": 200, "height": 80}
+    text = {"id": "b", "type": "text", "x": 70, "y": 30, "text": "Billing", "fontSize": 16}
+    scene = json.dumps({"type": "excalidraw", "elements": [box, text]})
+    assert words(read("a.excalidraw", scene)) == ["Billing"]
+
+
+def test_the_space_between_two_spans_is_kept():
+    picture = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 60" stroke="black">
+        <rect x="5" y="5" width="120" height="40" fill="none"/><path d="M125,25H200"/>
+        <text x="20" y="30"><tspan>Git</tspan><tspan> push</tspan></text>
+        <rect x="200" y="5" width="120" height="40" fill="none"/><text x="220" y="30">Lint</text>
+    </svg>"""
+    assert words(read("a.svg", picture)) == ["Git", "\xa0push", "Lint"]
+
+
+def test_a_label_that_nobody_measured_stays_in_its_box_and_is_called_a_guess():
+    diagram = sketch(a=element(0, 0, 90, 40, name="Customer account manager"))
+    _, window = groups(diagram)["a"]
+    assert (window.get("viewBox"), window.get("font-style")) == ("0.0 0.0 90.0 40.0", "italic")
+    assert len(window) == 2
+    assert "guesses" in words(diagram)[-1]
+
+
+@pytest.mark.parametrize(("x", "edges"), [(0, 0), (350, 1)])
+def test_the_edge_of_a_slide_is_drawn_where_it_cuts_something_off(x, edges):
+    diagram = sketch({"canvas": (400, 300), "cropped": True}, a=(x, 0, 90, 40))
+    assert len(etree.fromstring(drawing(diagram)).findall("{*}rect[@width='400.0']")) == edges

@@ -22,7 +22,7 @@ def marked(diagram, *findings):
         frame = Box(*map(float, mark.get("data-frame").split(",")))
         circles = (map(float, map(c.get, ("cx", "cy", "r"))) for c in mark.iter("{*}circle"))
         pin = next((Box(x, y, 0, 0).grown(r) for x, y, r in circles), None)
-        found[int(mark.get("data-number"))] = areas, frame, pin
+        found[int(mark.findtext(".//{*}text"))] = areas, frame, pin
     return found
 
 

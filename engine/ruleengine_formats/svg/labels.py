@@ -35,7 +35,7 @@ def lettered(
             span.color,
             span.background or (_behind(span, panels) if panels else None) or backdrop,
             span.bold,
-            span.text.strip(),
+            span.text,
         )
         for span in spans
     )

@@ -1,6 +1,7 @@
 """Findings on the picture: each has its areas outlined, and a numbered pin that covers no words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
 from itertools import product
 from math import floor, hypot
 from typing import NamedTuple
@@ -70,14 +71,17 @@ class _Room:
         return floor(point[0] / self._radius), floor(point[1] / self._radius)
 
 
+def key(finding: Violation) -> str:
+    """Equal for findings that are marked alike."""
+    return sha256(ascii((finding.rule, finding.subjects, finding.box)).encode()).hexdigest()[:12]
+
+
 def drawn(marks: Iterable[Mark]) -> Iterator[str]:
-    """A group for each mark, with the finding's number in `data-number`."""
+    """A group for each mark, with the `key` of its finding in `data-key`."""
     for number, finding, (areas, frame), pin in marks:
         ink, outlines = COLOURS[finding.severity], [area.grown(_CLEARANCE) for area in areas]
-        yield (
-            f'<g class="mark" data-number="{number}" data-frame="{at(frame[:2])},{at(frame[2:])}"'
-            f' fill="{ink}" stroke="{ink}" stroke-width="1.5">'
-        )
+        data = f'data-key="{key(finding)}" data-frame="{at(frame[:2])},{at(frame[2:])}"'
+        yield f'<g class="mark" {data} fill="{ink}" stroke="{ink}" stroke-width="1.5">'
         yield from (f'<rect {placed(box)} rx="4" fill-opacity="0.07"/>' for box in outlines)
         yield _pin(pin, number, outlines[0]) if pin else ""
         yield "</g>"

@@ -5,11 +5,11 @@ from itertools import pairwise
 from math import dist
 
 from ..._model import Box, Element, Link, Point
-from .pen import INK, at, colour, placed, stroke, turned
+from .heads import heads, setbacks
+from .pen import at, colour, placed, stroke, turned
 
 _DIAMOND = (0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)
 _UNKNOWN_FILL, _UNKNOWN_STROKE = "#CBD5E1", "#94A3B8"
-_HEAD = 7
 
 
 def outline(element: Element, box: Box) -> str:
@@ -25,10 +25,9 @@ def outline(element: Element, box: Box) -> str:
 
 
 def _header(element: Element, box: Box) -> str:
-    """The model knows a container's header as a strip that is its title's room and background."""
+    """The model knows the header of a lane or a table as a strip that is its title's room and background."""
     strip, runs = element.lettering.area, element.lettering.runs
-    is_upright_container = element.role == "container" and not element.rotation
-    if not (is_upright_container and strip and runs and runs[0].background):
+    if element.rotation or not (strip and runs and runs[0].background):
         return ""
     spans_one_way = (strip.width < box.width) != (strip.height < box.height)
     if not (spans_one_way and box.holds(strip, 1)):
@@ -48,14 +47,15 @@ def _figure(element: Element, box: Box) -> str:
     return f'rect {placed(box)} rx="{radius:.1f}"' if radius > 0 else f"rect {placed(box)}"
 
 
-def route(link: Link) -> str:
+def route(link: Link, paper: str) -> str:
     points = [*link.points[:1], *(b for a, b in pairwise(link.points) if a != b)]
     if len(points) < 2:
         return ""
-    line = f'<path d="{_course(link, points)}" fill="none" {stroke(link.paint)}/>'
-    both = not link.directed and link.style.get("start-arrow", "none") != "none"
-    heads = _head(link, points[-1], points[-2]) if link.directed or both else ""
-    return line + heads + (_head(link, points[0], points[1]) if both else "")
+    ends, (before, after) = "".join(heads(link, points, paper)), setbacks(link)
+    for tip, behind, by in (0, 1, before), (-1, -2, after):
+        share = by / dist(points[tip], points[behind])
+        points[tip] = _between(points[tip], points[behind], min(share, 0.9))
+    return f'<path d="{_course(link, points)}" fill="none" {stroke(link.paint)}/>{ends}'
 
 
 def unknown_route(source: Box, target: Box) -> str:
@@ -81,13 +81,6 @@ def _rounded(before: Point, corner: Point, after: Point, radius: float) -> str:
     start = _between(corner, before, min(radius / dist(corner, before), 0.5))
     end = _between(corner, after, min(radius / dist(corner, after), 0.5))
     return f"L{at(start)}Q{at(corner)} {at(end)}"
-
-
-def _head(link: Link, tip: Point, behind: Point) -> str:
-    x, y = _between(tip, behind, (_HEAD + link.paint.stroke_width) / dist(tip, behind))
-    dx, dy = (tip[1] - y) * 0.45, (x - tip[0]) * 0.45
-    corners = f"{at(tip)} {at((x + dx, y + dy))} {at((x - dx, y - dy))}"
-    return f'<path d="M{corners}z" fill="{colour(link.paint.stroke, INK)}"/>'
 
 
 def _between(a: Point, b: Point, share: float) -> Point:
