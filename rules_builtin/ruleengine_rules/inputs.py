@@ -33,14 +33,14 @@ def routes(geometry: Geometry) -> Routes:
 def labels(geometry: Geometry) -> Labels:
     known = Labels(geometry)
     if not known.owners and "labels" not in geometry.diagram.unread:
-        raise NotSupplied("no label's extent is known")
+        raise NotSupplied("no label's extent is known (--svg)")
     return known
 
 
 @provider
 def groupings(diagram: Diagram) -> Groupings:
     if diagram.groupings == Groupings():
-        raise NotSupplied("no groupings were declared")
+        raise NotSupplied("no groupings were declared (--groupings)")
     return diagram.groupings
 
 
@@ -48,7 +48,7 @@ def groupings(diagram: Diagram) -> Groupings:
 def render(diagram: Diagram) -> Render:
     # Native JSON may state a drawn box outright.
     if not diagram.rendered and not any(element.drawn_box for element in diagram.elements):
-        raise NotSupplied("no render was given")
+        raise NotSupplied("no render was given (--svg)")
     return Render(diagram)
 
 

@@ -127,7 +127,7 @@ def missing_title(diagram: Diagram, *, convention: str = "") -> Iterator[Outcome
     convention = convention.strip().lower()
     yield Measured("title_convention_stated", bool(convention))
     if not convention:
-        raise NotSupplied("no title convention was given")
+        raise NotSupplied("no title convention was given (the option convention)")
     shapes = (shape for shape in diagram.elements if shape.drawn)
     if convention == "drawn" and not any(s.role == "text" or "title" in s.traits for s in shapes):
         yield Finding("no title is drawn", correction="add the title as a text at the top")

@@ -56,9 +56,9 @@ def test_limits_are_in_pixels_whatever_the_units(name, pixel):
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("render-exceeds-rect", "no render was given"),
-        ("ragged-stack", "no groupings were declared"),
-        ("uneven-spokes", "no groupings were declared"),
+        ("render-exceeds-rect", "no render was given (--svg)"),
+        ("ragged-stack", "no groupings were declared (--groupings)"),
+        ("uneven-spokes", "no groupings were declared (--groupings)"),
     ],
 )
 def test_a_rule_that_lacks_a_declared_input_is_listed_as_not_run(name, reason):

@@ -224,3 +224,15 @@ def test_a_patch_turns_any_text_into_any_other(tmp_path_factory, old, new, old_e
     patch = patches.exact(Source("file", old), new)
     subprocess.run(["git", "apply", "-p0"], input=patch, cwd=path.parent, check=True)
     assert path.read_bytes() == new
+
+
+def test_an_html_trial_prints_its_page_and_nothing_else(command, file):
+    _, out, err = command("fix", "--diff", "--format", "html")
+    assert (out[:15], out[-8:], err) == ("<!doctype html>", "</html>\n", "")
+    assert (os.listdir(), file.read_text()) == ([file.name], OVERLAP)
+
+
+def test_an_output_that_is_an_input_is_refused_before_anything_is_mended(command, file):
+    status, _, err = command("fix", "--format", "html", "--output", file.name)
+    assert (status, file.read_text()) == (2, OVERLAP)
+    assert "would overwrite an input" in err

@@ -9,6 +9,7 @@ HOSTILE = (
     '</script><img src="x.png">&amp; ]]> <!-- \n::error::x\r##[error]y %0A '
     "\x1b[2J\0\u202e\ud800\uffff {0} [a](b) [[ATTACHMENT|f]]"
 )
+PHONE = {"width": 375, "height": 553}
 
 
 def tidy():
@@ -18,6 +19,12 @@ def tidy():
 def crossed(*parts, x=0, **more):
     """`a` and `b` overlap."""
     return sketch(*parts, a=element(x, 0, 90, 40, line=7), b=(x + 50, 20, 90, 40), **more)
+
+
+def many_overlaps(name):
+    """More findings than a window shows."""
+    boxes = {f"n{n}": (n % 2 * 50, n // 2 * 200 + n % 2 * 20, 90 + n, 40) for n in range(40)}
+    return sketch({"name": name}, **boxes)
 
 
 def hostile():

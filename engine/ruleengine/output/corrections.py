@@ -17,11 +17,13 @@ class Entry(NamedTuple):
     correction: Correction
     diff: str | None = None
     """For its whole file, if it is the file's first and a diff was asked for."""
+    before: str = ""
+    """The diagram as it was, as SVG, if it was changed and a picture was asked for."""
 
 
 def as_json(result: Result, entries: Sequence[Entry]) -> str:
     data = result_data(result)
-    for report, (_, correction, patch) in zip(data["reports"], entries, strict=True):
+    for report, (_, correction, patch, _) in zip(data["reports"], entries, strict=True):
         report["fix"] = correction_data(correction) | ({} if patch is None else {"diff": patch})
         for finding, reason in zip(report["findings"], correction.reasons, strict=True):
             finding["remains"] = reason

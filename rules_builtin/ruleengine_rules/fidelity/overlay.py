@@ -135,7 +135,7 @@ class Overlay:
 @provider
 def overlay(diagram: Diagram, given: Given) -> Overlay:
     if (source := given.files.get("reference")) is None:
-        raise NotSupplied("no reference was given")
+        raise NotSupplied("no reference was given (--reference)")
     if reason := diagram.unread.get("coordinates") or diagram.unread.get("geometry"):
         raise Refused.because("fidelity/coordinates", f"it cannot be laid over a picture: {reason}")
     return Overlay(diagram, source)

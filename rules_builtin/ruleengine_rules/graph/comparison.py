@@ -133,7 +133,7 @@ def comparison(diagram: Diagram, given: Given, registry: Registry) -> Comparison
         if any("transcribed" in element.traits for element in diagram.elements):
             message = "a transcription has no geometry, so alone it cannot be judged"
             raise Refused.because("usage/required", message, "give --expect FILE")
-        raise NotSupplied("no expected graph was given")
+        raise NotSupplied("no expected graph was given (--expect)")
     observed = Graph(diagram)
     if given.source and _is_one_file(given.source, expect, observed.transcribed):
         message = "one file is given as both sides, which would pass and prove nothing"

@@ -65,7 +65,7 @@ def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcom
         expected: The router's name, as `inspect` shows it under `routing`.
     """
     if not (expected := expected.strip()):
-        raise NotSupplied("no expected route was given")
+        raise NotSupplied("no expected route was given (the option expected)")
     stored = _stored(diagram)
     routed = [each for each in stored if each.routing is not None]
     if stored and not routed:

@@ -78,7 +78,7 @@ def pitch(
     if derive:
         yield DERIVED
     elif not groupings.rows and not groupings.columns:
-        raise NotSupplied("no rows or columns were declared")
+        raise NotSupplied("no rows or columns were declared (--groupings)")
     yield from findings
 
 

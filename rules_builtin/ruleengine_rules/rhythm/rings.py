@@ -63,7 +63,7 @@ class _Spoke(NamedTuple):
 
 def _rings(geometry: Geometry, groupings: Groupings) -> Iterator[tuple[Ring, list[_Spoke]]]:
     if not (declared := groupings.rings):
-        raise NotSupplied("no rings were declared")
+        raise NotSupplied("no rings were declared (--groupings)")
     for ring in (ring for ring in declared if ring.items):
         hubs, items = members(geometry, [ring.hub]), members(geometry, ring.items)
         spokes = (_Spoke(hub, item) for hub in hubs for item in items)

@@ -70,7 +70,7 @@ def uniform_sizing(
     yield Measured("roles_with_inconsistent_sizing", len(findings), of=len(judged))
     yield Measured("roles_measured", len(judged))
     if not declared and not derive:
-        raise NotSupplied("no roles were declared")
+        raise NotSupplied("no roles were declared (--groupings)")
     yield from findings
 
 

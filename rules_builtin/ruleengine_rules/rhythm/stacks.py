@@ -32,7 +32,7 @@ def _stacks(
 ) -> tuple[list[tuple[list[Member], int]], list[NotJudged]]:
     """Each stack that can be judged, with the axis across it, and why the others cannot."""
     if not (declared := groupings.stacks):
-        raise NotSupplied("no stacks were declared")
+        raise NotSupplied("no stacks were declared (--groupings)")
     usable, excuses = [], []
     for stack in (stack for stack in declared if stack.members):
         layers, axis = members(geometry, stack.members), CROSS_AXES.get(stack.axis.strip().lower())

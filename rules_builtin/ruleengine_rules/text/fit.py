@@ -94,7 +94,7 @@ def label_clipped(
     """
     yield Measured("labels_measured", len(labels.owners) if labels else 0)
     if fits is None:
-        raise NotSupplied("no label's extent is known")
+        raise NotSupplied("no label's extent is known (--svg)")
     yield Measured("labels_clipped", len(fits.clipped), of=len(fits.limits))
     for fit, sides in fits.clipped:
         overhang = amount(-fit.margins[sides[0]] if sides else fit.spill)

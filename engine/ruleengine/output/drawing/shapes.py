@@ -25,7 +25,7 @@ def outline(element: Element, box: Box) -> str:
 
 
 def _header(element: Element, box: Box) -> str:
-    """The model knows the header of a lane or a table as a strip that is its title's room and background."""
+    """The model knows a header as a strip that is its title's room and background."""
     strip, runs = element.lettering.area, element.lettering.runs
     if element.rotation or not (strip and runs and runs[0].background):
         return ""
