@@ -33,7 +33,8 @@ def test_a_long_link_is_framed_where_it_runs_through_a_box():
 
 
 def test_a_fault_round_a_large_container_is_narrowed_to_the_member():
-    diagram = sketch(zone=(0, 0, 2000, 900), stray=(1950, 400, 90, 40))
+    zone = element(0, 0, 2000, 900, label_box=Box(10, 5, 30, 14))
+    diagram = sketch(zone=zone, stray=(1950, 400, 90, 40))
     areas, frame, _ = marked(diagram, finding("zone", "stray", box=(0, 0, 2040, 900)))[1]
     assert areas == [frame] == [(1950, 400, 90, 40)]
 

@@ -31,7 +31,7 @@ class Places:
 
     def of(self, finding: Violation) -> Place | None:
         """None for a finding on the whole diagram, or on what has no place at all."""
-        subjects = list(self._subjects(finding))
+        subjects = sorted(self._subjects(finding), key=_reach)
         size = min((run.size for item in subjects for run in item.lettering.runs), default=SIZE)
 
         def fits(box: Box) -> bool:
@@ -43,9 +43,9 @@ class Places:
         elif fits(finding.box):
             areas = [finding.box]
         else:
+            # Of a box and its container, or a box and a long link, the smaller tells the place.
             inside = [part for part in parts if part.gap(finding.box) < _NEAR]
-            areas = inside if finding.grouped else sorted(inside, key=lambda box: box.area)[:1]
-            areas = areas or [finding.box]
+            areas = (inside if finding.grouped else inside[:1]) or [finding.box]
         if not areas:
             return None
         frame = Box.union(areas)
@@ -73,6 +73,10 @@ def _extent(item: Item) -> Box | None:
         box = item.drawn_box or item.box
         return box and box.upright(item.rotation)
     return Box.around(*item.points) if isinstance(item, Link) and item.points else None
+
+
+def _reach(item: Item) -> float:
+    return max(whole[2:]) if (whole := _extent(item)) else 0
 
 
 def _parts(item: Item) -> Iterator[Box]:
