@@ -106,6 +106,12 @@ def test_cards_with_the_very_same_words_are_a_stack_in_longer_steps_too():
     assert [reason_of(behind_a_card(step, "card 1")) for step in (45, 55)] == ["stack", None]
 
 
+@pytest.mark.parametrize(("width", "reason"), [(205, "stack"), (206, None)])
+def test_cards_with_the_same_words_may_be_stacked_roughly(width, reason):
+    cards = sketch(it=element(30, 30, width, 100, name="card"), card=(0, 0, 200, 100))
+    assert reason_of(cards) == reason
+
+
 def test_a_stated_role_and_a_stated_parent_are_kept():
     member = element(40, 40, 120, 60, parent="other")
     found = by_id([interpret(sketch(zone=(0, 0, 300, 200), other=(900, 0, 300, 200), it=member))])
