@@ -5,7 +5,7 @@
   entry: ruleengine run --as-found
   args: ["--"]
   language: python
-  files: (?i)\.(archimate|bpmn|bpmn\.xml|bpmn2|bpmn20\.xml|dio|dio\.html|dio\.png|dio\.svg|dio\.xml|drawio|drawio\.html|drawio\.png|drawio\.svg|drawio\.xml|eap|eapx|excalidraw|excalidraw\.json|excalidraw\.md|excalidraw\.png|excalidraw\.svg|potm|potx|ppsm|ppsx|pptm|pptx|qea|qeax|vsdm|vsdx|xmi)$
+  files: (?i)\.(archimate|bpmn|bpmn\.xml|bpmn2|bpmn20\.xml|dio|dio\.html|dio\.png|dio\.svg|dio\.xml|drawio|drawio\.html|drawio\.png|drawio\.svg|drawio\.xml|eap|eapx|excalidraw|excalidraw\.json|excalidraw\.md|excalidraw\.png|excalidraw\.svg|potm|potx|ppsm|ppsx|pptm|pptx|qea|qeax|svg|vsdm|vsdx|xmi)$
   require_serial: true
 
 - id: ruleengine-fix

@@ -13,6 +13,11 @@ import yaml
 from helpers import EXAMPLES, ROOT
 
 HOOKS = ROOT / ".pre-commit-hooks.yaml"
+SPILLING = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 500 60" text-anchor="middle">
+<rect x="90" y="5" width="90" height="40" fill="white" stroke="black"/>
+<rect x="300" y="5" width="90" height="40" fill="white" stroke="black"/>
+<text x="135" y="30">Payments and refunds</text><text x="345" y="30">Bank</text>
+<path d="M180,40H300" stroke="black"/></svg>"""
 
 
 def test_the_hooks_stop_a_bad_diagram_mend_it_and_pass_over_other_files(tmp_path):
@@ -29,12 +34,15 @@ def test_the_hooks_stop_a_bad_diagram_mend_it_and_pass_over_other_files(tmp_path
     (tmp_path / ".pre-commit-config.yaml").write_text(yaml.safe_dump(config))
     (tmp_path / "logo.svg").write_text("<svg/>")
     shutil.copy(EXAMPLES / "capability-map-spoiled.drawio", tmp_path / "-my map.DRAWIO")
+    (tmp_path / "hand.svg").write_text(SPILLING)
     run("git", "init")
     run("git", "add", ".")
 
     assert run("pre-commit", "validate-manifest", HOOKS)[0] == 0
     status, out = run("pre-commit", "run", "ruleengine", "--all-files")
     assert (status, "error[overlap]" in out) == (1, True)
+    assert "hand.svg:2: error[label-clipped]" in out
+    run("git", "rm", "--force", "hand.svg")
     assert "files were modified" in run("pre-commit", "run", "ruleengine-fix", "--all-files")[1]
     status, out = run("pre-commit", "run", "--all-files")
     assert (status, out.count("Passed")) == (0, 2)

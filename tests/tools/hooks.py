@@ -14,7 +14,8 @@ def pattern(suffixes):
 
 
 def hooks():
-    judged = [suffix for known in FORMATS for suffix in known.suffixes]
+    # Plain SVG promises nothing, but what fails a folder run in CI should not pass the hook.
+    judged = [".svg", *(suffix for known in FORMATS for suffix in known.suffixes)]
     written = [suffix for known in FORMATS if known.write for suffix in known.suffixes]
     # Mending the source inside a picture would leave the picture out of date.
     mended = [suffix for suffix in written if not suffix.endswith((".png", ".svg", ".md"))]
