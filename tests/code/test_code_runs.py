@@ -127,6 +127,34 @@ def test_a_comment_waives_a_finding_on_the_next_line(tools):
         assert check("a.dot", render=True).ok == is_ok
 
 
+def test_a_comment_is_needed_if_anything_on_its_line_needs_it(tools):
+    waiver = "  // waive link-through-element: a bus\n"
+    Path("a.dot").write_text(CODE.replace("  api ->", waiver + "  api ->"))
+    for link_y, unneeded in ((40, []), (130, [("db", "api->db")])):
+        tools.add("dot", picture(link_y=link_y))
+        (report,) = check("a.dot", render=True).reports
+        assert [entry.subjects for entry in report.unneeded] == unneeded
+
+
+@pytest.mark.parametrize(
+    ("errors", "told"),
+    [
+        (
+            "Parse error on line 1:\nExpecting 'SQE', '-)', 'PE', 'PIPE', 'TEXT', got '1'",
+            "mmdc: Parse error: did not expect the end of the code",
+        ),
+        (
+            "Could not find Chrome (ver. 1.2). This can occur if either\n 1. you did not",
+            "mmdc failed: Could not find Chrome (ver. 1.2)",
+        ),
+    ],
+)
+def test_mermaids_complaints_are_short_and_whole(tools, errors, told):
+    tools.add("mmdc", "", errors, status=1)
+    Path("a.mmd").write_text("flowchart LR")
+    assert check("a.mmd", render=True).failures[0].message == told
+
+
 def test_a_waiver_in_the_settings_is_not_called_unneeded_by_a_run_without_the_flag(tools, command):
     tools.add("dot", picture(api_width=60))
     Path("b.svg").write_text(picture())

@@ -6,7 +6,6 @@ import re
 from .._problems import Problem, Refused
 from .._registry import Registry
 from ..files.source import UNREAD, Source
-from ..output.terminal import some
 from ..reading.code import code_in, may_hold_code
 
 _RENDER = "use `ruleengine run --render`, or render it to SVG and check that"
@@ -72,7 +71,8 @@ def _undrawn_code(path: str, registry: Registry) -> Problem | None:
         return None
     if not found:
         return None
-    names = some(sorted({language.name for language, _ in found}))
+    *others, last = sorted({language.name for language, _ in found})
+    names = f"{', '.join(others)} and {last} code" if others else last
     if lines := [code.line - 1 for _, code in found if code.is_fenced]:
         message, evidence = f"{names} in Markdown is not read", {"lines": lines}
         return Problem(UNREAD, message, path, lines[0], evidence=evidence, fixes=(_RENDER,))

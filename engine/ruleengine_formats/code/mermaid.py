@@ -77,11 +77,13 @@ def _failure(ran: Ran, code: Code) -> Refused:
     said = said.removeprefix("Error: ")
     if re.search("Could not find Chrom|Failed to launch|executablePath|Target closed", said):
         fix = "set PUPPETEER_EXECUTABLE_PATH to an installed Chrome or Chromium"
-        return breakdown(_MMDC, ran._replace(errors=said.partition("\n")[0]), fix)
+        first_sentence = re.split(r"\n|\. (?=[A-Z])", said)[0]
+        return breakdown(_MMDC, ran._replace(errors=first_sentence), fix)
     if stated := re.search(r" on line (\d+)", said):
         # The excerpt and its caret are of text that has lost its line breaks.
         said = re.sub(r"\n.*\n-*\^", "", said.replace(stated[0], ""))
-        said = re.sub(r"Expecting (?:'\w+', ){4,}got", "did not expect", said)
+        said = re.sub(r"Expecting (?:'[^']+', ){4,}got", "did not expect", said)
+        said = re.sub(r"(got|did not expect) '(?:1|EOF)'", r"\1 the end of the code", said)
         return mistake(_MMDC, said, _line_in_file(code, int(stated[1])))
     if "No diagram type detected" in said:
         return mistake(_MMDC, "this is no kind of diagram that it knows", _line_in_file(code, 1))

@@ -44,7 +44,7 @@ def raw_markup(diagram: Diagram) -> Iterator[Outcome]:
             yield Finding(
                 f'{called(item)} holds the text "{lost:.60}", which is never drawn',
                 [item],
-                "make it part of the label, with any < written as &lt; in HTML",
+                "make it part of the label" + ", with < written as &lt; in HTML" * ("<" in lost),
                 {"text": lost},
             )
         elif item.drawn and item.label_box and _SUSPECT.search(item.name):
