@@ -110,3 +110,12 @@ def test_a_waiver_on_a_page_s_root_applies_to_that_page_alone(engine):
     file = "".join(f"<diagram>{each}</diagram>" for each in pages)
     reports = engine.check(f"<mxfile>{file}</mxfile>".encode()).reports
     assert [report.passed for report in reports] == [True, False]
+
+
+def test_the_baselines_findings_do_not_bury_a_new_one(adopted, command):
+    assert "waived[overlap]" in command("run")[1]
+    save("new.json", crossed())
+    for verb in "run", "fix":
+        out = command(verb)[1]
+        assert "waived[" not in out
+        assert "1 finding waived." in out

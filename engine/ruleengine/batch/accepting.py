@@ -10,7 +10,7 @@ from attrs import evolve
 
 from .._engine import Engine
 from .._problems import Problem, Refused
-from .._report import Accepted, Report, Result
+from .._report import IN_THE_BASELINE, Accepted, Report, Result
 from .._rule import Rule
 from .._waiving import is_needed
 from ..files.settings import Settings, Waiver
@@ -77,7 +77,7 @@ class Baselines:
         before = judged(source.data)
         accepted = {f.identity for report in before.reports for f, _ in report.waived}
         accepted -= {finding.identity for finding in before.findings}
-        waivers = [Waiver(rule, "*", "in the baseline", ids) for rule, _, ids in sorted(accepted)]
+        waivers = [Waiver(rule, "*", IN_THE_BASELINE, ids) for rule, _, ids in sorted(accepted)]
         fixed = correct(engine.waiving(waivers), source, **inputs)
         # A waiver accepts more than an entry does, so the verdict is the baseline's own.
         reports = (judged(fixed.data) if fixed.changed else before).reports

@@ -10,15 +10,13 @@ from typing import Literal, Self
 from attrs import asdict, evolve, field, frozen
 
 from .._problems import Refused
-from .._report import Accepted, Report, Result, Violation, totals
+from .._report import IN_THE_BASELINE, Accepted, Report, Result, Violation, totals
 from ..files.loading import load
 from ..files.source import Source
 from ..output import GENERATOR
 from ..output.places import relative
 from ..output.terminal import printable, some
 from .entries import Entry, Unused, entries_for
-
-_REASON = "in the baseline"
 
 
 @frozen
@@ -196,7 +194,7 @@ def _excused(report: Report, unused: Unused) -> Report:
             message = f"{finding.message} (much worse than in the baseline)"
             findings.append(finding._replace(message=message))
         else:
-            waived.append((finding, _REASON))
+            waived.append((finding, IN_THE_BASELINE))
     metrics = {**report.metrics, **totals(findings)}
     return evolve(report, findings=tuple(findings), waived=tuple(waived), metrics=metrics)
 

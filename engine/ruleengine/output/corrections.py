@@ -54,7 +54,7 @@ def as_text(result: Result, entries: Sequence[Entry], is_trial: bool, colour: bo
     if "work-limit" in stops:
         lines.append("Stopped at the work limit, before every finding was tried.")
     remaining = evolve(result, reports=tuple(map(_with_reasons, entries)))
-    return "\n".join((*lines, "", text.render(remaining, colour)))
+    return "\n".join((*lines, "", text.render(remaining, colour, is_brief=mended > 0)))
 
 
 def _lines(entry: Entry, is_paged: bool, colour: bool) -> Iterator[str]:

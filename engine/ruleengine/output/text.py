@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 
+from attrs import evolve
+
 from .._problems import Problem
-from .._report import Accepted, Report, Result
+from .._report import IN_THE_BASELINE, Accepted, Report, Result
 from .terminal import counted, opening, painted, printable, some
 
 Painter = Callable[[str, str], str]
@@ -14,14 +16,23 @@ Excuse = tuple[str, str, str]
 
 
 def render(
-    result: Result, colour: bool = False, *, receipts: bool = False, not_run: bool = False
+    result: Result,
+    colour: bool = False,
+    *,
+    receipts: bool = False,
+    not_run: bool = False,
+    is_brief: bool = False,
 ) -> str:
+    """If it fails or `is_brief`, a baseline's findings are only counted: they would bury news."""
+    reports = (
+        map(_without_baseline, result.reports) if is_brief or not result.ok else result.reports
+    )
     paint = partial(painted, colour=colour)
     paged = {report.path for report in result.reports if report.index}
     shared, repeated = _shared_notes(result), _repeated_excuses(result)
     lines = [
         line
-        for report in result.reports
+        for report in reports
         for line in _report_lines(report, report.path in paged, shared, repeated, paint, receipts)
     ]
     for (path, tag, reason), count in repeated.items():
@@ -33,6 +44,10 @@ def render(
     closing += (paint(line, "dim") for line in _not_run(result, in_full=not_run))
     gap = [""] if lines else []
     return "\n".join((*lines, *gap, *closing, *_summary(result, paint))) + "\n"
+
+
+def _without_baseline(report: Report) -> Report:
+    return evolve(report, waived=tuple(w for w in report.waived if w[1] != IN_THE_BASELINE))
 
 
 def unread_lines(unread: Iterable[Problem], colour: bool = False) -> Iterator[str]:
