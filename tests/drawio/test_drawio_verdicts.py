@@ -239,3 +239,15 @@ def test_a_class_with_no_fill_is_solid_to_several_links(found):
 def test_the_ends_of_a_stack_of_three_may_overlap(found, steps, count):
     cards = [vertex(f"c{at}", at, at, 60, 70, value="Files" * (at == 44)) for at in steps]
     assert len(found("overlap", B, *cards, edge("e", "b", "c0"))) == count
+
+
+@pytest.mark.parametrize(("fill", "count"), [("default", 0), ("#DAE8FC", 1)])
+def test_text_on_the_colour_of_the_page_labels_the_link_that_it_masks(found, fill, count):
+    text = vertex("t", 220, 0, 60, 34, f"text;fillColor={fill}", value="pays")
+    assert len(found("link-through-element", A, B, edge("e", "a", "b"), text)) == count
+
+
+@pytest.mark.parametrize(("shape", "count"), [("mxgraph.flowchart.annotation_2", 0), ("label", 1)])
+def test_nothing_sticks_out_of_a_bracket(found, shape, count):
+    boxes = vertex("a", 20, 20, value="Till"), vertex("b", 330, 100, value="Vault")
+    assert len(found("overlap", vertex("z", 0, 0, 400, 200, f"shape={shape}"), *boxes)) == count

@@ -100,14 +100,17 @@ class _RoleFinder:
         self._attach(small[sits], host[sits], "badge")
 
     def find_tags_on_links(self) -> None:
-        """A badge, a strip, a pill, a plate or an icon labels the link that it lies on.
+        """A badge, a strip, a pill, a plate, an icon or text on a mask labels the link under it.
 
         The more it looks like a node, the more it takes: first it must mask the link, and then it
         must also be threaded on it like a bead.
         """
         geometry, strip = self.geometry, self.thickness <= _STRIP
         tag = (strip | self.badge & ~self.named_icon) & ~self.linked
-        if_masking = (self.pill | self.icon) & ~self.linked | self.pill & strip
+        paper = (geometry.diagram.background or "#FFFFFF").upper()
+        mask = geometry.where(lambda e: e.paint.stroke == "none" and e.paint.fill == paper)
+        if_masking = (self.pill | self.icon | mask & self.labelled) & ~self.linked
+        if_masking |= self.pill & strip
         if_threaded = self.pill & (self.thickness <= _BADGE) | (self.length <= _STRIP)
         if_threaded |= self.plate & ~self.linked
         rows = np.flatnonzero(self.undecided & (tag | if_masking | if_threaded))
