@@ -364,3 +364,34 @@ def test_only_the_words_that_have_a_background_hide_a_link(background, reasons):
 def test_a_message_may_be_written_over_the_bar_on_a_lifeline():
     bar = element(125, 0, 10, 200, role="decoration", name="", paint=Paint("#EEEEEE", "#000000"))
     assert not any(each.is_fault for each in contacts_of(drawn(bar=bar, it=text(100, 20, 60, 14))))
+
+
+@pytest.mark.parametrize(("role", "verdict"), [("decoration", "meant"), ("node", "fault")])
+def test_only_a_solid_element_is_in_the_way(role, verdict):
+    geometry = Geometry(
+        drawn(PAYS, **ENDS, it=element(*ON_LINK, role=role), peer=(300, 40, 120, 60))
+    )
+    contacts, it = Contacts(geometry, None, None), geometry.named("it")
+    assert contacts.between(geometry.diagram.links[0], it).verdict == verdict
+    assert contacts.between(geometry.named("peer"), it).verdict == verdict
+
+
+def test_a_caption_may_lie_on_its_own_shape_and_border_but_not_on_those_of_another():
+    def faults(**more):
+        framed = Paint("none", "#000000")
+        it = element(
+            *A, paint=framed, label_box=Box(30, 53, 60, 14), lettering=Lettering(caption=True)
+        )
+        return [each.reason for each in contacts_of(drawn(it=it, **more)) if each.is_fault]
+
+    assert faults() == []
+    assert faults(other=(0, 60, 120, 60)) == ["label-on-node"]
+
+
+def test_a_link_under_a_shape_with_both_its_ends_is_no_fault_of_its_own():
+    def reasons(width):
+        line = link("a", "b", *PAYS.points, order=-1, directed=True)
+        found = contacts_of(drawn(line, **ENDS, cover=zone(-10, -10, width, 80)))
+        return [each.reason for each in found if each.first.id == line.id and each.is_fault]
+
+    assert (reasons(640), reasons(520)) == ([], ["hides-link"])
