@@ -188,3 +188,127 @@ def test_a_default_run_does_not_work_the_things_out(monkeypatch):
 def test_a_pile_is_cut_short_and_says_so():
     arrows = (link(None, None, (0, 5), (90, 5), id=f"arrow {n}") for n in range(200))
     assert things(*arrows, **{f"box {n}": (0, 0, 90, 40) for n in range(200)}).caveat
+
+
+@pytest.mark.parametrize("x", [2, 28])
+def test_a_text_that_stands_on_a_zone_names_it(x):
+    members = {"a": (20, 60, 90, 40), "b": (150, 60, 90, 40)}
+    found = things(zone=blank(0, 20, 400, 200), title=text(x, 2, "Cloud"), **members)
+    assert parts(found)["Cloud"] == {"zone", "title"}
+
+
+def test_an_icon_at_the_foot_of_a_zone_names_it():
+    found = things(
+        link("job", "far"),
+        zone=blank(0, 0, 200, 220),
+        job=(55, 20, 90, 40),
+        icon=element(76, 130, 48, 48, **ICON),
+        caption=text(70, 182, "Fargate"),
+        far=(400, 20, 90, 40),
+    )
+    assert found.of("job").holder == found.of("caption").id == "zone"
+
+
+def test_a_linked_shape_is_named_by_the_one_plate_in_it():
+    found = things(
+        link("pod", "far"), pod=blank(0, 0, 140, 140), file=(20, 70, 100, 26), far=(400, 0, 90, 40)
+    )
+    assert ends(found) == [("file", "far")]
+
+
+def test_an_icon_may_have_a_caption_above_it_too():
+    found = things(
+        icon=element(0, 20, 60, 60, **ICON), above=text(0, 2, "Lambda"), below=text(0, 84, "Pay")
+    )
+    assert parts(found) == {"Pay": {"icon", "above", "below"}}
+
+
+@pytest.mark.parametrize(("x", "y"), [(0, 56), (0, -24), (50, 13), (-70, 13)])
+def test_a_caption_may_be_on_any_side_but_one_below_is_preferred(x, y):
+    icon, caption = element(0, 0, 40, 40, **ICON), text(x - 10 * (not x), y, "near")
+    assert things(icon=icon, caption=caption).of("icon").name == "near"
+    below = text(-10, 54, "below")
+    assert y == 56 or things(icon=icon, caption=caption, below=below).of("icon").name == "below"
+
+
+def test_a_bold_first_line_is_a_name():
+    runs = (
+        Run(Box(0, 0, 40, 14), 12, text="AUTO", bold=True),
+        Run(Box(0, 14, 40, 14), 12, text="on"),
+    )
+    found = things(a=element(0, 0, 90, 40, name="AUTO\non", lettering=Lettering(runs)))
+    assert found.all[0].names == ("AUTO on", "AUTO")
+
+
+def test_the_bars_on_a_line_that_hangs_from_a_box_belong_to_that_box():
+    found = things(
+        link("Shop", None, (45, 40), (45, 300)),
+        link("Bank", None, (245, 40), (245, 300)),
+        link("left", "right", (55, 100), (235, 100)),
+        Shop=(0, 0, 90, 40),
+        Bank=(200, 0, 90, 40),
+        left=blank(35, 80, 20, 100),
+        right=blank(235, 80, 20, 100),
+    )
+    assert ends(found) == [("Shop", "Bank")]
+
+
+def test_the_bars_of_a_lifeline_belong_to_it():
+    def lifeline(x):
+        head = Lettering(area=Box(x, 0, 90, 40))
+        return element(
+            x, 0, 90, 300, role="container", traits=frozenset({"open-sided"}), lettering=head
+        )
+
+    found = things(
+        link("bar", None, (50, 100), (245, 100)),
+        Shop=lifeline(0),
+        Bank=lifeline(200),
+        bar=blank(40, 80, 10, 100, parent="Shop"),
+    )
+    assert ends(found) == [("Shop", "Bank")]
+
+
+def test_an_arrow_that_runs_into_a_line_goes_where_that_does():
+    found = things(
+        link("start", "check", (100, 30), (100, 60)),
+        link("retry", None, (0, 200), (0, 40), (100, 40)),
+        start=(60, 0, 80, 30),
+        check=(60, 60, 80, 30),
+        retry=(-40, 200, 80, 30),
+    )
+    assert ends(found)[1] == ("retry", "check")
+
+
+@pytest.mark.parametrize(
+    ("shape", "sort"),
+    [
+        (blank(200, 0, 30, 30, shape="ellipse"), "mark"),
+        (blank(200, 0, 8, 100), "mark"),
+        (blank(200, 0, 100, 100, shape="ellipse"), "node"),
+        (blank(200, 0, 36, 50, shape="unknown"), "node"),
+        (element(200, 0, 60, 20, name="REST", corner_radius=10), "tag"),
+        (element(200, 0, 90, 40, name="REST", corner_radius=20), "node"),
+    ],
+)
+def test_only_a_dot_a_bar_or_a_low_pill_may_be_passed_through(shape, sort):
+    found = things(link("a", "b"), link("b", "c"), a=(0, 0, 90, 40), b=shape, c=(400, 0, 90, 40))
+    assert found.of("b").sort == sort
+
+
+@pytest.mark.parametrize(("x", "holder"), [(-2, "zone"), (-20, None)])
+def test_a_thing_may_stick_out_a_little_from_what_holds_it(x, holder):
+    assert things(zone=(0, 0, 400, 200), a=(x, 50, 90, 40)).of("a").holder == holder
+
+
+@pytest.mark.parametrize(("width", "is_logo"), [(90, True), (40, False)])
+def test_a_wide_picture_is_a_logo(width, is_logo):
+    found = things(link("a", "b"), a=(200, 0, 90, 40), b=element(0, 0, width, 40, **ICON))
+    assert found.of("b").pictured == is_logo
+
+
+def test_a_table_with_no_name_and_no_link_is_one_thing():
+    row = {"parent": "table", "traits": frozenset({"row"})}
+    table = blank(0, 0, 200, 60, role="container", paint=Paint("none"))
+    found = things(table=table, a=element(0, 0, 200, 30, **row), b=element(0, 30, 200, 30, **row))
+    assert [thing.sort for thing in found.all] == ["table"]

@@ -321,3 +321,23 @@ def test_a_copy_that_is_matched_by_name_may_give_its_links_by_the_readings_ids()
     assert [p.code for p in ENGINE.check(mistyped, reference=reference).failures] == [
         "fidelity/link"
     ]
+
+
+def test_icons_that_hold_their_own_names_may_be_read_without_them():
+    def icon(x, y):
+        name = Box(x + 20, y + 95, 50, 12)
+        return element(x, y, 90, 110, traits=frozenset({"icon"}), label_box=name)
+
+    icons = {name: icon(*GRID[name]) for name in ("n1", "n2", "n3", "n4")}
+    reference = reading()
+    for each in reference["elements"][1:5]:
+        each["rect"][3] = each["rect"][1] + 90
+    assert verdicts(judge(copy(**icons), reference)) == []
+
+
+def test_a_legend_may_be_read_under_its_heading():
+    heading = element(620, 10, 50, 14, role="text", label_box=Box(620, 10, 50, 14))
+    frame = element(600, 0, 120, 160, name="", role="container")
+    reference = reading()
+    reference["elements"].append({"id": "key", "name": "Legend", "rect": [600, 0, 720, 160]})
+    assert judge(copy(frame=frame, Legend=heading), reference).facts["faithful"]

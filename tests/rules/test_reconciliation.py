@@ -2,6 +2,7 @@ import json
 from hashlib import sha256
 
 import pytest
+from attrs import evolve
 from hypothesis import assume, given, strategies as st
 
 from helpers import native
@@ -373,7 +374,7 @@ def test_a_container_with_a_logo_takes_the_one_name_that_is_left_and_says_so():
     )
     report = SETS.check(diagram, expect=graph(nodes=[*NODES, "Cloud"])).reports[0]
     assert report.facts["reconciled"]
-    assert any("a logo cannot be read" in each.reason for each in report.not_run)
+    assert any("a picture cannot be read" in each.reason for each in report.not_run)
     assert not SETS.check(diagram, expect=graph(nodes=[*NODES, "Cloud", "lost"])).ok
     assert not SETS.check(diagram, expect=graph(("source", "lost", ""), nodes=[*NODES, "lost"])).ok
 
@@ -445,3 +446,22 @@ def test_in_count_mode_one_added_dropped_or_reversed_edge_is_caught(edges, edge)
         ([(target, source, meaning)], ["extra-edge", "missing-edge"]),
     ):
         assert fired(COUNTS.check(drawing(*edges, *drawn), expect=expected)) == wrong
+
+
+@pytest.mark.parametrize("node", [{"name": "GitLab"}, {"kind": "icon"}])
+def test_a_blank_icon_goes_by_its_kind_or_by_what_the_reader_knows_it_for(node):
+    icon = element(0, 200, 60, 60, name="", traits=frozenset({"icon"}))
+    expected = graph(("git", "source", "pushes"), nodes=["source", node | {"key": "git"}])
+    for edge, passes in ((("i", "source", "pushes"), True), (("source", "i", "pushes"), False)):
+        assert SETS.check(drawing(edge, nodes=["source"], i=icon), expect=expected).ok == passes
+
+
+def test_a_name_matches_wherever_its_lines_were_broken():
+    drawn = sketch(a=element(0, 0, 90, 40, name="ExternalSystems"))
+    assert SETS.check(drawn, expect=graph(nodes=["External Systems"])).ok
+
+
+def test_a_legend_is_no_node_in_a_format_that_states_its_roles():
+    legend = {"凡例": element(0, 200, 200, 100, role="container"), "step": (20, 240, 90, 40)}
+    drawn = evolve(drawing(SUPPLIES, EMITS, **legend), unstated=frozenset())
+    assert SETS.check(drawn, expect=graph(SUPPLIES, EMITS)).ok

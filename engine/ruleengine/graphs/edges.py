@@ -56,7 +56,7 @@ def passing_through(
     for edge in edges:
         add(edge)
     dropped, gone = list[Edge](), set[str]()
-    for thing in (thing for thing in things if thing.sort in ("mark", "tag")):
+    for thing in (thing for thing in things if thing.sort in ("mark", "tag", "table")):
         meeting = [number for number in at[thing.id] if number in kept]
         arms = [_arm(kept[number], thing) for number in meeting]
         pairs = _ways_through(arms, thing)

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from .._model import Box, Element, Link
 from .geometry import Geometry
 
-Sort = Literal["node", "container", "mark", "tag"]
+Sort = Literal["node", "container", "mark", "tag", "table"]
 """A `mark` is a step number, or a small shape with no name: a dot, a gateway, an event. A `tag`
-is a pill or a bare text that links run through, so that it may be the label of one line."""
+is a pill or a bare text that links run through, so that it may be the label of one line. A
+`table` has neither a name nor a link, so it may be only a remark."""
 
 
 class Thing(NamedTuple):
@@ -70,6 +71,8 @@ class Things:
         self.remarks: dict[str, Thing]
         """By a note's id, the thing that a plain line ties it to."""
         self.all, self.connections, self.remarks = assemble(cells := Cells(geometry))
+        self.legends = cells.legends
+        """The boxes of each legend's frame, heading and samples."""
         self.caveat = cells.caveat or geometry.caveat
         self._of = {cell.id: thing for thing in self.all for cell in thing.cells}
         self._members: dict[str | None, list[Thing]] = defaultdict(list)

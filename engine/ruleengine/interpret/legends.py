@@ -8,7 +8,8 @@ from .._index import Indices
 from .._model import Element
 from ..inputs.geometry import Geometry
 
-_HEADING = re.compile(r"\W*(?:(?:\w+ )?(?:l[eé]gend[ae]?|leyenda)\b|key:?$|凡例|图例|범례)", re.I)
+_WORDS = "l[eé]gend[ae]?|leyenda|convenciones|simbolog[ií]a|zeichenerklärung|легенда|обозначения"
+_HEADING = re.compile(rf"\W*(?:(?:\w+ )?(?:{_WORDS})\b|key:?$|凡例|图例|圖例|범례)", re.I)
 
 
 def legend_parts(geometry: Geometry) -> Indices:

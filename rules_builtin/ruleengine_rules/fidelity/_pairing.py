@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from attrs import evolve
 
-from ruleengine import Box, Element, Thing, Things, plain
+from ruleengine import Box, Element, Geometry, Thing, Things, plain
 from ruleengine.inputs import BoxIndex, Floats, bounds_of
+from ruleengine.interpret.things.cells import is_lifeline
 
 from ._fit import Fit, robust_fit
 from ._reading import Reading, Sighting
@@ -18,14 +19,23 @@ _FILLED = 0.7  # Of its box, by a shape whose outline is not known.
 _SHARED = 0.25  # Of the area round two boxes, for them to be in one place.
 
 
+class Ways(NamedTuple):
+    """What a person may have measured of one thing."""
+
+    body: Box
+    shapes: Box
+    captioned: Box
+    icon: Box
+    """Of bare text, its words. Of a lifeline, its head."""
+
+
 class Candidate(NamedTuple):
     """A thing, or a cell that a reading may list on its own."""
 
     element: Element
     names: tuple[str, ...]
     """Folded."""
-    boxes: tuple[Box, ...]
-    """What a person may have measured: its body, its icon, or all of it with its caption."""
+    boxes: Ways
     thing: Thing | None = None
 
 
@@ -34,11 +44,7 @@ class Pairing:
         self.reading, geometry = reading, things.geometry
         wholes = [_of_thing(thing, things) for thing in things.all if thing.box]
         bodies = {each.element.id for each in wholes}
-        cells = [
-            Candidate(cell, (_folded(cell.name),), (geometry.box(cell),))
-            for cell in geometry.elements
-            if cell.id not in bodies
-        ]
+        cells = [_of_cell(cell, geometry) for cell in geometry.elements if cell.id not in bodies]
         self.pairs: dict[str, Candidate] = {}
         """By the reading's id."""
         self._taken: set[str] = set()
@@ -75,11 +81,11 @@ class Pairing:
         read = defaultdict(list)
         named, called = (defaultdict[str, list[Candidate]](list) for _ in range(2))
         for sighting in self.reading.elements:
-            read[_folded(sighting.name or "")].append(sighting.id)
+            read[_folded(sighting.name or "").replace(" ", "")].append(sighting.id)
         for each in candidates:
             if each.element.id not in self._taken:
                 for rank, name in enumerate(each.names):
-                    (called if rank else named)[name].append(each)
+                    (called if rank else named)[name.replace(" ", "")].append(each)
         for bearers in (named, called):
             for name, ids in read.items():
                 is_sole = len(named[name]) + len(called[name]) == 1
@@ -91,7 +97,7 @@ class Pairing:
         if not left or (fit := self._fit()) is None:
             return
         places = [_placed(sighting, fit) for sighting in left]
-        boxes = [(each, box) for each in candidates for box in each.boxes]
+        boxes = [(each, box) for each in candidates for box in dict.fromkeys(each.boxes)]
         found = BoxIndex(bounds_of(box for _, box in boxes)).query(bounds_of(places))
         slack = self.reading.precision / fit.scale
         offers = (
@@ -104,30 +110,51 @@ class Pairing:
             self._pair(left[row].id, boxes[at][0])
 
     def _fit(self) -> Fit | None:
-        """Of the bodies that are paired so far."""
+        """Of those that are paired so far, measured in the way that suits the reading best."""
         paired = [each for each in self.reading.elements if each.id in self.pairs]
-        drawn = np.array([self.pairs[each.id].boxes[0].centre for each in paired]).reshape(-1, 2)
-        read = np.array([each.rect for each in paired], float).reshape(-1, 2, 2).mean(1)
-        return robust_fit(drawn, read, self.reading.precision)
+        read = np.array([each.rect for each in paired], float).reshape(-1, 2, 2)
+        fits = []
+        for way in dict.fromkeys(zip(*(self.pairs[each.id].boxes for each in paired), strict=True)):
+            drawn = bounds_of(way).reshape(-1, 2, 2)
+            if fit := robust_fit(drawn.mean(1), read.mean(1), self.reading.precision):
+                fits.append((np.abs(fit.scale * drawn + fit.offset - read).mean(), fit))
+        return min(fits, key=lambda each: each[0])[1] if fits else None
+
+
+def _of_cell(cell: Element, geometry: Geometry) -> Candidate:
+    """A legend's heading may stand for its frame."""
+    box, holder = geometry.box(cell), geometry.holders[geometry.row(cell)]
+    is_heading = cell.role == "text" and "legend" in cell.traits and holder >= 0
+    frame = geometry.boxes[holder] if is_heading else box
+    ink = cell.label_box if cell.role == "text" else None
+    return Candidate(cell, (_folded(cell.name),), Ways(box, box, frame, ink or box))
 
 
 def _of_thing(thing: Thing, things: Things) -> Candidate:
     geometry = things.geometry
     placed = [cell for cell in thing.cells if cell.id in geometry.position]
     shapes = [geometry.box(cell) for cell in placed if cell.role != "text" or cell is thing.element]
-    icons = [geometry.box(cell) for cell in placed if "icon" in cell.traits]
+    icons = [_artwork(cell, geometry.box(cell)) for cell in placed if "icon" in cell.traits]
     inks = [cell.label_box for cell in placed if cell.label_box]
-    boxes = (shapes[0], Box.union(shapes), Box.union((*shapes, *inks)), *icons[:1])
-    if thing.element.role == "text":
-        boxes += tuple(inks)
+    if is_lifeline(thing.element) and (head := thing.element.lettering.area):
+        icons = [head]
+    icon = next(iter(inks if thing.element.role == "text" else icons), shapes[0])
+    boxes = Ways(shapes[0], Box.union(shapes), Box.union((*shapes, *inks)), icon)
     first_lines = (line for cell in placed[:2] for line in cell.name.strip().splitlines()[:1])
     names = (*thing.names, *(line for line in first_lines if thing.name.startswith(plain(line))))
     element = evolve(thing.element, name=thing.name)
-    return Candidate(element, _distinct(map(_folded, names)), tuple(dict.fromkeys(boxes)), thing)
+    return Candidate(element, _distinct(map(_folded, names)), boxes, thing)
+
+
+def _artwork(icon: Element, box: Box) -> Box:
+    """Some icons are a square picture, and keep the foot of their box for their name."""
+    square = box._replace(height=box.width)
+    ink = icon.label_box
+    return square if ink and square.bottom <= ink.centre[1] < box.bottom else box
 
 
 def _measured(candidate: Candidate, sighting: Sighting, fit: Fit | None) -> Box:
-    body = candidate.boxes[0]
+    body = candidate.boxes.body
     if fit is None:
         return body
     read = _placed(sighting, fit)

@@ -105,7 +105,7 @@ def _is_minor(element: Element, overlay: Overlay) -> bool:
     if ref_of(element):
         return False
     if thing := overlay.things.of(element.id):
-        return thing.sort == "tag" or (thing.sort == "mark" and bool(thing.name))
+        return thing.sort in ("tag", "table") or (thing.sort == "mark" and bool(thing.name))
     box, legend = overlay.geometry.box(element), overlay.legend
     is_veil = element.paint.stroke == "none" and element.paint.opacity < 1
     is_remark = element.role in ("text", "decoration") and bool(element.name.strip())

@@ -80,8 +80,7 @@ class Overlay:
 
     @cached_property
     def legend(self) -> Box | None:
-        parts = [self.geometry.box(e) for e in self.geometry.elements if "legend" in e.traits]
-        return Box.union(parts) if parts else None
+        return Box.union(self.things.legends) if self.things.legends else None
 
     @cached_property
     def unmatched(self) -> list[Element]:

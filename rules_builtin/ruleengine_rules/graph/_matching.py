@@ -4,6 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
+from string import digits
 from typing import NamedTuple
 
 from ruleengine import Thing, plain
@@ -49,10 +50,11 @@ class Matching:
         """By a thing's id, the word of the graph that fits it."""
         ids = {self._thing_id(m): m.word for m in self.wanted.values() if m.by_id}
         known = {m.word for m in self.wanted.values() if not m.by_id}
-        words = {}
+        by_letters, words = {squeezed(word): word for word in sorted(known)}, {}
         for thing in self.things.all:
-            fitting = (word for word in thing.names or self._kinds(thing) if word in known)
-            if word := ids.get(thing.id) or next(fitting, None):
+            called = thing.names or self._kinds(thing)
+            fitting = (name if name in known else by_letters.get(squeezed(name)) for name in called)
+            if word := ids.get(thing.id) or next(filter(None, fitting), None):
                 words[thing.id] = word
         unused = sorted(known - set(words.values()))
         strays = [t for t in self.things.all if t.name and t.id not in words]
@@ -68,7 +70,8 @@ class Matching:
         if thing.pictured:
             return element.id, kind_of(thing)
         stated = element.id, plain(element.symbol), plain(element.kind)
-        return *stated, self._terminal(thing), element.shape, thing.sort
+        seen = "icon" if "icon" in element.traits else element.kind.rstrip(digits)  # "cylinder3"
+        return *stated, self._terminal(thing), seen, element.shape, thing.sort
 
     def _terminal(self, thing: Thing) -> str:
         ways = bool(self.things.outgoing(thing)), bool(self.things.incoming(thing))
@@ -76,8 +79,13 @@ class Matching:
         return {(True, False): "start", (False, True): "end"}.get(ways, "") if is_dot else ""
 
     def _guess_logos(self) -> None:
-        """A logo may spell a name that is nowhere else, if what the graph says of it holds."""
-        logos = {t.id: t for t in self.things.all if t.pictured and t.id not in self._words}
+        """A logo may spell a name that is nowhere else, if what the graph says of it holds.
+
+        So may a blank icon that has links, as a reader knows the product by its picture.
+        """
+        nodes = (t for t in self.things.all if t.id in self._observed.nodes and not t.name)
+        pictures = (t for t in nodes if t.pictured or "icon" in t.element.traits)
+        logos = {thing.id: thing for thing in pictures if thing.id not in self._words}
         found = set(self._words.values())
         unknown = [key for key, m in self.wanted.items() if m.word not in found and not m.by_id]
         ranks = {key: self._ranked(key, logos)[0][0] for key in unknown if logos}
@@ -86,7 +94,7 @@ class Matching:
         # With more bare names than logos, it is not known which of them is lost.
         for key in (*backed, *(bare if len(backed) + len(bare) <= len(logos) else ())):
             for score, logo in self._ranked(key, logos)[:1]:
-                if score or key in bare:
+                if score or (key in bare and logos[logo].pictured):
                     self._words[logos.pop(logo).id] = self.wanted[key].word
                     self.guessed.append(key)
 
@@ -117,7 +125,7 @@ class Matching:
         mention = self.wanted[key]
         for thing in things:
             self.keys[thing.id], self._placed[key] = key, thing
-            if thing.name and mention.word not in thing.names and not mention.by_id:
+            if thing.name and not (mention.by_id or _bears(thing, mention.word)):
                 self.slips[key] = thing
         if len({(thing.name, thing.holder) for thing in things if thing.name}) > 1:
             self.ambiguous[key] = list(things)
@@ -168,6 +176,15 @@ class Matching:
             if key not in self._placed and mention.inside and strays[mention.word]:
                 self._take(key, [thing := strays[mention.word].pop()])
                 self.slips[key] = thing
+
+
+def squeezed(text: str) -> str:
+    """A picture does not show whether a line was broken at a space."""
+    return "".join(text.split())
+
+
+def _bears(thing: Thing, name: str) -> bool:
+    return squeezed(name) in map(squeezed, thing.names)
 
 
 def _near_names(words: Sequence[str], things: Sequence[Thing]) -> dict[str, str]:

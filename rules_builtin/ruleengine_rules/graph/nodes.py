@@ -36,7 +36,7 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     slips, names = comparison.matching.slips, each_of(missing, count)
     yield from tally("missing_nodes", sorted([*names, *slips]), len(each_of(expected, count)))
     if guessed := comparison.matching.guessed:
-        yield NotJudged(f"a logo cannot be read, so one was taken for: {', '.join(guessed)}")
+        yield NotJudged(f"a picture cannot be read, so one was taken for: {', '.join(guessed)}")
     for key, thing in sorted(slips.items()):
         wanted = comparison.matching.wanted[key]
         problem, correction = f'the nearest name is "{thing.name}"', "make the two names agree"

@@ -9,8 +9,9 @@ from attrs import evolve
 from ..._model import Box, Element, Link
 from ..._wording import plain
 from ...inputs.things import Connection, Sort, Thing
-from .cells import BAR, Cells, is_shown, join_parts, stacked_compartments
+from .cells import BAR, Cells, is_lifeline, is_shown, join_parts, stacked_compartments
 from .ends import Ends, may_be_divider
+from .lifelines import join_lifelines
 from .link_labels import link_words
 from .titles import find_titles, is_logo, is_next_line
 from .wording import is_feature, is_step_number, names_and_features
@@ -28,8 +29,10 @@ def assemble(cells: Cells) -> tuple[list[Thing], list[Connection], dict[str, Thi
             cells.join(lower, upper)
     links = _links(cells)
     ends = Ends(cells, links)
+    lifelines = join_lifelines(ends)
     ties = {row: tie for row in range(len(links)) if (tie := _note_and_subject(ends, row))}
-    rows = [row for row in range(len(links)) if row not in ties and _states_something(ends, row)]
+    rows = [row for row in range(len(links)) if row not in ties and row not in lifelines]
+    rows = [row for row in rows if _states_something(ends, row)]
     reached = Counter(cell.id for r in rows for side in (0, 1) if (cell := ends.on.get((r, side))))
     _join_ornaments(cells, reached)
     things = {thing.id: thing for thing in _things(cells, reached)}
@@ -174,6 +177,9 @@ def _things(cells: Cells, reached: Mapping[str, int]) -> Iterator[Thing]:
         others = [cell for cell in worded if cell.role != "attachment" or "row" in cell.traits]
         names, features = names_and_features(heading, list(_by_row(others)))
         sort = "container" if body.id in zones else _sort(body, names, cells, reached[body.id])
+        is_bare_table = not heading and others and all("row" in cell.traits for cell in others)
+        if is_bare_table and not reached[body.id]:
+            sort = "table"
         yield Thing(
             body,
             (body, *parts[body.id]),
@@ -194,12 +200,15 @@ def _by_row(texts: Sequence[Element]) -> Iterator[Element]:
 
 
 def _sort(body: Element, names: Sequence[str], cells: Cells, links: int) -> Sort:
+    if is_lifeline(body):
+        return "node"
     box, is_icon = cells.box(body), "icon" in body.traits
     if body.id not in cells.boxes:
         return "container" if body.role == "container" else "node"
     if not names:
         is_small = cells.is_symbol(body) or min(box[2:]) <= BAR
-        if (is_small and not is_icon) or body.shape == "diamond":
+        is_dot_or_bar = is_small and body.shape in ("ellipse", "rectangle")
+        if (is_dot_or_bar and not is_icon) or body.shape == "diamond":
             return "mark"
     elif is_step_number(names[0]) and body.shape == "ellipse" and max(box[2:]) <= 1.5 * _TAG:
         return "node" if links else "mark"

@@ -11,6 +11,7 @@ from ..._index import CROWDED, BoxIndex, Indices, bounds_of
 from ..._model import Box, Element, Item, Link
 from ...inputs.geometry import Geometry
 from ...inputs.routes import Routes
+from ..legends import legend_parts
 
 # Sizes in pixels, from published diagrams.
 SYMBOL = 64  # A blank shape up to this size is a symbol, and no card.
@@ -31,6 +32,8 @@ class Cells:
         self.boxes = {element.id: geometry.box(element) for element in geometry.elements}
         self.linked = {end for k in diagram.links if is_shown(k) for end in (k.source, k.target)}
         self.legends = [self.boxes[e.id] for e in geometry.elements if "legend" in e.traits]
+        # A format that states its roles has no legend inferred, but a reader still sees one.
+        self.legends += (geometry.boxes[row] for row in legend_parts(geometry).tolist())
         in_legend = {geometry.elements[row].id for row in self.in_legend(list(self.boxes.values()))}
         extents = [Box.union(filter(None, (self.box(e), e.label_box))) for e in geometry.elements]
         covered = geometry.covered(geometry.elements, extents)
@@ -167,13 +170,25 @@ def join_parts(cells: Cells) -> None:
         is_blank = not cell.name.strip()
         if host and "row" in cell.traits:
             cells.join(cell, host)
+        elif is_blank and (lifeline := _lifeline_under(cell, cells)):
+            cells.join(cell, lifeline)
         elif is_blank and holder and cells.is_symbol(holder):
             cells.join(cell, holder)
         elif host and is_blank and cell.inferred.get("host") == "stack":
             cells.join(cell, host)
     for cell in cells.by_id.values():  # A table's row may be unpainted, and still hold cells.
-        if "row" in cell.traits and (host := cells.host_of(cell)):
-            cells.join(cell, host)
+        if "row" in cell.traits and (table := cells.by_id.get(cell.host or cell.parent or "")):
+            cells.join(cell, table)
+
+
+def _lifeline_under(cell: Element, cells: Cells) -> Element | None:
+    around = cells.by_id.get(cell.parent or ""), cells.holder.get(cell.id)
+    return next((each for each in around if each and is_lifeline(each)), None)
+
+
+def is_lifeline(cell: Element) -> bool:
+    """Of its box only a head at the top is drawn, and a line down the middle."""
+    return "open-sided" in cell.traits and cell.role == "container" and bool(cell.lettering.area)
 
 
 def stacked_compartments(cells: Cells) -> Iterator[tuple[Element, Element]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import shapely
 
 from ..._model import Box, Element, Link, Point
-from .cells import Cells
+from .cells import Cells, is_lifeline
 
 # Distances in pixels, from published diagrams.
 _TOUCH = 4  # An end is on a line or a border.
@@ -38,12 +38,13 @@ class Ends:
         self.headed: dict[int, int] = {}
         """For a plain line that runs into an arrow and shares its head, the side that does."""
         loose = [end for end in self._unattached() if len(links[end[0]].points) > 1]
-        offers, junctions = self._offers(loose), self._junctions(loose)
+        junctions = self._junctions(loose)
+        on_links = {end for end, _ in junctions}
+        offers = self._offers(loose, on_links)
         self._take(offers, close_only=True)
         self._follow(junctions)
         self._take(offers, close_only=False)
         self._follow(junctions)
-        on_links = {end for end, _ in junctions}
         self._point_into([end for end in loose if end not in self.on and end not in on_links])
 
     def _unattached(self) -> Iterator[End]:
@@ -70,7 +71,7 @@ class Ends:
         share = _AIMED / math.dist(before, tip)
         return tip[0] + (tip[0] - before[0]) * share, tip[1] + (tip[1] - before[1]) * share
 
-    def _offers(self, loose: Sequence[End]) -> dict[End, list[_Offer]]:
+    def _offers(self, loose: Sequence[End], on_links: set[End]) -> dict[End, list[_Offer]]:
         """For each loose end the wholes that it may mean, the likeliest first."""
         if not loose:
             return {}
@@ -90,7 +91,9 @@ class Ends:
             group = cells.boxes.get((link.source, link.target)[end[1]] or "")
             in_group = bool(group and group.holds(box, _TOUCH))
             is_text = whole.role == "text"
-            is_close = in_group or gap <= (_TOUCH if is_zone or is_text else _NEAR)
+            # An arrow that runs into a line joins that, and not a box that it passes.
+            must_touch = is_zone or is_text or (end in on_links and not is_aimed)
+            is_close = in_group or gap <= (_TOUCH if must_touch else _NEAR)
             if may_be_divider(link):
                 if gap > _NEAR or not (is_aimed or gap <= 1) or is_text:
                     continue
@@ -105,7 +108,10 @@ class Ends:
         """Each cell's box, and that of its caption."""
         cells = self.cells
         for cell in (*cells.shapes, *cells.texts):
-            if cell.id in cells.boxes and not _labels_a_link(cell, cells):
+            if is_lifeline(cell) and (head := cell.lettering.area):
+                line = cells.box(cell)._replace(x=head.centre[0], width=0)
+                yield from ((cell, head), (cell, line))
+            elif cell.id in cells.boxes and not _labels_a_link(cell, cells):
                 yield cell, cells.box(cell)
                 if cell.lettering.caption and cell.label_box and cell.role != "container":
                     yield cell, cell.label_box

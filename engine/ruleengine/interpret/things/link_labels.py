@@ -8,7 +8,7 @@ from ..._wording import plain
 from .cells import Cells
 from .wording import is_step_number
 
-_BESIDE = 30  # How far from its link a loose label stands, in pixels.
+_BESIDE = 30  # How far from its link a loose label stands, in pixels; or twice its font size.
 _TIE = 0.5  # Links that share a stretch are equally near.
 
 Words = tuple[str, ...]
@@ -51,13 +51,18 @@ def _nearest_words(
         or "pill" in cell.traits
         or is_step_number(cell.name)
     ]
-    near = cells.near_links([*map(cells.box, loose)], links, _BESIDE)
+    near = cells.near_links([*map(cells.box, loose)], links, 2 * _BESIDE)
+    near = [(at, row, gap) for at, row, gap in near if gap <= _reach(loose[at])]
     least = {at: gap for at, _, gap in sorted(near, key=lambda each: -each[2])}
     beside = defaultdict(list)
     for at, row, gap in near:
         if gap <= least[at] + _TIE:
             beside[row].append(plain(loose[at].name))
     return beside
+
+
+def _reach(text: Element) -> float:
+    return max((_BESIDE, *(2 * run.size for run in text.lettering.runs)))
 
 
 def _on_shared_stretches(

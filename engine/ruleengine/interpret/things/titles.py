@@ -32,6 +32,7 @@ def find_titles(cells: Cells) -> None:
     titles.find_captions([shape for shape in solid if shape.id not in cells.pictured])
     titles.find_captions(cells.anchors)
     cells.shapes += filter(cells.is_named, cells.anchors)
+    titles.find_second_captions([s for s in blank if "icon" in s.traits and cells.is_named(s)])
 
 
 class _Titles:
@@ -66,8 +67,17 @@ class _Titles:
             if not cells.is_named(shapes[row]) and cells.is_whole(texts[at]):
                 self._name(shapes[row], texts[at])
 
+    def find_second_captions(self, icons: Sequence[Element]) -> None:
+        """An icon may have its product's name just above it, as well as its own name below."""
+        cells, texts = self.cells, [text for text in self.texts if self.cells.is_whole(text)]
+        boxes, inks = [*map(cells.box, icons)], [*map(cells.box, texts)]
+        for row, at in cells.meeting(boxes, inks, _IN_LINE):
+            box, ink = boxes[row], inks[at]
+            if ink.centre[1] < box.y and abs(ink.centre[0] - box.centre[0]) <= _IN_LINE:
+                cells.join(texts[at], icons[row])
+
     def find_plates(self, zones: Sequence[Element]) -> None:
-        """A title may be a low box or a text that sits on its zone's top border."""
+        """A title may be a low box on its zone's top border, or a text that stands on that."""
         cells = self.cells
         plates = [
             cell
@@ -78,9 +88,10 @@ class _Titles:
             if cell.traits.isdisjoint(("icon", "pill"))
         ]
         tops = [cells.box(zone)._replace(height=0) for zone in zones]
-        for row, at in cells.meeting(tops, [*map(cells.box, plates)], 2):
+        for row, at in cells.meeting(tops, [*map(cells.box, plates)], _IN_LINE):
             top, box = tops[row], cells.box(plates[at])
             is_on_border = box.y < top.y - 2 and top.x - 2 <= box.x and box.right <= top.right + 2
+            is_on_border &= plates[at].role == "text" or box.bottom >= top.y - 2
             is_free = cells.is_whole(plates[at]) and not cells.is_named(zones[row])
             if is_on_border and is_free:
                 self._name(zones[row], plates[at])
@@ -93,7 +104,7 @@ class _Titles:
         at_top = [c for c in inside if cells.box(c).y - frame.y <= _MARGIN]
         heading = next((cell for cell in at_top if cell.role == "text"), None)
         emblem = next((cell for cell in at_top if self._is_emblem(cell, frame)), None)
-        if len(members) == 1 and cells.is_symbol(members[0]) and not texts:
+        if len(members) == 1 and self._is_label_of(members[0], shape) and not texts:
             self._take_name(shape, members[0])
         elif texts and not members:
             self._name(shape, texts[0])
@@ -104,10 +115,16 @@ class _Titles:
         elif logos := [cell for cell in at_top if is_logo(cell, cells.box(cell))]:
             cells.join(logos[0], shape)
             cells.pictured.add(shape.id)
-        elif crest := [cell for cell in at_top if self._is_crest(cell, frame)]:
+        elif crest := [cell for cell in inside if self._is_crest(cell, frame)]:
             self._take_name(shape, crest[0])
         elif outlying := [text for text in texts if _hugs(cells.box(text), frame)]:
             self._name(shape, outlying[0])
+
+    def _is_label_of(self, member: Element, shape: Element) -> bool:
+        """Its one member is a symbol, or a plate that no link reaches though one reaches it."""
+        linked = self.cells.linked
+        is_plate = self.cells.box(member).height <= _PLATE and member.id not in linked
+        return self.cells.is_symbol(member) or (is_plate and shape.id in linked)
 
     def _is_member(self, cell: Element) -> bool:
         cells = self.cells
@@ -130,11 +147,13 @@ class _Titles:
         return max(box.x - frame.x, box.y - frame.y) <= _MARGIN / 2
 
     def _is_crest(self, cell: Element, frame: Box) -> bool:
-        """A named icon or plate that stands in the middle of the top, with no link of its own."""
+        """An unlinked, named icon in the middle of the top or the foot, or a plate at the top."""
         box = self.cells.box(cell)
         is_centred = abs(box.centre[0] - frame.centre[0]) <= 2 * _IN_LINE
         is_plate = box.height <= _PLATE and box.y - frame.y <= _NEXT_LINE
-        is_free = ("icon" in cell.traits or is_plate) and cell.id not in self.cells.linked
+        is_outermost = min(box.y - frame.y, frame.bottom - box.bottom) <= _MARGIN
+        is_icon = "icon" in cell.traits and is_outermost
+        is_free = (is_icon or is_plate) and cell.id not in self.cells.linked
         return is_centred and is_free and self.cells.is_named(cell)
 
     def _name(self, shape: Element, text: Element) -> None:

@@ -44,9 +44,10 @@ def names_and_features(
 
 
 def _larger_opening(cell: Element) -> str:
-    """The lines that a label starts with, if they are set larger than all of its others."""
+    """The lines that a label starts with, if they are set larger or bolder than its others."""
     runs = cell.lettering.runs
-    count = next((n for n, run in enumerate(runs) if run.size < runs[0].size), 0)
+    weights = [(run.size, run.bold) for run in runs]
+    count = next((n for n, weight in enumerate(weights) if weight < weights[0]), 0)
     opening, said = "".join("".join(run.text for run in runs[:count]).split()), []
     for line in _lines(cell.name):
         said.append(line)
