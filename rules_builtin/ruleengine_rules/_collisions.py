@@ -94,7 +94,7 @@ class _Work:
                 yield from self.grow(element, sizes[0]) if sizes else ()
             case "overlap", [first, second]:
                 yield from self._part(first, second)
-            case "hidden-element", [*hidden, cover]:
+            case "hidden-element", [*hidden, cover] if finding.severity != "info":  # No leftovers.
                 yield from self._uncover(hidden, cover, finding.edits)
             case "outside-container", [child, container]:
                 yield from self._bring_in(child, container)

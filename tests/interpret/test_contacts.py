@@ -229,6 +229,15 @@ MEANT = {
         drawn(old=text(20, 20, 60, 14), patch=element(*A, role="decoration", paint=WHITE), **new)
         for new in ({"new": text(22, 20, 60, 14)}, {})
     ],
+    "faded": [
+        drawn(
+            PAYS,
+            **ENDS,
+            it=element(*ON_LINK, order=1),
+            veil=zone(200, 0, 200, 90, order=2, paint=paint),
+        )
+        for paint in (Paint("#FFFFFF", "none", opacity=0.8), Paint("#FFFFFF", "none", opacity=0.3))
+    ],
     "ornament": [
         drawn(art=element(*A, **fields, paint=Paint("none", "#000000")), it=text(100, 20, 60, 14))
         for fields in ({"role": "decoration", "name": ""}, {"role": "container"})

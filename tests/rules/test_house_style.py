@@ -201,6 +201,7 @@ def test_a_box_that_is_fitted_over_several_replaces_them(height, severity):
     file = model(*old, box("Both", 0, 0, width=148, height=height)).encode()
     findings = Engine().check(file).findings
     assert [f.severity for f in findings if f.rule == "hidden-element"] == [severity]
+    assert fix(file).changed == (severity == "error")
 
 
 def test_a_font_in_markup_is_reported_and_not_edited():

@@ -15,6 +15,7 @@ from .titles import lines_of
 from .verdicts import Contact, Reasons
 
 _THREADED = 6  # How far from its middle a link may pass through a symbol that was placed by eye.
+_VEIL = 0.7  # What lies under a fill of this opacity is only a ghost.
 _SPAN = 2  # A bus is at least this many times as long as a box that is linked across it.
 
 
@@ -54,6 +55,21 @@ def own_end(pair: Pair) -> bool:
 def backdrop(pair: Pair) -> bool:
     """A node that lies behind others is crossed as a container is, whatever its notation says."""
     return bool(pair.geometry.shows_members[pair.geometry.row(pair.element)])
+
+
+@REASONS.add("meant")
+def faded(pair: Pair) -> bool:
+    """A veil is laid over the node, to show that it plays no part in this view."""
+    geometry, row = pair.geometry, pair.geometry.row(pair.element)
+    _, rows = geometry.index.query(geometry.bounds[[row]])
+    rows = rows[geometry.orders[rows] > geometry.orders[row]]
+    paints = (
+        geometry.elements[at].paint for at in rows[geometry.holds(rows, np.full(len(rows), row))]
+    )
+    return any(
+        p.fill not in (None, "none") and p.stroke == "none" and _VEIL <= p.opacity < 1
+        for p in paints
+    )
 
 
 @REASONS.add("meant")
