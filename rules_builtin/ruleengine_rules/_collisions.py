@@ -9,7 +9,7 @@ from ruleengine import Board, Box, Edit, Element, Link, Resize, Role, SetStyle, 
 from ruleengine.layout.blemishes import disturbed_links, is_plainly_untidy, near_misses, poor_fits
 from ruleengine.layout.labels import labels_on
 from ruleengine.layout.needs import Apart, Inside, Need, OnThePage
-from ruleengine.layout.nudging import company_of, moves, nudge
+from ruleengine.layout.nudging import Nudge, company_of, moves, nudge
 from ruleengine.layout.shapes import footprint
 from ruleengine.layout.surroundings import is_solid, is_stuck, written_on
 from ruleengine.layout.tidying import tidy
@@ -136,7 +136,7 @@ class _Work:
         return element.host in self._board.links if element else id in self._board.links
 
     def _cheapest(
-        self, *nudges: "tuple[float, list[Edit]] | None", at_most: float = _DEAR_NUDGE
+        self, *nudges: Nudge | None, at_most: float = _DEAR_NUDGE
     ) -> list[list[Edit]]:
         """The cheapest of some nudges, in a list. The list is empty if none will do."""
         allowed = [
@@ -157,14 +157,20 @@ class _Work:
             return
         for member, container in ((first, second), (second, first)):
             is_zone = container.role == "container" and member.role != "container"
+            if "exclusive" in member.traits & container.traits:  # It holds only its own.
+                is_zone &= member in board.family(container.id)
             if is_zone and board.box(container).holds(Box(*board.box(member).centre, 0, 0)):
                 yield from self._bring_in(member, container)
                 return
-        steps = self._cheapest(
-            nudge(board, second, _DEAR_NUDGE, [first]), nudge(board, first, _DEAR_NUDGE, [second])
-        )
+        steps = self._cheapest(self._step_off(second, first), self._step_off(first, second))
         self.needs += [] if steps else [need]
         yield from steps
+
+    def _step_off(self, element: Element, other: Element) -> Nudge | None:
+        """It stays in the container that it is drawn in, unless that is what it must leave."""
+        home = self._board.elements.get(element.parent or "")
+        into = home if element.container == other.id else None
+        return nudge(self._board, element, _DEAR_NUDGE, [other], into)
 
     def _uncover(
         self, hidden: list[Element], cover: Element, edits: Sequence[Edit]
