@@ -135,9 +135,7 @@ class _Work:
         element = self._board.elements.get(id)
         return element.host in self._board.links if element else id in self._board.links
 
-    def _cheapest(
-        self, *nudges: Nudge | None, at_most: float = _DEAR_NUDGE
-    ) -> list[list[Edit]]:
+    def _cheapest(self, *nudges: Nudge | None, at_most: float = _DEAR_NUDGE) -> list[list[Edit]]:
         """The cheapest of some nudges, in a list. The list is empty if none will do."""
         allowed = [
             each for each in nudges if each and each[0] <= at_most and self._board.allows(each[1])

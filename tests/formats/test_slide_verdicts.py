@@ -22,6 +22,17 @@ MEANT = {
         shape("API", (400, 80, 90, 200)),
         connector("Call", (260, 140, 152, 0)),
     ],
+    "a link through a cloud": [
+        A,
+        shape("Internet", (380, 90, 200, 140), preset="cloud", **CENTRED),
+        shape("Billing", (700, 100, 160, 80)),
+        connector("Call", (260, 140, 440, 0), ("Orders", 3), ("Billing", 1)),
+    ],
+    "a title on the upper of two bands": [
+        shape("Old band", (0, 0, 1280, 90), ""),
+        shape("New band", (0, 0, 1280, 100), ""),
+        text_box("Title", (40, 30, 400, 40)),
+    ],
     "a Venn diagram": [
         shape(name, (x, 100, 200, 200), preset="ellipse", **CENTRED)
         for name, x in (("Speed", 100), ("Price", 240))

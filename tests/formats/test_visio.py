@@ -346,3 +346,11 @@ def test_a_separator_in_a_list_joins_nothing(engine):
 def test_a_multiplicity_on_a_large_panel_does_not_name_it(engine):
     data = drawing(box(1, 0, 0, 600, 300), shape(2, at(500, 200, 60, 30), text="1..*"))
     assert engine.read(data)[0].elements[0].name == ""
+
+
+def test_compartments_that_make_up_a_rectangle_are_one_solid_box():
+    tiles = [
+        shape(n, at(0, y, 120, h, inside=90), RECTANGLE) for n, y, h in ((2, 0, 30), (3, 30, 60))
+    ]
+    item = read(drawing(shape(1, at(100, 100, 120, 90), members=tiles, Type="Group")))["Sheet.1"]
+    assert (item.shape, item.is_opaque) == ("rectangle", True)

@@ -37,9 +37,13 @@ def with_ends(diagram: Diagram) -> Diagram:
 
 
 def _is_drawn_line(link: Link, ends: list[Element | None]) -> bool:
-    """With no head and no glue, it is a rule, an axis or a leader, unless it joins two shapes."""
+    """With no head and no glue, it is a rule, an axis or a leader, unless it joins two things."""
     is_bare = not (link.source or link.target or any(link.headed))
-    return is_bare and not all(end and end.role != "text" for end in ends)
+    return is_bare and not all(end and _is_a_thing(end) for end in ends)
+
+
+def _is_a_thing(element: Element) -> bool:
+    return element.role != "text" and (bool(element.name) or "icon" in element.traits)
 
 
 def with_arrows_joined(diagram: Diagram) -> Diagram:

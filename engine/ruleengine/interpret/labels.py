@@ -39,7 +39,7 @@ def _is_remark(text: Element, shape: Element) -> bool:
 
 
 def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
-    """Each text goes to the smallest shape behind its centre, if it reads as part of that."""
+    """Each text goes to the smallest shape that shows behind its centre, if it reads as part of that."""
     texts = [e for e in geometry.elements if e.role == "text" and e.label_box]
     centres = bounds_of(Box(*geometry.box(text).centre, 0, 0) for text in texts)
     asked, rows = geometry.index.query(centres)
@@ -51,6 +51,10 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
     asked, rows = asked[behind], rows[behind]
     on = shapely.contains_xy(geometry.outlines[rows], *centres[asked, :2].T)
     asked, rows = asked[on], rows[on]
+    lowest_seen = np.full(len(texts), -np.inf)
+    np.fmax.at(lowest_seen, asked, np.where(geometry.opaque[rows], geometry.orders[rows], -np.inf))
+    seen = geometry.orders[rows] >= lowest_seen[asked]
+    asked, rows = asked[seen], rows[seen]
     largest_first = np.argsort(-geometry.areas[rows], kind="stable")
     smallest = dict(zip(asked[largest_first].tolist(), rows[largest_first].tolist(), strict=True))
     zones = set(geometry.holders[geometry.where(lambda e: e.role == "node")].tolist())

@@ -191,20 +191,25 @@ class _RoleFinder:
         self._assign("container", is_panel & geometry.can_hold, "blank-panel")
 
     def find_bundle_frames(self) -> None:
-        """An outline with no link of its own, laid across several links, names them together."""
+        """An outline with no link of its own, laid across several links, names them together.
+
+        A cloud that even one link passes through is the network that carries it.
+        """
         geometry = self.geometry
         tables = {e.host or e.parent for e in geometry.elements}  # A class with rows is solid.
         hollow = (
             geometry.where(lambda e: e.paint.fill == "none" and e.id not in tables) & ~self.icon
         )
-        rows = np.flatnonzero(self.undecided & hollow & self.labelled & ~self.linked)
+        cloud = geometry.where(lambda e: e.symbol.lower() == "cloud")
+        rows = np.flatnonzero(self.undecided & (hollow & self.labelled | cloud) & ~self.linked)
         if not len(rows):
             return
         routes = Routes(geometry, geometry.diagram.links)
         asked, segments = routes.near(geometry.bounds[rows])
         rows, links = np.unique((rows[asked], routes.owners[segments]), axis=1)
         crossed = rows[shapely.crosses(routes.lines[links], geometry.outlines_of(rows))]
-        self._assign("container", np.bincount(crossed, minlength=len(hollow)) > 1, "across-links")
+        counts = np.bincount(crossed, minlength=len(hollow))
+        self._assign("container", counts >= np.where(cloud, 1, 2), "across-links")
 
     def find_decoration(self) -> None:
         """What has no label and no link says nothing that could be lost."""

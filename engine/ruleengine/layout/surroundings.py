@@ -115,7 +115,8 @@ def written_on(board: Board, text: Element) -> Element | None:
     under = (e for e in board.near(middle) if isinstance(e, Element) and e.role != "text")
     behind = (e for e in under if not e.paints_over(text))
     shapes = [e for e in behind if board.box(e).holds(middle) and board.box(e).area > words.area]
-    return min(filter(_has_borders, shapes), key=lambda e: board.box(e).area, default=None)
+    ranks = {e.id: (board.box(e).area, e.id != text.host) for e in shapes}
+    return min(filter(_has_borders, shapes), key=lambda e: ranks[e.id], default=None)
 
 
 def path_of(link: Link) -> Sequence[Point]:

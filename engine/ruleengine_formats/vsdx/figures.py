@@ -15,6 +15,7 @@ from .shapes import Shape
 
 _LEAST_ENCLOSED = 0.45  # A diamond or a triangle encloses half of its box.
 _BODY_SHARE = 0.85  # A part that covers so much of the whole gives it its outline and its paint.
+_TILING_SLACK = 0.01
 
 
 class Part(NamedTuple):
@@ -107,6 +108,8 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
     elif any(own.holds(stated, 1) and stated.holds(own, 1) for own in boxes):
         box = stated  # What stands out from its face is a shadow, or the depth of a 3-D box.
     bodies = [part for part, own in zip(parts, boxes, strict=True) if _is_body(part, own, box)]
+    if not bodies and (tile := _largest_tile(parts, box)):
+        return Figure(box, rotation, Outline("rectangle"), tile.paint, parts)
     if not bodies:
         return Figure(box, rotation, Outline(), _paint_without_a_body(parts), parts)
     # The topmost that is filled. One of several paths may be a mere ring, so it comes second.
@@ -126,6 +129,14 @@ def _is_body(part: Part, own: Box, whole: Box) -> bool:
         return False
     enclosed = (area_of(path.points) for path in part.paths if path.closed)
     return max(enclosed, default=whole.area) >= _LEAST_ENCLOSED * whole.area
+
+
+def _largest_tile(parts: Sequence[Part], whole: Box) -> Part | None:
+    """Of filled compartments that make up one rectangle, as those of a class do."""
+    tiles = [part for part in parts if part.paint.fill != "none" and len(part.paths) == 1]
+    areas = [area_of(tile.paths[0].points) for tile in tiles]
+    is_tiled = tiles and abs(sum(areas) - whole.area) <= _TILING_SLACK * whole.area
+    return tiles[areas.index(max(areas))] if is_tiled else None
 
 
 def _body_beside_a_tab(boxes: Sequence[Box], whole: Box) -> Box | None:

@@ -164,7 +164,10 @@ def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
     for run, row in _layers_in_sight(labels):
         layer = geometry.elements[row]
         shades[run] = _painted_over(shades[run], layer, middles[run], labels.owners[owners[run]])
+    page = geometry.diagram.page if geometry.diagram.cropped else None
     for number in np.flatnonzero(labels.read).tolist():
+        if page and not page.holds(Box(*middles[number], 0, 0)):
+            continue
         each = labels.runs[number]
         mask = each.background or "none"
         yield owners[number], each, shades[number] if mask == "none" else known(mask)

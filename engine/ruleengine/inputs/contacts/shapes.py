@@ -216,7 +216,8 @@ def laid_on(pair: Pair) -> bool:
     """A tag, an icon or a band lies on a box, and all words can still be read."""
     lower, upper = sorted((pair.larger, pair.smaller), key=lambda each: each.order or 0)
     is_free = not pair.geometry.is_linked(upper)
-    ratio = _TAG_RATIO if is_free or "icon" in upper.traits else 2 * _ZONE_RATIO
+    is_slight = is_free or "icon" in upper.traits or not upper.name
+    ratio = _TAG_RATIO if is_slight else _ZONE_RATIO
     is_tag = upper is pair.smaller and pair.differ_by(ratio)
     is_ornament = "icon" in upper.traits - lower.traits or is_bar(pair.geometry.box(upper))
     is_unlike = is_free and is_ornament and not are_alike(*pair.boxes)
