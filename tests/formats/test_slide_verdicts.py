@@ -1,7 +1,7 @@
 """What people draw on slides on purpose passes, and what they draw by mistake is mended."""
 
 import pytest
-from decks import connector, deck, fill, items, shape, text_box
+from decks import connector, deck, fill, items, page, shape, text_box
 
 from ruleengine import Source, fix
 
@@ -68,6 +68,17 @@ def test_text_that_runs_off_the_slide_is_shrunk_unless_it_would_be_too_small(
 def test_a_box_with_no_room_to_grow_has_its_text_shrunk(engine):
     full = shape("Full", (10, 10, 280, 180), "\n".join(["A point"] * 9), run='sz="1800"')
     assert fix(Source("a.pptx", deck(full, size=(300, 200))), engine=engine).result.ok
+
+
+def test_white_text_on_a_picture_for_a_background_is_not_judged_against_white(engine):
+    title = text_box("Title", (50, 50, 400, 60)).replace(
+        '"1200"/>', f'"1200">{fill("FFFFFF")}</a:rPr>'
+    )
+    on_white = page([title])
+    on_picture = on_white.replace("<p:cSld>", "<p:cSld><p:bg><p:bgPr><a:blipFill/></p:bgPr></p:bg>")
+    decks = (deck(parts={"ppt/slide0.xml": slide}) for slide in (on_white, on_picture))
+    found = [errors(engine.check(Source("a.pptx", data))) for data in decks]
+    assert found == [{"low-contrast"}, set()]
 
 
 def test_a_frame_on_the_master_lends_no_colour_to_what_is_inside_it(engine):

@@ -354,3 +354,15 @@ def test_compartments_that_make_up_a_rectangle_are_one_solid_box():
     ]
     item = read(drawing(shape(1, at(100, 100, 120, 90), members=tiles, Type="Group")))["Sheet.1"]
     assert (item.shape, item.is_opaque) == ("rectangle", True)
+
+
+def test_a_frame_hides_nothing_that_is_inside_it():
+    rim = (0, 0), (1, 0), (1, 1), (0, 1), (0, 0)
+    hole = [(0.1 + 0.8 * x, 0.1 + 0.8 * y) for x, y in rim]
+    rows = [
+        row("RelLineTo" if n % 5 else "RelMoveTo", X=x, Y=y)
+        for n, (x, y) in enumerate([*rim, *hole])
+    ]
+    assert (
+        read(drawing(shape(1, at(0, 0, 300, 300), geometry(*rows))))["Sheet.1"].paint.fill == "none"
+    )

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import shapely
 
-from .._index import bounds_of
+from .._index import Indices, bounds_of
 from .._model import Box, Diagram, Element, Item, Lettering
 from ..inputs.geometry import Geometry
 from ..inputs.routes import Routes
@@ -39,7 +39,7 @@ def _is_remark(text: Element, shape: Element) -> bool:
 
 
 def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
-    """Each text goes to the smallest shape that shows behind its centre, if it reads as part of that."""
+    """Each text goes to the smallest shape seen behind its centre, if it reads as part of that."""
     texts = [e for e in geometry.elements if e.role == "text" and e.label_box]
     centres = bounds_of(Box(*geometry.box(text).centre, 0, 0) for text in texts)
     asked, rows = geometry.index.query(centres)
@@ -50,11 +50,7 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
     behind &= ~is_highlight | geometry.linked[rows]
     asked, rows = asked[behind], rows[behind]
     on = shapely.contains_xy(geometry.outlines[rows], *centres[asked, :2].T)
-    asked, rows = asked[on], rows[on]
-    lowest_seen = np.full(len(texts), -np.inf)
-    np.fmax.at(lowest_seen, asked, np.where(geometry.opaque[rows], geometry.orders[rows], -np.inf))
-    seen = geometry.orders[rows] >= lowest_seen[asked]
-    asked, rows = asked[seen], rows[seen]
+    asked, rows = _in_sight(geometry, asked[on], rows[on])
     largest_first = np.argsort(-geometry.areas[rows], kind="stable")
     smallest = dict(zip(asked[largest_first].tolist(), rows[largest_first].tolist(), strict=True))
     zones = set(geometry.holders[geometry.where(lambda e: e.role == "node")].tolist())
@@ -74,6 +70,14 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
         (geometry.elements[row], sorted(held, key=lambda text: _top_left(geometry.box(text))))
         for row, held in found.items()
     ]
+
+
+def _in_sight(geometry: Geometry, texts: Indices, rows: Indices) -> tuple[Indices, Indices]:
+    """Of the shapes behind each text, the topmost opaque one and those above it."""
+    floors, orders = np.full(texts.max(initial=0) + 1, -np.inf), geometry.orders[rows]
+    np.fmax.at(floors, texts, np.where(geometry.opaque[rows], orders, -np.inf))
+    seen = orders >= floors[texts]
+    return texts[seen], rows[seen]
 
 
 def _top_left(box: Box) -> tuple[float, float]:

@@ -186,6 +186,10 @@ class _RoleFinder:
             parent = geometry.position.get(geometry.elements[row].parent or "")
             if parent is not None and geometry.areas[parent] > geometry.areas[row]:
                 zones[parent] = True
+        outer, inner = geometry.nests
+        icons = outer[self.icon[inner] & ~geometry.covers(outer, inner)]
+        has_icons = np.bincount(icons, minlength=len(zones)) > 1
+        zones |= has_icons & (self.thickness > _PANEL) & ~self.linked & ~self.icon
         self._assign("container", zones & geometry.can_hold, "holds-members")
         is_panel = self.linked & ~self.labelled & ~self.icon & (self.thickness > _PANEL)
         self._assign("container", is_panel & geometry.can_hold, "blank-panel")

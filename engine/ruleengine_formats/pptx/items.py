@@ -34,6 +34,7 @@ _HEADS: dict[str, Head] = {
     "diamond": "filled-diamond",
     "oval": "filled-circle",
 }
+_BACKDROP = frozenset({"backdrop", "locked"})
 _TITLES = ("title", "ctrTitle")
 
 
@@ -46,6 +47,8 @@ class SlideItems:
         self.background = background_of(slide.roots, slide.theme)
         self._slide, self._orders, self._animation = slide, count(), animation_of(slide.root)
         self._ids = {shape.number: shape.id for shape in reversed(slide.shapes)}
+        if self.background is None:
+            self._add_patterned_background()
         for number, shape in enumerate(slide.template_shapes(), 1):
             self._add_backdrop(shape, number)
         for shape in slide.shapes:
@@ -53,6 +56,13 @@ class SlideItems:
         # Glue to what is no element, such as a group or another line, is left to the picture.
         known = {element.id for element in self.elements} | {None}
         self.links = [_glued_to(known, link) for link in self.links]
+
+    def _add_patterned_background(self) -> None:
+        """Without it, text on a picture or a gradient would be judged against white."""
+        box, order = Box(0, 0, *self._slide.deck.size), next(self._orders)
+        self.elements.append(
+            Element(id="(background)", box=box, role="decoration", order=order, traits=_BACKDROP)
+        )
 
     def _add_backdrop(self, shape: Shape, number: int) -> None:
         """Of the master's decoration, only what lends its colour to text above it matters."""
@@ -67,7 +77,7 @@ class SlideItems:
                     role="decoration",
                     paint=paint,
                     order=next(self._orders),
-                    traits=frozenset({"backdrop", "locked"}),
+                    traits=_BACKDROP,
                 )
             )
 

@@ -1,6 +1,7 @@
 """What a shape and its members draw together, taken as one thing."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from attrs import evolve
@@ -16,6 +17,7 @@ from .shapes import Shape
 _LEAST_ENCLOSED = 0.45  # A diamond or a triangle encloses half of its box.
 _BODY_SHARE = 0.85  # A part that covers so much of the whole gives it its outline and its paint.
 _TILING_SLACK = 0.01
+_RING_CORNERS = 8, 200  # With fewer it has no hole, and with more it is artwork.
 
 
 class Part(NamedTuple):
@@ -66,12 +68,29 @@ def _part(shape: Shape) -> Part | None:
     if filled and shape.look.has_gradient_stops:
         paint = _with_stops(paint, shape)
     inked = [path for path in paths if (filled and path.fills) or (stroked and path.strokes)]
+    if filled and not shape.is_1d and _is_a_ring([path for path in paths if path.fills]):
+        paint = Paint("none", paint.fill, paint.stroke_width)
     return Part(shape, paint, inked, [point for path in inked for point in path.points])
 
 
 def _takes_a_fill(path: Path, shape: Shape) -> bool:
     """Visio fills an open path as if it were closed, unless that is a line's or a connector's."""
     return path.fills and len(path.points) > 2 and (path.closed or not shape.is_1d)
+
+
+def _is_a_ring(paths: Sequence[Path]) -> bool:
+    """Visio fills what is inside an odd number of a shape's paths, so a frame has a hole."""
+    points = [point for path in paths for point in path.points]
+    if not _RING_CORNERS[0] <= len(points) <= _RING_CORNERS[1]:
+        return False
+    x, y = box_around(points).centre
+    edges = (edge for path in paths for edge in pairwise([*path.points, path.points[0]]))
+    crossings = [
+        a.real + (y - a.imag) / (b.imag - a.imag) * (b.real - a.real) > x
+        for a, b in edges
+        if (a.imag > y) != (b.imag > y)
+    ]
+    return crossings.count(True) == crossings.count(False) == 2
 
 
 def _with_stops(paint: Paint, shape: Shape) -> Paint:
@@ -108,7 +127,7 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
     elif any(own.holds(stated, 1) and stated.holds(own, 1) for own in boxes):
         box = stated  # What stands out from its face is a shadow, or the depth of a 3-D box.
     bodies = [part for part, own in zip(parts, boxes, strict=True) if _is_body(part, own, box)]
-    if not bodies and (tile := _largest_tile(parts, box)):
+    if tile := _lowest_tile(parts, box):
         return Figure(box, rotation, Outline("rectangle"), tile.paint, parts)
     if not bodies:
         return Figure(box, rotation, Outline(), _paint_without_a_body(parts), parts)
@@ -131,12 +150,13 @@ def _is_body(part: Part, own: Box, whole: Box) -> bool:
     return max(enclosed, default=whole.area) >= _LEAST_ENCLOSED * whole.area
 
 
-def _largest_tile(parts: Sequence[Part], whole: Box) -> Part | None:
-    """Of filled compartments that make up one rectangle, as those of a class do."""
+def _lowest_tile(parts: Sequence[Part], whole: Box) -> Part | None:
+    """Of filled compartments that make up one rectangle. In a class, it is under the header."""
     tiles = [part for part in parts if part.paint.fill != "none" and len(part.paths) == 1]
-    areas = [area_of(tile.paths[0].points) for tile in tiles]
-    is_tiled = tiles and abs(sum(areas) - whole.area) <= _TILING_SLACK * whole.area
-    return tiles[areas.index(max(areas))] if is_tiled else None
+    gap = whole.area - sum(area_of(tile.paths[0].points) for tile in tiles)
+    if len(tiles) < 2 or abs(gap) > _TILING_SLACK * whole.area:
+        return None
+    return max(tiles, key=lambda tile: box_around(tile.points).y)
 
 
 def _body_beside_a_tab(boxes: Sequence[Box], whole: Box) -> Box | None:

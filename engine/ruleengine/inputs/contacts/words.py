@@ -51,6 +51,12 @@ def reprint(pair: TwoLabels) -> bool:
 
 
 @ON_LABELS.add("meant")
+def in_a_stack(pair: TwoLabels) -> bool:
+    """The words on a card at the back are under the front one, even if its paint is not known."""
+    return any(owner.inferred.get("role") == "stack" for owner in pair[:2])
+
+
+@ON_LABELS.add("meant")
 def no_words(pair: TwoLabels) -> bool:
     """Dots, dashes and signs are ornament, and their ink is a small part of their box."""
     return not all(any(map(str.isalnum, owner.name)) for owner in pair[:2] if owner.name)
