@@ -81,6 +81,12 @@ def test_white_text_on_a_picture_for_a_background_is_not_judged_against_white(en
     assert found == [{"low-contrast"}, set()]
 
 
+def test_words_that_leave_a_slide_with_a_shape_for_a_background_are_one_finding(engine):
+    line = text_box("Line", (540, 300, 200, 40), "word " * 60, body='<a:bodyPr wrap="none"/>')
+    data = deck(shape("Paper", (0, 0, 1280, 720), ""), line)
+    assert errors(engine.check(Source("a.pptx", data))) == {"cut-off-by-edge"}
+
+
 def test_a_frame_on_the_master_lends_no_colour_to_what_is_inside_it(engine):
     frame = shape("Rim", (0, 0, 1280, 720), "", preset="frame", paint=fill("101010"))
     data = deck(text_box("Black words", (100, 100, 200, 40)), master=[frame])

@@ -15,6 +15,7 @@ _HEADER = 30  # How far below the top of a container its title may start.
 _PANEL = 120  # A shape that is thicker than this can be a place for other things.
 _SLIGHT = 0.01  # Of the shape's area.
 _HIGHLIGHT = 1.5  # A shape that a text outgrows by this much marks some of its lines.
+_WHOLE_PAGE = 0.95  # A shape that covers so much of a slide is its background.
 _OFF_CENTRE = 0.15  # Of the shape's width.
 
 
@@ -44,6 +45,8 @@ def _texts_by_shape(geometry: Geometry) -> list[tuple[Element, list[Element]]]:
     centres = bounds_of(Box(*geometry.box(text).centre, 0, 0) for text in texts)
     asked, rows = geometry.index.query(centres)
     behind = geometry.where(lambda e: e.role == "node" and "icon" not in e.traits)[rows]
+    if geometry.diagram.cropped and (page := geometry.diagram.page):
+        behind &= geometry.areas[rows] < _WHOLE_PAGE * page.area
     behind &= geometry.orders[rows] < np.array([text.order for text in texts])[asked]
     heights = np.array([geometry.box(text).height for text in texts])[asked]
     is_highlight = heights > _HIGHLIGHT * (geometry.bounds[rows, 3] - geometry.bounds[rows, 1])

@@ -16,6 +16,7 @@ from .shapes import Shape
 
 _LEAST_ENCLOSED = 0.45  # A diamond or a triangle encloses half of its box.
 _BODY_SHARE = 0.85  # A part that covers so much of the whole gives it its outline and its paint.
+_WITH_DEPTH = 1.5  # Times the area of its face. More than that is a part of the drawing.
 _TILING_SLACK = 0.01
 _RING_CORNERS = 8, 200  # With fewer it has no hole, and with more it is artwork.
 
@@ -124,7 +125,7 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
         return Figure(stated, rotation, Outline("rectangle"), UNPAINTED, parts)
     if is_zone:
         box = _body_beside_a_tab(boxes, box) or box
-    elif any(own.holds(stated, 1) and stated.holds(own, 1) for own in boxes):
+    elif box.area <= _WITH_DEPTH * stated.area and any(_is_same(own, stated) for own in boxes):
         box = stated  # What stands out from its face is a shadow, or the depth of a 3-D box.
     bodies = [part for part, own in zip(parts, boxes, strict=True) if _is_body(part, own, box)]
     if tile := _lowest_tile(parts, box):
@@ -140,6 +141,10 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
             paint, stroke=line.stroke, stroke_width=line.stroke_width, dashed=line.dashed
         )
     return Figure(box, rotation, _outline(body, box, rotation), paint, parts)
+
+
+def _is_same(one: Box, other: Box) -> bool:
+    return one.holds(other, 1) and other.holds(one, 1)
 
 
 def _is_body(part: Part, own: Box, whole: Box) -> bool:

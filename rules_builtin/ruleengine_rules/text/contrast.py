@@ -166,7 +166,7 @@ def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
         shades[run] = _painted_over(shades[run], layer, middles[run], labels.owners[owners[run]])
     page = geometry.diagram.page if geometry.diagram.cropped else None
     for number in np.flatnonzero(labels.read).tolist():
-        if page and not page.holds(Box(*middles[number], 0, 0)):
+        if page and not page.holds(Box.around(middles[number])):
             continue
         each = labels.runs[number]
         mask = each.background or "none"
