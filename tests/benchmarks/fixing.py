@@ -1,39 +1,98 @@
-"""`fix` against `run` on one large diagram, through the whole command.
+"""`fix` against `run`, through the whole command, in processor seconds.
 
-It should take at most 3 times as long at 50 boxes, and 15 times at 2,000.
+`python fixing.py [FOLDER [PEER...]]` also mends each draw.io draft in a folder. A peer is a command
+that is given a file's path, and reroutes its links in place.
+
+The targets: a draft in under 1 s; 2,000 boxes in at most 6 times a run, and under 500 MB; and
+`fix --diff` on 5,000 boxes, in any format, in at most 6 times a run on draw.io.
 """
 
+import random
+import shutil
+import sys
 import tempfile
 from pathlib import Path
 
+import hard_shapes
 import large
 import timing
 
-from ruleengine import check, fix
+from ruleengine import check
 
-AT_MOST = {50: 3, 2000: 15}
-
-
-def errors(result):
-    return sum(finding.severity == "error" for finding in result.findings)
+TRIES = 2
+NO_COLLISIONS = "low-contrast", "raw-markup", "reserved-id"
 
 
-def main():
-    timing.heading("Boxes", "run, s", "fix, s", "Times", "At most", "Errors", "Left", "Stopped")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "large.drawio")
-        for boxes, most in AT_MOST.items():
-            text = large.diagram(boxes, 0)
+def collisions(path):
+    found = check(path).findings
+    return sum(f.severity != "info" and f.rule not in NO_COLLISIONS for f in found)
 
-            def command(verb, text=text):
-                path.write_text(text)
-                timing.run(timing.RULEENGINE, verb, path)
 
-            run, mend = (timing.best(lambda verb=verb: command(verb)) for verb in ("run", "fix"))
-            fixed = fix(text.encode())
-            counts = errors(check(text.encode())), errors(fixed.result)
-            timing.row(boxes, run, mend, mend / run, most, *counts, fixed.corrections[0].stopped)
+def cost(text, path, *line):
+    """The least seconds of a few tries, with that try's peak MB. Each starts from the same text."""
+
+    def once():
+        path.write_text(text)
+        return timing.processor_time(*line, path)
+
+    return min(once() for _ in range(TRIES))
+
+
+def sizes(path, peer):
+    timing.heading("Boxes", "Collisions", "Command", "Seconds", "Times a run", "MB", "Left")
+    for boxes in (50, 500, 2000, 5000):
+        text = large.diagram(boxes, 0)
+        run, _ = cost(text, path, timing.RULEENGINE, "run")
+        found = collisions(path)
+        commands = {"fix": (timing.RULEENGINE, "fix")}
+        commands |= {"peer": peer} if peer and boxes <= 500 else {}
+        for name, line in commands.items():
+            seconds, megabytes = cost(text, path, *line)
+            left = collisions(path)
+            timing.row(boxes, found, name, seconds, seconds / run, round(megabytes), left)
+
+
+def grid(count):
+    """Each box is linked to the next in its row, and one in fifty is pushed onto that."""
+    pick, side = random.Random(0), int(count**0.5)
+    nodes = [
+        hard_shapes.Node(i % side * 220 + 130 * (pick.random() < 0.02), i // side * 140)
+        for i in range(count)
+    ]
+    return [(nodes, [(i, i + 1) for i in range(0, count - 1, 2) if (i + 1) % side])]
+
+
+def formats(path):
+    timing.heading("5,000 boxes", "fix --diff, s", "Times a run on draw.io", "MB")
+    sheets = grid(5000)
+    run, _ = cost(hard_shapes.drawio(sheets), path, timing.RULEENGINE, "run")
+    for write in (hard_shapes.drawio, hard_shapes.native, hard_shapes.excalidraw, hard_shapes.bpmn):
+        text = write(sheets).replace("><", ">\n<").replace("}, {", "},\n{")
+        seconds, megabytes = cost(text, path, timing.RULEENGINE, "fix", "--diff")
+        timing.row(write.__name__, seconds, seconds / run, round(megabytes))
+
+
+def drafts(path, folder, peer):
+    timing.heading("Command", "Drafts", "Collisions", "Left", "Drafts with none", "Slowest, s")
+    files = [file for file in sorted(folder.glob("*.drawio")) if collisions(file)]
+    found = sum(map(collisions, files))
+    for name, line in {"fix": (timing.RULEENGINE, "fix"), "peer": peer}.items():
+        times, left = [], []
+        for file in files if line else ():
+            times.append(timing.processor_time(*line, shutil.copyfile(file, path))[0])
+            left.append(collisions(path))
+        if left:
+            timing.row(name, len(files), found, sum(left), left.count(0), max(times))
+
+
+def main(folder=None, *peer):
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "diagram")
+        if folder:
+            drafts(path, Path(folder), peer)
+        sizes(path, peer)
+        formats(path)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -6,7 +6,7 @@ from .._model import Diagram
 from .._report import Report
 
 # A unit is about what it takes to judge one item of a neighbourhood. These add up to a few seconds.
-_FOR_A_FILE, _FOR_EACH_ITEM = 70_000, 3
+_FOR_A_FILE, _FOR_EACH_ITEM = 70_000, 10
 _COLLISIONS = 500
 
 

@@ -31,6 +31,9 @@ _KEPT_INSET = 50
 _EDGE = 4  # Between the edge of a page and what is brought onto it.
 _WHOLE_PAGE = 300  # On a page with more elements, only those near a need may move.
 _NEAR, _FENCE = 450, 300
+# An arrangement compares every two elements. So a large page is solved part by part, and no room
+# is made in a crowd that cannot be split.
+_AT_ONCE, _CROWD = 600, 1500
 _FOR_EACH_ELEMENT = 6  # In units of the budget.
 
 
@@ -39,7 +42,13 @@ def make_room(board: Board, needs: Sequence[Need]) -> list[Edit]:
     if not needs:
         return []
     free, fence = _region(board, needs)
-    board.spend(_FOR_EACH_ELEMENT * len(elements := free + fence))
+    if len(elements := free + fence) > _AT_ONCE and len(needs) > 1:
+        first, second = _halves(board, needs)
+        with board.trying(edits := make_room(board, first)):
+            return [*edits, *make_room(board, second)]
+    if len(elements) > _CROWD:
+        return []
+    board.spend(_FOR_EACH_ELEMENT * len(elements))
     arrangement = Arrangement(elements, needs)
     try:
         boxes = _Room(board, arrangement, needs, {each.id for each in fence}).solve()
@@ -47,6 +56,13 @@ def make_room(board: Board, needs: Sequence[Need]) -> list[Edit]:
         return []
     moves = edits_for(evolve(board.diagram, elements=tuple(board.elements.values())), boxes)
     return [*moves, *stretched_routes(board, boxes)] if moves else []
+
+
+def _halves(board: Board, needs: Sequence[Need]) -> tuple[list[Need], list[Need]]:
+    """Those on one side of the page and those on the other, where they are spread most widely."""
+    places = np.array([board.box(board.elements[_named(need)[0]]).centre for need in needs])
+    ordered = [needs[row] for row in places[:, np.ptp(places, 0).argmax()].argsort(kind="stable")]
+    return ordered[: len(needs) // 2], ordered[len(needs) // 2 :]
 
 
 def _region(board: Board, needs: Sequence[Need]) -> tuple[list[Element], list[Element]]:

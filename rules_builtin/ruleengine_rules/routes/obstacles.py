@@ -10,6 +10,7 @@ from ruleengine import (
     Link,
     Measured,
     Outcome,
+    Point,
     Routes,
     amount,
     in_file_units,
@@ -19,7 +20,9 @@ from ruleengine.testing import element, link, sketch
 
 from ..moves import CLEARANCE, move_clear, ways_clear, worded
 from ..naming import called_in, link_called
+from .common import place
 
+_FAR = 120  # To move an element further than this is no advice: it would land among others.
 _TANGLE = 2000  # With more findings than this, a free place is not sought for each.
 _SHOP, _BANK = (0, 0, 80, 60), (320, 0, 80, 60)
 _PAYS = link("shop", "bank", (80, 30), (320, 30))
@@ -65,11 +68,25 @@ def _finding(routes: Routes, link: Link, obstacle: Element, *, is_tangle: bool) 
     else:
         shift = move_clear(routes.geometry, obstacle, inside, routes.line(link))
     name = called_in(routes.geometry, obstacle)
+    correction = f"move {name} {worded(shift)}, or route the link round it"
+    if abs(sum(shift)) > _FAR:
+        first, second = map(place, _way_round(routes.geometry.box(obstacle), inside))
+        correction = f"route the link round {name}, with waypoints at {first} and {second}"
     return Finding(
         f"{link_called(link, routes)} runs through {name} for {amount(cut.length)}",
         (link, obstacle),
-        f"move {name} {worded(shift)}, or route the link round it",
+        correction,
         in_file_units({"length": round(cut.length, 2)}),
         box=inside,
         size=cut.length,
     )
+
+
+def _way_round(obstacle: Box, inside: Box) -> tuple[Point, Point]:
+    """Two corners just outside the obstacle, on the side that is nearer to the link."""
+    room = obstacle.grown(2 * CLEARANCE)
+    if inside.width >= inside.height:
+        y = room.y if inside.centre[1] < room.centre[1] else room.bottom
+        return (room.x, y), (room.right, y)
+    x = room.x if inside.centre[0] < room.centre[0] else room.right
+    return (x, room.y), (x, room.bottom)
