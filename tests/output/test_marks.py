@@ -68,3 +68,11 @@ def test_pins_cover_neither_labels_nor_each_other():
 def test_a_diagram_in_other_units_is_drawn_and_marked_in_pixels():
     diagram = sketch({"pixel": 10}, a=(0, 0, 900, 400))
     assert marked(diagram, finding("a", box=(0, 0, 900, 400)))[1][0] == [(0, 0, 90, 40)]
+
+
+def test_pins_find_room_between_the_labels_of_a_vast_page():
+    places = [(160 * column, 100 * row) for column in range(40) for row in range(12)]
+    tiles = {f"t{x}-{y}": element(x, y, 120, 50, label_box=Box(x, y, 120, 14)) for x, y in places}
+    banner = element(0, 2000, 1e6, 1e6, label_box=Box(0, 2000, 1e6, 1e6))
+    found = marked(sketch(banner=banner, **tiles), finding("t3200-600", box=(3200, 600, 120, 50)))
+    assert 0 <= found[1][2].gap(Box(3200, 600, 120, 50)) < 40

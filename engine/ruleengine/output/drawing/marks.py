@@ -15,8 +15,9 @@ from .pen import at, placed
 COLOURS = {"error": "#D61440", "warning": "#A85A00", "info": "#1763B8"}
 """Each has a contrast of over 4.5 with white."""
 
-_LEAST_RADIUS = 9
-_RADII_TO_A_PAGE = 110  # On a page that is shown 1,000 pixels across, a pin keeps that radius.
+_LEAST_RADIUS, _MOST_RADIUS = 9, 18  # A larger pin finds no room between ordinary labels.
+_RADII_TO_A_PAGE = 110  # On a page that is shown 1,000 pixels across, that is 9 of them.
+_MOST_CELLS = 2500  # A pin hides little of a label that is larger than this.
 _CLEARANCE = 4
 _REACH = 10  # How many radii a pin may stand from a corner of its area.
 _STEPS = sorted(product(range(-_REACH, _REACH + 1), repeat=2), key=lambda step: hypot(*step))
@@ -37,7 +38,8 @@ def marks(diagram: Diagram, page: Box, findings: Sequence[Violation], pixel: flo
     """The diagram is in pixels, and the findings in units of which `pixel` make one."""
     places = Places(diagram)
     found = [(n, f, places.of(scaled(f, 1 / pixel))) for n, f in enumerate(findings, 1)]
-    room = _Room(max(_LEAST_RADIUS, max(page[2:]) / _RADII_TO_A_PAGE), page)
+    radius = max(page.width, page.height) / _RADII_TO_A_PAGE
+    room = _Room(min(max(radius, _LEAST_RADIUS), _MOST_RADIUS), page)
     for item in (*diagram.elements, *diagram.links):
         if item.drawn and item.label_box:
             room.take(item.label_box)
@@ -50,14 +52,17 @@ class _Room:
     def __init__(self, radius: float, page: Box) -> None:
         self._radius, self._page = radius, page.grown(2 * radius)
         self._taken: set[Cell] = set()
+        self._crowded: set[Cell] = set()  # The corners round which no room was found.
 
     def take(self, box: Box) -> None:
         (left, top), (right, bottom) = map(self._cell, box.corners[::2])
-        self._taken.update(product(range(left, right + 1), range(top, bottom + 1)))
+        if (right - left + 1) * (bottom - top + 1) <= _MOST_CELLS:
+            self._taken.update(product(range(left, right + 1), range(top, bottom + 1)))
 
     def pin(self, area: Box) -> Box | None:
         """The free spot that is nearest to a corner of the area, and outside it."""
         corners = [self._cell(corner) for corner in area.grown(_CLEARANCE).corners]
+        corners = [corner for corner in corners if corner not in self._crowded]
         for (right, down), (column, row) in product(_STEPS, corners):
             x, y = column + right, row + down
             if self._taken.isdisjoint(cells := ((x, y), (x - 1, y), (x, y - 1), (x - 1, y - 1))):
@@ -65,6 +70,7 @@ class _Room:
                 if pin.gap(area) >= 0 and self._page.holds(pin):
                     self._taken.update(cells)
                     return pin
+        self._crowded.update(corners)
         return None
 
     def _cell(self, point: Point) -> Cell:
