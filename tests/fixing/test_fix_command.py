@@ -236,3 +236,19 @@ def test_an_output_that_is_an_input_is_refused_before_anything_is_mended(command
     status, _, err = command("fix", "--format", "html", "--output", file.name)
     assert (status, file.read_text()) == (2, OVERLAP)
     assert "would overwrite an input" in err
+
+
+def test_a_run_points_to_the_changes_that_a_fix_lists_for_a_file_it_cannot_write(command, file):
+    assert "advice" not in command("run")[1]
+    boxes = "".join(
+        f'<rect x="{x}" y="5" width="90" height="40" fill="white" stroke="black"/>'
+        f'<text x="{x + 45}" y="30" text-anchor="middle">{name}</text>'
+        for x, name in ((90, "Payments and refunds"), (300, "Bank"))
+    )
+    file.with_name("a.svg").write_text(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 500 60">{boxes}'
+        '<path d="M180,40H300" stroke="black"/></svg>'
+    )
+    assert "note advice: `ruleengine fix` cannot write" in command("run", "a.svg")[1]
+    out = command("fix", "a.svg")[1]
+    assert ("1. Resize" in out, "advice" in out) == (True, False)

@@ -79,4 +79,6 @@ def _with_reasons(entry: Entry) -> Report:
         f._replace(fixable=False, message=f"{f.message} (left: {reason})") if f.fixable else f
         for f, reason in zip(entry.report.findings, entry.correction.reasons, strict=True)
     )
-    return evolve(entry.report, findings=tuple(findings), stalled=False)
+    # The advice is to run a fix, and this is one.
+    facts = {key: fact for key, fact in entry.report.facts.items() if key != "advice"}
+    return evolve(entry.report, findings=tuple(findings), facts=facts, stalled=False)
