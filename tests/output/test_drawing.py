@@ -123,3 +123,8 @@ def test_a_label_that_nobody_measured_stays_in_its_box_and_is_called_a_guess():
 def test_the_edge_of_a_slide_is_drawn_where_it_cuts_something_off(x, edges):
     diagram = sketch({"canvas": (400, 300), "cropped": True}, a=(x, 0, 90, 40))
     assert len(etree.fromstring(drawing(diagram)).findall("{*}rect[@width='400.0']")) == edges
+
+
+def test_a_diagram_that_could_not_be_read_is_not_called_blank():
+    assert words(Diagram()) == ["Nothing is drawn."]
+    assert "not judged" in words(Diagram(unread={"labels": "it is a chart"}))[0]

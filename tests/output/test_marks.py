@@ -76,3 +76,9 @@ def test_pins_find_room_between_the_labels_of_a_vast_page():
     banner = element(0, 2000, 1e6, 1e6, label_box=Box(0, 2000, 1e6, 1e6))
     found = marked(sketch(banner=banner, **tiles), finding("t3200-600", box=(3200, 600, 120, 50)))
     assert 0 <= found[1][2].gap(Box(3200, 600, 120, 50)) < 40
+
+
+def test_a_pin_keeps_off_a_box_whose_label_is_a_guess():
+    diagram = sketch(a=(0, 0, 90, 40), b=(45, 20, 90, 40))
+    pin = marked(diagram, finding("a", "b", box=(45, 20, 45, 20)))[1][2]
+    assert min(pin.gap(element.box) for element in diagram.elements) >= 0

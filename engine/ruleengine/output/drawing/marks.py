@@ -10,6 +10,7 @@ from ..._model import Box, Diagram, Point
 from ..._report import Violation
 from ..._units import scaled
 from .areas import Place, Places
+from .labels import is_guessed
 from .pen import at, placed
 
 COLOURS = {"error": "#D61440", "warning": "#A85A00", "info": "#1763B8"}
@@ -43,6 +44,9 @@ def marks(diagram: Diagram, page: Box, findings: Sequence[Violation], pixel: flo
     for item in (*diagram.elements, *diagram.links):
         if item.drawn and item.label_box:
             room.take(item.label_box)
+    for element in diagram.elements:
+        if element.drawn and element.box and element.role != "container" and is_guessed(element):
+            room.take(element.box)
     return [Mark(n, f, place, room.pin(place.areas[0])) for n, f, place in found if place]
 
 

@@ -90,8 +90,8 @@ function showChoice(next, motion) {
   shown.chosen = next;
   const frame = frameOf(next?.mark);
   const [was, is = []] = camera.pictures.map((each) => each.highlight(next?.finding.subjects ?? [], next?.finding.tone ?? "", frame));
-  // A repair may have moved a subject out of the frame. One that is larger than the frame is still in it.
-  const moved = frame ? is.filter((box, n) => String(box) !== String(was[n]) && box[2] * box[3] <= frame[2] * frame[3]) : [];
+  // A repair may have moved a subject out of the frame. One that is far larger than the frame is still in it.
+  const moved = frame ? is.filter((box, n) => String(box) !== String(was[n]) && box[2] * box[3] <= 4 * frame[2] * frame[3]) : [];
   camera[motion](frame ? camera.framing(around([frame, ...moved]), 0.86) : camera.whole());
   next?.row.closest("details")?.setAttribute("open", "");
   next?.row.focus();
