@@ -6,14 +6,18 @@ import sys
 import zlib
 from pathlib import Path
 
+import pytest
+
 from ruleengine import Source
 from ruleengine.editing.revision import Revision
 from ruleengine.output.native import as_data
+from ruleengine.output.png import has_a_font
 from ruleengine_formats import FORMATS
 
 ROOT = Path(__file__).parents[1]
 RULEENGINE = Path(sys.executable).with_name("ruleengine")
 EXAMPLES = ROOT / "docs" / "examples"
+needs_a_font = pytest.mark.skipif(not has_a_font(), reason="a picture needs an installed font")
 
 
 def native(*diagrams):

@@ -78,7 +78,7 @@ class Layers:
     def definitions(self) -> dict[str, Definition]:
         """Of two with one name, the later wins whole."""
         return {
-            id: evolve(definition, file=file.path)
+            id: evolve(definition, file=definition.file or file.path)
             for file in self
             for id, definition in file.define.items()
         }

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from drawio.drawio_files import model, mxfile, vertex
-from helpers import EXAMPLES, RULEENGINE, native
+from helpers import EXAMPLES, RULEENGINE, native, needs_a_font
 from ruleengine import Registry
 from ruleengine.editing import budget
 from ruleengine.fixing import pages
@@ -68,6 +69,8 @@ def call(client, served):
         result = portal.call(session.call_tool, tool, arguments)
         answer = json.loads(result.content[0].text)
         assert not result.is_error or answer["failures"]
+        if images := [b64decode(image.data) for image in result.content[1:]]:
+            answer["images"] = images
         return answer
 
     return call
@@ -304,3 +307,77 @@ def test_diagram_files_that_were_not_read_are_named(call, served):
     for tool in ("check", "fix"):
         answer = call(tool, path=".")
         assert (answer["ok"], len(answer["unread"])) == (True, 1)
+
+
+@needs_a_font
+def test_each_tool_shows_the_picture_that_the_command_writes(call, served, command):
+    (served / "a.json").write_text(OVERLAPPING)
+    command("inspect", served / "a.json", "--format", "png", "--output", "a.png")
+    for tool in ("check", "inspect"):
+        answer = call(tool, path="a.json", picture=True)
+        assert answer["images"] == [Path("a.png").read_bytes()]
+        assert (answer["pictures"], answer["findings"][0]["pin"]) == ([0], 1)
+    assert "images" not in call("check", path="a.json")
+    mended = call("fix", path="a.json", picture=True)["images"]
+    assert mended == call("check", path="a.json", picture=True)["images"] != answer["images"]
+
+
+@needs_a_font
+def test_of_many_pages_the_failing_ones_are_shown_first(call):
+    sound = model(vertex("a", 0, 0, 90, 40, value="A"))
+    broken = model(vertex("a", 0, 0, 90, 40, value="A"), vertex("b", 60, 15, 90, 40, value="B"))
+    answer = call("check", content=mxfile(*[sound] * 5, broken), picture=True)
+    assert (answer["pictures"], answer["more_pictures"]) == ([5, 0, 1, 2], 2)
+    assert len(answer["images"]) == 4
+
+
+def test_a_folder_has_no_picture_and_is_then_not_fixed(call, served):
+    (served / "a.json").write_text(OVERLAPPING)
+    assert "one file" in call("fix", path=".", picture=True)["failures"][0]
+    assert (served / "a.json").read_text() == OVERLAPPING
+
+
+@pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
+def test_the_patch_alone_is_short_and_makes_the_same_repair(call, tmp_path):
+    draft = (EXAMPLES / "shop.drawio").read_text("utf-8")
+    whole, brief = call("fix", content=draft), call("fix", content=draft, patch=True)
+    assert "content" not in brief
+    assert len(brief["patch"]) < len(whole["content"])
+    (tmp_path / "draft").write_text(draft, "utf-8")
+    subprocess.run(["patch", tmp_path / "draft"], input=brief["patch"].encode(), check=True)
+    assert (tmp_path / "draft").read_text("utf-8") == whole["content"]
+    assert {"content", "patch"} & call("fix", content=OVERLAPPING, patch=True).keys() == {"content"}
+
+
+@pytest.mark.parametrize(
+    "rows", [{"rows": [["a", "b", "c"]]}, '{"rows": [["a", "b", "c"]]}', 'rows = [["a", "b", "c"]]']
+)
+def test_groupings_may_be_sent_as_data_or_as_text(call, rows):
+    uneven = native(sketch(a=(0, 0, 90, 40), b=(110, 0, 90, 40), c=(300, 0, 90, 40))).decode()
+    assert "findings" not in call("check", content=uneven)
+    assert call("check", content=uneven, groupings=rows)["findings"]
+    assert "findings" not in call("fix", content=uneven, groupings=rows)
+
+
+def test_an_expected_graph_may_be_sent_and_is_named_in_its_mistakes(call):
+    page = model(vertex("a", 0, 0, 90, 40, value="Shop"), vertex("b", 150, 0, 90, 40, value="Bank"))
+    graph = {"nodes": ["Shop", "Bank"], "edges": []}
+    assert call("check", content=page, profile="reconcile", expect=graph)["ok"]
+    graph["nodes"].append("Depot")
+    assert "Depot" in str(
+        call("check", content=page, profile="reconcile", expect=graph)["findings"]
+    )
+    answer = call("check", content=page, profile="reconcile", expect={"knots": []})
+    assert answer["failures"][0].startswith("expect: ")
+
+
+def test_rules_that_are_sent_hold_for_that_call_beside_those_of_the_settings(call, served):
+    table = "[define.{}]\neach = 'element'\nrequire = 'false'\nmessage = 'no'\n"
+    (served / "ruleengine.toml").write_text(table.format("ours"))
+    rule = {"each": "element", "require": "false", "message": "no"}
+    for sent in ({"sent": rule}, table.format("sent")):
+        findings = call("check", content=APART, define=sent)["findings"]
+        assert {finding["rule"] for finding in findings} == {"ours", "sent"}
+    assert {finding["rule"] for finding in call("check", content=APART)["findings"]} == {"ours"}
+    answer = call("check", content=APART, define={"sent": rule | {"require": "element.nme"}})
+    assert answer["failures"][0].startswith("define: ")

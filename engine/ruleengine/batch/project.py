@@ -20,6 +20,7 @@ from .._registry import Registry
 from .._report import Report, Result
 from .._rule import Rule
 from ..files.choosing import Folder, choose
+from ..files.definitions import Definition
 from ..files.groupings import shared
 from ..files.settings import Settings
 from ..files.source import UNREAD, Source
@@ -54,6 +55,7 @@ class Project:
     `jobs` is the number of processes to work in; None for as many as the work repays.
     With `records`, today's findings are written to `baseline`.
     With `as_found`, a named file is treated as if it had been found in a folder.
+    `define` holds further rules, which are added to those of the settings.
     """
 
     def __init__(
@@ -64,6 +66,7 @@ class Project:
         baseline: str | None = None,
         records: bool = False,
         as_found: bool = False,
+        define: Mapping[str, Definition] | None = None,
         jobs: int | None = 1,
         progress: Progress | None = None,
         registry: Registry | None = None,
@@ -75,7 +78,7 @@ class Project:
         self._walked: list[str] = []
         self._whole_files = True
         self.unread: dict[str, Problem] = {}
-        self._as_found = as_found
+        self._as_found, self._define = as_found, define or {}
         self._settings: dict[str, Settings] = {}
         self._engines: dict[str, Engine] = {}
         self._piped: dict[str, Source] = {}
@@ -86,7 +89,11 @@ class Project:
             if self._strict:
                 overrides = tuple(evolve(each, strict=None) for each in found.overrides)
                 found = evolve(found, strict=True, overrides=overrides)
-            self._settings[folder] = evolve(found, baseline=self.baselines.given or found.baseline)
+            self._settings[folder] = evolve(
+                found,
+                baseline=self.baselines.given or found.baseline,
+                define={**found.define, **self._define},
+            )
         return self._settings[folder]
 
     def engine(self, path: str) -> Engine:
@@ -226,13 +233,14 @@ class Project:
             if is_folder(inputs[name]):
                 inputs[name] = Folder(inputs[name])
             elif name in self.registry.given and self.registry.given[name].per_diagram:
-                self._require_one_diagram(targets, inputs.get("diagram"), name)
+                self.require_one_diagram(targets, inputs.get("diagram"), name)
         if "groupings" in inputs:
             files = self.each(targets, Engine.read)
             inputs["groupings"] = shared(inputs["groupings"], chain.from_iterable(files))
         return inputs
 
-    def _require_one_diagram(self, targets: Sequence[Target], wanted: str | None, by: str) -> None:
+    def require_one_diagram(self, targets: Sequence[Target], wanted: str | None, by: str) -> None:
+        """`by` is the flag that can serve only one."""
         found = self.each(targets, partial(_choices, wanted=wanted))
         if len(choices := list(chain.from_iterable(found))) > 1:
             message = f"--{by} needs exactly one diagram, and there are {len(choices)}"

@@ -127,9 +127,13 @@ def progress(outcomes: Iterable[T], total: int) -> Iterator[T]:
 def emit(text: str, output: str | None = None) -> None:
     if output is None:
         sys.stdout.write(text)
-        return
+    else:
+        save(text.encode(errors="backslashreplace"), output)
+
+
+def save(data: bytes, output: str) -> None:
     try:
-        Path(output).write_text(text, "utf-8", "backslashreplace", newline="\n")
+        Path(output).write_bytes(data)
     except OSError as error:
         raise Refused.because("output/write", error.strerror or str(error), path=output) from None
 

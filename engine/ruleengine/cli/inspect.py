@@ -7,9 +7,11 @@ from typing import Any
 
 from .._engine import Engine
 from .._model import Diagram
+from .._problems import Refused
 from .._registry import Registry
 from ..batch.project import Project
 from ..files.source import Source
+from ..output.terminal import printable
 from ..output.text import unread_lines
 from . import common, overwriting
 
@@ -17,14 +19,19 @@ from . import common, overwriting
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_paths(parser)
     common.add_inputs(parser, [registry.given[name] for name in registry.refiners])
+    common.add_profile(parser)
     common.add_render(parser)
     common.add_jobs(parser)
-    common.add_format(parser, "text", "json", "svg", "reasons", "grids")
+    common.add_format(parser, "text", "json", "svg", "png", "reasons", "grids")
     parser.add_argument("--output", type=common.named, metavar="FILE", help="write it here")
 
 
 def main(options: Namespace, registry: Registry) -> int:
     reading = common.for_paths(options, registry)
+    if options.format == "png":
+        return _picture(options, reading)
+    if options.profile:
+        raise Refused.because("usage/profile", "only --format png shows findings", "drop --profile")
     project = Project("default", jobs=options.jobs, progress=common.progress, registry=reading)
     targets = project.targets(options.paths)
     seen = partial(_seen, inputs=project.shared(targets, common.inputs(options)))
@@ -57,6 +64,31 @@ def main(options: Namespace, registry: Registry) -> int:
     for line in unread_lines(list(project.unread.values())):
         print(line, file=sys.stderr)
     return 2 if failures else 0
+
+
+def _picture(options: Namespace, registry: Registry) -> int:
+    """One diagram with its findings numbered. What the numbers mean goes to standard error."""
+    from ..output import png
+
+    if not options.output and sys.stdout.isatty():
+        raise Refused.because("usage/required", "a PNG cannot be printed", "give --output FILE")
+    project = Project(options.profile, registry=registry)
+    targets = project.targets(options.paths)
+    overwriting.spare_inputs(options, (target.path for target in targets), registry)
+    project.require_one_diagram(targets, options.diagram, "format png")
+    judge = partial(Engine.reports, **project.shared(targets, common.inputs(options)))
+    result = project.verdict(report for file in project.each(targets, judge) for report in file)
+    for report in result.reports:
+        if options.output:
+            common.save(png.picture(report), options.output)
+        else:
+            sys.stdout.buffer.write(png.picture(report))
+        for number, finding in enumerate(png.pinned(report), 1):
+            told = f"{number}: {finding.severity}[{finding.rule}] {finding.message}"
+            print(printable(told), file=sys.stderr)
+    for line in unread_lines(result.unread):
+        print(line, file=sys.stderr)
+    return common.status(result.failures)
 
 
 def _seen(engine: Engine, source: Source, inputs: dict[str, Any]) -> list[tuple[str, int, Diagram]]:

@@ -13,7 +13,6 @@ from ..reading.signatures import ZIP
 from ..reading.zips import Zip
 
 _UNENDED = "\n\\ No newline at end of file\n"
-_CONTEXT = 3
 
 
 class _Stretch(NamedTuple):
@@ -23,24 +22,25 @@ class _Stretch(NamedTuple):
     new: range
 
 
-def readable(source: Source, data: bytes) -> str:
+def readable(source: Source, data: bytes, context: int = 3) -> str:
     """A diff of the text. That of a zip shows each changed part, a tag to a line, for reading."""
     if data == source.data:
         return ""
     if not source.data.startswith(ZIP):
-        return _diff(source, data)
+        return _diff(source, data, context)
     old, new = Zip(source.data), Zip(data)
-    return "".join(
-        _diff(Source(f"{source.path}/{name}", _spread(old.read(name))), _spread(new.read(name)))
-        for name in new.changed_since(old)
-    )
+    diffs = []
+    for name in new.changed_since(old):
+        part = Source(f"{source.path}/{name}", _spread(old.read(name)))
+        diffs.append(_diff(part, _spread(new.read(name)), context))
+    return "".join(diffs)
 
 
 def _spread(part: bytes) -> bytes:
     return part.replace(b"><", b">\n<")
 
 
-def _diff(source: Source, data: bytes) -> str:
+def _diff(source: Source, data: bytes, context: int) -> str:
     """Bytes that are not UTF-8, UTF-16 or UTF-32 are carried as surrogates."""
     codec = json.detect_encoding(data).removesuffix("-sig")
     # For `patch` only a line feed ends a line, where `splitlines` knows of other ends.
@@ -49,7 +49,8 @@ def _diff(source: Source, data: bytes) -> str:
         for each in (source.data, data)
     )
     name = _header_name(source.path)
-    hunks = (_hunk(changes, old, new) for changes in _grouped(_changes(old, new)))
+    groups = _grouped(_changes(old, new), context)
+    hunks = (_hunk(changes, old, new, context) for changes in groups)
     lines = chain((f"--- {name}\n", f"+++ {name}\n"), *hunks)
     return "".join(line if line.endswith("\n") else line + _UNENDED for line in lines)
 
@@ -67,19 +68,21 @@ def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[_Stretch]:
         in_old, in_new = run.a + run.size, run.b + run.size
 
 
-def _grouped(changes: Iterator[_Stretch]) -> list[list[_Stretch]]:
+def _grouped(changes: Iterator[_Stretch], context: int) -> list[list[_Stretch]]:
     """Changes whose context would meet go in one hunk."""
     groups: list[list[_Stretch]] = []
     for change in changes:
-        if not groups or change.old.start - groups[-1][-1].old.stop > 2 * _CONTEXT:
+        if not groups or change.old.start - groups[-1][-1].old.stop > 2 * context:
             groups.append([])
         groups[-1].append(change)
     return groups
 
 
-def _hunk(changes: list[_Stretch], old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+def _hunk(
+    changes: list[_Stretch], old: Sequence[str], new: Sequence[str], context: int
+) -> Iterator[str]:
     first, last = changes[0], changes[-1]
-    before, after = min(_CONTEXT, first.old.start), min(_CONTEXT, len(old) - last.old.stop)
+    before, after = min(context, first.old.start), min(context, len(old) - last.old.stop)
     was, now = (range(a.start - before, b.stop + after) for a, b in zip(first, last, strict=True))
     yield f"@@ -{was.start + 1},{len(was)} +{now.start + 1},{len(now)} @@\n"
     shown = was.start

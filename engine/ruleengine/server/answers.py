@@ -7,12 +7,16 @@ from typing import Any
 
 from .._fixed import Correction
 from .._model import Diagram, Item
+from .._problems import Refused
 from .._report import Report, Result, Violation
 from ..output.description import describe
 from ..output.native import as_data
 
 Answer = dict[str, Any]
+IMAGES = "images"
+"""The key of an answer's PNG files, which are sent beside its text."""
 
+_PICTURES_AT_MOST = 4
 _SEVERITIES = ("error", "warning", "info")
 _SUBJECTS_AT_MOST = 12
 _GEOMETRY = ("id", "name", "parent", "box", "rotation", "label_box", "source", "target", "points")
@@ -27,9 +31,12 @@ def _filled(data: Mapping[str, Any]) -> Answer:
     return {key: value for key, value in data.items() if value}
 
 
-def verdict(result: Result, limit: int, corrections: Sequence[Correction] = ()) -> Answer:
+def verdict(
+    result: Result, limit: int, corrections: Sequence[Correction] = (), with_pictures: bool = False
+) -> Answer:
     """The findings, worst first, and all that stood in the way of judging."""
-    findings = list(_findings(result, corrections))
+    pictures, pins = _pictures(result) if with_pictures else ({}, {})
+    findings = list(_findings(result, corrections, pins))
     findings.sort(key=lambda finding: _SEVERITIES.index(finding["severity"]))
     tally = Counter(finding["severity"] for finding in findings)
     entries = (e for report in result.reports for e in report.not_run if e.kind != "not-supplied")
@@ -47,17 +54,47 @@ def verdict(result: Result, limit: int, corrections: Sequence[Correction] = ()) 
         **cut("not_judged", [f"{why} ({', '.join(r)})" for why, r in doubts.items()], limit),
         **cut("failures", [str(problem) for problem in result.failures], limit),
         **cut("unread", [str(problem) for problem in result.unread], limit),
+        **pictures,
     }
 
 
-def _findings(result: Result, corrections: Sequence[Correction]) -> Iterator[Answer]:
+def _pictures(result: Result) -> tuple[Answer, dict[int, int]]:
+    """Pictures of the worst diagrams, and the number of each finding on them, by its `id`."""
+    from ..output import png
+
+    reports = sorted(result.reports, key=lambda report: (report.passed, not png.pinned(report)))
+    shown = reports[:_PICTURES_AT_MOST]
+    try:
+        images = [png.picture(report) for report in shown]
+    except Refused as refusal:  # A fix has written its file by now, and must still say so.
+        return {"no_picture": str(refusal)}, {}
+    pins = {id(finding): n for report in shown for n, finding in enumerate(png.pinned(report), 1)}
+    indexes = [report.index for report in reports]
+    return cut("pictures", indexes, _PICTURES_AT_MOST) | {IMAGES: images}, pins
+
+
+def repairs(result: Result, corrections: Sequence[Correction], limit: int) -> Answer:
+    """What a fix mended, and what it leaves to be done by hand."""
+    mended = [f"{f.rule}: {f.message}" for each in corrections for f in each.mended]
+    suggested = [
+        f"{report.name or report.path}: {sentence}"
+        for report, each in zip(result.reports, corrections, strict=True)
+        for sentence in each.suggestions
+    ]
+    return cut("mended", mended, limit) | cut("suggestions", suggested, limit)
+
+
+def _findings(
+    result: Result, corrections: Sequence[Correction], pins: Mapping[int, int]
+) -> Iterator[Answer]:
     for number, report in enumerate(result.reports):
         place = _place(report) if len(result.reports) > 1 else {}
         for at, finding in enumerate(report.findings):
+            told = place | _filled({"pin": pins.get(id(finding))}) | _finding(finding)
             if corrections:
-                yield place | _finding(finding) | {"remains": corrections[number].reasons[at]}
+                yield told | {"remains": corrections[number].reasons[at]}
             else:
-                yield place | _finding(finding) | _filled({"fixable": finding.fixable})
+                yield told | _filled({"fixable": finding.fixable})
 
 
 def _place(report: Report) -> Answer:

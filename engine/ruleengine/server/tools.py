@@ -1,10 +1,9 @@
 """The tools. Their docstrings and parameters are what an agent is shown."""
 
 import os
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from attrs import evolve
 
@@ -13,20 +12,26 @@ from .._fixed import Fixed
 from .._problems import Refused, unknown
 from .._registry import Registry
 from .._report import Report, Result
-from ..batch.project import STANDARD_INPUT, Project
-from ..files.fence import admit
 from ..files.saving import replace
 from ..files.source import Source
+from ..fixing import patches
 from ..fixing.loop import correct
 from ..output.rule_page import explain
 from . import answers
 from .answers import Answer
+from .arguments import (
+    Inline,
+    each_file,
+    encoding_of,
+    inputs_for,
+    opened,
+    project_for,
+    require_a_file,
+)
 
-T = TypeVar("T")
 _REMEMBERED = 1000
 _SUGGESTED = 5
 _AT_A_LIMIT = ("pass-limit", "work-limit")
-_DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 
 
 class Tools:
@@ -37,7 +42,7 @@ class Tools:
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
-        self._signatures: dict[object, str] = {}
+        self._signatures: dict[int, str] = {}
 
     def check(
         self,
@@ -45,26 +50,42 @@ class Tools:
         content: str = "",
         profile: str = "",
         diagram: str = "",
-        groupings: str = "",
+        groupings: Inline = "",
         svg: str = "",
-        reference: str = "",
-        expect: str = "",
+        reference: Inline = "",
+        expect: Inline = "",
+        define: Inline = "",
         strict: bool = False,
+        picture: bool = False,
         limit: int = 20,
     ) -> Answer:
         """Find what is wrong in a diagram as it is drawn, with a correction for each finding.
 
         Give `path` (a file or a folder) or `content` (a file's text). `diagram` picks one page by
-        name, id or index. `groupings`, `svg`, `reference` and `expect` are paths of further inputs.
+        name, id or index. `picture` adds an image, on which each finding's `pin` is marked.
+        Further inputs are paths, text or objects. `expect` is the graph that it should state:
+        {nodes: [name], edges: [{source, target, meaning, evidence: "E1"}], evidence: {E1: where}}.
+        `groupings` asks for even spacing: {rows: [[id]], columns: [[id]]}. `define` adds CEL rules:
+        {"team/no-tbd": {each: "element", require: "element.name != 'TBD'", message}}.
+        `svg` is a render, and `reference` a reading of a picture to reproduce.
         `unread` lists diagram files that were not judged, and what to do about each.
         `stalled` means that the findings are those of the last such call: try something else.
         """
-        inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
-        project = _project(self._registry, profile, strict)
-        found = _each(project, path, content, inputs, _reports)
+
+        def judge(engine: Engine, source: Source, **inputs: Any) -> tuple[Report, ...]:
+            return _kept(engine.reports(source, **inputs), picture)
+
+        if picture:
+            require_a_file(path)
+        given = inputs_for(
+            diagram, groupings=groupings, svg=svg, reference=reference, expect=expect
+        )
+        project = project_for(self._registry, profile, strict, define)
+        found = each_file(project, path, content, given, judge)
         result = _judged(project.verdict(report for reports in found for report in reports))
-        call = (path and os.path.realpath(path), profile, *inputs.items())
-        return answers.verdict(result, limit) | {"stalled": self._repeats(call, result)}
+        answer = answers.verdict(result, limit, with_pictures=picture)
+        call = hash((path and os.path.realpath(path), profile, *given.items()))
+        return answer | {"stalled": self._repeats(call, result)}
 
     def fix(
         self,
@@ -72,45 +93,55 @@ class Tools:
         content: str = "",
         profile: str = "",
         diagram: str = "",
-        groupings: str = "",
+        groupings: Inline = "",
         svg: str = "",
-        reference: str = "",
-        expect: str = "",
+        reference: Inline = "",
+        expect: Inline = "",
+        define: Inline = "",
         strict: bool = False,
+        picture: bool = False,
         write: bool = True,
+        patch: bool = False,
         limit: int = 20,
     ) -> Answer:
         """Repair what can be repaired, and list what remains and why. Arguments are as for check.
 
         Files under `path` are changed in place, unless `write` is false. `content` is never
-        written: the repaired text comes back. `stalled` means that fixing again will not help.
+        written: the repaired text comes back, or with `patch` a unified diff, if that is shorter.
+        `picture` shows the result. `stalled` means that fixing again will not help.
         """
+        diffs: list[str] = []
 
         def mend(engine: Engine, source: Source, **inputs: Any) -> Fixed:
             fixed = project.baselines.beyond(correct, engine, source, **inputs)
             if fixed.changed and path and write:
                 replace(source, fixed.data)
-            return evolve(fixed, result=evolve(fixed.result, reports=_light(fixed.result.reports)))
+            if fixed.changed and patch:
+                diffs.append(_brief_diff(source, fixed.data, content))
+            reports = _kept(fixed.result.reports, picture)
+            return evolve(fixed, result=evolve(fixed.result, reports=reports))
 
-        inputs = _given(diagram, groupings=groupings, svg=svg, reference=reference, expect=expect)
-        project = _project(self._registry, profile, strict)
-        files = _each(project, path, content, inputs, mend)
+        if picture:
+            require_a_file(path)
+        given = inputs_for(
+            diagram, groupings=groupings, svg=svg, reference=reference, expect=expect
+        )
+        project = project_for(self._registry, profile, strict, define)
+        files = each_file(project, path, content, given, mend)
         result = _judged(project.result(report for file in files for report in file.result.reports))
         corrections = [correction for file in files for correction in file.corrections]
         changed = [file for file in files if file.changed]
-        mended = [f"{f.rule}: {f.message}" for each in corrections for f in each.mended]
-        answer = answers.verdict(result, limit, corrections) | answers.cut("mended", mended, limit)
-        if suggested := [
-            f"{report.name or report.path}: {sentence}"
-            for report, each in zip(result.reports, corrections, strict=True)
-            for sentence in each.suggestions
-        ]:
-            answer |= answers.cut("suggestions", suggested, limit)
+        answer = answers.verdict(result, limit, corrections, with_pictures=picture)
+        answer |= answers.repairs(result, corrections, limit)
         unfinished = bool(changed) and any(each.stopped in _AT_A_LIMIT for each in corrections)
         answer["stalled"] = bool(answers.signature(result)) and not unfinished
+        replies = {"patch": "".join(diffs)} if diffs else {}
         if content and changed:
-            return answer | {"content": changed[0].data.decode(_encoding(content))}
-        paths = [file.result.reports[0].path for file in changed]
+            replies["content"] = changed[0].data.decode(encoding_of(content))
+        if replies:
+            # A diff holds each changed line twice, so after a large repair the text is shorter.
+            answer.update([min(replies.items(), key=lambda reply: len(reply[1]))])
+        paths = [file.result.reports[0].path for file in changed if path]
         return answer | answers.cut("written" if write else "would_write", paths, limit)
 
     def inspect(
@@ -120,12 +151,14 @@ class Tools:
         diagram: str = "",
         view: Literal["words", "geometry"] = "words",
         ids: Sequence[str] = (),
+        picture: bool = False,
         limit: int = 100,
     ) -> Answer:
         """Show what is drawn in one file, given as `path` or `content`.
 
         The view is in words, or the geometry: ids, boxes as [x, y, width, height] and routes.
         `ids` asks for the geometry of only those elements and links.
+        `picture` adds an image with the findings marked, and lists them as check does.
         """
         engine, source = opened(self._registry, path, content, "default")
         chosen = engine.prepare(engine.read(source), source, diagram=diagram or None)
@@ -135,16 +168,22 @@ class Tools:
         show = answers.words if view == "words" and not ids else partial(answers.geometry, ids=ids)
         share = max(limit // len(chosen), 1)
         shown = [{"index": i, "name": each.name} | show(each, limit=share) for each, _, i in chosen]
-        return answers.cut("diagrams", shown, limit)
+        answer = answers.cut("diagrams", shown, limit)
+        if picture:
+            project = project_for(self._registry, "")
+            (reports,) = each_file(project, path, content, inputs_for(diagram), Engine.reports)
+            verdict = answers.verdict(project.verdict(reports), limit, with_pictures=True)
+            answer = verdict | answer
+        return answer
 
     def explain(self, rule: str, profile: str = "") -> Answer:
         """Describe a rule: what it finds, what it cannot see, its options and its examples."""
         registry = self._registry
         if rule.lower() not in registry.rules:
-            registry = _project(registry, profile).catalogue()
+            registry = project_for(registry, profile).catalogue()
         return {"page": explain(rule, registry)}
 
-    def _repeats(self, call: object, result: Result) -> bool:
+    def _repeats(self, call: int, result: Result) -> bool:
         last, now = self._signatures.pop(call, None), answers.signature(result)
         self._signatures[call] = now
         if len(self._signatures) > _REMEMBERED:
@@ -152,60 +191,19 @@ class Tools:
         return bool(now) and now == last
 
 
-def opened(registry: Registry, path: str, content: str, profile: str) -> tuple[Engine, Source]:
-    """The one file that a tool is given, and the engine for it."""
-    source = _source(path, content)
-    return _project(registry, profile).engine(source.path or STANDARD_INPUT), source
+def _kept(reports: Sequence[Report], for_pictures: bool) -> tuple[Report, ...]:
+    """A folder's diagrams would fill the memory, so only those that are to be drawn are kept."""
+    return tuple(report if for_pictures else evolve(report, diagram=None) for report in reports)
 
 
-def _project(registry: Registry, profile: str, strict: bool = False) -> Project:
-    if profile:
-        admit(profile)
-    return Project(profile or None, strict=strict, registry=registry)
-
-
-def _reports(engine: Engine, source: Source, **inputs: Any) -> tuple[Report, ...]:
-    return _light(engine.reports(source, **inputs))
-
-
-def _light(reports: Sequence[Report]) -> tuple[Report, ...]:
-    return tuple(evolve(report, diagram=None) for report in reports)
-
-
-def _given(diagram: str, **files: str) -> dict[str, str]:
-    return {name: value for name, value in {"diagram": diagram, **files}.items() if value}
-
-
-def _source(path: str, content: str) -> Source:
-    _require_one(path, content)
-    if path:
-        return Source.read(path)
-    try:
-        return Source("", content.encode(_encoding(content), "xmlcharrefreplace"))
-    except (LookupError, UnicodeError) as error:
-        raise Refused.because("input/encoding", str(error), "declare UTF-8") from None
-
-
-def _encoding(content: str) -> str:
-    """Readers take bytes, and believe what XML declares about them."""
-    return declared[1] if (declared := _DECLARED_ENCODING.match(content)) else "utf-8"
-
-
-def _require_one(path: str, content: str) -> None:
-    if bool(path) == bool(content):
-        raise Refused.because("usage/required", "give either path or content")
-
-
-def _each(
-    project: Project, path: str, content: str, inputs: dict[str, str], work: Callable[..., T]
-) -> list[T]:
-    """`work(engine, source, **inputs)` of the content, or of each diagram file under the path."""
-    _require_one(path, content)
+def _brief_diff(source: Source, data: bytes, content: str) -> str:
+    """One line of context is enough to show whose geometry a line is."""
     if content:
-        return [work(project.engine(STANDARD_INPUT), _source("", content), **inputs)]
-    # Standard input carries the protocol, so here "-" is a file like any other.
-    targets = project.targets([os.path.abspath(path) if path == STANDARD_INPUT else path])
-    return list(project.each(targets, partial(work, **project.shared(targets, inputs))))
+        source, data = (
+            Source("content", content.encode()),
+            data.decode(encoding_of(content)).encode(),
+        )
+    return patches.readable(source, data, context=1)
 
 
 def _judged(result: Result) -> Result:

@@ -20,7 +20,7 @@ def compare(
     """
     from ...files.fence import fenced
     from ...server.answers import cut
-    from ...server.tools import opened
+    from ...server.arguments import opened
     from ..likeness.library import Library
     from ..likeness.templates import BUNDLED
 
