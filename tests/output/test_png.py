@@ -38,11 +38,11 @@ def test_findings_are_marked_and_their_numbers_explained(draw):
     status, _, told = draw(OVERLAPPING)
     assert (status, ERROR in colours()) == (0, True)
     assert told.startswith("1: error[overlap]")
-    Path("calm.toml").write_text(
-        "[rules]\noverlap.enabled = false\nlabel-collision.enabled = false"
-    )
-    draw(OVERLAPPING, "--profile", "calm.toml")
-    assert ERROR not in colours()
+    apart = OVERLAPPING.replace('x="70"', 'x="200"')
+    assert (draw(apart)[2], ERROR in colours()) == ("", False)
+    Path("team.toml").write_text('define.no = {each = "element", require = "false", message = "!"}')
+    draw(apart, "--profile", "team.toml")
+    assert ERROR in colours()
 
 
 @needs_a_font
