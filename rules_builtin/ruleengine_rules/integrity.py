@@ -24,6 +24,7 @@ from ruleengine.testing import element, link, sketch
 from .naming import undrawn_link_called
 
 _LEFT, _RIGHT = (0, 0, 90, 40), (200, 0, 90, 40)
+_BILLS = link("billing", "claims", (90, 20), (200, 20))
 
 
 @rule(
@@ -32,7 +33,10 @@ _LEFT, _RIGHT = (0, 0, 90, 40), (200, 0, 90, 40)
     family="integrity",
     structural=True,
     fires=[sketch(billing=_LEFT, claims=element(*_RIGHT, id="billing"))],
-    quiet=[sketch(billing=_LEFT, claims=element(*_RIGHT, name="billing"))],
+    quiet=[
+        sketch(billing=_LEFT, claims=_RIGHT),
+        sketch(billing=_LEFT, claims=element(*_RIGHT, name="billing")),
+    ],
 )
 def duplicate_id(diagram: Diagram) -> Iterator[Outcome]:
     """Two things on one diagram have the same id, so a reference to it is ambiguous."""
@@ -56,7 +60,7 @@ def duplicate_id(diagram: Diagram) -> Iterator[Outcome]:
     family="integrity",
     structural=True,
     fires=[evolve(sketch(sort=_LEFT), reserved_ids=("sort",))],
-    quiet=[sketch(sort=_LEFT)],
+    quiet=[sketch(sort=element(*_LEFT, id="sort1"))],
 )
 def reserved_id(diagram: Diagram) -> Iterator[Outcome]:
     """Something has an id that the diagram's editor keeps for itself, so nothing is drawn."""
@@ -74,10 +78,13 @@ def reserved_id(diagram: Diagram) -> Iterator[Outcome]:
     family="integrity",
     structural=True,
     fires=[
-        sketch(link("billing", "gone"), billing=_LEFT),
+        sketch(link("billing", "gone", (90, 20), (200, 20)), billing=_LEFT),
         sketch(link("billing", None), billing=_LEFT),
     ],
-    quiet=[sketch(link("billing", None, (90, 20), (150, 20)), billing=_LEFT)],
+    quiet=[
+        sketch(_BILLS, billing=_LEFT, claims=_RIGHT),
+        sketch(link("billing", None, (90, 20), (150, 20)), billing=_LEFT),
+    ],
 )
 def dangling_link(diagram: Diagram, geometry: Geometry | None) -> Iterator[Outcome]:
     """A link's end names something that is not there, or has neither an element nor a point.
@@ -131,10 +138,13 @@ def _is_covered(loose: Link, geometry: Geometry | None) -> bool:
     family="integrity",
     structural=True,
     fires=[
-        sketch(billing={"box": None}),
         sketch(link("billing", "claims", lacks="geometry"), billing=_LEFT, claims=_RIGHT),
+        sketch(billing={"box": None}),
     ],
-    quiet=[sketch(link("billing", "claims"), billing=_LEFT, claims=_RIGHT)],
+    quiet=[
+        sketch(_BILLS, billing=_LEFT, claims=_RIGHT),
+        sketch(link("billing", "claims"), billing=_LEFT, claims=_RIGHT),
+    ],
 )
 def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
     """A shape or a link belongs on the diagram but has no place there, so nobody sees it."""
@@ -193,7 +203,7 @@ def empty_diagram(diagram: Diagram) -> Iterator[Outcome]:
     family="integrity",
     structural=True,
     fires=[
-        sketch(billing=element(*_LEFT, parent="gone")),
+        sketch(billing=element(20, 40, 90, 40, parent="gone")),
         sketch(billing=element(*_LEFT, parent="claims"), claims=element(*_RIGHT, parent="billing")),
     ],
     quiet=[sketch(finance=(0, 0, 200, 100), billing=element(20, 40, 90, 40, parent="finance"))],

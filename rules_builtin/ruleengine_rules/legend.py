@@ -73,8 +73,8 @@ def _keyed_fills(geometry: Geometry) -> set[str]:
         ),
     ],
     quiet=[
-        sketch(legend=_BOX, **_COLOURED),
         sketch(finance=(0, 0, 240, 100), **_COLOURED),
+        sketch(legend=_BOX, **_COLOURED),
         sketch(
             zone=element(0, 0, 240, 100, name="", role="container"),
             finance=element(10, 5, 90, 20, role="text"),
@@ -114,7 +114,8 @@ def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
     fires=[Example(sketch(billing=_BOX), {"convention": "drawn"})],
     quiet=[
         Example(
-            sketch(billing=_BOX, title=element(0, 0, 200, 30, role="text")), {"convention": "drawn"}
+            sketch(billing=_BOX, title=element(0, 60, 90, 30, name="Payments", role="text")),
+            {"convention": "drawn"},
         )
     ],
 )

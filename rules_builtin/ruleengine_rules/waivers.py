@@ -16,7 +16,10 @@ def _waiving(text: str) -> Diagram:
     severity="warning",
     family="integrity",
     fires=[_waiving("overlaps: it is a stamp"), _waiving("invalid-waiver")],
-    quiet=[_waiving("invalid-waiver: it is a stamp; it lies on the rest")],
+    quiet=[
+        _waiving("overlap: it is a stamp"),
+        _waiving("invalid-waiver: it is a stamp; it lies on the rest"),
+    ],
 )
 def invalid_waiver(diagram: Diagram, registry: Registry) -> Iterator[Outcome]:
     """A `waive` property names no known rule, or gives no reason, and so waives nothing."""

@@ -49,5 +49,15 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_rule_pages_are_those_of_the_rules():
-    written = {page.name: page.read_text("utf-8") for page in rule_pages.FOLDER.iterdir()}
-    assert written == rule_pages.pages(), "run python tests/tools/rule_pages.py"
+    written = {
+        path.relative_to(rule_pages.FOLDER).as_posix(): path.read_text("utf-8")
+        for path in rule_pages.committed()
+    }
+    assert written == rule_pages.files(), "run python tests/tools/rule_pages.py"
+
+
+def test_a_folder_run_does_not_take_the_rule_pictures_for_diagrams(command):
+    shutil.copytree(rule_pages.FOLDER / "pictures", "docs")
+    shutil.copy(ROOT / "docs/examples/capability-map.drawio", "docs")
+    status, out, _ = command("run", "docs")
+    assert (status, "in 1 diagram" in out, ".svg" in out) == (0, True, False)

@@ -20,7 +20,7 @@ from ruleengine import (
 from ruleengine.testing import element as shape
 
 from ..text.colors import paper_of
-from ._examples import COPY, PAYS, example
+from ._examples import COPY, PAYS, SHOP, example
 from .overlay import Overlay, beyond, graded, ref_of
 
 if TYPE_CHECKING:
@@ -33,7 +33,10 @@ _SMALL = 16  # A blank shape that is no thicker is a rule, a dot or a swatch.
     "missing-element",
     severity="error",
     family="fidelity",
-    fires=[example(PAYS, post=shape(200, 120, 90, 40, name="mail"))],
+    fires=[
+        example(PAYS, post=shape(200, 120, 90, 40, drawn=False)),
+        example(PAYS, post=shape(200, 120, 90, 40, name="mail")),
+    ],
     quiet=[COPY],
 )
 def missing_element(overlay: Overlay) -> Iterator[Outcome]:
@@ -117,8 +120,8 @@ def _is_minor(element: Element, overlay: Overlay) -> bool:
     "feature-count",
     severity="warning",
     family="fidelity",
-    fires=[example(shop=shape(0, 0, 90, 40, properties={"features": "2"}), read={"features": 3})],
-    quiet=[example(shop=shape(0, 0, 90, 40, properties={"features": "3"}), read={"features": 3})],
+    fires=[example(PAYS, shop=shape(*SHOP, properties={"features": "2"}), read={"features": 3})],
+    quiet=[example(PAYS, shop=shape(*SHOP, properties={"features": "3"}), read={"features": 3})],
 )
 def feature_count(overlay: Overlay) -> Iterator[Outcome]:
     """An element shows another number of attributes and operations than it does in the picture.
@@ -144,8 +147,8 @@ def feature_count(overlay: Overlay) -> Iterator[Outcome]:
     "empty-content",
     severity="error",
     family="fidelity",
-    fires=[example(shop=shape(0, 0, 90, 40, properties={"text": " "}), read={"text": True})],
-    quiet=[example(shop=shape(0, 0, 90, 40, properties={"text": "Open"}), read={"text": True})],
+    fires=[example(PAYS, shop=shape(*SHOP, properties={"text": " "}), read={"text": True})],
+    quiet=[example(PAYS, shop=shape(*SHOP, properties={"text": "Open"}), read={"text": True})],
 )
 def empty_content(overlay: Overlay) -> Iterator[Outcome]:
     """An element is blank where the picture shows text in it.
@@ -167,8 +170,8 @@ def empty_content(overlay: Overlay) -> Iterator[Outcome]:
     "fill-differs",
     severity="warning",
     family="fidelity",
-    fires=[example(shop=shape(0, 0, 90, 40, paint=Paint("#FFE0C0")), read={"fill": "#E8E0C0"})],
-    quiet=[example(shop=shape(0, 0, 90, 40, paint=Paint("#F0E0C0")), read={"fill": "#E8E0C0"})],
+    fires=[example(PAYS, shop=shape(*SHOP, paint=Paint("#FFC0C0")), read={"fill": "#E8E0C0"})],
+    quiet=[example(PAYS, shop=shape(*SHOP, paint=Paint("#F0E0C0")), read={"fill": "#E8E0C0"})],
 )
 def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
     """An element is filled with another colour than in the picture.

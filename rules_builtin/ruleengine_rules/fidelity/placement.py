@@ -8,7 +8,7 @@ import numpy as np
 from ruleengine import Finding, Measured, NotJudged, Outcome, amount, called, listed, rule
 from ruleengine.inputs import Floats, Indices
 
-from ._examples import COPY, PAYS, example
+from ._examples import COPY, PAYS, example, staircase
 from .overlay import Overlay, beyond, graded
 
 _AXES = (("horizontal", "right of", "left of"), ("vertical", "below", "above"))
@@ -20,8 +20,8 @@ _MOST_NAMED = 20
     "order-inverted",
     severity="error",
     family="fidelity",
-    fires=[example(stock=(200, 120, 90, 40), post=(0, 120, 90, 40))],
-    quiet=[example(post=(120, 120, 90, 40))],
+    fires=[example(PAYS, stock=(200, 120, 90, 40), post=(0, 120, 90, 40))],
+    quiet=[example(PAYS, post=(120, 120, 90, 40))],
 )
 def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
     """Two elements stand level or in the opposite order, where the picture clearly orders them.
@@ -103,7 +103,7 @@ def _overtaken(drawn: Floats, read: Floats, reach: float, lead: float) -> Indice
     "position-drift",
     severity="warning",
     family="fidelity",
-    fires=[example(PAYS, post=(210, 120, 90, 40))],
+    fires=[example(PAYS, post=(160, 120, 90, 40)), example(PAYS, post=(210, 120, 90, 40))],
     quiet=[example(PAYS, post=(204, 120, 90, 40))],
 )
 def position_drift(overlay: Overlay) -> Iterator[Outcome]:
@@ -145,7 +145,7 @@ def _way(dx: float, dy: float) -> str:
     "size-drift",
     severity="warning",
     family="fidelity",
-    fires=[example(PAYS, post=(190, 120, 110, 40))],
+    fires=[example(PAYS, post=(170, 120, 150, 40)), example(PAYS, post=(190, 120, 110, 40))],
     quiet=[example(PAYS, post=(196, 120, 98, 40))],
 )
 def size_drift(overlay: Overlay) -> Iterator[Outcome]:
@@ -182,8 +182,11 @@ def size_drift(overlay: Overlay) -> Iterator[Outcome]:
     "aspect-distorted",
     severity="error",
     family="fidelity",
-    fires=[example(PAYS, stock=(0, 123, 90, 52), post=(200, 123, 90, 52))],
-    quiet=[COPY],
+    fires=[
+        staircase(step=90),
+        example(PAYS, stock=(0, 123, 90, 52), post=(200, 123, 90, 52)),
+    ],
+    quiet=[staircase(step=50), COPY],
 )
 def aspect_distorted(overlay: Overlay) -> Iterator[Outcome]:
     """The layout is stretched more along one axis than along the other.

@@ -10,10 +10,10 @@ EDGE = {"source": "shop", "target": "bank", "meaning": "pays", "evidence": "E1"}
 _GRAPH = {"nodes": ["shop", "bank"], "edges": [EDGE], "evidence": {"E1": "checkout.py: pay"}}
 
 
-def example(*links: Link, shop: tuple[float, ...] = (0, 0, 90, 40), **graph: Any) -> Example:
-    return Example(
-        sketch(*links, shop=shop, bank=(160, 0, 90, 40)), given={"expect": _GRAPH | graph}
-    )
+def example(*links: Link, boxes: dict[str, Any] | None = None, **graph: Any) -> Example:
+    """`boxes` adds to the diagram or redraws a box. Other keywords change the expected graph."""
+    drawn = {"shop": (0, 0, 90, 40), "bank": (160, 0, 90, 40)} | (boxes or {})
+    return Example(sketch(*links, **drawn), given={"expect": _GRAPH | graph})
 
 
 AGREEING = example(PAYS)

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from ruleengine import Finding, Item, NotJudged, NotSupplied, Outcome, called, listed, rule
+from ruleengine import Finding, Item, NotJudged, NotSupplied, Outcome, Paint, called, listed, rule
 from ruleengine.graphs.drawn import Edge
 from ruleengine.testing import link
 
@@ -13,12 +13,15 @@ from ._examples import AGREEING, EDGE, PAYS, example
 from .comparison import Comparison, Statement, each_of, tally
 
 _REVERSED = example(link("bank", "shop", (160, 20), (90, 20), name="pays"))
+_REFUNDS = link("bank", "shop", (160, 36), (90, 36), name="refunds")
 _SORTS = {True: "an exception", False: "a normal edge"}
 _HEADS = ("no head", "one head", "two heads")
 _EXCEPTION = [EDGE | {"exception": True}]
 
 
-@rule("missing-edge", severity="error", family="graph", fires=[_REVERSED], quiet=[AGREEING])
+@rule(
+    "missing-edge", severity="error", family="graph", fires=[example(), _REVERSED], quiet=[AGREEING]
+)
 def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """An edge of the expected graph is not in the diagram.
 
@@ -52,7 +55,13 @@ def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Out
         yield Finding(message, subjects, correction, evidence)
 
 
-@rule("extra-edge", severity="error", family="graph", fires=[_REVERSED], quiet=[AGREEING])
+@rule(
+    "extra-edge",
+    severity="error",
+    family="graph",
+    fires=[example(PAYS, _REFUNDS), _REVERSED],
+    quiet=[AGREEING],
+)
 def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """The diagram has an edge that the expected graph does not.
 
@@ -87,7 +96,7 @@ def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     "unresolved-edge",
     severity="error",
     family="graph",
-    fires=[example(link("shop", None, (90, 20), (110, 20), (110, 90), id="pays", name="pays"))],
+    fires=[example(link("shop", None, (90, 20), (130, 20), (130, 90), id="pays", name="pays"))],
     quiet=[AGREEING],
 )
 def unresolved_edge(comparison: Comparison) -> Iterator[Outcome]:
@@ -118,9 +127,10 @@ def unresolved_edge(comparison: Comparison) -> Iterator[Outcome]:
     family="graph",
     fires=[example(PAYS, edges=_EXCEPTION)],
     quiet=[
+        example(evolve(PAYS, paint=Paint(dashed=True)), edges=_EXCEPTION),
         example(
             link("shop", "bank", name="pays", properties={"exception": "true"}), edges=_EXCEPTION
-        )
+        ),
     ],
 )
 def exception_mismatch(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:

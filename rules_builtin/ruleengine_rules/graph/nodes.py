@@ -7,13 +7,15 @@ from ruleengine import Finding, NotJudged, NotSupplied, Outcome, called, listed,
 from ._examples import AGREEING, PAYS, example
 from .comparison import Comparison, each_of, surplus, tally
 
+_LEDGER = {"ledger": (160, 60, 90, 40)}
+
 
 @rule(
     "missing-node",
     severity="error",
     family="graph",
     fires=[example(PAYS, nodes=["shop", "bank", "ledger"])],
-    quiet=[AGREEING],
+    quiet=[example(PAYS, boxes=_LEDGER, nodes=["shop", "bank", "ledger"])],
 )
 def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """A node of the expected graph is not in the diagram.
@@ -57,7 +59,7 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     "extra-node",
     severity="error",
     family="graph",
-    fires=[example(PAYS, nodes=["shop"], edges=[])],
+    fires=[example(PAYS, boxes=_LEDGER)],
     quiet=[AGREEING],
 )
 def extra_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
@@ -122,8 +124,8 @@ def ambiguous_node(comparison: Comparison) -> Iterator[Outcome]:
     "containment-mismatch",
     severity="error",
     family="graph",
-    fires=[example(PAYS, contains=[["shop", "bank"]])],
-    quiet=[example(shop=(140, -30, 130, 90), edges=[], contains=[["shop", "bank"]])],
+    fires=[example(edges=[], contains=[["shop", "bank"]])],
+    quiet=[example(boxes={"shop": (140, -30, 130, 90)}, edges=[], contains=[["shop", "bank"]])],
 )
 def containment_mismatch(comparison: Comparison) -> Iterator[Outcome]:
     """A node lies in a container where it is not expected, or not in the one where it is.

@@ -18,13 +18,14 @@ from ruleengine import (
     rule,
 )
 from ruleengine.inputs.looks import colors_in, hex_color, users_in
-from ruleengine.testing import sketch
+from ruleengine.testing import element, sketch
 
 from ..text.colors import distance
 from ._shared import FAMILY, card, require, shared_fault
 
 _COLOR_KEYS = ("fill", "stroke", "gradient", "font-color", "label-background")
-_BLUE = {"colors": ["#0070F2"]}
+_BLUE = {"colors": ["#89D1FF"]}
+_CARD = element(0, 0, 90, 40, paint=Paint("#EBF8FF"))
 _WHITE = {"colors": ["#FFF"]}
 
 
@@ -42,7 +43,7 @@ def _palette(colors: Sequence[str]) -> list[str]:
     family=FAMILY,
     opt_in=True,
     fires=[Example(card(paint=Paint("#FF8800")), _BLUE)],
-    quiet=[Example(card(paint=Paint("#0070F2", "none")), _BLUE)],
+    quiet=[Example(card(paint=Paint("#89D1FF", "none")), _BLUE)],
 )
 def off_palette(
     diagram: Diagram, *, colors: tuple[str, ...] = (), tolerance: int = 0
@@ -73,8 +74,8 @@ def off_palette(
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[Example(sketch({"background": "#1A1A1A"}), _WHITE)],
-    quiet=[Example(sketch({"background": "#FFFFFF"}), _WHITE)],
+    fires=[Example(sketch({"background": "#1A1A1A"}, billing=_CARD), _WHITE)],
+    quiet=[Example(sketch({"background": "#FFFFFF"}, billing=_CARD), _WHITE)],
 )
 def page_background(diagram: Diagram, *, colors: tuple[str, ...] = ()) -> Iterator[Outcome]:
     """The page is not of an allowed colour.

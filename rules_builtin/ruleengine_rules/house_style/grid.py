@@ -28,7 +28,7 @@ _TENS = {"grid": 10}
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[Example(card(93, 40), _TENS)],
+    fires=[Example(card(94, 45), _TENS)],
     quiet=[Example(card(90, 40), _TENS), Example(card(32, 32, traits=frozenset({"icon"})), _TENS)],
 )
 def off_grid(geometry: Geometry, *, grid: float = 0) -> Iterator[Outcome]:

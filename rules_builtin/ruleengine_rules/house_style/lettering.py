@@ -27,14 +27,14 @@ from ruleengine.testing import link, sketch
 from ..text.colors import paper_of
 from ._shared import FAMILY, card, require, shared_fault
 
-_PILL = frozenset({"pill"})
+_PILL = {"traits": frozenset({"pill"}), "corner_radius": 12}
 _FONTS = {"fonts": ["Helvetica"]}
 _WORDS = {"terms": ["https"], "discouraged": ["fetch"]}
 
 
 def _labelled_link(background: str | None) -> Diagram:
-    lettering = Lettering((Run(Box(-20, -7, 40, 14), 11, background=background),))
-    label = {"name": "bills", "label_box": Box(80, 13, 40, 14), "lettering": lettering}
+    lettering = Lettering((Run(Box(-18, -7, 36, 14), 12, background=background),))
+    label = {"name": "orders", "label_box": Box(82, 13, 36, 14), "lettering": lettering}
     return sketch(
         link("a", "b", (40, 20), (160, 20), **label), a=(0, 0, 40, 40), b=(160, 0, 40, 40)
     )
@@ -108,9 +108,9 @@ def label_background(diagram: Diagram, routes: Routes) -> Iterator[Outcome]:
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[Example(card(name="Fetch orders", traits=_PILL), _WORDS)],
+    fires=[Example(card(100, 24, name="Fetch orders", **_PILL), _WORDS)],
     quiet=[
-        Example(card(name="HTTPS", traits=_PILL), _WORDS),
+        Example(card(100, 24, name="HTTPS", **_PILL), _WORDS),
         Example(card(name="Fetch orders"), _WORDS),
     ],
 )

@@ -29,7 +29,7 @@ _ENDS = {"a": (0, 0, 40, 40), "b": (160, 0, 40, 40)}
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[Example(card(paint=Paint(stroke="#000000", stroke_width=2.5)), _WIDTHS)],
+    fires=[Example(card(paint=Paint(stroke="#000000", stroke_width=4)), _WIDTHS)],
     quiet=[Example(card(paint=Paint(stroke="#000000", stroke_width=1.5)), _WIDTHS)],
 )
 def stroke_width(diagram: Diagram, *, widths: tuple[float, ...] = ()) -> Iterator[Outcome]:
@@ -81,8 +81,10 @@ def relative_corner(diagram: Diagram) -> Iterator[Outcome]:
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[sketch(link("a", "b", traits=frozenset({"default-head"})), **_ENDS)],
-    quiet=[sketch(link("a", "b"), **_ENDS)],
+    fires=[
+        sketch(link("a", "b", (40, 20), (160, 20), traits=frozenset({"default-head"})), **_ENDS)
+    ],
+    quiet=[sketch(link("a", "b", (40, 20), (160, 20), target_head="open"), **_ENDS)],
 )
 def arrowhead_unset(diagram: Diagram) -> Iterator[Outcome]:
     """An arrow states no head, so it has the editor's default and not the house's.

@@ -32,6 +32,12 @@ _EMBEDDED = card(style={"image": "data:image/png"})
 _CARD = element(0, 0, 120, 60, paint=Paint("#FFFFFF"))
 
 
+def _logos(count: int) -> Example:
+    style = {"image": "lib/logo.svg"}
+    logos = {f"logo{n + 1}": element(60 * n, 0, 40, 40, style=style) for n in range(count)}
+    return Example(sketch(**logos), {"logos": ["logo"], "limit": 2})
+
+
 def _images(diagram: Diagram) -> dict[str, list[Item]]:
     """Each picture that is not embedded, with its users."""
     used = users_in(diagram, lambda item: [item.style.get("image", "").strip()])
@@ -92,8 +98,8 @@ def unbundled_image(diagram: Diagram, *, allowed: tuple[str, ...] = ()) -> Itera
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[Example(_LOGO, {"logos": ["logo"], "limit": 0})],
-    quiet=[Example(_LOGO, {"logos": ["logo"], "limit": 1})],
+    fires=[_logos(3)],
+    quiet=[_logos(2)],
 )
 def logo_overuse(
     diagram: Diagram, *, logos: tuple[str, ...] = (), limit: int = 6

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from ruleengine import Diagram, DropComments, Finding, Outcome, rule
-from ruleengine.testing import sketch
 
 from ._shared import FAMILY, card
 
@@ -13,7 +14,7 @@ from ._shared import FAMILY, card
     severity="warning",
     family=FAMILY,
     opt_in=True,
-    fires=[sketch({"comments": (3,)})],
+    fires=[evolve(card(), comments=(3,))],
     quiet=[card()],
 )
 def xml_comment(diagram: Diagram) -> Iterator[Outcome]:

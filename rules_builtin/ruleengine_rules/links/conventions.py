@@ -22,8 +22,13 @@ def _stored(diagram: Diagram) -> list[Link]:
 
 
 def _linked(*details: dict[str, str]) -> Diagram:
-    links = (link("billing", "claims", id=f"link{n}", **each) for n, each in enumerate(details))
-    return sketch(*links, billing=(0, 0, 90, 40), claims=(200, 0, 90, 40))
+    """An example with a link for each set of fields."""
+    links = (
+        link("billing", "claims", (90, 25 + 25 * n), (200, 25 + 25 * n), id=f"link{n}", **each)
+        for n, each in enumerate(details)
+    )
+    height = 25 + 25 * len(details)
+    return sketch(*links, billing=(0, 0, 90, height), claims=(200, 0, 90, height))
 
 
 @rule(

@@ -18,8 +18,14 @@ _SQUARE = {"a": (0, 0, 40, 40), "b": (99, 0, 40, 40), "c": (99, 99, 40, 40), "d"
     severity="info",
     family="links",
     yields_to="link-crossing",
-    fires=[sketch(link("a", "c"), link("b", "d"), **_SQUARE)],
-    quiet=[sketch(link("a", "b"), link("c", "d"), link("a", "c"), **_SQUARE)],
+    fires=[
+        sketch(link("a", "c", (40, 40), (99, 99)), link("b", "d", (99, 40), (40, 99)), **_SQUARE),
+        sketch(link("a", "c"), link("b", "d"), **_SQUARE),
+    ],
+    quiet=[
+        sketch(link("a", "c", (40, 40), (99, 99)), link("b", "c", (119, 40), (119, 99)), **_SQUARE),
+        sketch(link("a", "b"), link("c", "d"), link("a", "c"), **_SQUARE),
+    ],
 )
 def crossings(geometry: Geometry, routes: Routes | None) -> Iterator[Outcome]:
     """Some links cross each other.

@@ -24,16 +24,23 @@ _PAIR = {"a": (0, 0, 90, 40), "b": (110, 0, 90, 40)}
 
 def _domains(last_inset: float) -> Diagram:
     boxes = {}
-    for n, inset in enumerate((15, 15, last_inset)):
-        boxes[f"domain{n}"] = element(150 * n, 0, 130, 100, role="container")
-        boxes[f"tile{n}"] = element(150 * n + inset, 40, 100, 40)
+    for n, inset in enumerate((20, 20, last_inset)):
+        boxes[f"domain{n}"] = element(120 * n, 0, 100, 80, role="container")
+        boxes[f"tile{n}"] = element(120 * n + inset, 30, 60, 35)
     return sketch(**boxes)
 
 
 def _tiles(*text_sizes: float) -> Diagram:
     def tile(x: float, size: float) -> dict[str, Any]:
-        lettering = Lettering((Run(Box(-20, -size / 2, 40, size), size),))
-        return element(x, 0, 90, 40, label_box=Box(x + 25, 14, 40, size), lettering=lettering)
+        lettering = Lettering((Run(Box(-size, -size / 2, 2 * size, size), size),))
+        return element(
+            x,
+            0,
+            90,
+            40,
+            label_box=Box(x + 45 - size, 20 - size / 2, 2 * size, size),
+            lettering=lettering,
+        )
 
     return sketch(**{f"tile{n}": tile(110 * n, size) for n, size in enumerate(text_sizes)})
 
@@ -43,8 +50,8 @@ def _tiles(*text_sizes: float) -> Diagram:
     severity="warning",
     family="rhythm",
     opt_in=True,
-    fires=[sketch(**_PAIR, c=(220, 5, 90, 40))],
-    quiet=[sketch(**_PAIR, c=(220, 2, 90, 40))],
+    fires=[sketch(**_PAIR, c=(220, 12, 90, 40)), sketch(**_PAIR, c=(220, 5, 90, 40))],
+    quiet=[sketch(**_PAIR, c=(220, 0, 90, 40)), sketch(**_PAIR, c=(220, 2, 90, 40))],
 )
 def out_of_line(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outcome]:
     """A box of a map is off its row or its column.
@@ -71,8 +78,8 @@ def out_of_line(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outco
     severity="warning",
     family="rhythm",
     opt_in=True,
-    fires=[_domains(23)],
-    quiet=[_domains(17)],
+    fires=[_domains(34), _domains(28)],
+    quiet=[_domains(20), _domains(22)],
 )
 def uneven_padding(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outcome]:
     """A container's content starts at another inset than in the other containers of its level.
@@ -94,8 +101,8 @@ def uneven_padding(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Ou
     severity="warning",
     family="rhythm",
     opt_in=True,
-    fires=[_tiles(12, 12, 10)],
-    quiet=[_tiles(12, 12, 12)],
+    fires=[_tiles(16, 16, 11)],
+    quiet=[_tiles(16, 16, 16)],
 )
 def uneven_type(grids: Grids) -> Iterator[Outcome]:
     """A box's text is of another size than on the rest of its level.

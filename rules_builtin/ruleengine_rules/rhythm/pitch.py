@@ -34,10 +34,11 @@ _PAIR = {"a": (0, 0, 90, 40), "b": (110, 0, 90, 40)}
     severity="warning",
     family="rhythm",
     fires=[
+        sketch(_ROW, **_PAIR, c=(260, 0, 90, 40)),
         sketch(_ROW, **_PAIR, c=(229, 0, 90, 40)),
         Example(sketch(**_PAIR, c=(232, 0, 90, 40), d=(330, 0, 90, 40)), {"derive": True}),
     ],
-    quiet=[sketch(_ROW, **_PAIR, c=(228, 0, 90, 40))],
+    quiet=[sketch(_ROW, **_PAIR, c=(220, 0, 90, 40)), sketch(_ROW, **_PAIR, c=(228, 0, 90, 40))],
 )
 def pitch(
     geometry: Geometry,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ruleengine import (
+    Diagram,
     Element,
     Finding,
     Geometry,
@@ -22,12 +23,19 @@ from ruleengine import (
     rule,
 )
 from ruleengine.interpret.grids import middle
-from ruleengine.testing import sketch
+from ruleengine.testing import link, sketch
 
 from . import Member, members, spread
 
 _RING = {"groupings": Groupings(rings=(Ring("hub", ("east", "south", "west"), 180),))}
-_FAN = {"hub": (0, 0, 40, 40), "east": (200, 0, 40, 40), "west": (-200, 0, 40, 40)}
+_FAN = {"hub": (0, 0, 40, 40), "east": (100, 0, 40, 40), "west": (-100, 0, 40, 40)}
+
+
+def _fan(x: float, y: float) -> Diagram:
+    """An example with its third item at this place."""
+    spokes = link("hub", "west", (0, 20), (-60, 20)), link("hub", "east", (40, 20), (100, 20))
+    third = link("hub", "south", (20, 40), (x + 20, y))
+    return sketch(_RING, *spokes, third, **_FAN, south=(x, y, 40, 40))
 
 
 class _Spoke(NamedTuple):
@@ -82,8 +90,8 @@ def _needed(moves: Sequence[Move]) -> list[Move]:
     "uneven-spokes",
     severity="warning",
     family="rhythm",
-    fires=[sketch(_RING, **_FAN, south=(0, 209, 40, 40))],
-    quiet=[sketch(_RING, **_FAN, south=(0, 208, 40, 40))],
+    fires=[_fan(0, 60), _fan(0, 109)],
+    quiet=[_fan(0, 100), _fan(0, 108)],
 )
 def uneven_spokes(
     geometry: Geometry, groupings: Groupings, *, tolerance: float = 8
@@ -119,8 +127,8 @@ def uneven_spokes(
     "uneven-ring-angles",
     severity="warning",
     family="rhythm",
-    fires=[sketch(_RING, **_FAN, south=(20, 200, 40, 40))],
-    quiet=[sketch(_RING, **_FAN, south=(4, 200, 40, 40))],
+    fires=[_fan(40, 90), _fan(10, 100)],
+    quiet=[_fan(0, 100), _fan(2, 100)],
 )
 def uneven_ring_angles(
     geometry: Geometry, groupings: Groupings, *, tolerance: float = 4

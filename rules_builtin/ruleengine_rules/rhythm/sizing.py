@@ -33,10 +33,14 @@ _THREE = {"a": (0, 0, 90, 40), "b": (0, 60, 90, 40), "c": (0, 120, 90, 40)}
     severity="error",
     family="rhythm",
     fires=[
+        sketch(_ROLE, a=(0, 0, 90, 40), b=(120, 0, 110, 60)),
         sketch(_ROLE, a=(0, 0, 90, 40), b=(120, 0, 90, 45)),
         Example(sketch(**_THREE, d=(0, 180, 70, 40)), {"derive": True}),
     ],
-    quiet=[sketch(_ROLE, a=(0, 0, 90, 40), b=(120, 0, 90, 44))],
+    quiet=[
+        sketch(_ROLE, a=(0, 0, 90, 40), b=(120, 0, 90, 40)),
+        sketch(_ROLE, a=(0, 0, 90, 40), b=(120, 0, 90, 44)),
+    ],
 )
 def uniform_sizing(
     geometry: Geometry,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ruleengine import (
     Box,
+    Diagram,
     Finding,
     Geometry,
     Groupings,
@@ -25,6 +26,11 @@ from . import Member, elements, members, spread
 
 CROSS_AXES = {"vertical": ACROSS, "horizontal": DOWN}
 _STACK = {"groupings": Groupings(stacks=(Stack("vertical", ("web", "data")),))}
+
+
+def _over_data(x: float, width: float) -> Diagram:
+    """An example whose upper layer starts at 0 and is 200 wide."""
+    return sketch(_STACK, web=(0, 0, 200, 40), data=(x, 40, width, 40))
 
 
 def _stacks(
@@ -49,8 +55,8 @@ def _stacks(
     "ragged-stack",
     severity="warning",
     family="rhythm",
-    fires=[sketch(_STACK, web=(0, 0, 200, 40), data=(0, 40, 205, 40))],
-    quiet=[sketch(_STACK, web=(0, 0, 200, 40), data=(0, 40, 204, 40))],
+    fires=[_over_data(0, 230), _over_data(0, 205)],
+    quiet=[_over_data(0, 200), _over_data(0, 204)],
 )
 def ragged_stack(
     geometry: Geometry, groupings: Groupings, *, tolerance: float = 4
@@ -93,8 +99,8 @@ def _spanning(box: Box, axis: int, start: float, size: float) -> Box:
     "staggered-stack",
     severity="warning",
     family="rhythm",
-    fires=[sketch(_STACK, web=(0, 0, 200, 40), data=(5, 40, 200, 40))],
-    quiet=[sketch(_STACK, web=(0, 0, 200, 40), data=(20, 40, 160, 40))],
+    fires=[_over_data(25, 200), _over_data(5, 200)],
+    quiet=[_over_data(0, 200), _over_data(20, 160)],
 )
 def staggered_stack(
     geometry: Geometry, groupings: Groupings, *, tolerance: float = 4

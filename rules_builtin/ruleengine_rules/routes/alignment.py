@@ -2,14 +2,28 @@
 
 from collections.abc import Iterator
 
-from ruleengine import Finding, Geometry, Measured, Outcome, called, in_file_units, rule
+from ruleengine import (
+    Diagram,
+    Finding,
+    Geometry,
+    Measured,
+    Outcome,
+    Point,
+    called,
+    in_file_units,
+    rule,
+)
 from ruleengine.testing import link, sketch
 
 from ..moves import worded
 
 _LEFT_TO_THE_ROUTER = frozenset({"automatic", "right-angled"})
 _IN_LINE = 1
-_LINK = link("a", "b", traits=_LEFT_TO_THE_ROUTER)
+
+
+def _offset_by(y: float, *route: Point) -> Diagram:
+    automatic = link("a", "b", *route, traits=_LEFT_TO_THE_ROUTER)
+    return sketch(automatic, a=(0, 0, 90, 40), b=(200, y, 90, 40))
 
 
 @rule(
@@ -17,8 +31,8 @@ _LINK = link("a", "b", traits=_LEFT_TO_THE_ROUTER)
     severity="warning",
     family="routes",
     opt_in=True,
-    fires=[sketch(_LINK, a=(0, 0, 90, 40), b=(200, 35, 90, 40))],
-    quiet=[sketch(_LINK, a=(0, 0, 90, 40), b=(200, 30, 90, 40))],
+    fires=[_offset_by(35, (90, 20), (145, 20), (145, 55), (200, 55))],
+    quiet=[_offset_by(0, (90, 20), (200, 20)), _offset_by(30)],
 )
 def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome]:
     """An automatic right-angled link must bend, because its two elements are out of line.

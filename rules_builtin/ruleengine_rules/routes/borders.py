@@ -20,23 +20,24 @@ from ruleengine import (
     rule,
 )
 from ruleengine.inputs import Floats, Indices, first_of_each
-from ruleengine.testing import element, link, sketch
+from ruleengine.testing import element, link
 
+from .._examples import with_ends
 from ..moves import worded
 from ..naming import link_called
 from .common import BOTH_ENDS, Stretch, approximate, common_stretches, relationships
 
 _SIDES = {"top": (0, -10), "right": (10, 0), "bottom": (0, 10), "left": (-10, 0)}
 """Each with the step that takes a line clear of it."""
-_ZONE = element(0, 0, 100, 100, role="container")
+_ZONE = element(0, 0, 100, 80, role="container")
 
 
 @rule(
     "border-run",
     severity="warning",
     family="routes",
-    fires=[sketch(link("a", "b", (-20, 0), (120, 0)), zone=_ZONE)],
-    quiet=[sketch(link("a", "b", (-20, 10), (120, 10)), zone=_ZONE)],
+    fires=[with_ends(link("a", "b", (-20, 0), (120, 0)), zone=_ZONE)],
+    quiet=[with_ends(link("a", "b", (-20, 35), (120, 35)), zone=_ZONE)],
 )
 def border_run(routes: Routes, *, min_length: float = 16) -> Iterator[Outcome]:
     """A link runs along a container's border, and is lost in it.
@@ -113,7 +114,7 @@ def _container_contacts(
     return segments[kept], rows[kept]
 
 
-_ZONES = {"east": _ZONE, "west": element(-120, 0, 100, 100, role="container")}
+_ZONES = {"east": _ZONE, "west": element(-120, 0, 100, 80, role="container")}
 
 
 @rule(
@@ -121,8 +122,8 @@ _ZONES = {"east": _ZONE, "west": element(-120, 0, 100, 100, role="container")}
     severity="warning",
     family="routes",
     opt_in=True,
-    fires=[sketch(link("a", "b", (-150, 50), (150, 50)), **_ZONES)],
-    quiet=[sketch(link("a", "b", (-150, 50), (50, 50)), **_ZONES)],
+    fires=[with_ends(link("a", "b", (-150, 50), (150, 50)), **_ZONES)],
+    quiet=[with_ends(link("a", "b", (-150, 50), (50, 50)), **_ZONES)],
 )
 def border_crossings(routes: Routes, *, limit: int = 1) -> Iterator[Outcome]:
     """A link passes through several containers that hold neither of its ends.

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ruleengine import Finding, Link, Measured, Outcome, Point, Routes, amount, in_file_units, rule
-from ruleengine.testing import link, sketch
+from ruleengine.testing import link
 
+from .._examples import with_ends
 from ..naming import link_called
 from .common import EPSILON, MERGED, approximate
 
@@ -14,9 +15,9 @@ _STRETCH = 1.35
 
 Scores = list[tuple[Link, float]]
 
-_STEP = sketch(link("a", "b", (0, 0), (50, 0), (50, 40), (100, 40)))
-_STAIRS = sketch(link("a", "b", (0, 0), (50, 0), (50, 40), (100, 40), (100, 80)))
-_DETOUR = sketch(link("a", "b", (0, 0), (0, 40), (100, 40), (100, 0)))
+_STEP = with_ends(link("a", "b", (0, 0), (50, 0), (50, 40), (100, 40)))
+_STAIRS = with_ends(link("a", "b", (0, 0), (50, 0), (50, 40), (100, 40), (100, 80)))
+_DETOUR = with_ends(link("a", "b", (0, 0), (0, 40), (100, 40), (100, 0)))
 
 
 @rule(
@@ -53,7 +54,7 @@ def too_many_bends(routes: Routes, *, limit: int = _BENDS) -> Iterator[Outcome]:
     family="routes",
     opt_in=True,
     fires=[_DETOUR],
-    quiet=[_STAIRS],
+    quiet=[_STEP, _STAIRS],
 )
 def route_stretch(routes: Routes, *, limit: float = _STRETCH) -> Iterator[Outcome]:
     """A link takes a long way round.

@@ -32,8 +32,9 @@ from ruleengine.inputs import Indices, Shapes, bounds_of, first_of_each
 from ruleengine.inputs.contacts import Contact
 from ruleengine.inputs.contacts.strikes import belongs_at, is_own
 from ruleengine.inputs.labels import is_exposed, label_box
-from ruleengine.testing import link, sketch
+from ruleengine.testing import link
 
+from .._examples import with_ends
 from ..moves import worded
 from ..naming import called_in, link_called
 from .common import EPSILON, Stretch
@@ -51,16 +52,17 @@ class Approach(NamedTuple):
 
 
 def _passing_at(y: float) -> Diagram:
-    labelled = link("a", "b", (0, 7), (200, 7), name="pays", label_box=Box(80, 0, 40, 14))
-    return sketch(labelled, link("c", "d", (0, y), (200, y)))
+    """An example in which a second link passes a label that reaches from y = 0 to 14."""
+    labelled = link("a", "b", (0, -2), (240, -2), name="pays", label_box=Box(107, 0, 26, 14))
+    return with_ends(labelled, link("c", "d", (60, 50), (60, y), (180, y), (180, 50)))
 
 
 @rule(
     "label-route-clearance",
     severity="warning",
     family="routes",
-    fires=[_passing_at(10), Example(_passing_at(16), {"clearance": 4})],
-    quiet=[_passing_at(16), Example(_passing_at(18), {"clearance": 4})],
+    fires=[_passing_at(8), Example(_passing_at(16), {"clearance": 4})],
+    quiet=[_passing_at(26), _passing_at(16), Example(_passing_at(18), {"clearance": 4})],
 )
 def label_route_clearance(
     labels: Labels, routes: Routes, contacts: Contacts, *, clearance: float = 0

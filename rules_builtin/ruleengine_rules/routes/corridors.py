@@ -9,8 +9,9 @@ import shapely
 
 from ruleengine import Finding, Link, Measured, Outcome, Routes, amount, in_file_units, rule
 from ruleengine.inputs import Floats, first_of_each
-from ruleengine.testing import link, sketch
+from ruleengine.testing import link
 
+from .._examples import with_ends
 from ..naming import link_called
 from .common import (
     BOTH_ENDS,
@@ -24,15 +25,18 @@ from .common import (
 )
 
 _CHANNEL = 10  # One step of the usual grid, and enough to tell two lines apart.
-_UPPER = link("a", "b", (0, 0), (50, 0), (50, 80), (100, 80))
+_UPPER = link("a", "b", (0, 0), (70, 0), (70, 80), (120, 80))
 
 
 @rule(
     "ambiguous-corridor",
     severity="warning",
     family="routes",
-    fires=[sketch(_UPPER, link("c", "d", (0, 40), (50, 40), (50, 120), (100, 120)))],
-    quiet=[sketch(_UPPER, link("a", "d", (0, 0), (50, 0), (50, 120), (100, 120)))],
+    fires=[with_ends(_UPPER, link("c", "d", (0, 40), (70, 40), (70, 120), (120, 120)))],
+    quiet=[
+        with_ends(_UPPER, link("c", "d", (0, 40), (45, 40), (45, 120), (120, 120))),
+        with_ends(_UPPER, link("a", "d", (0, 0), (70, 0), (70, 120), (120, 120))),
+    ],
 )
 def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
     """Two unrelated links share a stretch of line, so either could lead to either end.
@@ -100,8 +104,8 @@ _THERE = link("a", "b", (0, 0), (100, 0))
     "stacked-links",
     severity="warning",
     family="routes",
-    fires=[sketch(_THERE, link("b", "a", (100, 0), (0, 0)))],
-    quiet=[sketch(_THERE, link("b", "a", (100, 10), (0, 10)))],
+    fires=[with_ends(_THERE, link("b", "a", (100, 0), (0, 0)))],
+    quiet=[with_ends(_THERE, link("b", "a", (100, 10), (0, 10)))],
 )
 def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome]:
     """Links between the same two elements lie on each other and read as one.

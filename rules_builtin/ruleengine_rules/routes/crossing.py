@@ -7,8 +7,9 @@ import shapely
 
 from ruleengine import Box, Finding, Link, Measured, Outcome, Point, Routes, in_file_units, rule
 from ruleengine.inputs import Floats, first_of_each
-from ruleengine.testing import link, sketch
+from ruleengine.testing import link
 
+from .._examples import with_ends
 from ..naming import link_called
 from .common import place, relationships
 
@@ -57,8 +58,11 @@ _ACROSS = link("a", "b", (0, 50), (100, 50))
     severity="warning",
     family="routes",
     opt_in=True,
-    fires=[sketch(_ACROSS, link("c", "d", (50, 0), (50, 100)))],
-    quiet=[sketch(_ACROSS, link("c", "d", (50, 0), (50, 50)))],
+    fires=[with_ends(_ACROSS, link("c", "d", (50, 0), (50, 100)))],
+    quiet=[
+        with_ends(_ACROSS, link("c", "d", (160, 0), (160, 100))),
+        with_ends(_ACROSS, link("c", "d", (50, 0), (50, 50))),
+    ],
 )
 def link_crossing(routes: Routes) -> Iterator[Outcome]:
     """Two links that share no end cross each other.

@@ -26,7 +26,7 @@ from ..naming import called_in, link_called
 from .common import place
 
 _TOUCH = 2
-_ENDS = {"wash": (0, 0, 120, 60), "sort": (300, 0, 120, 60)}
+_ENDS = {"wash": (0, 0, 70, 60), "sort": (190, 0, 70, 60)}
 
 
 @rule(
@@ -34,12 +34,13 @@ _ENDS = {"wash": (0, 0, 120, 60), "sort": (300, 0, 120, 60)}
     severity="error",
     family="routes",
     fires=[
-        sketch(link("wash", "sort", (120, 30), (260, 30)), **_ENDS),
-        sketch(link("wash", None, (120, 30), (240, 30)), **_ENDS),
+        sketch(link("wash", "sort", (70, 30), (150, 30)), **_ENDS),
+        sketch(link("wash", None, (70, 30), (130, 30)), **_ENDS),
     ],
     quiet=[
-        sketch(link("wash", "sort", (120, 30), (290, 30)), **_ENDS),
-        sketch(link("wash", None, (120, 30), (240, 30), name="waste"), **_ENDS),
+        sketch(link("wash", "sort", (70, 30), (190, 30)), **_ENDS),
+        sketch(link("wash", "sort", (70, 30), (180, 30)), **_ENDS),
+        sketch(link("wash", None, (70, 30), (130, 30), name="waste"), **_ENDS),
     ],
 )
 def detached_link(

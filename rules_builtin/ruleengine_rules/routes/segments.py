@@ -17,8 +17,9 @@ from ruleengine import (
     provider,
     rule,
 )
-from ruleengine.testing import link, sketch
+from ruleengine.testing import link
 
+from .._examples import with_ends
 from ..naming import link_called
 from .common import EPSILON, place
 
@@ -75,8 +76,8 @@ def _jog(size: float) -> Link:
     severity="warning",
     family="routes",
     opt_in=True,
-    fires=[sketch(_jog(5))],
-    quiet=[sketch(_jog(8))],
+    fires=[with_ends(_jog(5))],
+    quiet=[with_ends(_jog(24)), with_ends(_jog(8))],
 )
 def micro_segment(
     routes: Routes, segments: Segments, *, min_length: float = _MICRO
@@ -99,8 +100,8 @@ def micro_segment(
     severity="warning",
     family="routes",
     opt_in=True,
-    fires=[sketch(_jog(12))],
-    quiet=[sketch(_jog(16))],
+    fires=[with_ends(_jog(12))],
+    quiet=[with_ends(_jog(30)), with_ends(_jog(16))],
 )
 def short_segment(
     routes: Routes, segments: Segments, *, min_length: float = 16, micro_length: float = _MICRO
@@ -145,8 +146,11 @@ def _too_short(segment: Segment, min_length: float, routes: Routes) -> Finding:
     severity="warning",
     family="routes",
     opt_in=True,
-    fires=[sketch(link("a", "b", (0, 0), (100, 6)))],
-    quiet=[sketch(link("a", "b", (0, 0), (100, 1)))],
+    fires=[with_ends(link("a", "b", (0, 0), (100, 6)))],
+    quiet=[
+        with_ends(link("a", "b", (0, 0), (100, 0))),
+        with_ends(link("a", "b", (0, 0), (100, 1))),
+    ],
 )
 def diagonal_segment(
     routes: Routes, segments: Segments, *, tolerance: float = 1

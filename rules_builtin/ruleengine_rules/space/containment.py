@@ -23,8 +23,8 @@ from ruleengine.testing import element, sketch
 
 from ..moves import into, worded
 
-_PLANT = (0, 0, 300, 200)
-_PAGE = {"canvas": (600, 400)}
+_PLANT = (0, 0, 300, 120)
+_PAGE = {"canvas": (240, 120)}
 _SIDES = "left", "top", "right", "bottom"
 
 
@@ -35,6 +35,7 @@ _SIDES = "left", "top", "right", "bottom"
     structural=True,
     fires=[sketch(plant=_PLANT, filler=element(240, 40, 120, 60, parent="plant"))],
     quiet=[
+        sketch(plant=_PLANT, filler=element(160, 40, 120, 60, parent="plant")),
         sketch(plant=_PLANT, filler=element(180, 40, 120, 60, parent="plant")),
         sketch(plant=_PLANT, inlet=element(290, 40, 20, 20, parent="plant", host="plant")),
     ],
@@ -91,8 +92,8 @@ def _way_in(geometry: Geometry, child: Element, parent: Element) -> str:
     "out-of-canvas",
     severity="info",
     family="space",
-    fires=[sketch(_PAGE, billing=(520, 40, 120, 60))],
-    quiet=[sketch(_PAGE, billing=(480, 40, 120, 60))],
+    fires=[sketch(_PAGE, billing=(160, 30, 120, 60))],
+    quiet=[sketch(_PAGE, billing=(100, 30, 120, 60)), sketch(_PAGE, billing=(120, 30, 120, 60))],
 )
 def out_of_canvas(geometry: Geometry) -> Iterator[Outcome]:
     """Elements lie outside the printed page.

@@ -27,15 +27,15 @@ from ruleengine.testing import sketch
 from ..moves import into, worded
 
 _SIDES = "left", "top", "right", "bottom"
-_SLIDE = {"canvas": (960, 540), "cropped": True}
+_SLIDE = {"canvas": (240, 135), "cropped": True}
 
 
 @rule(
     "cut-off-by-edge",
     severity="error",
     family="space",
-    fires=[sketch(_SLIDE, Billing=(900, 40, 120, 60))],
-    quiet=[sketch(_SLIDE, Billing=(840, 40, 120, 60))],
+    fires=[sketch(_SLIDE, Billing=(180, 40, 120, 60))],
+    quiet=[sketch(_SLIDE, Billing=(100, 40, 120, 60)), sketch(_SLIDE, Billing=(120, 40, 120, 60))],
 )
 def cut_off_by_edge(geometry: Geometry, labels: Labels | None) -> Iterator[Outcome]:
     """The edge of a page that is shown at a fixed size, such as a slide, cuts something off.

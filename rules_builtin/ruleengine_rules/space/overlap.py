@@ -33,6 +33,7 @@ _SLIGHT = "grazes", "laid-on", "fitted-on"
     structural=True,
     fires=[sketch(billing=(0, 0, 120, 60), ledger=(100, 20, 120, 60))],
     quiet=[
+        sketch(billing=(0, 0, 120, 60), ledger=(130, 20, 120, 60)),
         sketch(billing=(0, 0, 120, 60), ledger=(120, 0, 120, 60)),
         sketch(finance=(0, 0, 200, 120), ledger=(40, 40, 120, 60)),
         sketch(

@@ -36,7 +36,7 @@ _UNREADABLE = "overprint", "words-on-words", "words-covered"
 
 
 def _notes(apart: float) -> Diagram:
-    boxes = {"Draft": Box(0, 0, 60, 14), "Final": Box(apart, 0, 60, 14)}
+    boxes = {"First draft": Box(0, 0, 50, 14), "Final copy": Box(apart, 0, 54, 14)}
     return sketch(**{name: element(*b, role="text", label_box=b) for name, b in boxes.items()})
 
 
@@ -45,10 +45,10 @@ def _notes(apart: float) -> Diagram:
     severity="warning",
     family="text",
     fires=[
-        _notes(40),
+        _notes(30),
         sketch(link("a", "b", name="pays", label_box=Box(70, 10, 40, 14)), a=(0, 0, 90, 40)),
     ],
-    quiet=[_notes(61)],
+    quiet=[_notes(70), _notes(51)],
 )
 def label_collision(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
     """A label runs into another, or a link's label or a caption lies on a solid element.

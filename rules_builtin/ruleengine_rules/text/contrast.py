@@ -50,8 +50,8 @@ Shades = frozenset[str]
 
 
 def _white_on(fill: str) -> Diagram:
-    lettering = Lettering((Run(Box(-20, -7, 40, 14), 12, "#FFFFFF"),))
-    label = {"label_box": Box(25, 13, 40, 14), "lettering": lettering}
+    lettering = Lettering((Run(Box(-17, -7, 34, 14), 12, "#FFFFFF"),))
+    label = {"label_box": Box(28, 13, 34, 14), "lettering": lettering}
     return sketch(Billing=element(0, 0, 90, 40, paint=Paint(fill), **label))
 
 

@@ -29,10 +29,11 @@ _SMALL_SYMBOL = 80  # The longer side of the stock cylinder, actor and document.
 _TWO_LETTERS = 12
 
 
-def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
-    label = Box((drawn_width - label_width) / 2, 13, label_width, 14)
-    drawn = Box(0, 0, drawn_width, 40)
-    return sketch(Billing=element(0, 0, 100, 40, label_box=label, drawn_box=drawn))
+def _box_of(width: float, drawn_width: float | None = None) -> Diagram:
+    """An example whose label is 100 wide."""
+    drawn = Box(0, 0, drawn_width or width, 40)
+    label = {"name": "Customer invoicing", "label_box": Box(drawn.width / 2 - 50, 13, 100, 14)}
+    return sketch(billing=element(0, 0, width, 40, drawn_box=drawn, **label))
 
 
 @rule(
@@ -40,8 +41,8 @@ def _billing(label_width: float, drawn_width: float = 100) -> Diagram:
     severity="error",
     family="text",
     structural=True,
-    fires=[_billing(100, drawn_width=120)],
-    quiet=[_billing(90, drawn_width=106)],
+    fires=[_box_of(80, drawn_width=120)],
+    quiet=[_box_of(120), _box_of(114, drawn_width=120)],
 )
 def render_exceeds_rect(render: Render) -> Iterator[Outcome]:
     """A box is drawn wider than it is stored, so the layout has not allowed for its true size.
@@ -70,8 +71,8 @@ def render_exceeds_rect(render: Render) -> Iterator[Outcome]:
     severity="error",
     family="text",
     structural=True,
-    fires=[_billing(110)],
-    quiet=[_billing(100)],
+    fires=[_box_of(70)],
+    quiet=[_box_of(120), _box_of(100)],
 )
 def label_clipped(
     diagram: Diagram,
@@ -133,7 +134,11 @@ def _is_symbol(fit: Fit) -> bool:
 
 
 @rule(
-    "label-cramped", severity="warning", family="text", fires=[_billing(98)], quiet=[_billing(96)]
+    "label-cramped",
+    severity="warning",
+    family="text",
+    fires=[_box_of(102)],
+    quiet=[_box_of(120), _box_of(104)],
 )
 def label_cramped(
     diagram: Diagram,

@@ -19,7 +19,8 @@ _OTHER_BACKSLASH = re.compile(r"[A-Z]:\\|\\[^n]")  # In a path or a formula, \n 
 
 
 def _labelled(name: str, **more: object) -> Diagram:
-    return sketch(a=element(0, 0, 120, 40, name=name, label_box=Box(10, 13, 100, 14), **more))
+    label = Box(60 - 3 * len(name), 13, 6 * len(name), 14)
+    return sketch(a=element(0, 0, 120, 40, name=name, label_box=label, **more))
 
 
 @rule(

@@ -28,6 +28,7 @@ from ruleengine.inputs import bounds_of
 from ruleengine.inputs.labels import label_box
 from ruleengine.testing import element, link, sketch
 
+from .._examples import with_ends
 from ..moves import into, ways_clear, worded
 from ..naming import called_in, link_called
 
@@ -36,16 +37,17 @@ _NEARER = 3  # A label reads as another link's if that is this many times nearer
 
 
 def _remark_at(y: float) -> Diagram:
-    yard = element(0, 0, 300, 140, role="container", paint=Paint("#F5F5F5", "#000000"))
-    return sketch(yard=yard, gate=element(40, y, 80, 14, role="text", label_box=Box(40, y, 80, 14)))
+    yard = element(0, 0, 200, 80, role="container", paint=Paint("#F5F5F5", "#000000"))
+    box = Box(40, y, 80, 14)
+    return sketch(yard=yard, gate=element(*box, name="Deliveries only", role="text", label_box=box))
 
 
 @rule(
     "label-on-border",
     severity="warning",
     family="text",
-    fires=[_remark_at(133)],
-    quiet=[_remark_at(124), _remark_at(142)],
+    fires=[_remark_at(73)],
+    quiet=[_remark_at(64), _remark_at(82)],
 )
 def label_on_border(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
     """A border strikes through a caption, bare text or a link's label.
@@ -70,16 +72,16 @@ def label_on_border(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
 
 
 def _label_at(y: float) -> Diagram:
-    own = link("a", "b", (0, 0), (200, 0), name="pays", label_box=Box(80, y, 40, 14))
-    return sketch(own, link("c", "d", (0, 60), (200, 60)))
+    own = link("a", "b", (0, 0), (200, 0), name="pays", label_box=Box(87, y, 26, 14))
+    return with_ends(own, link("c", "d", (0, 60), (200, 60)))
 
 
 @rule(
     "stray-label",
     severity="warning",
     family="text",
-    fires=[_label_at(-90), _label_at(42)],
-    quiet=[_label_at(-50), _label_at(20)],
+    fires=[_label_at(42), _label_at(-90)],
+    quiet=[_label_at(-16), _label_at(-50), _label_at(20)],
 )
 def stray_label(
     labels: Labels, routes: Routes, *, max_gap: float = 60, near_gap: float = 24

@@ -21,8 +21,9 @@ from ruleengine.testing import element, sketch
 
 
 def _set_in(size: float) -> Diagram:
-    lettering = Lettering((Run(Box(-15, -4, 30, 8), size),))
-    return sketch(Billing=element(0, 0, 90, 40, label_box=Box(30, 16, 30, 8), lettering=lettering))
+    text = Box(-1.5 * size, -size / 2, 3 * size, size)
+    lettering = Lettering((Run(text, size),))
+    return sketch(Billing=element(0, 0, 90, 40, label_box=text.moved(45, 20), lettering=lettering))
 
 
 @rule(
@@ -31,7 +32,7 @@ def _set_in(size: float) -> Diagram:
     family="text",
     opt_in=True,
     fires=[_set_in(7)],
-    quiet=[_set_in(8)],
+    quiet=[_set_in(12), _set_in(8)],
 )
 def small_text(labels: Labels, *, min_size: float = 8) -> Iterator[Outcome]:
     """A label is set too small to read.
