@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 from spoiled import BLOCKED, OVERLAP, SQUARE, after, errors, fixed, mended, node, pages
 
-from drawio.drawio_files import compressed, edge, model, mxfile
+from drawio.drawio_files import compressed, edge, model, mxfile, vertex
 from helpers import native
 from ruleengine import Diagram, Engine, Finding, Move, Registry, Resize, fix, rule
 from ruleengine.testing import element, link, sketch
@@ -42,6 +42,29 @@ def test_a_fix_adds_no_error_keeps_the_meaning_and_settles(engine, first, second
 @given(page=pages())
 def test_the_same_holds_for_native_json(engine, page):
     check_promises(engine, native(*engine.read(page.encode())))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        (
+            vertex("a", 440, 0, 120, 0, "rotation=30", value="A line with a loop"),
+            edge("loop", "a", "a", "edgeStyle=orthogonalEdgeStyle"),
+        ),
+        (
+            vertex("a", 10, 240, 120, 0, value="A line with two loops"),
+            edge("curve", "a", "a", "edgeStyle=orthogonalEdgeStyle;curved=1", value="calls"),
+            edge("line", "a", "a", "endArrow=none", value="sends the order events"),
+        ),
+        (
+            vertex("a", 130, 90, 200, 200, "group", value="Shop"),
+            vertex("b", 70, 20, 0, 60, value="Billing service", parent="a"),
+            edge("inwards", "a", "b", "curved=1", value="sends the order events"),
+        ),
+    ],
+)
+def test_the_same_holds_where_a_link_s_two_ends_are_on_one_spot(engine, cells):
+    check_promises(engine, model(*cells).encode())
 
 
 def shifting(name, edits, severity="warning", stops=lambda diagram: False):

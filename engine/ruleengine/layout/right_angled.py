@@ -50,6 +50,7 @@ _ON_THE_OLD_ROUTE = 0, 2.5 * TRACK, -0.15  # A margin along it and across it, an
 _BESIDE_A_LINE = TRACK * np.array([-2, -1, 1, 2])
 _ANOTHER_SIDE, _ANOTHER_SIDE_THAN_CHOSEN = 4, 15
 _CLOSEST_LINES = 3
+_NO_TOLLS = np.empty((0, 5))
 
 
 def right_angled_route(
@@ -158,7 +159,7 @@ class _Tolls:
     """What it costs to pass each thing, and the lines on which to pass it."""
 
     def __init__(self) -> None:
-        self.by_axis: tuple[list[Floats], list[Floats]] = [], []
+        self.by_axis: tuple[list[Floats], list[Floats]] = [_NO_TOLLS], [_NO_TOLLS]
         self._needed: tuple[list[float], list[float]] = [], []
         self._wanted: tuple[list[Floats], list[Floats]] = [], []
 

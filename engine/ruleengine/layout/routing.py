@@ -39,6 +39,8 @@ def route_links(board: Board, ids: Iterable[str]) -> Routing:
     router = _Router(board, links)
     squeezes = router.run()
     edits = [router.edit(link) for link in links]
+    # Where the two ends overlap, the shortest route has no length, and would hide the link.
+    edits = [edit for edit in edits if len(set(edit.points)) > 1]
     return Routing([e for e in edits if e.points != board.links[e.link].points], squeezes)
 
 

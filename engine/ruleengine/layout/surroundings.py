@@ -121,7 +121,8 @@ def written_on(board: Board, text: Element) -> Element | None:
 
 def path_of(link: Link) -> Sequence[Point]:
     """Its route with its curves. Rounded corners are too small to matter here."""
-    return drawn_path(link) if link.curved else link.points
+    path = drawn_path(link) if link.curved else link.points
+    return path if len(path) > 1 else link.points  # A curve of no length is drawn as one point.
 
 
 def body_of(board: Board, element: Element) -> Element:
