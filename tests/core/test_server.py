@@ -331,6 +331,13 @@ def test_of_many_pages_the_failing_ones_are_shown_first(call):
     assert len(answer["images"]) == 4
 
 
+def test_inspect_says_why_a_file_cannot_be_judged_for_its_picture(call, served):
+    (served / "a.json").write_text(OVERLAPPING)
+    (served / "ruleengine.toml").write_text('profile = "copy.toml"')
+    (served / "copy.toml").write_text('requires = ["reference"]')
+    assert "needs --reference" in call("inspect", path="a.json", picture=True)["failures"][0]
+
+
 def test_a_folder_has_no_picture_and_is_then_not_fixed(call, served):
     (served / "a.json").write_text(OVERLAPPING)
     assert "one file" in call("fix", path=".", picture=True)["failures"][0]

@@ -235,7 +235,7 @@ def test_an_html_trial_prints_its_page_and_nothing_else(command, file):
 def test_an_output_that_is_an_input_is_refused_before_anything_is_mended(command, file):
     status, _, err = command("fix", "--format", "html", "--output", file.name)
     assert (status, file.read_text()) == (2, OVERLAP)
-    assert "would overwrite an input" in err
+    assert "would overwrite a diagram" in err
 
 
 def test_a_run_points_to_the_changes_that_a_fix_lists_for_a_file_it_cannot_write(command, file):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from output_samples import crossed, save, tidy
 
-from drawio.drawio_files import model, vertex
+from drawio.drawio_files import model, mxfile, vertex
 from ruleengine import Engine, Settings
 from ruleengine.testing import element, sketch
 
@@ -119,3 +119,45 @@ def test_the_baselines_findings_do_not_bury_a_new_one(adopted, command):
         out = command(verb)[1]
         assert "waived[" not in out
         assert "1 finding waived." in out
+
+
+def test_fix_under_a_baseline_does_not_judge_its_result_by_the_old_render(command, adopted):
+    names = {"Fine": 40, "Wide": 99, "Slim": 40}
+    picture = "".join(
+        f'<rect x="{200 * n}" y="0" width="100" height="40" fill="#FFF" stroke="#000"/>'
+        f'<text x="{200 * n + 10}" y="24" font-size="12" textLength="{width}">{name}</text>'
+        for n, (name, width) in enumerate(names.items())
+    )
+    Path("new.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{picture}</svg>')
+    save("new.json", sketch(**{name: (200 * n, 0, 100, 40) for n, name in enumerate(names)}))
+    status, out, _ = command("fix", "new.json", "--svg", "new.svg")
+    assert (status, "render again" in out) == (0, True)
+
+
+def test_fix_keeps_a_page_s_accepted_finding_when_a_copy_of_the_page_has_it_too(command, adopted):
+    file = Path("docs/pages.drawio")
+    file.write_text(mxfile(model(*adopted)))
+    command("run", "--write-baseline", "accepted")
+    file.write_text(mxfile(model(*adopted), model(*adopted)))
+    assert command("fix", "--baseline", "accepted", file)[0] == 0
+    assert [report.clean for report in Engine().check(file).reports] == [False, True]
+
+
+def test_fix_under_a_baseline_says_that_it_has_stalled(command, adopted):
+    locked = (vertex(id, x, 300, style="locked=1", value=id) for id, x in (("c", 0), ("d", 60)))
+    Path("docs/old.drawio").write_text(model(*adopted, *locked))
+    assert json.loads(command("fix", "--format", "json")[1])["reports"][0]["stalled"]
+
+
+def test_a_report_is_not_written_over_the_baseline_of_the_settings(command, adopted):
+    command("run", "--write-baseline", "accepted")
+    settle('baseline = "accepted"')
+    before = Path("accepted").read_bytes()
+    assert "would overwrite a baseline" in command("run", "--output", "accepted")[2]
+    assert Path("accepted").read_bytes() == before
+
+
+@pytest.mark.parametrize("format", ["json", "html"])
+def test_fix_writes_its_report_over_the_last_one_in_the_checked_folder(command, adopted, format):
+    for _ in range(2):
+        assert command("fix", "--format", format, "--output", f"report.{format}")[0] == 0

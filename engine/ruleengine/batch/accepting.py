@@ -4,20 +4,17 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from .._engine import Engine
 from .._problems import Problem, Refused
-from .._report import IN_THE_BASELINE, Accepted, Report, Result
+from .._report import Accepted, Report, Result
 from .._rule import Rule
 from .._waiving import is_needed
-from ..files.settings import Settings, Waiver
-from ..files.source import Source
+from ..files.settings import Settings
 
 if TYPE_CHECKING:
-    from .._fixed import Fixed
     from .baseline import Baseline
 
 
@@ -59,37 +56,6 @@ class Baselines:
             part = baseline.applied(part, whole_files)
             result = evolve(part, reports=_replaced(result.reports, reports, part.reports))
         return result
-
-    def beyond(
-        self, correct: Callable[..., "Fixed"], engine: Engine, source: Source, **inputs: Any
-    ) -> "Fixed":
-        """What `correct` makes of a file, if it is to mend only what the baseline does not hold."""
-        if not (baseline := self.of(engine.settings)):
-            return correct(engine, source, **inputs)
-
-        def judged(data: bytes) -> Result:
-            reports = engine.reports(Source(source.path, data), **inputs)
-            result = baseline.applied(Result("", reports), inputs.get("diagram") is None)
-            if result.failures:
-                raise Refused(*result.failures)
-            return result
-
-        before = judged(source.data)
-        accepted = {f.identity for report in before.reports for f, _ in report.waived}
-        accepted -= {finding.identity for finding in before.findings}
-        waivers = [Waiver(rule, "*", IN_THE_BASELINE, ids) for rule, _, ids in sorted(accepted)]
-        fixed = correct(engine.waiving(waivers), source, **inputs)
-        # A waiver accepts more than an entry does, so the verdict is the baseline's own.
-        reports = (judged(fixed.data) if fixed.changed else before).reports
-        corrections = []
-        for report, was, made in zip(reports, fixed.result.reports, fixed.corrections, strict=True):
-            why = {f.identity: each for f, each in zip(was.findings, made.reasons, strict=True)}
-            reasons = (
-                why.get(f.identity, "it resembles an accepted finding") for f in report.findings
-            )
-            corrections.append(evolve(made, reasons=tuple(reasons)))
-        result = evolve(fixed.result, reports=reports)
-        return evolve(fixed, result=result, corrections=tuple(corrections))
 
 
 def _opened(path: str, may_be_new: bool = False) -> "Baseline":

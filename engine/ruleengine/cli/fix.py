@@ -34,7 +34,7 @@ def main(options: Namespace, registry: Registry) -> int:
 
     project = common.project(options, registry)
     targets = project.targets(options.paths)
-    overwriting.spare_inputs(options, (target.path for target in targets), registry)
+    overwriting.spare_inputs(options, (each.path for each in targets if each.named), registry)
     shows_diff = options.diff and options.format == "text"
     reader = "terminal" if sys.stdout.isatty() else "pipe"
     diff_for = (reader if shows_diff else options.format) if options.diff else None
@@ -80,7 +80,7 @@ def _mend(
     from ..fixing import loop, patches
     from ..output.corrections import Entry
 
-    fixed = baselines.beyond(loop.correct, engine, source, **inputs)
+    fixed = loop.correct(engine, source, baselines.of(engine.settings), **inputs)
     entries = list(map(Entry, fixed.result.reports, fixed.corrections))
     if is_pictured:
         entries = list(_pictured(entries, engine, source, inputs))

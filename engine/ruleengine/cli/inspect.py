@@ -74,7 +74,7 @@ def _picture(options: Namespace, registry: Registry) -> int:
         raise Refused.because("usage/required", "a PNG cannot be printed", "give --output FILE")
     project = Project(options.profile, registry=registry)
     targets = project.targets(options.paths)
-    overwriting.spare_inputs(options, (target.path for target in targets), registry)
+    overwriting.spare_inputs(options, (each.path for each in targets if each.named), registry)
     project.require_one_diagram(targets, options.diagram, "format png")
     judge = partial(Engine.reports, **project.shared(targets, common.inputs(options)))
     result = project.verdict(report for file in project.each(targets, judge) for report in file)

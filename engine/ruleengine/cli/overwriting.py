@@ -7,10 +7,15 @@ from collections.abc import Iterable
 
 from .._problems import NotADiagram, Refused
 from .._registry import Registry
+from ..batch.triage import is_shape_library
+from ..batch.unread import unclaimed_diagram
+from ..batch.walking import may_be_diagram, start_of
 from ..files.source import Source
 from . import common
 
+# What `inspect --format json` writes is a diagram too, but one that names its source.
 _INSPECTION = r'\{"version":\d+,"diagrams":\[(\{"path":|\],"failures":)'
+_BASELINE = r'version = \d+\s+generator = "ruleengine"'
 
 
 def spare_inputs(
@@ -30,16 +35,14 @@ def spare_inputs(
     inputs = (path for path in {*read, *given} if path and os.path.exists(path))
     if output.lower().endswith(".toml") or any(os.path.samefile(output, path) for path in inputs):
         raise _refusal(output, "--output would overwrite an input")
-    if _holds_diagram(output, registry) and not (as_native and _is_inspection(output)):
+    if _starts_with(_BASELINE, output):  # The settings may name one with any ending.
+        raise _refusal(output, "--output would overwrite a baseline")
+    if _holds_diagram(output, registry) and not (as_native and _starts_with(_INSPECTION, output)):
         raise _refusal(output, "--output would overwrite a diagram")
 
 
 def _holds_diagram(path: str, registry: Registry) -> bool:
     """A damaged diagram counts, and so does one in a format that is not read."""
-    from ..batch.triage import is_shape_library
-    from ..batch.unread import unclaimed_diagram
-    from ..batch.walking import may_be_diagram, start_of
-
     if may_be_diagram(path, registry):
         try:
             if (start := start_of(path)).is_own_output:
@@ -54,11 +57,10 @@ def _holds_diagram(path: str, registry: Registry) -> bool:
     return unclaimed_diagram(path, registry) is not None
 
 
-def _is_inspection(path: str) -> bool:
-    """What `inspect --format json` writes is a diagram too, but one that names its source."""
+def _starts_with(pattern: str, path: str) -> bool:
     try:
-        return bool(re.match(_INSPECTION, Source.read(path).head))
-    except Refused:
+        return bool(re.match(pattern, start_of(path).head))
+    except OSError:
         return False
 
 

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import Factory, define, evolve
 
@@ -24,6 +24,9 @@ from .pages import Page, Workshop, may_mend
 from .passes import one_pass
 from .planning import Step
 from .suggestions import suggestions
+
+if TYPE_CHECKING:
+    from ..batch.baseline import Baseline
 
 PASSES = 3
 
@@ -58,10 +61,12 @@ def fix(
         return Fixed(data, False, Result(engine.profile.name, (), failures))
 
 
-def correct(engine: Engine, source: Source, **inputs: Any) -> Fixed:
-    """As `fix`, but what cannot be read raises `Refused`."""
+def correct(
+    engine: Engine, source: Source, baseline: "Baseline | None" = None, /, **inputs: Any
+) -> Fixed:
+    """As `fix`, but what cannot be read raises `Refused`. What `baseline` accepts is not mended."""
     try:
-        return _Loop(engine.for_path(source.path), source, inputs).run()
+        return _Loop(engine.for_path(source.path), source, inputs, baseline).run()
     except Refused as refusal:
         raise refusal.in_file(source.path) from None
 
@@ -137,9 +142,12 @@ class _CannotWrite(Exception):
 class _Loop:
     """All of a file's diagrams go through each pass together, so it is read only a few times."""
 
-    def __init__(self, engine: Engine, source: Source, inputs: Mapping[str, Any]) -> None:
+    def __init__(
+        self, engine: Engine, source: Source, inputs: Mapping[str, Any], baseline: "Baseline | None"
+    ) -> None:
         self._format, diagrams = engine.read_with_format(source)
-        self._workshop, self._source = Workshop(engine, inputs, self._format.edits), source
+        self._workshop = Workshop(engine, inputs, self._format.edits, baseline)
+        self._source = source
         self._last_written: tuple[object, Source] = None, source
         pages = self._workshop.open(diagrams, source, self._without_own_render(diagrams))
         self._progress = {index: _Progress([page]) for index, page in pages.items()}

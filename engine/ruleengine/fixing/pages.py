@@ -2,21 +2,25 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import evolve
 
 from .._edits import SetRoute, Supported
 from .._engine import Engine
 from .._model import Diagram
+from .._problems import Refused
 from .._registry import Registry
-from .._report import Report, Violation
+from .._report import Report, Result, Violation
 from .._rule import Given
 from .._scheduler import Scheduler
 from .._units import in_pixels, scaled
 from ..editing.budget import Budget, size_of
 from ..files.source import Source
 from .planning import Planner, Step
+
+if TYPE_CHECKING:
+    from ..batch.baseline import Baseline
 
 _FOR_A_PAGE, _FOR_EACH_ITEM = 200, 2  # What writing and reading back take from the budget.
 
@@ -40,9 +44,16 @@ class Page(NamedTuple):
 class Workshop:
     """Plans, writes and judges for one engine and one set of inputs."""
 
-    def __init__(self, engine: Engine, inputs: Mapping[str, Any], supported: Supported) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        inputs: Mapping[str, Any],
+        supported: Supported,
+        baseline: "Baseline | None",
+    ) -> None:
         self.engine, self._inputs, self.budget = engine, inputs, Budget()
-        self._supported = supported
+        self._supported, self._baseline = supported, baseline
+        self._before_baseline: dict[int, Report] = {}
         # Edits are planned even for a file that cannot be written, to be listed as suggestions.
         self._judge = partial(engine.judge, supported=supported)
         # The final bytes have mostly just been read back.
@@ -100,11 +111,23 @@ class Workshop:
         inputs: Mapping[str, Any],
         wanted: Collection[int],
     ) -> dict[int, Page]:
-        return {
+        pages = {
             index: _page(diagram, given, self._judge(diagram, given, index))
             for diagram, given, index in self.engine.prepare(diagrams, source, **inputs)
             if index in wanted
         }
+        return self._with_baseline(self._baseline, pages) if self._baseline else pages
+
+    def _with_baseline(self, baseline: "Baseline", pages: Mapping[int, Page]) -> dict[int, Page]:
+        """The pages, with the findings that the baseline accepts waived."""
+        # It is given all of the file's reports, or it could not tell pages of one name apart.
+        self._before_baseline |= {index: page.report for index, page in pages.items()}
+        result = Result("", tuple(self._before_baseline.values()))
+        result = baseline.applied(result, whole_files=self._inputs.get("diagram") is None)
+        if result.failures:
+            raise Refused(*result.failures)
+        reports = {report.index: report for report in result.reports}
+        return {index: page._replace(report=reports[index]) for index, page in pages.items()}
 
     def plan(
         self, page: Page, findings: Iterable[Violation], banned: Collection[Hashable] = ()

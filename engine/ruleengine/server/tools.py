@@ -113,7 +113,7 @@ class Tools:
         diffs: list[str] = []
 
         def mend(engine: Engine, source: Source, **inputs: Any) -> Fixed:
-            fixed = project.baselines.beyond(correct, engine, source, **inputs)
+            fixed = correct(engine, source, project.baselines.of(engine.settings), **inputs)
             if fixed.changed and path and write:
                 replace(source, fixed.data)
             if fixed.changed and patch:
@@ -171,9 +171,9 @@ class Tools:
         answer = answers.cut("diagrams", shown, limit)
         if picture:
             project = project_for(self._registry, "")
-            (reports,) = each_file(project, path, content, inputs_for(diagram), Engine.reports)
-            verdict = answers.verdict(project.verdict(reports), limit, with_pictures=True)
-            answer = verdict | answer
+            found = each_file(project, path, content, inputs_for(diagram), Engine.reports)
+            result = _judged(project.verdict(report for reports in found for report in reports))
+            answer = answers.verdict(result, limit, with_pictures=True) | answer
         return answer
 
     def explain(self, rule: str, profile: str = "") -> Answer:
