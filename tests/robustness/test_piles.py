@@ -30,3 +30,10 @@ def test_links_that_all_strike_each_other_s_labels_are_not_all_compared(engine):
     report = report_on(engine, vertex("a"), vertex("b", 300), *links)
     reasons = [reason for rule, reason in cut_short(report) if rule == "label-route-clearance"]
     assert any("too many" in reason for reason in reasons)
+
+
+def test_labels_that_all_lie_on_each_other_are_not_all_compared(engine):
+    texts = [vertex(f"t{n}", n / 10, 0, style="text", value=f"Note {n}") for n in range(300)]
+    report = report_on(engine, *texts)
+    assert not report.passed
+    assert any(rule == "label-collision" and "too many" in why for rule, why in cut_short(report))

@@ -18,6 +18,7 @@ _UNIT_OUTLINES: dict[str, Floats] = {
 }
 _UNIT_CORE = _UNIT_OUTLINES["rectangle"] * 0.6 + 0.2  # What any symbol can be trusted to fill.
 _SQUARE = 3  # Rounding up to this radius takes barely one unit off a corner.
+_VEIL = 0.7  # What lies under a fill of this opacity is only a ghost.
 _NOISE = 1e-6  # Sums of decimals differ from the numbers that they stand for.
 
 
@@ -210,6 +211,15 @@ class Geometry:
         holding = outer[member[inner] & ~self.covers(outer, inner)]
         return np.asarray(np.bincount(holding, minlength=len(member)) > 0)
 
+    @cached_property
+    def veiled(self) -> Flags:
+        """Whether each lies wholly under a borderless fill that lets it show only faintly."""
+        veils = np.flatnonzero(self.where(_is_veil))
+        asked, rows = self.index.query(self.bounds[veils])
+        over = veils[asked]
+        under = rows[(self.orders[over] > self.orders[rows]) & self.holds(over, rows)]
+        return np.asarray(np.bincount(under, minlength=len(self.elements)) > 0)
+
     def is_part_of(self, part: Element, whole: Element) -> bool:
         """As `descends`, for one pair."""
         (first, last), row = self._family_spans, self.row(whole)
@@ -252,7 +262,9 @@ class Geometry:
         return self.outlines_of(np.arange(len(self.elements)))
 
     def outline(self, element: Element) -> shapely.Polygon:
-        outline: shapely.Polygon = self.outlines_of(np.array([self.row(element)]))[0]
+        if not self._has_outline[row := self.row(element)]:
+            self.outlines_of(np.array([row]))
+        outline: shapely.Polygon = self._outlines[row]
         return outline
 
     def outlines_of(self, rows: Indices) -> Shapes:
@@ -316,6 +328,13 @@ class Geometry:
         cos, sin = np.cos(angle), np.sin(angle)
         turn = np.array([(cos, sin), (-sin, cos)])
         return np.asarray(((unit - 0.5) * (box.width, box.height)) @ turn + box.centre)
+
+
+def _is_veil(element: Element) -> bool:
+    paint = element.paint
+    return (
+        _VEIL <= paint.opacity < 1 and paint.stroke == "none" and paint.fill not in (None, "none")
+    )
 
 
 def _unit_outline(element: Element) -> Floats:

@@ -72,7 +72,7 @@ class Cell:
     # Set by `placing`, in absolute units.
     drawn: bool = True
     box: Box | None = None
-    """A vertex's unrotated box. For an edge, a box of no size at its label's anchor."""
+    """A vertex's unrotated box. For a labelled edge, a box of no size at its label's anchor."""
     points: tuple[Point, ...] = ()
     route_error: float = 0
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ruleengine import Diagram, Element, Lack, Link, Paint
+from ruleengine import Diagram, Element, Head, Lack, Link, Paint
 from ruleengine.reading.colors import color
 from ruleengine.reading.steps import stereotypes_in
 
@@ -15,9 +15,10 @@ from .labels import label_of
 from .notation import head_of, kind_of, pointedness, raw_style, symbol_of
 from .pages import Page
 from .paint import FROM_PARENT, corner_radius, has_relative_corners, paint_of, stated_style
-from .purpose import locks_of, purpose_of, shared
+from .purpose import is_locked, locks_of, purpose_of, shared
 from .routing import RIGHT_ANGLED, router_of
 from .routing.ends import has_port
+from .styles import Style
 
 _TOLERANCE = 3
 """Authors drag shapes by eye, and published diagrams are full of contacts this small."""
@@ -69,11 +70,44 @@ class _Look(NamedTuple):
     raw: Mapping[str, str]
 
 
+class _LinkStyle(NamedTuple):
+    way: int
+    """-1 if the head is at the start. The link is then turned round, as the model wants it."""
+    heads: tuple[Head, ...]
+    is_pointed: bool
+    is_directed: bool
+    routing: str
+    is_curved: bool
+    has_port: bool
+    traits: list[str]
+
+
+def _link_style(style: Style) -> _LinkStyle:
+    start, end = pointedness(style, "start"), pointedness(style, "end")
+    way, routing = -1 if start > end else 1, router_of(style)[0]
+    traits = {
+        "right-angled": routing in RIGHT_ANGLED,
+        "reversed": way < 0,
+        "default-head": not {"startArrow", "endArrow"} & style.stated.keys(),
+    }
+    return _LinkStyle(
+        way=way,
+        heads=(head_of(style, "start"), head_of(style, "end"))[::way],
+        is_pointed=bool(start or end),
+        is_directed=start != end,
+        routing=routing,
+        is_curved=is_curved(style),
+        has_port=has_port(style, "source") or has_port(style, "target"),
+        traits=[trait for trait, holds in traits.items() if holds],
+    )
+
+
 class _Items:
     def __init__(self, cells: list[Cell], page: Page) -> None:
         self.page = page
         self.order = {cell: order for order, cell in enumerate(cells)}
         self.looks: dict[int, _Look] = {}
+        self.link_styles: dict[int, _LinkStyle] = {}
         uses = Counter(cell.id for cell in cells)
         self.shapes = {
             cell
@@ -85,10 +119,9 @@ class _Items:
     def element(self, cell: Cell) -> Element:
         common = self.common(cell)
         purpose = purpose_of(cell, common["name"], common["paint"])
+        traits = purpose.traits | locks_of(cell, is_part=bool(purpose.host))
         if "arcSize" in cell.style and has_relative_corners(cell.style):
-            purpose = purpose._replace(traits=purpose.traits | {"relative-corner"})
-        if locks := locks_of(cell, is_part=bool(purpose.host)):
-            purpose = purpose._replace(traits=shared(purpose.traits | locks))
+            traits.add("relative-corner")
         if "arcSize" in cell.style and (radius := common["corner_radius"]):
             common["style"] = {**common["style"], "corner-radius": f"{radius:g}"}
         return Element(
@@ -98,7 +131,12 @@ class _Items:
             rotation=cell.style.number("rotation"),
             parent=self.parent(cell),
             symbol=self.look(cell).symbol,
-            **purpose._asdict(),
+            role=purpose.role,
+            shape=purpose.shape,
+            polygon=purpose.polygon,
+            host=purpose.host,
+            group=purpose.group,
+            traits=shared(frozenset(traits)),
             **common,
         )
 
@@ -110,41 +148,36 @@ class _Items:
         return cell.parent if cell.up.is_vertex or cut_loose else None
 
     def link(self, cell: Cell) -> Link:
-        """A link whose head is at its start is turned round, since the model's is at the target."""
-        style, routing = cell.style, router_of(cell.style)[0]
-        start, end = pointedness(style, "start"), pointedness(style, "end")
-        way = -1 if start > end else 1
-        source, target = (cell.source, cell.target)[::way]
-        source_head, target_head = (head_of(style, "start"), head_of(style, "end"))[::way]
-        common = self.common(cell)
+        style, common = cell.style, self.common(cell)
+        if (how := self.link_styles.get(id(style))) is None:
+            how = self.link_styles[id(style)] = _link_style(style)
+        source, target = (cell.source, cell.target)[:: how.way]
         # Authors hide a link to steer a layout, or to carry a label.
         is_unseen = common["paint"].fill == common["paint"].stroke == "none"
-        joins = (source and target) or ((source or target) and (start or end))
-        guided = has_port(style, "source") or has_port(style, "target")
-        guided = guided or bool(cell.geometry and cell.geometry.waypoints)
-        traits = {
-            "right-angled": routing in RIGHT_ANGLED,
-            "automatic": not guided,
-            "reversed": way < 0,
-            "locked": "locked" in locks_of(cell, is_part=False),
-            "default-head": not {"startArrow", "endArrow"} & style.stated.keys(),
-            "line": is_unseen or not joins,
-        }
+        joins = (source and target) or ((source or target) and how.is_pointed)
+        guided = how.has_port or bool(cell.geometry and cell.geometry.waypoints)
+        traits = set(how.traits)
+        if not guided:
+            traits.add("automatic")
+        if is_locked(cell):
+            traits.add("locked")
+        if is_unseen or not joins:
+            traits.add("line")
         is_sampled = is_cubic(cell.points, style)  # The model's own curves are quadratic.
         points = along_curve(cell.points, style) if is_sampled else cell.points
         return Link(
             source=source,
             target=target,
-            directed=start != end,
-            source_head=source_head,
-            target_head=target_head,
-            points=points[::way],
-            curved=is_curved(style),
+            directed=how.is_directed,
+            source_head=how.heads[0],
+            target_head=how.heads[1],
+            points=points[:: how.way],
+            curved=how.is_curved,
             route_error=cell.route_error,
-            routing=routing,
+            routing=how.routing,
             drawn=cell.drawn and (not is_unseen or bool(common["name"] or cell.children)),
             lacks=_lack_of(cell, guided),
-            traits=shared(frozenset(trait for trait, holds in traits.items() if holds)),
+            traits=shared(frozenset(traits)),
             **common,
         )
 

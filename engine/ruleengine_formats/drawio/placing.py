@@ -88,7 +88,8 @@ class _Placer:
             loops = start is not None and start is finish and is_loop(edge.style, waypoints)
             edge.points = route(source, target, waypoints, edge.style, self.grid if loops else None)
             edge.route_error = route_error(source, target, edge.points, waypoints, edge.style)
-            edge.box = Box(*_anchor(edge, geometry), 0, 0)
+            if edge.value:
+                edge.box = Box(*_anchor(edge, geometry), 0, 0)
 
 
 def _shifted(point: Point, by: Point) -> Point:

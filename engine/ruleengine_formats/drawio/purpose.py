@@ -18,12 +18,12 @@ _ROW_SHARE = 0.75  # Of its class's width: the narrowest that a list of fields i
 
 
 class Purpose(NamedTuple):
-    role: Role = "node"
-    shape: Shape = "rectangle"
-    polygon: tuple[Point, ...] = ()
-    host: str | None = None
-    group: str | None = None
-    traits: frozenset[str] = frozenset()
+    role: Role
+    shape: Shape
+    polygon: tuple[Point, ...]
+    host: str | None
+    group: str | None
+    traits: set[str]
 
 
 def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
@@ -52,17 +52,23 @@ def purpose_of(cell: Cell, name: str, paint: Paint) -> Purpose:
     # An import wraps a whole diagram in one group, which does not make it one drawing.
     is_grouped = cell.up and "group" in cell.up.style.names and not is_wrapped(cell.up)
     group = cell.up.id if cell.up and is_grouped else None
-    return Purpose(role, shape, polygon, host, group, shared(frozenset(traits)))
+    return Purpose(role, shape, polygon, host, group, traits)
 
 
 def locks_of(cell: Cell, is_part: bool) -> set[str]:
     """Library shapes make their parts immovable, which only keeps those from coming off."""
-    locks = {"fixed-size"} if not (is_part or cell.style.flag("resizable", True)) else set()
-    is_locked = not (is_part or cell.style.flag("movable", True))
+    locks = set() if is_part or cell.style.flag("resizable", True) else {"fixed-size"}
+    return locks | {"locked"} if is_locked(cell, is_part) else locks
+
+
+def is_locked(cell: Cell, is_part: bool = False) -> bool:
+    """A layer's or a group's lock holds for all that is in it."""
     holder: Cell | None = cell
-    while holder and not is_locked:  # A layer's or a group's lock holds for all that is in it.
-        is_locked, holder = holder.style.flag("locked"), holder.up
-    return locks | {"locked"} if is_locked else locks
+    while holder:
+        if "locked" in holder.style and holder.style.flag("locked"):
+            return True
+        holder = holder.up
+    return not (is_part or cell.style.flag("movable", True))
 
 
 @cache

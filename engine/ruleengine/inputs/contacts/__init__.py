@@ -94,7 +94,9 @@ class Contacts:
         """The owner of a label, with a node or the owner of another label that the label meets."""
         if not self._labels:
             return []
-        return self._as_seen(words.contacts(self._labels, self._hidden_by, self.shapes))
+        return self._as_seen(
+            words.contacts(self._labels, self._hidden_by, self.shapes, self._limited)
+        )
 
     @cached_property
     def borders(self) -> list[Contact[Item, Element]]:
@@ -103,7 +105,7 @@ class Contacts:
 
     def is_buried(self, item: Item) -> bool:
         """Nobody sees it. A link is buried with its ends, and a part with what it belongs to."""
-        if isinstance(item, Link):
+        if isinstance(item, Link) and self._buried:
             ends = [*filter(None, map(self.geometry.named, (item.source, item.target)))]
             return bool(ends) and all(id(end) in self._buried for end in ends)
         return id(item) in self._buried

@@ -15,7 +15,6 @@ from .titles import lines_of
 from .verdicts import Contact, Reasons
 
 _THREADED = 6  # How far from its middle a link may pass through a symbol that was placed by eye.
-_VEIL = 0.7  # What lies under a fill of this opacity is only a ghost.
 _SPAN = 2  # A bus is at least this many times as long as a box that is linked across it.
 
 
@@ -60,16 +59,7 @@ def backdrop(pair: Pair) -> bool:
 @REASONS.add("meant")
 def faded(pair: Pair) -> bool:
     """A veil is laid over the node, to show that it plays no part in this view."""
-    geometry, row = pair.geometry, pair.geometry.row(pair.element)
-    _, rows = geometry.index.query(geometry.bounds[[row]])
-    rows = rows[geometry.orders[rows] > geometry.orders[row]]
-    paints = (
-        geometry.elements[at].paint for at in rows[geometry.holds(rows, np.full(len(rows), row))]
-    )
-    return any(
-        p.fill not in (None, "none") and p.stroke == "none" and _VEIL <= p.opacity < 1
-        for p in paints
-    )
+    return bool(pair.geometry.veiled[pair.geometry.row(pair.element)])
 
 
 @REASONS.add("meant")

@@ -1,7 +1,7 @@
 """A label that meets another label, or a node."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -141,13 +141,18 @@ def owner_on_node(pair: LabelOnShape) -> bool:
 
 
 def contacts(
-    labels: Labels, hidden_by: HiddenBy, shapes: list[Contact[Element, Element]]
+    labels: Labels,
+    hidden_by: HiddenBy,
+    shapes: list[Contact[Element, Element]],
+    limited: Callable[[int], slice],
 ) -> list[Contact[Item, Item]]:
     colliding = {frozenset(map(id, each[:2])) for each in shapes if each.reason == "overlap"}
-    return [*_on_shapes(labels, hidden_by), *_on_labels(labels, colliding)]
+    return [*_on_shapes(labels, hidden_by), *_on_labels(labels, colliding, limited)]
 
 
-def _on_labels(labels: Labels, colliding: set[frozenset[int]]) -> Iterator[Contact[Item, Item]]:
+def _on_labels(
+    labels: Labels, colliding: set[frozenset[int]], limited: Callable[[int], slice]
+) -> Iterator[Contact[Item, Item]]:
     """Of each two labels, the first is the one to move: it floats free, or else is the later."""
     first, second = labels.meetings
     if not len(first):
@@ -156,10 +161,11 @@ def _on_labels(labels: Labels, colliding: set[frozenset[int]]) -> Iterator[Conta
     boxed = labels.where(_is_node) & ~free
     meet = labels.read[first] & labels.read[second] | boxed[first] & boxed[second]
     meet &= np.where(free[first] == free[second], one > other, free[first])
-    first, second = first[meet], second[meet]
+    chosen = np.flatnonzero(meet)[limited(int(meet.sum()))]
+    first, second = first[chosen], second[chosen]
     shared = shapely.area(shapely.intersection(labels.ink[first], labels.ink[second]))
     letters = shared / np.minimum(_letter_areas(labels, first), _letter_areas(labels, second))
-    for a, b, total in _sums(one[meet], other[meet], letters):
+    for a, b, total in _sums(one[chosen], other[chosen], letters):
         owners = labels.owners[a], labels.owners[b]
         pair = TwoLabels(*owners, total, frozenset(map(id, owners)) in colliding)
         yield Contact(pair.first, pair.second, *ON_LABELS.judge(pair))

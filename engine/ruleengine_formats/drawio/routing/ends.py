@@ -68,11 +68,14 @@ class End(NamedTuple):
         """Where it lies, given the next point of the route."""
         if self.fixed:
             return self.fixed
-        style, centre, rotation = self.style, self.box.centre, self.style.number("rotation")
+        style, box = self.style, self.box
         spacing = link.number("perimeterSpacing") + link.number(f"{self.role}PerimeterSpacing")
-        box = self.box.grown(spacing + style.number("perimeterSpacing"))
-        met = _meet(box, style, turned(toward, -rotation, centre), square and not rotation)
-        return turned(met, rotation, centre)
+        if spacing := spacing + style.number("perimeterSpacing"):
+            box = box.grown(spacing)
+        if not (rotation := style.number("rotation")):
+            return _meet(box, style, toward, square)
+        met = _meet(box, style, turned(toward, -rotation, self.box.centre), square=False)
+        return turned(met, rotation, self.box.centre)
 
 
 def has_port(link: Style, role: str) -> bool:
@@ -101,11 +104,12 @@ def _port(box: Box, style: Style, link: Style, key: str) -> Point | None:
 
 
 def _meet(box: Box, style: Style, toward: Point, square: bool) -> Point:
-    perimeter, centre = PERIMETERS.get(style.get("perimeter", "")), box.centre
+    perimeter = PERIMETERS.get(style.get("perimeter", ""))
     if perimeter is None or (box.width <= 0 and box.height <= 0):
-        return centre
+        return box.centre
     if "flipH" not in style and "flipV" not in style:
         return perimeter(box, style, toward, square)
+    centre = box.centre
     return _mirrored(perimeter(box, style, _mirrored(toward, centre, style), square), centre, style)
 
 

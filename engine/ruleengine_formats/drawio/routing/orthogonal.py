@@ -69,7 +69,8 @@ def _jetty(link: Style, role: str, arrow: str) -> float:
 
 def _ways(a: Box, b: Box) -> tuple[int, int]:
     """On each axis, the way from one box to the other. In line counts as a hair anticlockwise."""
-    dx, dy = b.centre[X] - a.centre[X], b.centre[Y] - a.centre[Y]
+    (ax, ay), (bx, by) = a.centre, b.centre
+    dx, dy = bx - ax, by - ay
     return 1 if (dx or dy or 1) > 0 else -1, 1 if (dy or -dx or 1) > 0 else -1
 
 

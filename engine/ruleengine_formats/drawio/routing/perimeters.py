@@ -14,15 +14,22 @@ Perimeter = Callable[[Box, Style, Point, bool], Point]
 
 
 def _rectangle(box: Box, style: Style, toward: Point, square: bool) -> Point:
+    if not square:
+        return _along_ray(box, toward)
+    x, y = toward
+    if spans(box, X, x) and spans(box, Y, y):
+        y = _along_ray(box, toward)[Y]
+    return clamp(x, box.x, box.right), clamp(y, box.y, box.bottom)
+
+
+def _along_ray(box: Box, toward: Point) -> Point:
+    """Where a ray from the centre leaves the box."""
     (cx, cy), (x, y) = box.centre, toward
     dx, dy = (x - cx, y - cy) if math.hypot(x - cx, y - cy) > 1e-9 else (1, 0)
     reach = min(
         box.width / 2 / abs(dx) if dx else math.inf, box.height / 2 / abs(dy) if dy else math.inf
     )
-    if not square:
-        return cx + dx * reach, cy + dy * reach
-    inside = spans(box, X, x) and spans(box, Y, y)
-    return clamp(x, box.x, box.right), clamp(cy + dy * reach if inside else y, box.y, box.bottom)
+    return cx + dx * reach, cy + dy * reach
 
 
 def _always_square(box: Box, style: Style, toward: Point, square: bool) -> Point:
