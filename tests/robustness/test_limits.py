@@ -109,8 +109,16 @@ def test_what_nests_or_multiplies_without_end_is_refused(file, engine):
         ("<style>a", " g" * 30, "{fill: red}</style>"),
         ("<style>", ":has(" * 30, "g", ")" * 30, "{fill: red}</style>"),
         ("<style>", "[a] {fill: red}" * 100, "</style>", *(f"<g a='{n}'/>" for n in range(200))),
+        ("<style>g:has(~ a) {fill: red}</style>", "<g/>" * 100),
+        ("<style>g:has(g:has(a)) {fill: red}</style>", "<g>" * 40, "</g>" * 40),
+        ("<style>g:nth-of-type(2) {fill: red}</style>", "<g/>" * 500),
+        ("<style>g:first-child:is(", "a," * 4000, "a) {fill: red}</style>", "<g/>" * 100),
+        ("<style>g {", "--a: 1;" * 200, "}</style>", *(f"<g opacity='.{n}'/>" for n in range(99))),
     ],
-    ids=["ancestors", "siblings", "long selector", "nested selector", "many rules"],
+    ids=[
+        *("ancestors", "siblings", "long selector", "nested selector", "many rules"),
+        *("later siblings", "descendants", "place among siblings", "wide selector", "long rule"),
+    ],
 )
 def test_style_sheets_cannot_take_for_ever_to_match(parts, engine, monkeypatch):
     monkeypatch.setattr(limits, "SELECTOR_TESTS", 10_000)

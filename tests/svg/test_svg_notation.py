@@ -147,3 +147,8 @@ def test_every_selector_of_a_list_counts_towards_the_limit(engine):
     selectors = ",".join([" ".join(["g"] * 15)] * 40)
     (failure,) = engine.check(svg(f"<style>{selectors}{{fill:red}}</style>{BOXES}")).failures
     assert failure.code == "input/limit"
+
+
+@pytest.mark.parametrize("selector", ["[*|href]", ":lang(en (x))", ">".join("g" * 600)], ids=len)
+def test_a_selector_that_cannot_be_compiled_is_dropped(selector, engine):
+    assert engine.check(svg(f"<style>{selector}{{fill:red}}</style>{BOXES}")).reports

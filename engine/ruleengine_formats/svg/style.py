@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-import cssselect2  # type: ignore[import-untyped]
 import tinycss2
 
 from ruleengine import limits
 from ruleengine.reading.packed import length_without_files
 from ruleengine.reading.xml import Node, text_of
 
-from .skeleton import skeleton
+from .selectors import matching_rules
 from .units import length
 
 _Declaration = tuple[str, str, bool]
@@ -36,9 +34,6 @@ _FONT = re.compile(r"(.*?)(?<![\w.])([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\s+(.+)
 _ENDLESS_NUMBER = re.compile(r"(?<![0-9])([0-9]{400})[0-9]+")
 _SUBSTITUTIONS = 64  # Ends a cycle of variables.
 _LONGEST_VALUE = 4096
-_JOINERS = (",", ">", "+", "~")
-_DEEPEST = 64  # Far past the limit already.
-_COMPILING = 20  # Compiling a search takes about as long as this many tests.
 
 
 class Style(dict[str, str]):
@@ -61,6 +56,7 @@ class Cascade:
         self._matched: dict[Node, tuple[int, ...]] = {}
         """The numbers of the blocks that apply to an element, the weakest first."""
         self._computed: dict[object, Style] = {}
+        self._work = limits.Tally(limits.SELECTOR_TESTS, "the work of matching the style sheets")
         sheets = [text_of(node) for node in document.iter("{*}style") if _is_for_screen(node)]
         if sheets:
             written = sum(map(length_without_files, sheets))
@@ -68,33 +64,15 @@ class Cascade:
             self._match(document, list(_rules(sheets)))
 
     def _match(self, document: Node, rules: list[Any]) -> None:
-        work = limits.Tally(limits.SELECTOR_TESTS, "the work of matching the style sheets")
-        matcher = self._matcher(rules, work)
-        selectors = [tinycss2.serialize(rule.prelude) for rule in rules]
-        root, twins = skeleton(document, selectors) or (document, None)
-        matched = {}
-        for element in _wrapped(root, work).iter_subtree():
-            matches = matcher.match(element)
-            if blocks := [block for _, _, pseudo_element, block in matches if not pseudo_element]:
-                matched[element.etree_element] = tuple(blocks)
-        if twins:
-            matched = {node: matched[twin] for node, twin in twins.items() if twin in matched}
-        self._matched = matched
-
-    def _matcher(self, rules: list[Any], work: limits.Tally) -> Any:
-        matcher = _Matcher(work)
+        selectors = []
         for rule in rules:
             declarations = _declarations(rule.content)
             if rule.type == "at-rule":
                 self.font_faces.append({name: value for name, value, _ in declarations})
-                continue
-            work.add(_COMPILING * _searches_compiled(rule.prelude))
-            self._blocks.append(declarations)
-            # A browser drops a rule whose selector it cannot read.
-            with suppress(cssselect2.SelectorError):
-                for selector in cssselect2.compile_selector_list(rule.prelude):
-                    matcher.add_selector(selector, len(self._blocks) - 1)
-        return matcher
+            else:
+                self._blocks.append(declarations)
+                selectors.append(rule.prelude)
+        self._matched = matching_rules(document, selectors, self._work)
 
     def style(self, node: Node, parent: Style) -> Style:
         """The computed style. Its font size is always there, as a bare number."""
@@ -113,6 +91,7 @@ class Cascade:
     ) -> Style:
         own = {name: value.strip() for name, value in presented}
         declarations = [each for number in blocks for each in self._blocks[number]]
+        self._work.add(len(declarations) + len(parent))
         declarations += _inline(inline)
         own |= {name: value for name, value, _ in declarations}
         own |= {name: value for name, value, important in declarations if important}
@@ -130,53 +109,6 @@ class Cascade:
         for each in reversed([node, *node.iterancestors()]):
             style = self.style(each, style)
         return style
-
-
-def _searches_compiled(tokens: list[Any]) -> int:
-    """Over all of a list's selectors. Python 3.14 compiles a search twice for each one round it."""
-    total = nested = inner = 0
-    for before, token, after in zip([",", *tokens], tokens, [*tokens[1:], ","], strict=False):
-        if token == ",":
-            nested = inner = 0
-            continue
-        if token.type == "function":
-            inner += 1 + 2 * _searches_compiled(token.arguments)
-        elif token.type == "whitespace":
-            nested += before not in _JOINERS and after not in _JOINERS
-        else:
-            nested += token == "~"
-        if after == ",":
-            total += ((1 + inner) << min(nested, _DEEPEST)) - 1
-    return total
-
-
-class _Matcher(cssselect2.Matcher):  # type: ignore[misc]
-    """Counts its comparisons, since every rule may have to be tried on every element."""
-
-    def __init__(self, work: limits.Tally) -> None:
-        super().__init__()
-        self._work = work
-
-    def add_relevant_selectors(self, element: Any, selectors: list[Any], found: list[Any]) -> None:
-        self._work.add(len(selectors))
-        super().add_relevant_selectors(element, selectors, found)
-
-
-def _wrapped(document: object, work: limits.Tally) -> Any:
-    """Elements that count the relatives looked at: `g g g g` tries every way up a deep tree."""
-
-    class Counted(cssselect2.ElementWrapper):  # type: ignore[misc]
-        @property
-        def ancestors(self) -> Any:
-            work.add(1 + len(found := super().ancestors))
-            return found
-
-        @property
-        def previous_siblings(self) -> Any:
-            work.add(1 + len(found := super().previous_siblings))
-            return found
-
-    return Counted.from_xml_root(document)
 
 
 def classes(node: Node) -> list[str]:
