@@ -152,3 +152,18 @@ def test_d2_starts_no_program_that_the_code_names(tmp_path_factory, monkeypatch)
     monkeypatch.setenv("PATH", f"{plugins.folder}{os.pathsep}{os.environ['PATH']}")
     (failure,) = rendered("a.d2", "a\nvars: {d2-config: {layout-engine: own}}").failures
     assert (failure.code, failure.line, plugins.calls) == ("render/outside", 2, [])
+
+
+def test_d2_draws_a_board_that_has_no_block_of_its_own():
+    text = "a -> b\nlayers.x.c: C\nlayers: {\n# not.one\ny.d -> y.e\n}"
+    names = [report.name for report in rendered("a.d2", text).reports]
+    assert names == ["root", "layers.x", "layers.y"]
+
+
+def test_plantuml_starts_no_page_in_a_comment():
+    assert len(rendered("a.puml", "@startuml\nA -> B\n/'\nnewpage\n'/\n@enduml").reports) == 1
+
+
+def test_a_mistake_in_an_html_label_is_on_its_own_line():
+    (failure,) = rendered("a.dot", "digraph {\na -> b\nb [label=<<b>x</i>>]\n}").failures
+    assert (failure.code, failure.line) == ("render/syntax", 3)

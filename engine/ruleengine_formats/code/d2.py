@@ -29,6 +29,9 @@ _LOCAL_ICON = re.compile(
 )
 _NOWHERE = "https://icon.invalid/"
 _BOARDS = ("layers", "scenarios", "steps")
+_STATEMENT = re.compile(r"(?P<key>[^{};\n:]*)[^{};\n]*(?P<end>[{};\n]|\Z)")
+_NAME = re.compile(r""""[^"]*"|'[^']*'|[^."'\s][^.]*""")
+_QUOTES = ('"', "'")
 
 
 def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
@@ -72,15 +75,30 @@ def _without_prose(text: str) -> str:
 
 def _boards(text: str) -> list[str]:
     """The path of each layer, scenario and step, such as `layers.billing.steps.1`."""
-    bare, found = _without_prose(text), dict[str, None]()
-    within: list[list[str]] = [[]]
-    for statement in re.finditer(r"([^{};\n:]*)[^{};\n]*([{};\n]|\Z)", bare):
-        if statement[2] == "}" and len(within) > 1:
-            within.pop()
-        elif statement[2] == "{":
-            key = text[statement.start(1) : statement.end(1)]
-            names = re.findall(r""""[^"]*"|'[^']*'|[^."'\s][^.]*""", key)
-            within.append(path := within[-1] + [name.strip() for name in names])
-            if path and len(path) % 2 == 0 and all(kind in _BOARDS for kind in path[::2]):
-                found[".".join(path)] = None
+    with_quotes, found = _PROSE.sub(_blank_unless_quoted, text), dict[str, None]()
+    open_blocks: list[list[str]] = [[]]
+    for statement in _STATEMENT.finditer(_without_prose(text)):
+        key = with_quotes[statement.start("key") : statement.end("key")]
+        path = open_blocks[-1] + [name.strip() for name in _NAME.findall(key)]
+        opens_a_block = statement["end"] == "{"
+        # A board needs no block of its own: `layers.billing.db: Ledger` makes one too.
+        found |= dict.fromkeys(_boards_along(path if opens_a_block else path[:-1]))
+        if opens_a_block:
+            open_blocks.append(path)
+        elif statement["end"] == "}" and len(open_blocks) > 1:
+            open_blocks.pop()
     return list(found)
+
+
+def _boards_along(path: list[str]) -> Iterator[str]:
+    for at in range(0, len(path) - 1, 2):
+        kind, name = path[at : at + 2]
+        is_glob = "*" in name and not name.startswith(_QUOTES)
+        if kind not in _BOARDS or is_glob:
+            return
+        yield ".".join(path[: at + 2])
+
+
+def _blank_unless_quoted(prose: re.Match[str]) -> str:
+    is_quoted = prose[0].startswith(_QUOTES) and not prose[0].startswith('"""')
+    return prose[0] if is_quoted else " " * len(prose[0])

@@ -26,7 +26,11 @@ def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
         line = code.line_at(max(code.text.find(wanted[1]), 0))
         raise reaches_out(f'the picture "{wanted[1]}"', "use a shape", line)
     if stated := re.search(r"(?:Error: (?:<stdin>: )?)(.*?) in line (\d+)(.*)", ran.errors):
-        raise mistake(_DOT, stated[1] + stated[3], code.line + int(stated[2]) - 1)
+        line = code.line + int(stated[2]) - 1
+        # Inside an HTML label, dot counts lines from the label's start. It quotes the place, too.
+        if excerpt := re.search(r"(?m)^\.\.\. (?:<HTML>)?(.+?)(?:</HTML>)? \.\.\.$", ran.errors):
+            line = code.line_at(max(code.text.find(excerpt[1]), 0))
+        raise mistake(_DOT, stated[1] + stated[3], line)
     if ran.status:
         raise breakdown(_DOT, ran)
     pictures = re.findall(rb"(?s)<svg\b.*?</svg>", ran.output)

@@ -23,6 +23,7 @@ _PLANTUML = Tool(
 _PIPED = ("-tsvg", "-pipe", "-charset", "UTF-8", "-stdrpt:1")
 _BLOCK = re.compile(r"(?ms)^[ \t]*@start\w+[ \t]*([^\n]*).*?(?:^[ \t]*@end\w+|\Z)")
 _NEW_PAGE = re.compile(r"(?mi)^[ \t]*newpage\b")
+_BLOCK_COMMENT = re.compile(r"(?ms)^[ \t]*/'.*?(?:'/|\Z)")
 # The sandbox would draw an apology in place of a picture, and empty data in place of a file's.
 _LOADING = re.compile(r"(?mi)^(?![ \t]*').*?(<img[\s:](?![^>\n]*data:)|%load_?json\b)")
 _recent_enough: set[str] = set()
@@ -34,7 +35,7 @@ def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
         for block in _BLOCK.finditer(code.text)
     ]
     if not blocks and code.is_fenced:  # Most sites let a fence stand for these two lines.
-        blocks = [(Code(f"@startuml\n{code.text}@enduml", code.line - 1), "")]
+        blocks = [(Code(f"@startuml\n{code.text}\n@enduml", code.line - 1), "")]
     if not blocks:
         yield not_judged("it has no @startuml", code)
     for block, name in blocks:
@@ -42,7 +43,8 @@ def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
             line = block.line_at(loading.start(1))
             raise reaches_out(f"`{loading[1].strip()}`", "use a sprite or write it out", line)
         _require_sandbox(programs)
-        for page in range(1 + len(_NEW_PAGE.findall(block.text))):
+        pages = 1 + len(_NEW_PAGE.findall(_BLOCK_COMMENT.sub("", block.text)))
+        for page in range(pages):
             ran = programs.run(_PLANTUML, f"{block.text}\n", *_PIPED, "-pipeimageindex", str(page))
             _require_picture(ran, block)
             yield diagram_of(ran.output, block, "'", name)
