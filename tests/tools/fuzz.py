@@ -1,4 +1,4 @@
-"""Fuzz the readers, the rules behind them and the writers, with atheris (`pip install atheris`).
+"""Fuzz the readers, rules, writers and `[define]` tables, with atheris (`pip install atheris`).
 
     python tests/tools/fuzz.py seed FOLDER            keep the files that our own tests read
     python tests/tools/fuzz.py run FOLDER SECONDS     mutate them
@@ -17,6 +17,8 @@ import re
 import resource
 import signal
 import sys
+import tempfile
+import tomllib
 import traceback
 import warnings
 import zipfile
@@ -24,6 +26,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+import tomli_w
 from lxml import etree
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +40,10 @@ NUMBERS += ["NaN", "inf", "", "²", "٣", "1_0", "0x10", "50%", "9" * 400, "9" *
 VALUES = [None, True, 0, -1, 0.5, 1e-320, 1e9, 1e308, 10**400, float("nan"), "", "\ud800", "\0"]
 VALUES += [[], {}, [[]], [None], [0, 0], [[0, 0], [0, 0]], [0, 0, 0, 0], [0, 0, -5, 1e9], {"": 0}]
 XML_EDITS = ["alter", "style"] * 3 + ["set", "append", "refer", "unset", "text", "graft", "cut"]
+STYLES = [("font-size", "15"), ("fill", "#EEEEEE"), ("autofit", "shrink")]
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+DEFINE = b"[define"
+TOKEN = re.compile(r'"[^"]*"|\w+|\W')
 PIECE = re.compile(r"[^; ]*[; ]?")
 
 
@@ -48,6 +54,8 @@ class Mutator:
         self.random = random.Random()
         self.attributes, self.nodes, self.members = {}, {}, {}
         self.words = _words_by_module()
+        definitions = b"".join(seed for seed in seeds if seed.startswith(DEFINE))
+        self.tokens = [*TOKEN.findall(definitions.decode(errors="replace")), *NUMBERS]
         parts = (part for seed in seeds for part in _parts(seed).values())
         for tree in map(_parsed, {*seeds, *parts}):
             if isinstance(tree, etree._Element):
@@ -65,6 +73,10 @@ class Mutator:
             [name] = self.random.choices([*parts], [len(part) + 1 for part in parts.values()])
             mutant = _zipped(parts | {name: self(parts[name], 4 * most, seed + 1)})
             return mutant if len(mutant) <= most else data
+        if data.startswith(DEFINE) and self.random.random() < 0.95:
+            with suppress(ValueError, TypeError, LookupError, AttributeError):  # It is no table.
+                mutant = self._edited_definition(tomllib.loads(data.decode()))
+                return mutant if len(mutant) <= most else data
         if (tree := _parsed(data)) is None or self.random.random() < 0.05:
             return atheris.Mutate(data, most)
         is_xml = isinstance(tree, etree._Element)
@@ -73,6 +85,17 @@ class Mutator:
                 self._edit_xml(tree) if is_xml else self._edit_json(tree)
         mutant = etree.tostring(tree) if is_xml else json.dumps(tree).encode()
         return mutant if len(mutant) <= most else data
+
+    def _edited_definition(self, settings):
+        """One value is replaced, or one token of a condition or a message."""
+        pick = self.random.choice
+        table = pick(list(settings["define"].values()))
+        key = pick([*table, "require", "where", "message", "correction"])
+        tokens = TOKEN.findall(table.get(key, "")) or [""]
+        at = self.random.randrange(len(tokens))
+        tokens[at] = pick(["", pick(self.tokens), tokens[at] + pick(self.tokens), tokens[at] * 300])
+        table[key] = "".join(tokens) if self.random.random() < 0.95 else pick(VALUES)
+        return tomli_w.dumps(settings).encode()
 
     def _edit_xml(self, root):
         pick = self.random.choice
@@ -197,7 +220,7 @@ def _edits(diagram, pick):
         yield Move(pick(boxes).id, 35, -12.5)
         yield Resize((chosen := pick(boxes)).id, chosen.box.grown(9))
         yield PaintAbove(pick(boxes).id, pick(boxes).id)
-        yield SetStyle(pick(boxes).id, *pick([("font-size", "15"), ("fill", "#EEEEEE")]))
+        yield SetStyle(pick(boxes).id, *pick(STYLES))
     if links := [each for each in diagram.links if each.points]:
         (x0, y0), *_, (x1, y1) = (chosen := pick(links)).points
         bends = pick([(), ((x0, y1),), ((x0, y0 - 30), (x1, y0 - 30)), ((x0 + 5, y1 + 9),)])
@@ -230,6 +253,18 @@ def _write_back(engine, data):
     assert names[0] == names[1], f"the {format.name} writer changed the text"
 
 
+def _check_with_definitions(data):
+    """Load a profile, and run it on a diagram. None if the profile is refused."""
+    from ruleengine import Engine, Refused
+
+    with tempfile.TemporaryDirectory() as folder:
+        (profile := Path(folder, "own.toml")).write_bytes(data)
+        try:
+            return Engine(str(profile)).check(ROOT / "docs" / "examples" / "shop.drawio")
+        except Refused:
+            return None
+
+
 def checker():
     """A function from a file's bytes to what went wrong, if anything did. Every rule is on."""
     from ruleengine import Engine, Registry, RuleSettings, Settings
@@ -243,7 +278,10 @@ def checker():
     def fault(data):
         signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_FOR_ONE)
         try:
-            if (result := engine.check(data)).reports:
+            if data.startswith(DEFINE):
+                if (result := _check_with_definitions(data)) is None:
+                    return None
+            elif (result := engine.check(data)).reports:
                 _write_back(engine, data)
         except (Exception, Hang) as error:
             frames = traceback.extract_tb(error.__traceback__)
@@ -279,6 +317,9 @@ def seed(folder):
     Source.__init__ = keeping
     for example in (ROOT / "docs" / "examples").glob("*.*"):
         Source.read(example)
+    for profile in (ROOT / "profiles").glob("*/*.toml"):
+        for id, table in tomllib.loads(profile.read_text()).get("define", {}).items():
+            Source("", tomli_w.dumps({"define": {f"own/{id}": table}}).encode())
     pytest.main(["-q", *(str(ROOT / "tests" / name) for name in READER_TESTS)])
 
 
@@ -295,7 +336,7 @@ def run(folder, seconds):
             print(f"FIND {found!a:.200}", flush=True)
 
     # Readers are imported on first use, so the whole run stays inside this block.
-    with atheris.instrument_imports(include=["ruleengine_formats"]):
+    with atheris.instrument_imports(include=["ruleengine_formats", "ruleengine.defined"]):
         fault = checker()
         flags = [f"-max_total_time={seconds}", f"-max_len={LARGEST}", f"-artifact_prefix={finds}-"]
         flags += ["-timeout=120", "-len_control=0", "-print_final_stats=1"]
