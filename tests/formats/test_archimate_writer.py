@@ -85,3 +85,10 @@ def test_what_is_locked_on_a_canvas_stays(engine):
     data = archi(child("crm", 0, 0), child("erp", 100, 10))
     assert fix(data, engine=engine).changed
     assert not fix(data.replace(b"<child ", b'<child locked="true" '), engine=engine).changed
+
+
+def test_a_figure_with_the_default_font_does_not_borrow_a_title_s_bold_one():
+    data = archi(child("title", 0, 0), child("erp", 0, 100), child("crm", 0, 200))
+    data = data.replace(b' id="title"', b' id="title" font="1|Impact|20.0|1|GTK|1|"')
+    data = data.replace(b' id="erp"', b' id="erp" font="1|Arial|9.0|0|GTK|1|"')
+    assert b'font="1|Arial|12.0|0|GTK|1|"' in write(data, SetStyle("crm", "font-size", "16"))

@@ -251,3 +251,32 @@ def test_so_does_their_text(engine, monkeypatch):
     assert not engine.check(smartart(shape("Plan", (0, 0, 900, 50), LONG))).failures
     [failure] = engine.check(smartart(shape("Plan", (0, 0, 900, 50), LONG * 2))).failures
     assert failure.code == "input/limit"
+
+
+@pytest.mark.parametrize(
+    ("placeholder", "top"),
+    [
+        ('type="body"', 200),
+        ('type="title" idx="1"', 100),
+        ('type="body" idx="7"', 300),
+        ('type="body" idx="4294967295"', 300),
+    ],
+)
+def test_a_placeholder_does_not_inherit_from_the_slot_of_another(placeholder, top):
+    layout = [
+        text_box("Title", (0, 100, 50, 50), ph='type="title"'),
+        text_box("Content", (0, 200, 50, 50), ph='type="body" idx="1"'),
+        text_box("Panel", (0, 400, 50, 50), ph='idx="4294967295"'),
+    ]
+    master = [text_box("Master", (0, 300, 50, 50), ph='type="body"')]
+    data = deck(text_box("Own", None, ph=placeholder), layout=layout, master=master)
+    assert items(data)["Own"].box.y == top
+
+
+def test_a_layout_s_own_text_colour_wins_over_that_of_its_style():
+    style = '<p:style><a:fontRef idx="minor"><a:schemeClr val="lt1"/></a:fontRef></p:style>'
+    level = f"<a:lvl1pPr><a:defRPr>{fill('112233')}</a:defRPr></a:lvl1pPr>"
+    body = f"<a:bodyPr/><a:lstStyle>{level}</a:lstStyle>"
+    layout = [text_box("Slot", (0, 0, 500, 80), ph='type="title"', style=style, body=body)]
+    data = deck(text_box("Title", None, ph='type="title"'), layout=layout)
+    assert items(data)["Title"].style["font-color"] == "#112233"

@@ -116,3 +116,12 @@ def test_a_curved_connector_takes_a_new_route_and_stays_curved():
     now = items(write(deck(ORDERS, BILLING, link), SetRoute("Link", over, curved=True)))["Link"]
     assert now.curved
     assert min(y for _, y in now.points) == pytest.approx(20, abs=0.5)
+
+
+@pytest.mark.parametrize(("preset", "top"), [("round2SameRect", 3), ("chevron", 0), ("bevel", 6)])
+def test_each_preset_numbers_its_sites_in_its_own_way(preset, top):
+    billing = shape("Billing", (700, 100, 160, 80), preset=preset)
+    link = connector("Link", (260, 140, 440, 0), ("Orders", 3), ("Billing", 1))
+    over = (180, 100), (180, 50), (780, 50), (780, 100)
+    slide = parts(write(deck(ORDERS, billing, link), SetRoute("Link", over)))["ppt/slide0.xml"]
+    assert f'<a:endCxn id="{number("Billing")}" idx="{top}"/>' in slide.decode()

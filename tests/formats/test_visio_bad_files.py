@@ -78,3 +78,8 @@ def test_styles_that_are_based_on_each_other_end():
 def test_other_spellings_read_the_same(engine, saved):
     assert read(zipped(saved)) == read(zipped(PARTS))
     assert engine.check(Source("PLAN.VSDM", zipped(saved))).ok
+
+
+def test_a_drawing_that_embeds_a_deck_is_not_taken_for_a_file_that_can_be_fixed(engine):
+    data = zipped(parts(page(box(1, 0, 0))) | {"visio/embeddings/ppt/presentation.xml": ""})
+    assert not engine.registry.edits_for(Source("plan.vsdx", data))

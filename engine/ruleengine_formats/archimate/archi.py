@@ -143,7 +143,7 @@ class _ViewReader:
         )
 
     def _part(self, node: Node) -> Part:
-        concept, font = self._concept(node), _font(node.get("font", ""))
+        concept, font = self._concept(node), parse_font(node.get("font", ""))
         text, known = self._text(node, concept)
         style = stated(
             fill=node.get("fillColor"),
@@ -242,7 +242,7 @@ def _bend(node: Node) -> Bend:
     return Bend((x1, y1), (x2, y2))
 
 
-def _font(description: str) -> Font | None:
+def parse_font(description: str) -> Font | None:
     """From `1|Segoe UI|9.0|0|WINDOWS|...`: name, points, style bits, system."""
     if not (found := _FONT.match(description)):
         return None

@@ -20,6 +20,7 @@ from .views import View
 
 _COLORS = {"fill": "fillColor", "stroke": "lineColor", "font-color": "fontColor"}
 _SAME_PLACE = 1
+_SAME_SIZE = 0.1
 
 
 def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
@@ -96,11 +97,20 @@ class _ViewEditor:
         changed = {key: value for key, value in new.style.items() if value != old.style.get(key)}
         for key in changed.keys() & _COLORS.keys():
             node.set(_COLORS[key], changed[key])
-        if size := changed.get("font-size"):
-            # The default font depends on the system, so the view's first stated one stands in.
-            fonts = (each.get("font") for each in (node, *reversed(self._nodes.values())))
-            if font := next(filter(None, fonts), None):
-                node.set("font", archi.resized_font(font, float(size)))
+        size = float(changed.get("font-size") or 0)
+        if size and (font := node.get("font") or self._borrowed_font(size)):
+            node.set("font", archi.resized_font(font, size))
+
+    def _borrowed_font(self, size: float) -> str | None:
+        """The default font depends on the system, so one that the view states stands in for it.
+
+        One of the wanted size is best. Any other must be plain, unlike a title's.
+        """
+        stated = (node.get("font", "") for node in reversed(self._nodes.values()))
+        fonts = {text: font for text in stated if (font := archi.parse_font(text))}
+        sized = (text for text, font in fonts.items() if abs(font.size - size) < _SAME_SIZE)
+        plain = (text for text, font in fonts.items() if not (font.bold or font.italic))
+        return next(sized, None) or next(plain, None)
 
 
 def _whole(length: float) -> int:

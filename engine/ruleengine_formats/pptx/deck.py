@@ -21,6 +21,7 @@ _MASTER_TYPES = {
     "ftr": "ftr",
     "sldNum": "sldNum",
 }
+_NO_INDEX = "4294967295"  # PowerPoint gives it to a placeholder that its layout has no slot for.
 _USUAL_SIZE = 960, 720
 
 
@@ -33,18 +34,33 @@ class Template:
         tree = find(self.root, "cSld", "spTree")
         self.shapes = list(shapes_in(tree, master.ancestors_of) if master else shapes_in(tree))
         self._by_index: dict[str, Shape] = {}
+        self._by_index_and_type: dict[tuple[str, str], Shape] = {}
         self._by_type: dict[str, Shape] = {}
         for shape in self.shapes:
             if shape.placeholder is not None:
-                self._by_index.setdefault(shape.placeholder.get("idx", "0"), shape)
-                self._by_type.setdefault(master_type(shape.placeholder), shape)
+                index, kind = shape.placeholder.get("idx", "0"), master_type(shape.placeholder)
+                self._by_index.setdefault(index, shape)
+                self._by_index_and_type.setdefault((index, kind), shape)
+                self._by_type.setdefault(kind, shape)
 
     def ancestors_of(self, placeholder: Node) -> Sequence[Shape]:
-        """A layout's placeholder is found by its index, and a master's by its type."""
-        found = self._by_index.get(placeholder.get("idx", "0")) if self.master else None
-        if found := found or self._by_type.get(master_type(placeholder)):
+        """The placeholders that this one inherits from, nearest first."""
+        if found := self._match(placeholder):
             return found, *found.ancestors
         return self.master.ancestors_of(placeholder) if self.master else ()
+
+    def _match(self, placeholder: Node) -> Shape | None:
+        """A layout's placeholder is found by its index, and a master's by its type."""
+        index, kind = placeholder.get("idx", "0"), master_type(placeholder)
+        if not self.master:
+            return self._by_type.get(kind)
+        if index != _NO_INDEX:
+            found = self._by_index_and_type.get((index, kind))
+            if found := found or (None if placeholder.get("type") else self._by_index.get(index)):
+                return found
+        # Content whose slot is gone takes after the master, and not after some other slot.
+        has_lost_its_slot = kind == "body" and index != "0"
+        return None if has_lost_its_slot else self._by_type.get(kind)
 
 
 def master_type(placeholder: Node) -> str:

@@ -65,7 +65,7 @@ def label_of(shape: Shape, frame: Frame, area: Box, styles: TextStyles) -> Label
     node = shape.parts.get("txBody")
     if node is None or next(node.iter("{*}t"), None) is None:
         return Label()
-    body, of_shape = Body(shape), styles.of_reference(shape.style.get("fontRef"))
+    body, of_shape = Body(shape), styles.of_shape_style(shape)
 
     def style_of_level(level: int) -> TextStyle:
         return styles.inherited(shape.placeholder_type, shape.ancestors, level).changed(of_shape)

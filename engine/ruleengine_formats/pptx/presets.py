@@ -11,11 +11,6 @@ from typing import NamedTuple
 from ruleengine import Box, Point, Shape
 
 _CORNER_INSET = 1 - math.sqrt(0.5)  # Of its radius: how far the middle of an arc is from a side.
-_SIDES = (0.5, 0), (0, 0.5), (0.5, 1), (1, 0.5)
-_ROUND_THE_CLOCK = tuple(
-    (0.5 - math.sin(step * math.pi / 4) / 2, 0.5 - math.cos(step * math.pi / 4) / 2)
-    for step in range(8)
-)
 
 
 class Figure(NamedTuple):
@@ -25,8 +20,6 @@ class Figure(NamedTuple):
     shape: Shape = "unknown"
     corners: Sequence[Point] = ()
     radius: float = 0
-    sites: Sequence[Point] = ()
-    """Where connectors are glued, in the standard's order, as fractions of the box."""
 
 
 def _between(left: float, top: float, right: float, bottom: float) -> Box:
@@ -38,31 +31,31 @@ def _polygon(text: Box, *corners: Point) -> Figure:
 
 
 def _rectangle(w: float, h: float) -> Figure:
-    return Figure(Box(0, 0, w, h), "rectangle", sites=_SIDES)
+    return Figure(Box(0, 0, w, h), "rectangle")
 
 
 def _rounded(w: float, h: float, adj: float = 1 / 6) -> Figure:
     radius = min(w, h) * min(max(adj, 0), 0.5)
-    return Figure(Box(0, 0, w, h).grown(-radius * _CORNER_INSET), "rectangle", (), radius, _SIDES)
+    return Figure(Box(0, 0, w, h).grown(-radius * _CORNER_INSET), "rectangle", (), radius)
 
 
 def _ellipse(w: float, h: float) -> Figure:
     x, y = w / 2 * _CORNER_INSET, h / 2 * _CORNER_INSET
-    return Figure(_between(x, y, w - x, h - y), "ellipse", sites=_ROUND_THE_CLOCK)
+    return Figure(_between(x, y, w - x, h - y), "ellipse")
 
 
 def _diamond(w: float, h: float) -> Figure:
-    return Figure(Box(w / 4, h / 4, w / 2, h / 2), "diamond", sites=_SIDES)
+    return Figure(Box(w / 4, h / 4, w / 2, h / 2), "diamond")
 
 
 def _terminator(w: float, h: float) -> Figure:
     text = _between(0.047 * w, 0.146 * h, 0.953 * w, 0.854 * h)
-    return Figure(text, "rectangle", (), min(0.161 * w, h / 2), _SIDES)
+    return Figure(text, "rectangle", (), min(0.161 * w, h / 2))
 
 
 def _can(w: float, h: float, adj: float = 0.25) -> Figure:
     lid = min(min(w, h) * adj, h / 2)
-    return Figure(_between(0, lid, w, h - lid / 2), sites=((0.5, lid / (h or 1)), *_SIDES))
+    return Figure(_between(0, lid, w, h - lid / 2))
 
 
 def _cube(w: float, h: float, adj: float = 0.25) -> Figure:
@@ -73,7 +66,7 @@ def _cube(w: float, h: float, adj: float = 0.25) -> Figure:
 
 
 def _folded_corner(w: float, h: float, adj: float = 1 / 6) -> Figure:
-    return Figure(Box(0, 0, w, h - min(w, h) * adj), "rectangle", sites=_SIDES)
+    return Figure(Box(0, 0, w, h - min(w, h) * adj), "rectangle")
 
 
 def _triangle(w: float, h: float, adj: float = 0.5) -> Figure:
@@ -135,15 +128,13 @@ def _right_arrow_callout(w: float, h: float, adj4: float = 0.64977) -> Figure:
     return Figure(Box(0, 0, w * adj4, h))
 
 
-def _scaled(
-    text: tuple[float, float, float, float], *corners: Point, sites: Sequence[Point] = ()
-) -> Callable[..., Figure]:
+def _scaled(text: tuple[float, float, float, float], *corners: Point) -> Callable[..., Figure]:
     """A figure that only stretches. `text` is its left, top, right and bottom, as fractions."""
 
     def figure(w: float, h: float) -> Figure:
         room = _between(text[0] * w, text[1] * h, text[2] * w, text[3] * h)
         outline = [(x * w, y * h) for x, y in corners]
-        return Figure(room, "polygon" if corners else "unknown", outline, sites=sites)
+        return Figure(room, "polygon" if corners else "unknown", outline)
 
     return figure
 
@@ -216,29 +207,27 @@ _STRETCHED = {
     ),
     "cloud": _scaled((0.138, 0.151, 0.791, 0.803)),
     "cloudCallout": _scaled((0.138, 0.151, 0.791, 0.803)),
-    "flowChartPredefinedProcess": _scaled((1 / 8, 0, 7 / 8, 1), *_BOX, sites=_SIDES),
-    "flowChartInternalStorage": _scaled((1 / 8, 1 / 8, 1, 1), *_BOX, sites=_SIDES),
+    "flowChartPredefinedProcess": _scaled((1 / 8, 0, 7 / 8, 1), *_BOX),
+    "flowChartInternalStorage": _scaled((1 / 8, 1 / 8, 1, 1), *_BOX),
     "flowChartInputOutput": _scaled((0.2, 0, 0.8, 1), (0, 1), (0.2, 0), (1, 0), (0.8, 1)),
     "flowChartManualInput": _scaled((0, 0.2, 1, 1), (0, 0.2), (1, 0), (1, 1), (0, 1)),
     "flowChartManualOperation": _scaled((0.2, 0, 0.8, 1), (0, 0), (1, 0), (0.8, 1), (0.2, 1)),
     "flowChartMerge": _scaled((0.25, 0, 0.75, 0.5), (0, 0), (1, 0), (0.5, 1)),
     "flowChartOffpageConnector": _scaled(
-        (0, 0, 1, 0.8), (0, 0), (1, 0), (1, 0.8), (0.5, 1), (0, 0.8), sites=_SIDES
+        (0, 0, 1, 0.8), (0, 0), (1, 0), (1, 0.8), (0.5, 1), (0, 0.8)
     ),
     "flowChartPreparation": _scaled(
-        (0.2, 0, 0.8, 1), (0, 0.5), (0.2, 0), (0.8, 0), (1, 0.5), (0.8, 1), (0.2, 1), sites=_SIDES
+        (0.2, 0, 0.8, 1), (0, 0.5), (0.2, 0), (0.8, 0), (1, 0.5), (0.8, 1), (0.2, 1)
     ),
-    "flowChartDocument": _scaled(
-        (0, 0, 1, 0.802), sites=((0.5, 0), (0, 0.5), (0.5, 0.934), (1, 0.5))
-    ),
+    "flowChartDocument": _scaled((0, 0, 1, 0.802)),
     "flowChartMultidocument": _scaled((0, 0.17, 0.861, 0.962)),
-    "flowChartMagneticDisk": _scaled((0, 1 / 3, 1, 5 / 6), sites=((0.5, 1 / 3), *_SIDES)),
+    "flowChartMagneticDisk": _scaled((0, 1 / 3, 1, 5 / 6)),
     "flowChartMagneticDrum": _scaled((1 / 6, 0, 2 / 3, 1)),
     "flowChartOnlineStorage": _scaled((1 / 6, 0, 5 / 6, 1)),
-    "flowChartDisplay": _scaled((1 / 6, 0, 5 / 6, 1), sites=_SIDES),
-    "flowChartDelay": _scaled((0, 0.146, 0.854, 0.854), sites=_SIDES),
+    "flowChartDisplay": _scaled((1 / 6, 0, 5 / 6, 1)),
+    "flowChartDelay": _scaled((0, 0.146, 0.854, 0.854)),
     "flowChartPunchedTape": _scaled((0, 0.2, 1, 0.8)),
-    "flowChartPunchedCard": _scaled((0, 0.2, 1, 1), sites=_SIDES),
+    "flowChartPunchedCard": _scaled((0, 0.2, 1, 1)),
 }
 PRESETS = (
     {name: preset for names, preset in _BY_NAMES.items() for name in names.split()}

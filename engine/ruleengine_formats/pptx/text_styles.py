@@ -77,19 +77,20 @@ class TextStyles:
     def inherited(self, kind: str, ancestors: Sequence[Shape], level: int) -> TextStyle:
         """For a kind of placeholder, or "" for an ordinary shape."""
         if (key := (kind, level, *ancestors)) not in self._inherited:
-            lists = [
-                self._defaults,
-                self._master_styles.get(_MASTER_STYLES.get(kind, "bodyStyle")) if kind else None,
-                *(find(shape.parts.get("txBody"), "lstStyle") for shape in reversed(ancestors)),
-            ]
             style = TextStyle(color=self.theme.text_color)
-            for listing in lists:
+            style = style.changed(self.of_level(self._defaults, level))
+            if kind:
+                listing = self._master_styles.get(_MASTER_STYLES.get(kind, "bodyStyle"))
                 style = style.changed(self.of_level(listing, level))
+            for shape in reversed(ancestors):
+                listing = find(shape.parts.get("txBody"), "lstStyle")
+                style = style.changed(self.of_shape_style(shape) | self.of_level(listing, level))
             self._inherited[key] = style
         return self._inherited[key]
 
-    def of_reference(self, font_reference: Node | None) -> dict[str, Any]:
-        """What a shape's style says of its text."""
+    def of_shape_style(self, shape: Shape) -> dict[str, Any]:
+        """What the shape's own `p:style` says of its text."""
+        font_reference = shape.style.get("fontRef") if "style" in shape.parts else None
         if font_reference is None:
             return {}
         values: dict[str, Any] = {}

@@ -8,6 +8,7 @@ from ruleengine.editing.revision import Revision, common_shift, stored_route
 from ruleengine.reading.drawingml import find
 from ruleengine.reading.xml_patching import Spelling, send_behind
 
+from .connection_sites import SITES
 from .deck import Deck, Slide
 from .figures import BLOCK_ARROWS, FREEFORM, Outline
 from .frames import Frame
@@ -107,5 +108,5 @@ class _SlideEditor:
 
 
 def _sites(shape: Shape, frame: Frame) -> list[Point]:
-    fractions = Outline(shape, frame.box).figure().sites
+    fractions = SITES.get(Outline(shape, frame.box).kind, ())
     return [frame.placed((x * frame.box.width, y * frame.box.height)) for x, y in fractions]
