@@ -39,7 +39,7 @@ _BILLS = link("billing", "claims", (90, 20), (200, 20))
     ],
 )
 def duplicate_id(diagram: Diagram) -> Iterator[Outcome]:
-    """Two things on one diagram have the same id, so a reference to it is ambiguous."""
+    """Two elements or links on one diagram have the same id, so references to it are ambiguous."""
     users: dict[tuple[str, bool], list[Item]] = defaultdict(list)
     for item in (*diagram.elements, *diagram.links):
         users[item.id, diagram.separate_link_ids and isinstance(item, Link)].append(item)
@@ -63,7 +63,7 @@ def duplicate_id(diagram: Diagram) -> Iterator[Outcome]:
     quiet=[sketch(sort=element(*_LEFT, id="sort1"))],
 )
 def reserved_id(diagram: Diagram) -> Iterator[Outcome]:
-    """Something has an id that the diagram's editor keeps for itself, so nothing is drawn."""
+    """An element or a link has an id that the editor reserves, so the page does not open."""
     for id in diagram.reserved_ids:
         yield Finding(
             f'the editor cannot open a page that has the id "{id}"',
@@ -87,11 +87,12 @@ def reserved_id(diagram: Diagram) -> Iterator[Outcome]:
     ],
 )
 def dangling_link(diagram: Diagram, geometry: Geometry | None) -> Iterator[Outcome]:
-    """A link's end names something that is not there, or has neither an element nor a point.
+    """A link's end refers to an id that does not exist, or has neither an element nor a position.
 
-    A free end with a point is a drawn line, and is no defect. A hidden link is not judged.
-    Unlabelled links that an editor left behind, attached to nothing or wholly under a shape, show
-    nothing and lose nothing: together they are one warning.
+    An unattached end that has a position passes. Hidden links are not checked.
+
+    Editors sometimes leave behind unlabelled links that are attached to nothing, or are broken and
+    lie entirely under a shape. Nobody sees these, so they are reported together as one warning.
     """
     known = {item.id for item in (*diagram.elements, *diagram.links)}
     shapes = {shape.id: shape for shape in diagram.elements}
@@ -147,7 +148,7 @@ def _is_covered(loose: Link, geometry: Geometry | None) -> bool:
     ],
 )
 def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
-    """A shape or a link belongs on the diagram but has no place there, so nobody sees it."""
+    """A shape or a link is in the file but has no position, so it is not drawn."""
     shapes = {shape.id: shape for shape in diagram.elements}
     boxed = {shape.id for shape in diagram.elements if shape.box}
     for item in (*diagram.elements, *diagram.links):
@@ -186,9 +187,10 @@ def missing_geometry(diagram: Diagram) -> Iterator[Outcome]:
     quiet=[sketch(billing=_LEFT)],
 )
 def empty_diagram(diagram: Diagram) -> Iterator[Outcome]:
-    """A file's diagrams draw nothing, so there is nothing to judge.
+    """No diagram in the file draws anything, so there is nothing to check.
 
-    A blank page beside others that draw something is left alone, and so is a written graph.
+    A blank page passes if another page of the file has content. So does a transcription, which
+    lists nodes and edges but has no layout.
     """
     is_written = any("transcribed" in each.traits for each in diagram.elements)
     if diagram.is_blank and not (diagram.spare or is_written):

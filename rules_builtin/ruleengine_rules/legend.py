@@ -83,10 +83,10 @@ def _keyed_fills(geometry: Geometry) -> set[str]:
     ],
 )
 def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
-    """Boxes differ in colour, and neither a legend nor a named container says why.
+    """Boxes have different fill colours, and no legend or named container explains them.
 
-    A legend needs no heading if it has a swatch, with words beside it, for all fills but one. On
-    a model from a tool with checks of its own, the finding is a warning.
+    A legend without a heading counts if all the colours, or all but one, have a swatch with text
+    beside it. On a formal model (see the glossary), the finding is a warning.
 
     Cannot see: whether the legend is complete, or a fill that only a render shows.
     """
@@ -120,10 +120,10 @@ def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
     ],
 )
 def missing_title(diagram: Diagram, *, convention: str = "") -> Iterator[Outcome]:
-    """The title should be drawn on the diagram, but there is no text, note or frame to carry it.
+    """The profile asks for a drawn title, but the diagram has no text, note or frame to hold one.
 
     Options:
-        convention: How titles are given. Only "drawn" demands anything.
+        convention: Set it to "drawn" to require a title. Any other value requires nothing.
     """
     convention = convention.strip().lower()
     yield Measured("title_convention_stated", bool(convention))

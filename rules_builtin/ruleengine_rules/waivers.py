@@ -1,4 +1,4 @@
-"""Waivers that their author believes to work, and that do not."""
+"""Waivers that have no effect because they are written wrongly."""
 
 from collections.abc import Iterator
 

@@ -40,10 +40,10 @@ _SMALL = 16  # A blank shape that is no thicker is a rule, a dot or a swatch.
     quiet=[COPY],
 )
 def missing_element(overlay: Overlay) -> Iterator[Outcome]:
-    """Nothing in the diagram stands for an element of the reference picture.
+    """An element of the reference picture has no match in the diagram.
 
-    If any element declares a `ref`, only refs are used. Otherwise names are, and what has no name,
-    or shares one, is matched by its place.
+    If any element declares a `ref`, elements are matched by `ref` only. Otherwise they are matched
+    by name, or by position where the name is missing or not unique.
 
     Cannot see: what the reading leaves out, or the wording of an element that is matched by `ref`.
     """
@@ -78,13 +78,14 @@ def _how_to_match(ref: str, box: Box | None, overlay: Overlay) -> str:
     quiet=[COPY],
 )
 def extra_element(overlay: Overlay) -> Iterator[Outcome]:
-    """An element stands for nothing in the reference picture.
+    """An element of the diagram has no match in the reference picture.
 
-    Its `ref` or its name is absent, unknown to the reading, or taken by another element. The cells
-    of one thing, such as a card's icon and text, need no match of their own. Bare text, legends,
-    loose icons, pills and step numbers are one warning, as a reading often leaves them out.
+    Its `ref` or its name is missing, is not in the reading, or is already used by another element.
+    The parts of one thing, such as a card's icon and text, need no match of their own. Readings
+    often leave out bare text, legends, loose icons, pills and step numbers, so those are reported
+    together as one warning.
 
-    Cannot see: a link's own label, or a group that leaves no mark, unless it declares a `ref`.
+    Cannot see: a link's own label, or an invisible group, unless it declares a `ref`.
     """
     yield from overlay.provenance
     if minor := [element for element in overlay.unmatched if _is_minor(element, overlay)]:
@@ -124,11 +125,12 @@ def _is_minor(element: Element, overlay: Overlay) -> bool:
     quiet=[example(PAYS, shop=shape(*SHOP, properties={"features": "3"}), read={"features": 3})],
 )
 def feature_count(overlay: Overlay) -> Iterator[Outcome]:
-    """An element shows another number of attributes and operations than it does in the picture.
+    """An element shows a different number of attributes and operations than in the picture.
 
-    They are the lines in its compartments, unless it declares `features`.
+    The number is its `features` property if it has one, and otherwise the number of lines in its
+    compartments.
 
-    Cannot see: the count of an element that has no compartments and declares none.
+    Cannot see: the number for an element that has neither.
     """
     read = [match for match in overlay.matches if match[0].features is not None]
     judged = [match for match in read if _features(match[1], overlay) is not None]
@@ -174,13 +176,13 @@ def empty_content(overlay: Overlay) -> Iterator[Outcome]:
     quiet=[example(PAYS, shop=shape(*SHOP, paint=Paint("#F0E0C0")), read={"fill": "#E8E0C0"})],
 )
 def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
-    """An element is filled with another colour than in the picture.
+    """An element has a different fill colour than in the picture.
 
-    It is a warning once a channel is further off than the reading's `color_precision`, and an
-    error at three times that. An element with no fill shows the colour that is behind it. Of one
-    with a header, either the header or the body may have the colour.
+    It is a warning if red, green or blue differs by more than the reading's `color_precision`, and
+    an error at three times that. An element with no fill counts as having the colour behind it. If
+    an element has a header, either the header or the body may match.
 
-    Cannot see: gradients, translucency, or a fill that the file leaves to its tool.
+    Cannot see: gradients, translucency, or a default fill that the file does not state.
     """
     read = [match for match in overlay.matches if match[0].fill]
     fills = {element.id: found for _, element in read if (found := _fills(element, overlay))}

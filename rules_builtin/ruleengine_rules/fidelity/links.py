@@ -98,9 +98,9 @@ def missing_link(joins: Joins) -> Iterator[Outcome]:
     quiet=[COPY],
 )
 def link_direction_reversed(joins: Joins) -> Iterator[Outcome]:
-    """Two elements are joined, but only in the other direction than in the picture.
+    """Two elements are joined, but the arrow points the opposite way to that in the picture.
 
-    Cannot see: a missing arrowhead. A link with two heads or none runs both ways.
+    Cannot see: a missing arrowhead. A link with two heads or none matches either direction.
     """
     for a, b in sorted(joins.read):
         if (a, b) not in joins.drawn and (b, a) in joins.drawn:

@@ -24,12 +24,16 @@ _MOST_NAMED = 20
     quiet=[example(PAYS, post=(120, 120, 90, 40))],
 )
 def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
-    """Two elements stand level or in the opposite order, where the picture clearly orders them.
+    """Two elements are swapped or level, where the picture has one clearly before the other.
 
-    Centres are compared on each axis. Each may be read off by the precision, so two that are read
-    twice that apart must not be level or swapped, and two that are read once that apart must not be
-    swapped by as much. Each pair is a finding, whose first subject is the likelier stray. An
-    element that is out of order with more than 20 others is one finding.
+    It compares centres, left to right and top to bottom, and allows for the reading's precision.
+    With a precision of 4 pixels:
+
+    - Two centres that are over 8 apart in the picture must not be level or swapped.
+    - Two that are over 4 apart must not be swapped by more than 4.
+
+    Each pair is one finding, and its first subject is the one that is more likely misplaced. An
+    element that is out of order with more than 20 others gets a single finding.
 
     Cannot see: the order of elements that are level in the picture.
     """
@@ -107,11 +111,11 @@ def _overtaken(drawn: Floats, read: Floats, reach: float, lead: float) -> Indice
     quiet=[example(PAYS, post=(204, 120, 90, 40))],
 )
 def position_drift(overlay: Overlay) -> Iterator[Outcome]:
-    """An element stands elsewhere than in the picture.
+    """An element is in a different position than in the picture.
 
-    One scale and offset are fitted to the centres, leaving out strays, so that one misplaced box
-    does not put the blame on others. It is a warning beyond the reading's precision, and an error
-    at three times that.
+    The diagram is first scaled and shifted to fit the picture. That fit ignores outliers, so one
+    misplaced box does not make the others look wrong. It is a warning if the element is off by more
+    than the reading's precision, and an error at three times that.
 
     Cannot see: rotation. With very few elements, the fit absorbs some of the drift.
     """
@@ -151,8 +155,9 @@ def _way(dx: float, dy: float) -> str:
 def size_drift(overlay: Overlay) -> Iterator[Outcome]:
     """An element is wider, narrower, taller or shorter than in the picture.
 
-    A size is two readings, so it is a warning beyond twice the reading's precision, and an error
-    at three times that. Width and height are judged apart, at the scale fitted to the centres.
+    The diagram is first scaled to fit the picture, and width and height are checked separately. A
+    size depends on two measured edges, so it is a warning if it is off by more than twice the
+    reading's precision, and an error at six times.
 
     Cannot see: an element's shape.
     """
@@ -189,11 +194,12 @@ def size_drift(overlay: Overlay) -> Iterator[Outcome]:
     quiet=[staircase(step=50), COPY],
 )
 def aspect_distorted(overlay: Overlay) -> Iterator[Outcome]:
-    """The layout is stretched more along one axis than along the other.
+    """Compared with the picture, the layout is stretched more on one axis than on the other.
 
-    The two axes' scales may differ by twice the reading's precision over its shorter span.
+    The horizontal and vertical scales may differ by twice the reading's precision, divided by the
+    shorter side of the layout. With a precision of 4 and centres that span 400 by 100, that is 8%.
 
-    Cannot see: the aspect of a single row or column.
+    Cannot see: stretching of a single row or column.
     """
     if (fit := overlay.fit) is None:
         yield NotJudged(overlay.why_no_fit)

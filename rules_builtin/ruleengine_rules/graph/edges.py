@@ -25,11 +25,11 @@ _EXCEPTION = [EDGE | {"exception": True}]
 def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """An edge of the expected graph is not in the diagram.
 
-    An edge is its source, its target and its meaning, which is the link's label. A reversed arrow
-    is both a missing edge and an extra one, and both findings say that it is reversed. A link with
-    the wrong label or the wrong heads is reported only here.
+    Edges match if they have the same source, target and meaning. In the diagram, the meaning is the
+    link's label. A reversed arrow is both a missing edge and an extra one, and both findings say
+    that it is reversed. A link with the wrong label or the wrong heads is reported only here.
 
-    Cannot see: whether the evidence that an edge cites bears it out.
+    Cannot see: whether the evidence that an edge cites really supports it.
 
     Options:
         count: Compare how often each edge occurs, and not only whether it does.
@@ -65,10 +65,10 @@ def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Out
 def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """The diagram has an edge that the expected graph does not.
 
-    A link with two heads matches two opposite edges, or one with `directed` set to false. A line
-    with no head matches only the latter.
+    A link with two heads matches two opposite edges, or one with `directed = false`. A line with no
+    head matches only an edge with `directed = false`.
 
-    Cannot see: a flow that is only implied by where things stand.
+    Cannot see: a flow that is only implied by the layout.
 
     Options:
         count: Compare how often each edge occurs, and not only whether it does.
@@ -100,12 +100,12 @@ def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     quiet=[AGREEING],
 )
 def unresolved_edge(comparison: Comparison) -> Iterator[Outcome]:
-    """It cannot be told which two nodes a link joins.
+    """It is not clear which two nodes a link joins.
 
-    An end is attached to nothing, and touches neither a node nor a link that leads on. Such a link
-    matches nothing and is never given the ends that were expected, so it prevents a pass.
+    One end is unattached, and touches neither a node nor another link that leads to one. The ends
+    are never guessed from the expected graph, so such a link always fails the comparison.
 
-    Cannot see: what a reader would guess. Dividers and the samples in a legend are left out.
+    Cannot see: what a reader would guess. Dividers and the sample lines in a legend are ignored.
     """
     graph = comparison.observed.graph
     yield from comparison.provenance()
@@ -136,13 +136,13 @@ def unresolved_edge(comparison: Comparison) -> Iterator[Outcome]:
 def exception_mismatch(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """An exception branch is drawn as a normal edge, or a normal edge as an exception.
 
-    A diagram shows an exception as a dashed line, or by the link property `exception`, which wins.
-    The rule runs when the expected graph has an exception.
+    A dashed link counts as an exception. The link property `exception` (`true` or `false`)
+    overrides that. The rule runs only if the expected graph has an exception.
 
     Cannot see: an exception that is shown only by colour or by wording.
 
     Options:
-        count: Of parallel edges, compare how many are exceptions.
+        count: Where edges are parallel, also compare how many of them are exceptions.
     """
     expected, observed = comparison.expected, comparison.observed
     if not any(edge.exception for edge in expected.graph.edges):

@@ -20,8 +20,8 @@ _LEDGER = {"ledger": (160, 60, 90, 40)}
 def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """A node of the expected graph is not in the diagram.
 
-    Names must match exactly, but for line breaks and spacing. A name that is nearly right is one
-    finding, which gives the nearest name, and that node's edges are still compared.
+    Names must match exactly, except for line breaks and spacing. A name that is nearly right, as
+    with a typo, gives one finding that quotes it. That node's edges are still compared.
 
     Cannot see: a wrong expected graph, or one that was copied from the diagram.
 
@@ -65,8 +65,8 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
 def extra_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outcome]:
     """The diagram has a node that the expected graph does not.
 
-    Legends, decoration and text that no link touches are no nodes. The graph may leave out step
-    numbers, and a dot, a gateway or a pill that an edge only passes through.
+    Legends, decoration and text that no link touches do not count as nodes. The graph may leave out
+    step numbers, and any dot, gateway or pill that an edge only passes through.
 
     Cannot see: a shape with neither a name nor a link. A misspelt name is left to `missing-node`.
 
@@ -98,13 +98,13 @@ def extra_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     quiet=[AGREEING],
 )
 def ambiguous_node(comparison: Comparison) -> Iterator[Outcome]:
-    """An edge of the expected graph ends on a name that several nodes have.
+    """An edge of the expected graph refers to a name that several nodes have.
 
-    The graph lists the name more than once, or the diagram has it in several containers. An arrow
-    to the wrong one of them would pass, so these edges are not compared.
+    Either the graph lists the name more than once, or the diagram has it in several containers. An
+    arrow to the wrong one would go unnoticed, so these edges are reported and not compared.
 
-    Cannot see: which of two namesakes in one container is meant, if the graph lists only one. They
-    count as one node that is drawn twice.
+    Cannot see: which node is meant, if one container holds two of the same name and the graph lists
+    only one. They count as one node that is drawn twice.
     """
     yield from comparison.provenance()
     ambiguous, parents = comparison.ambiguous, comparison.observed.graph.parents
@@ -128,12 +128,14 @@ def ambiguous_node(comparison: Comparison) -> Iterator[Outcome]:
     quiet=[example(boxes={"shop": (140, -30, 130, 90)}, edges=[], contains=[["shop", "bank"]])],
 )
 def containment_mismatch(comparison: Comparison) -> Iterator[Outcome]:
-    """A node lies in a container where it is not expected, or not in the one where it is.
+    """A node is not in the container that the expected graph puts it in.
 
-    A node's parent is the smallest node that it lies in, whether that is declared or only drawn.
-    The rule runs when the expected graph has `contains`, and an empty list means no nesting.
+    It also fires on a node that is in a container where none is expected. A node's parent is the
+    smallest node that it lies in, whether the file says so or it is only drawn there. The rule runs
+    only if the expected graph has `contains`. An empty list means that nothing is nested.
 
-    Cannot see: nesting in a shape that is no node. A missing or extra node is left to its own rule.
+    Cannot see: nesting in a shape that is not a node. A missing or extra node is left to its own
+    rule.
     """
     if not comparison.states_containment:
         raise NotSupplied('the expected graph has no "contains"')

@@ -50,8 +50,8 @@ def off_palette(
 ) -> Iterator[Outcome]:
     """A colour is not in the palette.
 
-    Fills, gradients, lines, text and label backgrounds are judged as they are drawn, so a default
-    black or white counts too.
+    It checks the drawn colours of fills, gradients, lines, text and label backgrounds. That
+    includes the default black and white, so list those too.
 
     Cannot see: the colours inside a picture, or whether a colour suits its meaning.
 
@@ -78,11 +78,11 @@ def off_palette(
     quiet=[Example(sketch({"background": "#FFFFFF"}, billing=_CARD), _WHITE)],
 )
 def page_background(diagram: Diagram, *, colors: tuple[str, ...] = ()) -> Iterator[Outcome]:
-    """The page is not of an allowed colour.
+    """The page's background is not an allowed colour.
 
     A transparent page is always allowed.
 
-    Cannot see: a background picture, or a large shape that stands in for the page.
+    Cannot see: a background picture, or a large shape that serves as the background.
 
     Options:
         colors: The allowed colours, the preferred one first.

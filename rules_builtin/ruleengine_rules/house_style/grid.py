@@ -32,16 +32,16 @@ _TENS = {"grid": 10}
     quiet=[Example(card(90, 40), _TENS), Example(card(32, 32, traits=frozenset({"icon"})), _TENS)],
 )
 def off_grid(geometry: Geometry, *, grid: float = 0) -> Iterator[Outcome]:
-    """Boxes are placed or sized off the grid.
+    """The position or size of a box is not a multiple of the grid.
 
-    Upright nodes and containers are judged, and of an icon, a pill or a circle only its place.
-    Text, decoration and attachments go where their hosts need them.
+    It checks nodes and containers that are not rotated. For an icon, a pill or a circle it checks
+    only the position. Text, decoration and attachments are not checked.
 
-    The repair keeps all that is in line, of one size, evenly spaced, attached or clear. A box that
-    cannot reach the grid on those terms stays where it is.
+    The fix keeps alignments, equal sizes, even spacing, attachments and clear gaps. A box that
+    cannot be snapped without breaking one of those stays where it is.
 
     Options:
-        grid: The grid's step, in diagram units.
+        grid: The grid's step, in pixels.
     """
     require(grid > 0, "grid")
     judged = [(e, e.box) for e in geometry.elements if e.box and is_snappable(e)]

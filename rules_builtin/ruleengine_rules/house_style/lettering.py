@@ -49,11 +49,11 @@ def _labelled_link(background: str | None) -> Diagram:
     quiet=[Example(card(style={"font": "helvetica, sans-serif"}), _FONTS)],
 )
 def font_family(diagram: Diagram, *, fonts: tuple[str, ...] = ()) -> Iterator[Outcome]:
-    """Text is set in a font that is not the house's.
+    """Text is set in a font that the house style does not allow.
 
-    A font that is named inside a label's markup is reported, but left for the author to change.
+    A font that is named inside a label's markup is reported, but `fix` does not change it.
 
-    Cannot see: the font that a viewer puts in place of a missing one.
+    Cannot see: the font that a viewer substitutes for a missing one.
 
     Options:
         fonts: The allowed families, in any letter case, the preferred one first.
@@ -82,7 +82,7 @@ def font_family(diagram: Diagram, *, fonts: tuple[str, ...] = ()) -> Iterator[Ou
 def label_background(diagram: Diagram, routes: Routes) -> Iterator[Outcome]:
     """A link's label has no background, so its own line runs through the text.
 
-    A background that the format gives by default counts, and a label beside its line needs none.
+    The format's default background counts. A label that is beside its line needs none.
 
     Cannot see: a separate shape that masks the line.
     """
@@ -121,15 +121,15 @@ def off_vocabulary(
     discouraged: tuple[str, ...] = (),
     max_size: tuple[float, float] = (220, 60),
 ) -> Iterator[Outcome]:
-    """A pill says something that is not in the house's vocabulary.
+    """The text in a pill is not in the house style's vocabulary.
 
     A pill is a small rounded tag. Letter case and line breaks are ignored.
 
     Cannot see: a rounded box that lacks the trait `pill`.
 
     Options:
-        terms: What a pill may say.
-        discouraged: If given, other wording is at fault only when it opens with one of these words.
+        terms: The allowed texts.
+        discouraged: If given, other text is reported only if it starts with one of these words.
         max_size: The width and height of the largest pill.
     """
     require(terms or discouraged, "vocabulary")

@@ -33,12 +33,12 @@ _ENDS = {"a": (0, 0, 40, 40), "b": (160, 0, 40, 40)}
     quiet=[Example(card(paint=Paint(stroke="#000000", stroke_width=1.5)), _WIDTHS)],
 )
 def stroke_width(diagram: Diagram, *, widths: tuple[float, ...] = ()) -> Iterator[Outcome]:
-    """A line or an outline is not of an allowed width.
+    """A line or an outline does not have an allowed width.
 
     Cannot see: a stroke whose colour only a render shows.
 
     Options:
-        widths: The allowed widths. A stray one is mended to the nearest, or the thinner of two.
+        widths: The allowed widths. `fix` picks the nearest, or the thinner one in a tie.
     """
     require(widths, "stroke widths")
     used, strays = stroke_widths_in(diagram), 0
@@ -63,9 +63,9 @@ def stroke_width(diagram: Diagram, *, widths: tuple[float, ...] = ()) -> Iterato
     quiet=[card(corner_radius=8)],
 )
 def relative_corner(diagram: Diagram) -> Iterator[Outcome]:
-    """A corner radius is stated as a share of its box, so it changes when the box is resized.
+    """A corner radius is a percentage of its box, so it changes when the box is resized.
 
-    The repair states the radius that is drawn now, and changes nothing in the picture.
+    The fix sets an absolute radius of the same size, so the picture does not change.
     """
     rounded = [shape for shape in diagram.elements if shape.drawn and shape.corner_radius]
     relative = [shape for shape in rounded if "relative-corner" in shape.traits]
@@ -87,11 +87,11 @@ def relative_corner(diagram: Diagram) -> Iterator[Outcome]:
     quiet=[sketch(link("a", "b", (40, 20), (160, 20), target_head="open"), **_ENDS)],
 )
 def arrowhead_unset(diagram: Diagram) -> Iterator[Outcome]:
-    """An arrow states no head, so it has the editor's default and not the house's.
+    """An arrow has the editor's default head, because none was chosen.
 
-    A head that a notation prescribes is no default.
+    A head that the notation prescribes passes.
 
-    Cannot see: whether a stated head suits the link's meaning.
+    Cannot see: whether a chosen head suits the link's meaning.
     """
     arrows = [each for each in diagram.links if each.drawn and each.directed]
     unset = [each for each in arrows if "default-head" in each.traits]

@@ -80,9 +80,9 @@ def external_image(diagram: Diagram) -> Iterator[Outcome]:
     quiet=[_EMBEDDED, Example(_LOGO, {"allowed": ["lib/*"]})],
 )
 def unbundled_image(diagram: Diagram, *, allowed: tuple[str, ...] = ()) -> Iterator[Outcome]:
-    """A picture is neither embedded nor from the house's library, so a reader may not have it.
+    """A picture is neither embedded nor from the house library, so a reader may not have it.
 
-    One from the web is an `external-image`.
+    A picture from the web is left to `external-image`.
 
     Options:
         allowed: The paths of the library's pictures, in which `*` stands for anything.
@@ -104,9 +104,9 @@ def unbundled_image(diagram: Diagram, *, allowed: tuple[str, ...] = ()) -> Itera
 def logo_overuse(
     diagram: Diagram, *, logos: tuple[str, ...] = (), limit: int = 6
 ) -> Iterator[Outcome]:
-    """The house's logo is on the diagram too many times.
+    """The organisation's logo is on the diagram too many times.
 
-    Cannot see: a logo that is embedded, since it then has no name.
+    Cannot see: an embedded logo, since it has no file name.
 
     Options:
         logos: A picture is a logo if its address holds one of these, in any letter case.
@@ -134,9 +134,9 @@ def logo_overuse(
     quiet=[card(48, 48, traits=_ICON), card(400, 80, traits=_ICON)],
 )
 def oversized_icon(geometry: Geometry, *, max_size: float = 64) -> Iterator[Outcome]:
-    """An icon is so large that it dwarfs the others.
+    """An icon is larger than the house style allows.
 
-    A picture that is over twice as long as it is thick is taken for a banner.
+    A picture that is over twice as long as it is wide counts as a banner, and passes.
 
     Options:
         max_size: An icon may exceed this on one side, but not on both.
@@ -163,12 +163,12 @@ def oversized_icon(geometry: Geometry, *, max_size: float = 64) -> Iterator[Outc
     quiet=[sketch(billing=_CARD, icon=element(80, 10, 32, 32, traits=_ICON, role="attachment"))],
 )
 def straddling_icon(geometry: Geometry, *, min_share: float = 0.25) -> Iterator[Outcome]:
-    """An icon lies across the edge of a filled, labelled card.
+    """An icon lies across the edge of a filled, labelled box.
 
-    `overlap` takes a small icon there for a badge. This rule is for a house that wants none.
+    `overlap` accepts a small icon there as a badge. Turn this rule on to forbid such badges.
 
     Options:
-        min_share: How much of the icon must lie on the card.
+        min_share: It fires only if at least this share of the icon lies on the box.
     """
     is_icon = geometry.where(lambda e: "icon" in e.traits)
     is_node = geometry.where(lambda e: e.role == "node")

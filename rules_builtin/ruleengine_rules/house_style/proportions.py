@@ -59,21 +59,22 @@ def element_size(
     content: tuple[str, ...] = (),
     only: Mapping[str, tuple[str, ...]] = {},
 ) -> Iterator[Outcome]:
-    """An element is not of the usual size for its concept.
+    """An element does not have the usual size for its concept, which is its kind or stereotype.
 
-    Containers, notes and texts are not judged, since they are as large as what they hold. In a
-    drawing, a card is one thing with its icon and its text. Icons, pills and marks are the concepts
-    "icon", "pill" and "mark", and are not held to the default size.
+    Containers, notes and texts are not checked, since their size depends on their content. A card
+    is measured together with its icon and its text. Icons, pills and marks (such as step numbers)
+    have the concepts "icon", "pill" and "mark", and the default size does not apply to them.
 
     Cannot see: whether a box was enlarged to fit its text.
 
     Options:
-        sizes: The width and height of each concept. That of "default" is for all the others.
-        tolerance: By what share the larger of the found and usual side may exceed the smaller.
-        tolerances: The same, for single keys of `sizes`.
-        concept: The property that says what an element is. By default its kind does.
-        content: The concepts that are judged even on a note, a text or a frame.
-        only: The values that each of these properties of a diagram may have, for it to be judged.
+        sizes: The width and height for each concept. The key "default" is for all the others.
+        tolerance: How much a side may differ. With 0.05, the larger of the actual and usual lengths
+            may be 5% longer than the smaller.
+        tolerances: Overrides `tolerance` for single keys of `sizes`.
+        concept: The property that gives an element's concept. By default, its kind is used.
+        content: Concepts to check even if the element is a note, a text or a frame.
+        only: Check only diagrams whose properties have these values.
     """
     require(sizes, "sizes")
     neighbours = _neighbours(geometry.diagram, concept, content, only)
@@ -121,21 +122,22 @@ def neighbour_gap(
     rule: GapRule = "strict",
     min_overlap: float = 0,
 ) -> Iterator[Outcome]:
-    """Two neighbours are not the usual distance apart.
+    """The gap between two neighbouring boxes is not the usual one.
 
-    An element's neighbour is the nearest box to its right, or below it, in the same containers.
-    Boxes that touch are taken to do so on purpose.
+    An element's neighbour is the nearest box to its right, or below it, in the same container.
+    Boxes that touch pass.
 
     Options:
-        gaps: The usual gap across, "x", and down, "y".
-        tolerance: By what share the larger of the found and usual gap may exceed the smaller.
-        tolerances: The same, for one axis.
-        concept: The property that says what an element is. By default its kind does.
-        content: The concepts that are judged even on a note, a text or a frame.
-        only: The values that each of these properties of a diagram may have, for it to be judged.
-        endpoints: If given, the only concepts between which gaps are judged.
-        rule: "strict", or "historical" to ignore containers and whatever lies between.
-        min_overlap: How much of the smaller one's extent two neighbours must share.
+        gaps: The usual horizontal gap, "x", and vertical gap, "y".
+        tolerance: How much a gap may differ. With 0.05, the larger of the actual and usual gaps may
+            be 5% longer than the smaller.
+        tolerances: Overrides `tolerance` for one axis.
+        concept: The property that gives an element's concept. By default, its kind is used.
+        content: Concepts to check even if the element is a note, a text or a frame.
+        only: Check only diagrams whose properties have these values.
+        endpoints: If given, check only the gaps between these concepts.
+        rule: "strict", or "historical" to ignore containers and whatever lies between the two.
+        min_overlap: What share of the smaller box must face the other, for them to be neighbours.
     """
     require(gaps, "gaps")
     neighbours = _neighbours(geometry.diagram, concept, content, only)

@@ -39,9 +39,9 @@ def _linked(*details: dict[str, str]) -> Diagram:
     quiet=[_linked({"routing": "direct"})],
 )
 def routing_unset(diagram: Diagram) -> Iterator[Outcome]:
-    """A link has no line style, so it is drawn however the viewer's settings say.
+    """A link has no line style, so its route depends on the viewer's settings.
 
-    Only some formats have such a state. A format's default router counts as set.
+    This can happen only in some formats. Where a format defines a default style, the link passes.
     """
     stored = _stored(diagram)
     unset = [each for each in stored if each.routing is not None and not each.routing.strip()]
@@ -64,7 +64,7 @@ def routing_unset(diagram: Diagram) -> Iterator[Outcome]:
     quiet=[Example(_linked({"routing": "Orthogonal"}), {"expected": "orthogonal"})],
 )
 def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcome]:
-    """A link is not routed in the way that was asked for.
+    """A link does not have the line style that the profile asks for, such as orthogonal.
 
     Options:
         expected: The router's name, as `inspect` shows it under `routing`.
@@ -103,12 +103,12 @@ def routing_mismatch(diagram: Diagram, *, expected: str = "") -> Iterator[Outcom
     ],
 )
 def missing_connector_labels(diagram: Diagram) -> Iterator[Outcome]:
-    """Some links are labelled and others are not, so the bare ones leave the reader guessing.
+    """Some links have labels and others do not, so the reader must guess what the others mean.
 
-    A link with a hollow triangle for a head, such as a generalisation, needs no label.
+    A link with a hollow triangle for a head, such as a generalisation, needs no label. If only the
+    branches of a decision (a diamond) are labelled, the other links need none either.
 
-    Labels on the branches of a decision, which is a diamond, ask for none on the other links.
-    On a model from a tool with checks of its own, the finding is a warning.
+    On a formal model (see the glossary), the finding is a warning.
     """
     stored = _stored(diagram)
     tagged = {shape.host for shape in diagram.elements if shape.drawn and shape.name.strip()}
@@ -150,10 +150,12 @@ def collapsed_connectors_unannotated(
         "summar",
     ),
 ) -> Iterator[Outcome]:
-    """The view draws parallel links as one, and does not tell the reader so.
+    """The view merges parallel links into one, and no label tells the reader so.
+
+    Turn this on for views that merge links. It only looks for the label.
 
     Options:
-        words: A label that holds any of these, in any letter case, counts as telling.
+        words: The diagram passes if any label contains one of these, in any letter case.
     """
     names = [item.name.lower() for item in (*diagram.elements, *diagram.links) if item.drawn]
     annotated = any(word.lower() in name for name in names for word in words)

@@ -30,9 +30,9 @@ _SQUARE = {"a": (0, 0, 40, 40), "b": (99, 0, 40, 40), "c": (99, 99, 40, 40), "d"
 def crossings(geometry: Geometry, routes: Routes | None) -> Iterator[Outcome]:
     """Some links cross each other.
 
-    It counts the pairs that cross and share no end. A link is taken along its drawn route, or, if
-    that is not known, from centre to centre; the finding says which. Use the count to compare one
-    layout with the next.
+    It counts the pairs of links that cross and have no end in common. If a link's route is not
+    known, a straight line between the centres of its ends is used, and the finding says so. Use the
+    count to compare one layout with the next.
 
     Cannot see: which crossings could be avoided.
     """

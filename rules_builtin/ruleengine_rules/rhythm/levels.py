@@ -54,15 +54,16 @@ def _tiles(*text_sizes: float) -> Diagram:
     quiet=[sketch(**_PAIR, c=(220, 0, 90, 40)), sketch(**_PAIR, c=(220, 2, 90, 40))],
 )
 def out_of_line(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outcome]:
-    """A box of a map is off its row or its column.
+    """A box in a capability map is out of line with its row or its column.
 
-    Boxes of different sizes may share their centres or their far sides instead. The report names
-    the boxes that fit no grid, since they are not judged.
+    Boxes of different sizes may be aligned by either side or by their centres. Boxes that fit no
+    grid are not checked, and the report lists them.
 
-    Cannot see: a box that is off by more than 40, or half its size. That counts as set apart.
+    Cannot see: a box that is off by more than 40 pixels, or by more than half its own size. It is
+    assumed to have been placed there on purpose.
 
     Options:
-        tolerance: How far off a box may be. It is never less than 3.
+        tolerance: How far out of line a box may be. Values under 3 count as 3.
     """
     tree = grids.tree
     if tree.loose:
@@ -82,13 +83,14 @@ def out_of_line(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outco
     quiet=[_domains(20), _domains(22)],
 )
 def uneven_padding(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outcome]:
-    """A container's content starts at another inset than in the other containers of its level.
+    """A container has different padding than the other containers on its level.
 
-    The left and the top are judged apart, since either may hold a title. Too much or too little
-    room at the right or the bottom is a matter of the container's size: see `uniform-sizing`.
+    Left and top padding are checked separately, since either may hold a title. Too much or too
+    little space at the right or the bottom is reported by `uniform-sizing`, as a wrong container
+    size.
 
     Options:
-        tolerance: By how much an inset may differ. It is never less than 3.
+        tolerance: How much the padding may differ. Values under 3 count as 3.
     """
     slips = {(slip.parts[0].owner, slip.axis): slip for slip in slips_of(grids, "inset", tolerance)}
     containers = sum(part.is_container for part in grids.tree.parts)
@@ -105,10 +107,10 @@ def uneven_padding(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Ou
     quiet=[_tiles(16, 16, 16)],
 )
 def uneven_type(grids: Grids) -> Iterator[Outcome]:
-    """A box's text is of another size than on the rest of its level.
+    """A box has a different font size than the other boxes on its level.
 
-    A label counts by its largest text. A size that several containers use throughout is another
-    kind of box, and no slip.
+    If a label has several sizes, the largest counts. If several containers use another size for all
+    their boxes, those count as a separate kind of box, and pass.
     """
     slips = list(slips_of(grids, "text size"))
     labelled = sum(part.usual_text_size is not None for part in grids.tree.parts)

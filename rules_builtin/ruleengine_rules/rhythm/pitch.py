@@ -51,16 +51,17 @@ def pitch(
 ) -> Iterator[Outcome]:
     """A row or a column is unevenly spaced (a warning), or has no gap between two boxes (an error).
 
-    Boxes of one size are spaced by their gaps, and boxes of several sizes by their centres.
+    If the boxes have the same size, it compares the gaps between them. Otherwise it compares the
+    distances between their centres. It checks the rows and columns that you declare as groupings.
 
-    Cannot see: in a derived grid, a gap that is off by more than 40, or half a box. That counts as
-    set apart.
+    Cannot see: with `derive`, a gap that is off by more than 40 pixels, or by more than half a box.
+    Such a gap is assumed to be deliberate.
 
     Options:
-        tolerance: By how much the spacings may differ.
-        size_tolerance: Up to this difference, boxes count as being of one size.
-        derive: Also judge the gaps of every grid in the map against those of its level. A gap that
-            is off by over half the tolerance gets a warning.
+        tolerance: How much the largest and smallest spacing may differ.
+        size_tolerance: Boxes that differ by at most this much count as the same size.
+        derive: Also find the rows and columns of a capability map, and compare each gap with the
+            usual one on its level. A gap that is off by over half the tolerance gets a warning.
     """
     groupings, spreads, findings = groupings or Groupings(), [], list[Finding]()
     for axis, declared in ((ACROSS, groupings.rows), (DOWN, groupings.columns)):

@@ -96,9 +96,9 @@ def _needed(moves: Sequence[Move]) -> list[Move]:
 def uneven_spokes(
     geometry: Geometry, groupings: Groupings, *, tolerance: float = 8
 ) -> Iterator[Outcome]:
-    """The items of a ring stand at different distances from its hub.
+    """The items of a declared ring are at different distances from its hub.
 
-    A spoke is the clear length between the two boxes, on the line through their centres.
+    A spoke is the gap between the hub and an item, measured on the line through their centres.
 
     Options:
         tolerance: By how much the spokes may differ.
@@ -133,14 +133,16 @@ def uneven_spokes(
 def uneven_ring_angles(
     geometry: Geometry, groupings: Groupings, *, tolerance: float = 4
 ) -> Iterator[Outcome]:
-    """The items of a ring stand at uneven angles round its hub.
+    """The items of a declared ring are at uneven angles around its hub.
 
-    In a ring that sweeps less than 360 degrees, one step is the opening and is not judged.
+    If the ring's `sweep` is under 360 degrees, it is an open fan. One angle is then taken for the
+    opening, and is not checked.
 
     Cannot see: how wide a fan should open.
 
     Options:
-        tolerance: By how many degrees the steps may differ. Rounding to whole units gives under 1.
+        tolerance: By how many degrees the angles between neighbours may differ. Rounding positions
+            to whole units causes less than 1.
     """
     spreads = []
     for ring, spokes in _rings(geometry, groupings):

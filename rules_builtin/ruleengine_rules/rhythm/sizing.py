@@ -51,13 +51,13 @@ def uniform_sizing(
     tolerance: float = 4,
     derive: bool = False,
 ) -> Iterator[Outcome]:
-    """Boxes that play one role differ in size, which reads as a difference in importance.
+    """Boxes with the same declared role differ in size, so some look more important than others.
 
-    Cannot see: whether a declared role is truthful.
+    Cannot see: whether the boxes really have the same role.
 
     Options:
-        tolerance: By how much widths, or heights, may differ.
-        derive: Also judge every tile and container of the map against the usual size of its
+        tolerance: How much widths, or heights, may differ.
+        derive: Also compare each tile and container of a capability map with the usual size on its
             level. Those that differ get a warning.
     """
     declared = groupings.roles if groupings else {}

@@ -61,7 +61,7 @@ def _stacks(
 def ragged_stack(
     geometry: Geometry, groupings: Groupings, *, tolerance: float = 4
 ) -> Iterator[Outcome]:
-    """The layers of a stack differ in width, or in height if it is horizontal.
+    """The layers of a declared stack differ in width, or in height if the stack is horizontal.
 
     Options:
         tolerance: By how much they may differ.
@@ -105,12 +105,13 @@ def _spanning(box: Box, axis: int, start: float, size: float) -> Box:
 def staggered_stack(
     geometry: Geometry, groupings: Groupings, *, tolerance: float = 4
 ) -> Iterator[Outcome]:
-    """The layers of a stack have one extent, but do not line up.
+    """The layers of a declared stack are equally wide, but their sides do not line up.
 
-    Layers that differ in extent are `ragged-stack`'s to report.
+    In a horizontal stack, it checks heights and tops. Layers of different sizes are left to
+    `ragged-stack`.
 
     Options:
-        tolerance: By how much their sides, and their extents, may differ.
+        tolerance: How much their sides, and their sizes, may differ.
     """
     stacks, excuses = _stacks(geometry, groupings)
     yield from excuses

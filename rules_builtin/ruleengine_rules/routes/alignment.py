@@ -35,14 +35,14 @@ def _offset_by(y: float, *route: Point) -> Diagram:
     quiet=[_offset_by(0, (90, 20), (200, 20)), _offset_by(30)],
 )
 def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome]:
-    """An automatic right-angled link must bend, because its two elements are out of line.
+    """An automatically routed, right-angled link has to bend, because its ends are out of line.
 
-    A link with a port or a waypoint is bent on purpose, and is left alone.
+    A link with a fixed port or a waypoint passes, since its author chose the route.
 
     Cannot see: whether there is room to line the elements up.
 
     Options:
-        min_shared: How much the two boxes must share on one axis for a straight link to fit.
+        min_shared: For a straight link to fit, the boxes must face each other over this length.
     """
     position = geometry.position
     judged = [

@@ -40,14 +40,14 @@ _ZONE = element(0, 0, 100, 80, role="container")
     quiet=[with_ends(link("a", "b", (-20, 35), (120, 35)), zone=_ZONE)],
 )
 def border_run(routes: Routes, *, min_length: float = 16) -> Iterator[Outcome]:
-    """A link runs along a container's border, and is lost in it.
+    """A link runs along a container's border, so the two lines cannot be told apart.
 
-    Crossing a border is free. Where two containers share a border, one of them is named.
+    A link may cross a border. If two containers share the border, the finding names only one.
 
-    Cannot see: the borders of containers that are turned, or are not rectangles.
+    Cannot see: the borders of containers that are rotated, or are not rectangles.
 
     Options:
-        min_length: A run must be longer than this to be reported.
+        min_length: The link must follow the border for longer than this to be reported.
     """
     lines: dict[tuple[int, str], tuple[float, Element, str, Stretch]] = {}
     for (row, container, side), stretches in _runs(routes).items():

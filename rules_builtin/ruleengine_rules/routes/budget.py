@@ -57,14 +57,15 @@ def too_many_bends(routes: Routes, *, limit: int = _BENDS) -> Iterator[Outcome]:
     quiet=[_STEP, _STAIRS],
 )
 def route_stretch(routes: Routes, *, limit: float = _STRETCH) -> Iterator[Outcome]:
-    """A link takes a long way round.
+    """A link takes a long detour.
 
-    Its stretch is its length over that of the shortest right-angled route between its ends.
+    Its stretch is its length divided by that of the shortest right-angled route between its ends.
+    So a link that is 180 long, where 100 would do, has a stretch of 1.8.
 
     Cannot see: whether there is room for a shorter route.
 
     Options:
-        limit: The most stretch that a link may have.
+        limit: The maximum stretch.
     """
     stretches = _stretches(routes)
     yield from _measured("stretch", stretches, limit)
@@ -94,16 +95,16 @@ def route_stretch(routes: Routes, *, limit: float = _STRETCH) -> Iterator[Outcom
 def route_budget(
     routes: Routes, *, bends: int = _BENDS, stretch: float = _STRETCH
 ) -> Iterator[Outcome]:
-    """Some links bend or stretch more than is suggested.
+    """Some links have more bends, or take a longer detour, than is recommended.
 
-    It gives the metrics of `too-many-bends` and `route-stretch`, for a profile that does not
-    enforce them.
+    It reports the metrics of `too-many-bends` and `route-stretch` as information, for profiles that
+    do not enforce those rules.
 
-    Cannot see: whether there is room for plainer routes.
+    Cannot see: whether there is room for simpler routes.
 
     Options:
-        bends: The suggested most bends for a link.
-        stretch: The suggested most stretch for a link.
+        bends: The recommended maximum number of bends.
+        stretch: The recommended maximum stretch, as `route-stretch` defines it.
     """
     over: dict[str, Link] = {}
     budgets = ("bends", _bends(routes), bends), ("stretch", _stretches(routes), stretch)

@@ -67,18 +67,20 @@ def _passing_at(y: float) -> Diagram:
 def label_route_clearance(
     labels: Labels, routes: Routes, contacts: Contacts, *, clearance: float = 0
 ) -> Iterator[Outcome]:
-    """A link strikes through a label.
+    """A link runs through a label.
 
-    It judges the labels of links, its own among them, captions, bare text, the titles of containers
-    and the names of its own ends. A link that is hidden there, under the label's background or
-    under a shape, strikes nothing. A link through another solid element is left to
-    `link-through-element`. A link's own label is only information if a layout tool placed it.
+    It checks link labels (including the link's own), captions, bare text, container titles, and the
+    names of the two elements that the link joins.
+
+    A link passes if it is hidden at that spot, by the label's background or by a shape. A link
+    through any other node is left to `link-through-element`. If a layout tool placed a link's own
+    label on its line, the finding is only information.
 
     Cannot see: arrowheads, and the width of a thick line.
 
     Options:
-        clearance: If above 0, a label's box needs this much room from other links, whether they
-            show or not.
+        clearance: If above 0, other links must stay this far from a label, even where they are
+            hidden.
     """
     found = {
         (id(each.first), id(each.second)): _struck(routes, each)

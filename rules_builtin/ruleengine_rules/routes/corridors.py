@@ -39,15 +39,16 @@ _UPPER = link("a", "b", (0, 0), (70, 0), (70, 80), (120, 80))
     ],
 )
 def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Outcome]:
-    """Two unrelated links share a stretch of line, so either could lead to either end.
+    """Two unrelated links run on top of each other, so it is unclear which one goes where.
 
-    Links that join one trunk are left alone: those with an end in common, and one that ends on the
-    other. So is a bus on which every reading is true, because the other two links exist as well.
+    Links may share a trunk if they have an end in common, or if one ends on the other. A bus also
+    passes if it cannot mislead: A to B may share a line with C to D, if A to D and C to B exist
+    too.
 
     Cannot see: diagonals and curves that lie on each other.
 
     Options:
-        min_length: The shortest shared stretch that is reported.
+        min_length: The shortest shared length that is reported.
     """
     ambiguous = list(_ambiguous(routes, min_length))
     yield Measured("ambiguous_corridors", len(ambiguous), of=int(relationships(routes).sum()))
@@ -108,12 +109,12 @@ _THERE = link("a", "b", (0, 0), (100, 0))
     quiet=[with_ends(_THERE, link("b", "a", (100, 10), (0, 10)))],
 )
 def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome]:
-    """Links between the same two elements lie on each other and read as one.
+    """Links between the same two elements lie on top of each other, and look like one.
 
-    If they look alike and at most one has a label, the one link that shows says it all, and the
+    If they have the same style and no two have different labels, the reader misses nothing, so the
     finding is only information.
 
-    Cannot see: links that share both ends of their length but part in the middle.
+    Cannot see: links that coincide near both ends but separate in the middle.
 
     Options:
         min_share: How much of a link's length must lie on the other, from 0 to 1.

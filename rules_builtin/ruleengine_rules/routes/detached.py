@@ -46,10 +46,11 @@ _ENDS = {"wash": (0, 0, 70, 60), "sort": (190, 0, 70, 60)}
 def detached_link(
     routes: Routes, labels: Labels | None, *, max_gap: float = 30
 ) -> Iterator[Outcome]:
-    """A link's drawn end lies clear of the element that it names, and of that element's caption.
+    """A link stops short of the element that it is attached to, and of that element's caption.
 
-    Arrows that leave a named element and end in blank space are one warning, unless a label says
-    where they go, or other links end along them, as on a lifeline.
+    It also reports arrows that start at a named element and end in empty space, together as one
+    warning. Such an arrow passes if it has a label, or if other links end along it, as on a
+    lifeline.
 
     Cannot see: a gap between a link and a symbol that does not fill its box.
 

@@ -51,13 +51,14 @@ def _under_a_zone(order: int) -> Diagram:
     quiet=[_labelled(110), _under_a_zone(order=3)],
 )
 def hidden_link(routes: Routes, contacts: Contacts) -> Iterator[Outcome]:
-    """Labels or shapes cover nearly all of a link, or its head.
+    """Labels or shapes cover nearly all of a link, or cover its arrowhead.
 
-    Most often a label's background covers its own short link, or a container is painted after a
-    link that leads into it. A port or a dot may sit on a link's tip. If the head still shows, the
-    finding is a warning.
+    Usually a label's background covers its own short link, or a container is painted over a link
+    that leads into it. If the arrowhead still shows, the finding is a warning. A port or a dot may
+    cover the tip of a link.
 
-    Cannot see: a link under a picture, a tint, a slanting label or a symbol of unknown outline.
+    Cannot see: a link under a picture, a semi-transparent fill, a rotated label, or a symbol of
+    unknown outline.
     """
     faults = [each for each in contacts.covered if each.is_fault]
     yield Measured("hidden_links", len(faults), of=len(routes.links))

@@ -46,11 +46,12 @@ def link_through_element(routes: Routes, contacts: Contacts) -> Iterator[Outcome
     A reader cannot tell whether the link stops there. It makes no difference which of the two is
     painted on top. There is one finding for each link and element.
 
-    A link may cross containers, bare text, decoration, callouts and the pills that label it. It
-    may run along a border, and end in or on any shape. A drawn line is no link.
+    A link may cross containers, bare text, decoration, callouts and the pills that label it. It may
+    run along a border, and end inside or on any shape. Lines that connect nothing, such as
+    dividers, are not checked.
 
-    Cannot see: a route that is not known; an approximate route within its error of a border; a
-    link near the edge of a symbol whose outline is not known.
+    Cannot see: a route that is not known; an estimated route that enters the element by less than
+    its margin of error; a link near the edge of a symbol whose outline is not known.
     """
     faults = [each for each in contacts.links if each.is_fault]
     links = {id(each.first) for each in faults}

@@ -82,7 +82,7 @@ def _jog(size: float) -> Link:
 def micro_segment(
     routes: Routes, segments: Segments, *, min_length: float = _MICRO
 ) -> Iterator[Outcome]:
-    """A piece of a link is so short that it looks like a slip.
+    """A segment of a link is so short that it looks like a mistake.
 
     Cannot see: curved links.
 
@@ -106,9 +106,9 @@ def micro_segment(
 def short_segment(
     routes: Routes, segments: Segments, *, min_length: float = 16, micro_length: float = _MICRO
 ) -> Iterator[Outcome]:
-    """Two bends of a link come too close together.
+    """Two bends of a link are too close together.
 
-    A short first or last segment is only counted.
+    A short first or last segment is counted in the metrics, but not reported.
 
     Cannot see: curved links.
 
@@ -155,12 +155,12 @@ def _too_short(segment: Segment, min_length: float, routes: Routes) -> Finding:
 def diagonal_segment(
     routes: Routes, segments: Segments, *, tolerance: float = 1
 ) -> Iterator[Outcome]:
-    """A piece of a link is neither horizontal nor vertical.
+    """A segment of a link is neither horizontal nor vertical.
 
     Cannot see: curved links.
 
     Options:
-        tolerance: How far a segment may stray from an axis.
+        tolerance: How far a segment may be off the horizontal or the vertical, in pixels.
     """
     slanted = [s for s in segments if min(s.spans) - 2 * s.link.route_error > tolerance + EPSILON]
     yield Measured("diagonal_segments", len(slanted), of=len(segments))

@@ -43,15 +43,19 @@ _SIDES = "left", "top", "right", "bottom"
 def outside_container(
     geometry: Geometry, contacts: Contacts, *, max_overhang: float = 2
 ) -> Iterator[Outcome]:
-    """An element reaches outside the container that it is declared to be in.
+    """An element extends outside the container that the file gives as its parent.
 
-    A common cause is a child given page coordinates where they count from its parent's corner.
-    Another is a list or a table that is too short for its rows. Ports, badges, bare text,
-    decoration and an icon centred on the border may leave their parent, and a parent that paints
-    nothing has no border to leave. A child of about its parent's size or more may lie across it,
-    as a card does on a blank one, or a see-through zone on a smaller.
+    A common cause is a child with page coordinates, where the format expects coordinates relative
+    to the parent. Another is a list or a table that is too short for its rows.
 
-    Cannot see: a child in the corner of a round container's box, but outside its outline.
+    These pass:
+
+    - Ports, badges, bare text, decoration, and an icon that is centred on the border.
+    - Any child of an invisible parent, which has no border to cross.
+    - A child that is about as large as its parent, or larger, and lies across it. Examples are a
+      card on a blank card, and a transparent container over a smaller one.
+
+    Cannot see: a child that is inside a round container's bounding box, but outside its outline.
 
     Options:
         max_overhang: How far a child may reach outside, in pixels.

@@ -38,13 +38,14 @@ _SLIDE = {"canvas": (240, 135), "cropped": True}
     quiet=[sketch(_SLIDE, Billing=(100, 40, 120, 60)), sketch(_SLIDE, Billing=(120, 40, 120, 60))],
 )
 def cut_off_by_edge(geometry: Geometry, labels: Labels | None) -> Iterator[Outcome]:
-    """The edge of a page that is shown at a fixed size, such as a slide, cuts something off.
+    """Something is cut off by the edge of a fixed-size page, such as a slide.
 
-    It is an error if words are lost, or a quarter of a box, or a part of a link. It is a warning if
-    a box only loses its border, if a container runs over the edge, or if things lie wholly beside
-    the page. Backdrops, bands, pictures and ornaments may run over the edge.
+    It is an error if text, a part of a link, or at least a quarter of a box is cut off. It is a
+    warning if less of a box is cut off, if a container runs over the edge, or if something lies
+    entirely off the page. Backgrounds, bands that span the page, pictures and decoration may run
+    over the edge.
 
-    Cannot see: words inside a picture.
+    Cannot see: text inside a picture.
     """
     diagram, page = geometry.diagram, geometry.diagram.page
     if not (diagram.cropped and page):

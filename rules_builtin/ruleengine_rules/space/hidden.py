@@ -38,17 +38,22 @@ _LEDGER = (40, 40, 120, 60)
     ],
 )
 def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
-    """An element, or its label, lies out of sight under another.
+    """An element, or its label, is completely hidden under another element.
 
-    It fires when an opaque element that is painted later wholly covers a solid element, a named
-    container, or the label of either. Partial cover is an `overlap`. Two solid elements with one
-    box fire it whatever their paint. All that one element hides is one finding.
+    It fires when an opaque element completely covers a node, a named container, or the label of
+    either. Partial cover is reported by `overlap`. Two nodes with the same position and size always
+    fire it, whatever their fills. There is one finding for each covering element.
 
-    Nothing is lost under a picture that leaves the caption of another in sight, under a copy or
-    two, or under a box that is fitted exactly over several. The last two are listed as information.
+    These pass, because the reader loses nothing:
 
-    Cannot see: what is hidden under a picture, a symbol of unknown outline or several elements
-    together; any cover where the fill or the paint order is not known.
+    - A picture laid over another, whose caption still shows.
+    - An element under one or two copies of itself.
+    - Several unlinked elements under one box that is fitted exactly over them.
+
+    The last two are listed as information.
+
+    Cannot see: what is hidden under a picture, under a symbol of unknown outline, or under several
+    elements together; any cover where the fill or the paint order is not known.
     """
     hidden = [each for each in contacts.hidden if each.is_fault]
     yield Measured("hidden_elements", len(hidden), of=len(geometry.elements))

@@ -43,24 +43,38 @@ _SLIGHT = "grazes", "laid-on", "fitted-on"
     ],
 )
 def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
-    """Two elements lie partly on each other.
+    """Two elements partly overlap.
 
-    True outlines are compared, so two ellipses may share a corner of their boxes. Touching passes,
-    and so does contact within the format's own rounding. Nesting passes too, unless the notation
-    says that the two share no space, or a member covers a part of its container's title.
+    It compares real outlines, so the bounding boxes of two ellipses may overlap at a corner.
+    Elements may touch, or overlap by as much as the format's rounding error. One element may lie
+    entirely inside another, unless the notation forbids that or it covers a part of its container's
+    title.
 
-    These contacts are meant: bare text, decoration, callouts, and tags on larger things; a
-    node across the border of a zone that is not walled, if neither hides the other's words; zones
-    that are see-through or of unlike kinds; two tints; and the parts of one group, unless both are
-    labelled and linked. Where no word is lost, so is a contact that is centred on a border, flush,
-    or repeated, and a bar across sibling zones. Like boxes that overlap in a chain are not.
+    These overlaps are taken to be deliberate, and pass:
 
-    Where no word is lost, some contacts are only warnings: one that is at most twice the format's
-    rounding; an icon, a band, a much smaller box or an unlinked shape of another kind that is laid
-    on a box; two unlike shapes that are centred on each other, with no link between them; and a
-    box that sticks out of the zone that holds most of it, or the rest of its row.
+    - Bare text, decoration, a callout, or a badge on a larger element.
+    - A node across a container's border, if neither hides the other's text and the notation allows
+      it.
+    - A transparent container, or two containers of different kinds, such as a phase across lanes.
+    - Two semi-transparent shapes.
+    - The parts of one group, unless each has its own label and link.
 
-    Cannot see: contact near the edge of a symbol whose outline is not known; shadows.
+    If no text is hidden, these pass too:
+
+    - A small box that is centred on a border, like a port.
+    - A header or a footer that is flush with the sides of its box.
+    - An overlap that is repeated in the same way on several boxes. A chain of similar boxes that
+      each overlap the next is still reported.
+    - A bar across several neighbouring containers.
+
+    If no text is hidden, these are warnings and not errors:
+
+    - An overlap of at most twice the format's rounding error.
+    - An icon, a band, a much smaller box, or an unlinked shape of another kind, laid on a box.
+    - Two different shapes that are centred on each other and have no link between them.
+    - A box that sticks out of the container that holds most of it, or holds the rest of its row.
+
+    Cannot see: overlap near the edge of a symbol whose outline is not known; shadows.
     """
     on_titles = [each for each in contacts.titles if each.is_fault]
     pairs = [each for each in contacts.shapes if each.is_fault]

@@ -51,14 +51,15 @@ def _notes(apart: float) -> Diagram:
     quiet=[_notes(70), _notes(51)],
 )
 def label_collision(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
-    """A label runs into another, or a link's label or a caption lies on a solid element.
+    """A label runs into another label, or a link's label or a caption lies on a node.
 
-    It is an error where words cannot be read: they are printed on each other, or a shape covers
-    some of them. Bare text may lie on an element. There is one finding for each label that should
-    move. Labels that only touch because their boxes overlap are left to `overlap`, and a huge
-    letter behind other text is ornament.
+    It is an error if text cannot be read, because two labels are printed on each other or a shape
+    covers a part of one. There is one finding for each label that should move.
 
-    Cannot see: a label on a picture, other than near its middle.
+    Bare text may lie on an element, and a huge letter behind other text counts as decoration.
+    Labels that touch only because their boxes overlap are left to `overlap`.
+
+    Cannot see: a label on a picture, unless it is near the picture's centre.
     """
     clashes: dict[int, dict[int, Contact[Item, Item]]] = defaultdict(dict)
     for each in contacts.words:

@@ -69,24 +69,26 @@ def low_contrast(
     ratio: float | None = None,
     large_ratio: float | None = None,
 ) -> Iterator[Outcome]:
-    """Text is too close in colour to what is behind it.
+    """Text is too close in colour to its background.
 
-    The measure is WCAG's contrast ratio. Text that is all but invisible, under 1.3 and close in hue
-    too, is an error. Text that is hard to read, under 2, is a warning. Large text needs a little
-    less. Legible text that misses WCAG's level AA is information, which the profile `accessible`
-    raises to a warning.
+    The severity depends on the WCAG contrast ratio. Large text has slightly lower limits.
 
-    What is behind the middle of each run of text is worked out from paint order, opacity and label
-    backgrounds, on a white page if the diagram names no colour. There is one finding for each pair
-    of colours. Where `off-palette` runs, the colour that is advised is one of its palette.
+    - Under 1.3, with a similar hue, the text is nearly invisible. That is an error.
+    - Under 2, it is hard to read. That is a warning.
+    - Under 4.5, it is legible but misses WCAG level AA. That is information, or a warning under the
+      profile `accessible`.
 
-    Cannot see: text on a picture or on paint that is not known. On a gradient, text is reported
+    The background is worked out at the centre of each run of text, from paint order, opacity and
+    label backgrounds. The page is white unless the diagram gives a colour. There is one finding for
+    each pair of colours. If `off-palette` is on, the suggested colour comes from its palette.
+
+    Cannot see: text on a picture, or on a fill that is not known. Text on a gradient is reported
     only if it fails against both ends.
 
     Options:
-        ratio: The least contrast for ordinary text, in place of 4.5. With either option given, all
-            that misses its ratio is at least a warning.
-        large_ratio: The least for text of size 24, or 18.66 in bold, in place of 3.
+        ratio: The minimum contrast for ordinary text, in place of 4.5. If you set either option,
+            text that misses its minimum is at least a warning.
+        large_ratio: The minimum for text of size 24 and up, or 18.66 in bold, in place of 3.
     """
     if not any(run.color for run in labels.runs):
         raise NotSupplied("no label's colour is known")

@@ -45,11 +45,11 @@ def _box_of(width: float, drawn_width: float | None = None) -> Diagram:
     quiet=[_box_of(120), _box_of(114, drawn_width=120)],
 )
 def render_exceeds_rect(render: Render) -> Iterator[Outcome]:
-    """A box is drawn wider than it is stored, so the layout has not allowed for its true size.
+    """A box is drawn wider than the file says, so the layout does not allow for its real size.
 
-    Some tools widen a box round a word that is too long for it, and leave the stored box as it was.
+    Some tools widen a box to fit a long word when they draw it, but do not update the stored size.
 
-    Cannot see: anything, unless a render of the diagram is given.
+    Cannot see: anything, unless a render of the diagram is given with `--svg`.
     """
     widened = list(filter(is_widened, render.elements))
     yield Measured("boxes_widened", len(widened), of=len(render.elements))
@@ -84,14 +84,17 @@ def label_clipped(
 ) -> Iterator[Outcome]:
     """A label runs out of its box, or is cut off by it.
 
-    A caption, which is set outside its shape on purpose, is left alone. So is bare text, unless it
-    is cut off. Text that stays readable is milder: a letter or two through the outline of a shape
-    that is no rectangle, and a name that is wider than a small symbol.
+    A caption passes, since it is placed outside its shape on purpose. So does bare text, unless it
+    is cut off.
 
-    Cannot see: text that stays in the box but crosses the outline of a symbol that is not known.
+    Two cases stay readable, and are only warnings or information: a letter or two crossing the
+    outline of a shape that is not a rectangle, and a name that is wider than a small symbol.
+
+    Cannot see: text that stays in the box but crosses the outline of an unknown symbol.
 
     Options:
-        advice: With "level", a tile of a map is told the size that its whole level needs.
+        advice: With "level", the correction gives one size for all the tiles on that level of a
+            capability map. With "box", it gives a size for this box only.
     """
     yield Measured("labels_measured", len(labels.owners) if labels else 0)
     if fits is None:
@@ -150,17 +153,18 @@ def label_cramped(
     vertical_margin: float = 0,
     advice: Literal["box", "level"] = "box",
 ) -> Iterator[Outcome]:
-    """A label fits its box, but all but touches a side.
+    """A label fits its box, but nearly touches a side.
 
-    While it stays inside the line, that is only information, unless a margin was asked for or the
-    diagram is a model from a tool with checks of its own.
+    If the label does not touch the border, the finding is only information. It is a warning if you
+    set a margin, or on a formal model (see the glossary).
 
     Cannot see: a label that runs into an icon drawn inside the box.
 
     Options:
-        margin: The least room beside a label, in pixels. By default, what the format leaves.
-        vertical_margin: The least room above and below a label, if the box holds nothing else.
-        advice: With "level", a tile of a map is told the size that its whole level needs.
+        margin: The minimum space beside a label, in pixels. By default, the format's own padding.
+        vertical_margin: The minimum space above and below a label, if the box holds nothing else.
+        advice: With "level", the correction gives one size for all the tiles on that level of a
+            capability map. With "box", it gives a size for this box only.
     """
     wanted = diagram.label_padding if margin is None else margin
     is_demanded = margin is not None or vertical_margin or diagram.formal

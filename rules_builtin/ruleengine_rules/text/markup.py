@@ -36,9 +36,9 @@ def _labelled(name: str, **more: object) -> Diagram:
     quiet=[_labelled("List<Order>"), _labelled(r"C:\new"), _labelled("R&D")],
 )
 def raw_markup(diagram: Diagram) -> Iterator[Outcome]:
-    """A tag, an entity or `\\n` is printed as it stands, or some of a label is never drawn.
+    """A label shows a tag, an entity or `\\n` literally, or a part of it is never drawn.
 
-    Cannot see: that markup is shown on purpose, as in a sample of code. Waive the finding there.
+    Cannot see: that markup is shown on purpose, as in a code sample. Waive the finding there.
     """
     for item in (*diagram.elements, *diagram.links):
         if item.drawn and (lost := item.properties.get("undrawn-text")):

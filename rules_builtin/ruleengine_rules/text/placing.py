@@ -86,14 +86,15 @@ def _label_at(y: float) -> Diagram:
 def stray_label(
     labels: Labels, routes: Routes, *, max_gap: float = 60, near_gap: float = 24
 ) -> Iterator[Outcome]:
-    """A link's label is far from its link, or reads as another's.
+    """A link's label is far from its link, or so near another link that it seems to belong there.
 
-    People copy a separate label and drag it to another link, where it reads as they meant. So
-    such a label is only information.
+    If the label is a separate text element beside another link, the finding is only information.
+    People often copy a label and drag it to another link on purpose.
 
     Options:
         max_gap: How far a label may be from its link, in pixels.
-        near_gap: Beyond this, a label strays if another link is three times nearer.
+        near_gap: A label that is further than this from its link is also reported if another link
+            is three times nearer.
     """
     rows = {link.id: row for row, link in enumerate(routes.links)}
     owned = [(o, rows[name]) for o in labels.owners if (name := _link_of(o)) in rows]
