@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ruleengine import Element, Geometry, Item, NotSupplied, provider
 
-# The first word that a type holds decides its level: "ContainerScopeBoundary" is a boundary.
+# The first of these that a type contains is its level: "ContainerScopeBoundary" is a boundary.
 _LEVELS = ("title", "boundary", "person", "component", "container", "system")
 # What the palette's shapes say until their author changes it.
 _PLACEHOLDERS = ("e.g. ", "description of ")
@@ -14,7 +14,7 @@ class Part(NamedTuple):
     element: Element
     level: str | None
     boundary: str | None
-    """The level of the thing whose inside the nearest boundary shows, if there is one."""
+    """Whether the nearest boundary around it is that of a "container" or a "system", if any."""
 
 
 class C4Model(NamedTuple):

@@ -94,9 +94,9 @@ def unlabelled_relationship(diagram: Diagram, model: C4Model) -> Iterator[Outcom
     quiet=[sketch(api=_boundary("ContainerScopeBoundary"), loans=_box(20, "Component"))],
 )
 def mixed_levels(model: C4Model) -> Iterator[Outcome]:
-    """An element is drawn beside things of a coarser level, and not inside the one that owns it.
+    """An element is drawn at the wrong level of detail for the boundary that it is in.
 
-    A component belongs in a container's boundary, and that boundary holds nothing else.
+    A component belongs inside a container's boundary, which may hold only components.
     """
     levels = {part.level for part in model.parts}
     for shape, level, boundary in model.parts:

@@ -12,80 +12,83 @@ from ruleengine.layout.needs import Size
 
 from .rhythm._labels import PADDINGS, SIDE_MARGIN, Label
 
-_AIR, _STEP = 6, 10  # A box that grows gets this much to spare, and then a round size.
-_PEERS_AT_MOST, _GROWTH_SHARED_AT_MOST = 12, 1.6
+_SPARE, _STEP = 6, 10  # A box that grows gets this much to spare, and then a round size.
+_MAX_PEERS, _MAX_SHARED_GROWTH = 12, 1.6
 _NARROWEST = 0.3  # As a share of its shape, the narrowest that a label is wrapped.
 _WRAPS_TRIED = 8
-_SLACK = 4  # Beside a wrapped label, so that a slightly wider font breaks it alike.
-_ROW_GROWTH_AT_MOST = 1.6
-_FOR_A_COMPARISON = 0.02  # In units of the budget.
+_SLACK = 4  # Beside a wrapped label, so that a slightly wider font wraps it in the same way.
+_MAX_ROW_GROWTH = 1.6
+_COST_PER_COMPARISON = 0.02  # In units of the budget.
 
 
 def fit(board: Board, element: Element, wanted: Box) -> tuple[list[Size], list[Edit]]:
-    """The sizes and the paddings that give a label room. `wanted` would hold it as it is set.
+    """The sizes and paddings that make a label fit. `wanted` is a box that fits its current lines.
 
     Similar boxes in the same container grow too, so that equal sizes stay equal.
     """
     box, peers = element.box or wanted, peers_of(board, element)
     width, height = wanted[2:]
-    if _may_wrap_anew(board, element):
+    if _can_rewrap(board, element):
         scale = min(scale for scale, _ in _wrappings(board, element, box))
         width, height = box.width * scale, box.height * scale
     elif "row" in element.traits and element.lettering.wraps and element.label_box:
-        # One high row would spoil its table, which had better be wider.
+        # A wider table looks better than one with a single high row.
         label = _label(board, element)
-        if label.width(inf) <= _ROW_GROWTH_AT_MOST * box.width and label.height(inf) <= box.height:
+        if label.width(inf) <= _MAX_ROW_GROWTH * box.width and label.height(inf) <= box.height:
             width, height = label.width(inf), box.height
     width, height = _rounded_up(box.width, width), _rounded_up(box.height, height)
     growth = max(width / (box.width or 1), height / (box.height or 1))
     if "icon" in element.traits or (element.shape == "ellipse" and box.width == box.height):
         width, height = growth * box.width, growth * box.height
-    alike = peers if peers and 1 < growth <= _GROWTH_SHARED_AT_MOST else [element]
+    alike = peers if peers and 1 < growth <= _MAX_SHARED_GROWTH else [element]
     paddings = [edit for each in alike for edit in _paddings(board, each, Box(0, 0, width, height))]
     return [Size(each.id, width, height) for each in alike if growth > 1], paddings
 
 
 def tight_boxes(board: Board) -> Iterator[tuple[Element, Box]]:
-    """Those whose label touches their outline, each with a box that would hold it."""
+    """The elements whose label touches their outline, each with a box that would fit it."""
     for element in board.elements.values():
         box, text = element.box, element.label_box
         is_plain = element.role == "node" and element.drawn and not element.rotation
         is_framed = element.paint.stroke != "none" and not element.lettering.caption
         if not (box and text and is_plain and is_framed and box.holds(Box.around(text.centre))):
             continue
-        if _may_wrap_anew(board, element) and _scale(element, box, text.width, text.height) > 1.05:
+        if (
+            _can_rewrap(board, element)
+            and _scale_needed(element, box, text.width, text.height) > 1.05
+        ):
             yield element, box
         elif element.shape == "rectangle" and not box.holds(text.grown(1)):
             yield element, Box.union((box, text.grown(1)))
 
 
 def peers_of(board: Board, element: Element) -> list[Element]:
-    """It and those like it in its container. None if they are too many to change for one's sake."""
+    """The element and the similar boxes in its container. Empty if there are too many to resize."""
 
     def kind(each: Element) -> object:
         return each.box and each.box[2:], each.shape, each.role, each.container, each.traits
 
     if "row" in element.traits:
         return []
-    board.spend(len(board.elements) * _FOR_A_COMPARISON)
+    board.spend(len(board.elements) * _COST_PER_COMPARISON)
     wanted, peers = kind(element), []
     for other in board.elements.values():
         if other.drawn and kind(other) == wanted:
             peers.append(other)
-            if len(peers) > _PEERS_AT_MOST:
+            if len(peers) > _MAX_PEERS:
                 return []
     return peers
 
 
 def _rounded_up(old: float, new: float) -> float:
-    return _STEP * ceil((new + _AIR) / _STEP) if new > old else old
+    return _STEP * ceil((new + _SPARE) / _STEP) if new > old else old
 
 
-def _may_wrap_anew(board: Board, element: Element) -> bool:
-    """Its label wraps at the sides of its box, where its outline is far narrower."""
+def _can_rewrap(board: Board, element: Element) -> bool:
+    """Whether padding would help: the label wraps at its box, but the outline is narrower."""
     lettering, box = element.lettering, element.box
     is_wrapped = lettering.wraps and lettering.runs and not (lettering.area or lettering.caption)
-    if not (_has_slants(element) and is_wrapped and box and box.area):
+    if not (_has_slanted_outline(element) and is_wrapped and box and box.area):
         return False
     return not element.rotation and board.allows([SetStyle(element.id, PADDINGS[0], "0")])
 
@@ -95,7 +98,7 @@ def _label(board: Board, element: Element) -> Label:
     return Label(evolve(element, style=style), None, board.diagram.label_padding, can_pad=True)
 
 
-def _scale(element: Element, box: Box, width: float, height: float) -> float:
+def _scale_needed(element: Element, box: Box, width: float, height: float) -> float:
     """How many times as large a convex outline must be, to hold a text of this size."""
     across, down = width / box.width, height / box.height
     if element.shape != "polygon":
@@ -107,8 +110,8 @@ def _scale(element: Element, box: Box, width: float, height: float) -> float:
     )
 
 
-def _has_slants(element: Element) -> bool:
-    """Its outline is convex and no rectangle, and has its middle in the middle of its box."""
+def _has_slanted_outline(element: Element) -> bool:
+    """Whether it is a diamond, an ellipse, or a convex polygon that fills over half its box."""
     if element.shape != "polygon":
         return element.shape in ("diamond", "ellipse")
     outline = shapely.Polygon(element.polygon if len(element.polygon) > 3 else ())
@@ -121,16 +124,16 @@ def _wrappings(board: Board, element: Element, box: Box) -> Sequence[tuple[float
     for step in range(_WRAPS_TRIED + 1):
         room = box.width * (1 - (1 - _NARROWEST) * step / _WRAPS_TRIED) + 2 * SIDE_MARGIN
         width = label.width(room) - 2 * SIDE_MARGIN
-        wrappings.append((_scale(element, box, width, label.height(room)), width))
+        wrappings.append((_scale_needed(element, box, width, label.height(room)), width))
     return wrappings
 
 
 def _paddings(board: Board, element: Element, box: Box) -> list[Edit]:
-    """They wrap a label where it best fits its outline, in a box of this size."""
-    if not (element.label_box and _may_wrap_anew(board, element)):
+    """Paddings that make a label wrap where it best fits its outline, in a box of this size."""
+    if not (element.label_box and _can_rewrap(board, element)):
         return []
     wrappings = _wrappings(board, element, box)
-    if wrappings[0][0] < 1 - _AIR / box.height:
+    if wrappings[0][0] < 1 - _SPARE / box.height:
         return []
     padding = floor((box.width - min(wrappings)[1] - _SLACK) / 2 - board.diagram.label_padding)
     return [SetStyle(element.id, key, str(padding)) for key in PADDINGS if padding > 0]

@@ -18,8 +18,8 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-_KEY_GAP = 30  # The most pixels between a swatch and the words that explain it.
-_INK = "#000000"
+_SWATCH_GAP = 30  # The most pixels between a swatch and the words that explain it.
+_BLACK = "#000000"
 _BOX = (0, 100, 90, 40)
 _COLOURED = {
     "billing": element(20, 40, 90, 40, paint=Paint("#FFCC00")),
@@ -32,7 +32,7 @@ def _is_legend(shape: Element) -> bool:
 
 
 def _titles(geometry: Geometry) -> Iterator[Element]:
-    """What can give a container its name: itself, or a bare text that lies in it."""
+    """The elements whose name could be a container's title: the container, or bare text in it."""
     shapes = geometry.elements
     yield from (shape for shape in shapes if shape.role == "container")
     holders = geometry.holders.tolist()
@@ -44,20 +44,20 @@ def _titles(geometry: Geometry) -> Iterator[Element]:
             yield shape
 
 
-def _fill(shape: Element) -> str:
-    """The colour that it may be coded by. A blank black shape is a symbol drawn in ink."""
+def _meaningful_fill(shape: Element) -> str:
+    """Its fill, if that could carry a meaning. An unlabelled black shape is only a symbol."""
     fill = (shape.paint.fill or "").strip().upper()
-    return "" if fill == "NONE" or (fill == _INK and not shape.name) else fill
+    return "" if fill == "NONE" or (fill == _BLACK and not shape.name) else fill
 
 
-def _keyed_fills(geometry: Geometry) -> set[str]:
-    """The fills of a legend that has no heading: blank swatches with bare text to their right."""
+def _explained_fills(geometry: Geometry) -> set[str]:
+    """The fills that a legend with no heading explains: swatches with bare text to their right."""
     swatches = np.flatnonzero(geometry.where(lambda e: e.role == "decoration"))
     _, top, right, bottom = geometry.bounds[swatches].T
-    middle, reach = (top + bottom) / 2, right + _KEY_GAP
+    middle, reach = (top + bottom) / 2, right + _SWATCH_GAP
     asked, beside = geometry.index.query(np.column_stack((right, middle, reach, middle)))
     keyed = swatches[asked[geometry.where(lambda e: e.role == "text")[beside]]]
-    return {_fill(geometry.elements[row]) for row in keyed}
+    return {_meaningful_fill(geometry.elements[row]) for row in keyed}
 
 
 @rule(
@@ -92,13 +92,13 @@ def unexplained_color(geometry: Geometry) -> Iterator[Outcome]:
     """
     shapes = geometry.elements
     coded = [s for s in shapes if s.role in ("node", "container") and "icon" not in s.traits]
-    fills = set(map(_fill, coded)) - {""}
+    fills = set(map(_meaningful_fill, coded)) - {""}
     yield Measured("distinct_fills", len(fills), of=len(coded))
     if len(fills) < 2 or any(map(_is_legend, shapes)):
         return
     if any(shape.name.strip() for shape in _titles(geometry)):
         return
-    if len(fills - _keyed_fills(geometry)) > 1:
+    if len(fills - _explained_fills(geometry)) > 1:
         yield Finding(
             f"{len(fills)} fill colours are used, and nothing says what they mean",
             correction="add a legend, group the boxes in named containers, or use one fill",

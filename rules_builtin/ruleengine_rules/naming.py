@@ -7,7 +7,7 @@ from ruleengine.inputs import bounds_of
 
 
 def called_in(geometry: Geometry, item: Item) -> str:
-    """Its label. A row goes by its table too, and a blank box by the first words on it."""
+    """Its label. A row is also named by its table, and an unlabelled box by the text on it."""
     if not isinstance(item, Element):
         return called(item)
     if "row" in item.traits and (table := _table_of(geometry, item)):
@@ -18,7 +18,7 @@ def called_in(geometry: Geometry, item: Item) -> str:
 
 
 def _text_on(geometry: Geometry, shape: Element) -> Element | None:
-    """The topmost text in it that holds a word."""
+    """The highest text inside it that has a letter or a digit."""
     if not (box := shape.box) or shape.id not in geometry.position:
         return None
     near = (geometry.elements[row] for row in geometry.index.query(bounds_of([box]))[1].tolist())
@@ -36,14 +36,14 @@ def _table_of(geometry: Geometry, row: Element) -> Element | None:
 
 
 def link_called(link: Link, geometry: Geometry | Routes) -> str:
-    """What a person knows a link by: its label, or else what it joins."""
+    """A link's label, or else the names of its ends."""
     geometry = geometry.geometry if isinstance(geometry, Routes) else geometry
     ends = geometry.named(link.source), geometry.named(link.target)
     return _by_its_ends(link, [called_in(geometry, end) if end else None for end in ends])
 
 
 def undrawn_link_called(link: Link, elements: Mapping[str, Element]) -> str:
-    """The same, where the link or its ends may have no place in the picture."""
+    """Like `link_called`, for a link or ends that may have no position."""
     ends = (elements.get(end or "") for end in (link.source, link.target))
     names = [called(end) if end else None for end in ends]
     return "the " + _by_its_ends(link, names).removeprefix("the ")

@@ -1,4 +1,4 @@
-"""The one scale and offset that carry drawn centres onto those of the picture, despite strays."""
+"""Finds the scale and offset that map drawn centres onto the picture's, ignoring outliers."""
 
 from typing import NamedTuple
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from ruleengine.inputs import Floats, Indices
 
-# Once strays are many, each round drops one more for this many already gone, so rounds stay few.
-_SINGLY = 25
-_MOST_DRAGGING = 3  # Each costs a whole further fit.
+# Each round drops one outlier, or one for every so many already dropped, so that rounds stay few.
+_BATCH_DIVISOR = 25
+_MAX_RETRIES = 3  # Each costs a whole further fit.
 _ROUNDS = 80  # Enough to find a scale to 14 digits.
 # A sum of squares this small, as a share of the whole, is only rounding.
 _NOISE = 1e-12
@@ -18,30 +18,31 @@ class Fit(NamedTuple):
     scale: float
     offset: Floats
     axis_scales: tuple[float | None, ...]
-    """The same quotient on x alone and on y alone; None where all centres are level."""
+    """The scale on x alone and on y alone; None if all centres are level on that axis."""
     kept: Indices
     residuals: Floats
     """For every centre, kept or not."""
 
 
 def robust_fit(drawn: Floats, read: Floats, precision: float) -> Fit | None:
-    """Least squares, leaving out strays.
+    """A least-squares fit that ignores outliers.
 
-    A box that is far astray drags the fit to itself, so that the others look worse than it does.
-    Further tries therefore start without it. One wins if it blames fewer, and only a minority.
+    A box that is very far off pulls the fit towards itself, so that the others look worse than it
+    does. So the fit is tried again without the most influential boxes. A retry wins if fewer boxes,
+    and under half of them, are then out of place.
     """
 
-    def blamed(fit: Fit | None) -> int:
+    def outliers(fit: Fit | None) -> int:
         return int((fit.residuals.round(6) > precision).sum()) if fit else len(drawn)
 
     start = np.arange(len(drawn))
     best = _trimmed(drawn, read, start, precision)
-    for absent in range(1, _MOST_DRAGGING + 1):
-        to_beat = min(blamed(best), len(drawn) / 2)
+    for absent in range(1, _MAX_RETRIES + 1):
+        to_beat = min(outliers(best), len(drawn) / 2)
         if absent >= to_beat:
             break
-        start = np.delete(start, _most_dragging(drawn[start], read[start]))
-        if blamed(other := _trimmed(drawn, read, start, precision)) < to_beat:
+        start = np.delete(start, _most_influential(drawn[start], read[start]))
+        if outliers(other := _trimmed(drawn, read, start, precision)) < to_beat:
             best = other
     return best
 
@@ -53,7 +54,7 @@ def _trimmed(drawn: Floats, read: Floats, kept: Indices, precision: float) -> Fi
         misses = fit.residuals[kept].round(6)
         if misses.max() <= precision or len(kept) <= fewest:
             break
-        batch = min(max(1, (len(drawn) - len(kept)) // _SINGLY), len(kept) - fewest)
+        batch = min(max(1, (len(drawn) - len(kept)) // _BATCH_DIVISOR), len(kept) - fewest)
         worst = np.argsort(-misses, kind="stable")[:batch]
         kept = np.delete(kept, worst[misses[worst] > precision])
     return fit
@@ -63,14 +64,14 @@ def _least_squares(drawn: Floats, read: Floats, kept: Indices) -> Fit | None:
     if len(kept) < 2:
         return None
     ours, theirs = _centred(drawn[kept]), _centred(read[kept])
-    if not (scale := _quotient(ours, theirs)) or scale < 0:
+    if not (scale := _slope(ours, theirs)) or scale < 0:
         return None
     offset = read[kept].mean(0) - scale * drawn[kept].mean(0)
-    axis_scales = tuple(map(_quotient, ours.T, theirs.T))
+    axis_scales = tuple(map(_slope, ours.T, theirs.T))
     return Fit(scale, offset, axis_scales, kept, np.hypot(*(scale * drawn + offset - read).T))
 
 
-def _quotient(ours: Floats, theirs: Floats) -> float | None:
+def _slope(ours: Floats, theirs: Floats) -> float | None:
     return float(np.vdot(ours, theirs) / np.vdot(ours, ours)) if ours.any() else None
 
 
@@ -79,8 +80,8 @@ def _centred(points: Floats) -> Floats:
     return np.asarray(points - points.mean(0)).round(9)
 
 
-def _most_dragging(drawn: Floats, read: Floats) -> int:
-    """The centre without which the others leave the least sum of squares."""
+def _most_influential(drawn: Floats, read: Floats) -> int:
+    """The index of the centre whose removal most reduces the sum of squared errors."""
     ours, theirs = _centred(drawn), _centred(read)
 
     def without_each(a: Floats, b: Floats) -> Floats:
@@ -94,7 +95,7 @@ def _most_dragging(drawn: Floats, read: Floats) -> int:
 
 
 def least_worst_error(drawn: Floats, read: Floats) -> float:
-    """The least that the worst edge can be off, under any scale and offset. Rows are bounds."""
+    """The smallest maximum error of any edge, over all scales and offsets. Rows are bounds."""
     ours, theirs = drawn.reshape(-1, 2), read.reshape(-1, 2)
 
     def worst(scale: float) -> float:

@@ -19,7 +19,7 @@ def _identifier(value: Any) -> str:
 
 
 @frozen
-class Sighting:
+class ReadingEntry:
     """One element of the picture."""
 
     id: Any = field(converter=_identifier)
@@ -36,7 +36,7 @@ class Sighting:
 @frozen
 class Reading:
     precision: float
-    elements: tuple[Sighting, ...]
+    elements: tuple[ReadingEntry, ...]
     links: tuple[Mapping[str, Any], ...] | None = None
     color_precision: float | None = None
     not_read: tuple[str, ...] = ()

@@ -19,14 +19,14 @@ from ruleengine import (
 )
 from ruleengine.testing import element as shape
 
-from ..text.colors import paper_of
+from ..text.colors import page_color
 from ._examples import COPY, PAYS, SHOP, example
-from .overlay import Overlay, beyond, graded, ref_of
+from .overlay import Overlay, exceeds, ref_of, severity_of
 
 if TYPE_CHECKING:
-    from ._reading import Sighting
+    from ._reading import ReadingEntry
 
-_SMALL = 16  # A blank shape that is no thicker is a rule, a dot or a swatch.
+_SMALL = 16  # A blank shape this thin is a divider, a dot or a swatch.
 
 
 @rule(
@@ -52,15 +52,15 @@ def missing_element(overlay: Overlay) -> Iterator[Outcome]:
         yield NotJudged('no element declares a "ref", so elements were matched by name')
     for category in overlay.reading.not_read:
         yield NotJudged(f"the reading leaves out: {category}")
-    for sighting in overlay.reading.elements:
-        if sighting.id not in overlay.standing_for:
-            box = overlay.place_for(sighting.rect)
+    for entry in overlay.reading.elements:
+        if entry.id not in overlay.element_by_ref:
+            box = overlay.place_for(entry.rect)
             yield Finding(
-                f"nothing stands for {sighting} of the picture",
+                f"nothing stands for {entry} of the picture",
                 # A bare id would be taken for an element of the diagram that happens to share it.
-                (Element(id=sighting.id, name=sighting.name or "", box=box),),
-                _how_to_match(sighting.id, box, overlay),
-                {"ref": sighting.id, "rect": list(sighting.rect)},
+                (Element(id=entry.id, name=entry.name or "", box=box),),
+                _how_to_match(entry.id, box, overlay),
+                {"ref": entry.id, "rect": list(entry.rect)},
             )
 
 
@@ -96,8 +96,8 @@ def extra_element(overlay: Overlay) -> Iterator[Outcome]:
         ref = ref_of(element)
         if not overlay.by_ref:
             cause = "its name is unknown, repeated or taken" if element.name else "it has no name"
-        elif ref in overlay.standing_for:
-            cause = f'its ref "{ref}" is taken by {called(overlay.standing_for[ref])}'
+        elif ref in overlay.element_by_ref:
+            cause = f'its ref "{ref}" is taken by {called(overlay.element_by_ref[ref])}'
         else:
             cause = f'the reading has no "{ref}"' if ref else "it has no ref"
         message = f"{called(element)} stands for nothing in the picture: {cause}"
@@ -106,15 +106,16 @@ def extra_element(overlay: Overlay) -> Iterator[Outcome]:
 
 
 def _is_minor(element: Element, overlay: Overlay) -> bool:
+    """Whether it is the kind of thing that a reading often leaves out."""
     if ref_of(element):
         return False
     if thing := overlay.things.of(element.id):
         return thing.sort in ("tag", "table") or (thing.sort == "mark" and bool(thing.name))
     box, legend = overlay.geometry.box(element), overlay.legend
-    is_veil = element.paint.stroke == "none" and element.paint.opacity < 1
+    is_tint = element.paint.stroke == "none" and element.paint.opacity < 1
     is_remark = element.role in ("text", "decoration") and bool(element.name.strip())
     is_artwork = not element.traits.isdisjoint(("icon", "backdrop")) or min(box[2:]) <= _SMALL
-    return is_veil or is_remark or is_artwork or bool(legend and legend.holds(box, _SMALL))
+    return is_tint or is_remark or is_artwork or bool(legend and legend.holds(box, _SMALL))
 
 
 @rule(
@@ -135,13 +136,13 @@ def feature_count(overlay: Overlay) -> Iterator[Outcome]:
     read = [match for match in overlay.matches if match[0].features is not None]
     judged = [match for match in read if _features(match[1], overlay) is not None]
     yield from _coverage("features_judged", read, judged, 'no "features" are declared by')
-    for sighting, element in judged:
-        if (drawn := _features(element, overlay)) != sighting.features:
+    for entry, element in judged:
+        if (drawn := _features(element, overlay)) != entry.features:
             yield Finding(
-                f"{called(element)} shows {drawn} features, and {sighting.features} in the picture",
+                f"{called(element)} shows {drawn} features, and {entry.features} in the picture",
                 (element,),
-                f"show {sighting.features}",
-                {"ref": sighting.id, "expected": sighting.features, "observed": drawn},
+                f"show {entry.features}",
+                {"ref": entry.id, "expected": entry.features, "observed": drawn},
             )
 
 
@@ -162,10 +163,10 @@ def empty_content(overlay: Overlay) -> Iterator[Outcome]:
     read = [match for match in overlay.matches if match[0].text]
     judged = [match for match in read if "text" in match[1].properties]
     yield from _coverage("content_judged", read, judged, 'no "text" is declared by')
-    for sighting, element in judged:
+    for entry, element in judged:
         if not element.properties["text"].strip():
             message = f"{called(element)} is blank, and holds text in the picture"
-            yield Finding(message, (element,), "give it that text", {"ref": sighting.id})
+            yield Finding(message, (element,), "give it that text", {"ref": entry.id})
 
 
 @rule(
@@ -189,18 +190,18 @@ def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
     judged = [match for match in read if match[1].id in fills]
     yield from _coverage("fills_judged", read, judged, "the fill is not known of")
     limit, worst = overlay.reading.color_precision or 0, 0
-    for sighting, element in judged:
-        wanted = _channels(sighting.fill or "")
+    for entry, element in judged:
+        wanted = _channels(entry.fill or "")
         delta, drawn = min((_delta(fill, wanted), fill) for fill in fills[element.id])
         worst, target = max(worst, delta), f"#{wanted.hex().upper()}"
-        if beyond(delta, limit):
+        if exceeds(delta, limit):
             yield Finding(
                 f"{called(element)} is {drawn}, and {target} in the picture: "
                 f"a channel is {delta} off, where {round(limit, 1):g} is allowed",
                 (element,),
                 f"fill it with {target}",
-                {"ref": sighting.id, "delta": delta, "limit": limit},
-                graded(delta, limit),
+                {"ref": entry.id, "delta": delta, "limit": limit},
+                severity_of(delta, limit),
             )
     if judged:
         yield Measured("worst_fill_delta", worst, of=len(judged))
@@ -208,11 +209,11 @@ def fill_differs(overlay: Overlay) -> Iterator[Outcome]:
 
 def _coverage(
     metric: str,
-    read: "list[tuple[Sighting, Element]]",
-    judged: "list[tuple[Sighting, Element]]",
+    read: "list[tuple[ReadingEntry, Element]]",
+    judged: "list[tuple[ReadingEntry, Element]]",
     lack: str,
 ) -> Iterator[Outcome]:
-    """How many of the elements that the reading says something of could be judged."""
+    """Reports how many of the elements with this fact in the reading could be compared."""
     yield Measured(metric, len(judged), of=len(read))
     done = {element.id for _, element in judged}
     if unjudged := [element for _, element in read if element.id not in done]:
@@ -231,7 +232,7 @@ def _features(element: Element, overlay: Overlay) -> int | None:
 
 
 def _fills(element: Element, overlay: Overlay) -> list[str]:
-    """Of its body, and of a header: what lies behind its title, or a band as wide as itself."""
+    """The fills of its body and of its header, which is a title's background or a wide band."""
     thing, area = overlay.things.of(element.id), element.lettering.area
     width = overlay.geometry.box(element).width
     parts = thing.cells[1:] if thing and thing.id == element.id else ()
@@ -250,7 +251,7 @@ def _shown_fill(element: Element, overlay: Overlay) -> str | None:
     row = geometry.position[element.id]
     while row >= 0 and geometry.elements[row].paint.fill == "none":
         row = geometry.holders[row]
-    return geometry.elements[row].paint.fill if row >= 0 else paper_of(overlay.diagram)
+    return geometry.elements[row].paint.fill if row >= 0 else page_color(overlay.diagram)
 
 
 def _channels(color: str) -> bytes:

@@ -23,23 +23,23 @@ from .overlay import Overlay
 
 
 class Joins:
-    """Pairs of the reading's ids, from and to, whose elements are both matched."""
+    """The links on both sides, as (from, to) pairs of the reading's ids. Both ends are matched."""
 
     def __init__(self, overlay: Overlay) -> None:
-        self.elements = overlay.standing_for
+        self.elements = overlay.element_by_ref
         self.read = {(a, b) for a, b in overlay.reading.joins if {a, b} <= self.elements.keys()}
         self.drawn: dict[tuple[str, str], list[Link]] = defaultdict(list)
         """A link with no one direction is listed both ways."""
-        known = {sighting.id for sighting in overlay.reading.elements}
+        known = {entry.id for entry in overlay.reading.elements}
         by_ref = {k.id: k for k in overlay.diagram.links if "ends-by-ref" in k.traits}
         for each in by_ref.values():
-            self._add(each, *(_stated(each, end, known) for end in (each.source, each.target)))
+            self._add(each, *(_checked_ref(each, end, known) for end in (each.source, each.target)))
         self.loose = [c.link for c, _ in overlay.graph.unresolved if c.link.id not in by_ref]
         things, cells = overlay.things, {cell.id: ref for ref, cell in self.elements.items()}
         refs = {thing.id: ref for cell, ref in cells.items() if (thing := things.of(cell))} | cells
 
         def ref_at(node: Element, stated: str | None) -> str:
-            """A port or a row stands for its thing, unless the reading lists it too."""
+            """A port or a row counts as its whole thing, unless the reading lists it."""
             is_listed = stated in cells and things.of(stated) is things.of(node.id)
             return refs.get(str(stated) if is_listed else node.id, "")
 
@@ -54,8 +54,8 @@ class Joins:
                 self.drawn[pair].append(drawn)
 
 
-def _stated(drawn: Link, end: str | None, known: set[str]) -> str:
-    """An end that is given as an id of the reading."""
+def _checked_ref(drawn: Link, end: str | None, known: set[str]) -> str:
+    """Checks an end that is given as an id of the reading."""
     if end is None or end not in known:
         message = f'{called(drawn)} ends on "{end}", which is no id of the reading'
         raise Refused.because("fidelity/link", message, "give such an id", subject=drawn.id)

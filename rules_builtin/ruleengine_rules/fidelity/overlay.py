@@ -43,15 +43,15 @@ class Overlay:
         self.geometry, self.caveat = self.things.geometry, self.things.caveat
         self.by_ref = any(ref_of(element) for element in self.geometry.elements)
         pairing = Pairing(self.things, self.reading, self.by_ref)
-        self.standing_for = {ref: each.element for ref, each in pairing.pairs.items()}
-        """The element that stands for each id of the reading. A thing goes by its body."""
-        sightings = sorted(self.reading.elements, key=lambda sighting: sighting.id)
+        self.element_by_ref = {ref: each.element for ref, each in pairing.pairs.items()}
+        """The match for each id of the reading. For a thing, this is its main element."""
+        entries = sorted(self.reading.elements, key=lambda entry: entry.id)
         self.matches = [
-            (s, self.standing_for[s.id]) for s in sightings if s.id in self.standing_for
+            (s, self.element_by_ref[s.id]) for s in entries if s.id in self.element_by_ref
         ]
-        self._bounds = pairing.bounds([sighting for sighting, _ in self.matches])
+        self._bounds = pairing.bounds([entry for entry, _ in self.matches])
         self.drawn_centres, self.drawn_sizes = _centres_and_sizes(self._bounds)
-        rects = np.array([sighting.rect for sighting, _ in self.matches], float).reshape(-1, 4)
+        rects = np.array([entry.rect for entry, _ in self.matches], float).reshape(-1, 4)
         self._rects = rects
         self.read_centres, self.read_sizes = _centres_and_sizes(rects)
         self.fit = robust_fit(self.drawn_centres, self.read_centres, self.reading.precision)
@@ -72,11 +72,11 @@ class Overlay:
     def is_within_precision(self) -> bool:
         """Whether some scale and offset put every edge within the precision of its reading.
 
-        Then the differences may all be the reader's, whatever the fit to the centres makes of them.
+        If so, every difference may be a measuring error, whatever the fit of the centres suggests.
         """
         from ._fit import least_worst_error
 
-        return not beyond(least_worst_error(self._bounds, self._rects), self.reading.precision)
+        return not exceeds(least_worst_error(self._bounds, self._rects), self.reading.precision)
 
     @cached_property
     def legend(self) -> Box | None:
@@ -84,8 +84,8 @@ class Overlay:
 
     @cached_property
     def unmatched(self) -> list[Element]:
-        """What stands for nothing: each such thing, by its body, and each such cell of no thing."""
-        matched = {element.id for element in self.standing_for.values()}
+        """The things with no match, each as its main element, and unmatched cells of no thing."""
+        matched = {element.id for element in self.element_by_ref.values()}
         whole = {thing.id for cell in matched if (thing := self.things.of(cell))}
         links = set() if self.diagram.separate_link_ids else {k.id for k in self.diagram.links}
         unmatched = []
@@ -102,7 +102,7 @@ class Overlay:
         """What the verdict rests on."""
         return [
             Fact("reference", {"path": self.source.path, "sha256": self.source.sha256}),
-            Fact("matched", {sighting.id: element.id for sighting, element in self.matches}),
+            Fact("matched", {entry.id: element.id for entry, element in self.matches}),
             Fact("fit", self._fit_facts()),
             *self._metrics(),
         ]
@@ -110,7 +110,7 @@ class Overlay:
     def _fit_facts(self) -> dict[str, Any] | None:
         if (fit := self.fit) is None:
             return None
-        ids = [sighting.id for sighting, _ in self.matches]
+        ids = [entry.id for entry, _ in self.matches]
         keys = "scale", "offset_x", "offset_y", "scale_x", "scale_y"
         figures = zip(keys, (fit.scale, *fit.offset.tolist(), *fit.axis_scales), strict=True)
         return {
@@ -140,13 +140,13 @@ def overlay(diagram: Diagram, given: Given) -> Overlay:
     return Overlay(diagram, source)
 
 
-def beyond(value: float, limit: float) -> bool:
-    """A value on the limit is within it, whatever rounding has done to either."""
+def exceeds(value: float, limit: float) -> bool:
+    """Whether a value exceeds a limit by more than floating-point error."""
     return round(value - limit, 6) > 0
 
 
-def graded(value: float, limit: float) -> Severity:
-    return "error" if beyond(value, _ERROR_FACTOR * limit) else "warning"
+def severity_of(value: float, limit: float) -> Severity:
+    return "error" if exceeds(value, _ERROR_FACTOR * limit) else "warning"
 
 
 def ref_of(element: Element) -> str:
@@ -154,7 +154,7 @@ def ref_of(element: Element) -> str:
 
 
 def _is_blank(element: Element) -> bool:
-    """It leaves no mark, as a group does, so no reading could list it."""
+    """Whether it is invisible, as a group is, so that no reading could list it."""
     unpainted = element.paint.is_blank
     return unpainted and not element.name.strip() and "icon" not in element.traits
 

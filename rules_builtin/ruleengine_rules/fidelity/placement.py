@@ -9,11 +9,11 @@ from ruleengine import Finding, Measured, NotJudged, Outcome, amount, called, li
 from ruleengine.inputs import Floats, Indices
 
 from ._examples import COPY, PAYS, example, staircase
-from .overlay import Overlay, beyond, graded
+from .overlay import Overlay, exceeds, severity_of
 
 _AXES = (("horizontal", "right of", "left of"), ("vertical", "below", "above"))
-# In a mirrored copy every pair is out of order. Past this many, pairs are no longer told apart.
-_MOST_NAMED = 20
+# In a mirrored copy every pair is out of order. Past this many, they share a finding.
+_MAX_NAMED = 20
 
 
 @rule(
@@ -45,14 +45,14 @@ def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
     ranked = np.sort(read, axis=0).T
     pairs = sum(int(np.searchsorted(line, line - reach).sum()) for line in ranked)
     yield Measured("ordering_pairs_judged", pairs, of=len(read) * (len(read) - 1))
-    blame = overlay.fit.residuals if overlay.fit else np.zeros(len(read))
+    residuals = overlay.fit.residuals if overlay.fit else np.zeros(len(read))
     if overlay.is_within_precision:
         return
     drawn = (overlay.drawn_centres * (overlay.fit.scale if overlay.fit else 1)).round(6)
     for axis, (direction, *_) in enumerate(_AXES):
-        culprits = _inversions(drawn[:, axis], read[:, axis], reach, blame)
-        for row, others in islice(culprits, _MOST_NAMED):
-            for group in others[:, None] if len(others) <= _MOST_NAMED else [others]:
+        culprits = _inversions(drawn[:, axis], read[:, axis], reach, residuals)
+        for row, others in islice(culprits, _MAX_NAMED):
+            for group in others[:, None] if len(others) <= _MAX_NAMED else [others]:
                 yield _out_of_order(overlay, axis, row, group)
         if more := [overlay.matches[row][1] for row, _ in culprits]:
             message = f"the {direction} order is also wrong for {listed(more)}"
@@ -61,7 +61,7 @@ def order_inverted(overlay: Overlay) -> Iterator[Outcome]:
 
 
 def _out_of_order(overlay: Overlay, axis: int, row: int, others: Indices) -> Finding:
-    named = [overlay.matches[each] for each in (row, *others[:_MOST_NAMED])]
+    named = [overlay.matches[each] for each in (row, *others[:_MAX_NAMED])]
     subjects = [element for _, element in named]
     (_, after, before), centres = _AXES[axis], overlay.read_centres[:, axis]
     place = f"{before if centres[row] < centres[others[0]] else after} {called(subjects[1])}"
@@ -70,14 +70,14 @@ def _out_of_order(overlay: Overlay, axis: int, row: int, others: Indices) -> Fin
         f"{called(subjects[0])} is not {place}, as it is in the picture{rest}",
         subjects,
         f"move {called(subjects[0])} until its centre is {place}",
-        {"refs": [sighting.id for sighting, _ in named], "axis": "xy"[axis], "pairs": len(others)},
+        {"refs": [entry.id for entry, _ in named], "axis": "xy"[axis], "pairs": len(others)},
     )
 
 
 def _inversions(
-    drawn: Floats, read: Floats, reach: float, blame: Floats
+    drawn: Floats, read: Floats, reach: float, residuals: Floats
 ) -> Iterator[tuple[int, Indices]]:
-    """Rows with those that they are out of order with, the worst first, and each pair once."""
+    """Each row with those that it is out of order with. The worst first; no pair repeats."""
 
     # How far apart two are read, and how far they must then be drawn the other way.
     cases = (reach, reach), (2 * reach, 0)
@@ -87,17 +87,17 @@ def _inversions(
         swapped = (drawn[row] - drawn) * np.sign(apart)
         return np.flatnonzero(np.any([(abs(apart) > a) & (swapped >= b) for a, b in cases], 0))
 
-    overtaken = (_overtaken(way * drawn, way * read, *case) for way in (1, -1) for case in cases)
+    overtaken = (_swapped_rows(way * drawn, way * read, *case) for way in (1, -1) for case in cases)
     suspects = np.unique(np.concatenate(list(overtaken)))
     reported = np.zeros(len(read), bool)
-    for row in sorted(suspects.tolist(), key=lambda row: (-len(against(row)), -blame[row])):
+    for row in sorted(suspects.tolist(), key=lambda row: (-len(against(row)), -residuals[row])):
         reported[row], others = True, against(row)
         if len(others := others[~reported[others]]):
             yield row, others
 
 
-def _overtaken(drawn: Floats, read: Floats, reach: float, lead: float) -> Indices:
-    """The rows for which one that is read `reach` before is drawn at least `lead` after."""
+def _swapped_rows(drawn: Floats, read: Floats, reach: float, lead: float) -> Indices:
+    """The rows with another that is `reach` before them in the reading but drawn `lead` after."""
     order = np.argsort(read)
     furthest = np.maximum.accumulate(np.append(-np.inf, drawn[order]))
     return np.flatnonzero(furthest[np.searchsorted(read[order], read - reach)] >= drawn + lead)
@@ -127,20 +127,20 @@ def position_drift(overlay: Overlay) -> Iterator[Outcome]:
     yield Measured("worst_position_drift", round(float(fit.residuals.max()), 1), of=count)
     moves = ((overlay.read_centres - fit.offset) / fit.scale - overlay.drawn_centres).tolist()
     rows = zip(overlay.matches, fit.residuals.tolist(), moves, strict=True)
-    for (sighting, element), drift, (dx, dy) in rows:
-        if beyond(drift, limit):
+    for (entry, element), drift, (dx, dy) in rows:
+        if exceeds(drift, limit):
             yield Finding(
                 f"{called(element)} is {round(drift, 1):g} pixels from its place in the picture, "
                 f"where {round(limit, 1):g} is allowed",
                 (element,),
-                f"move {called(element)} {_way(dx, dy)}",
-                {"ref": sighting.id, "drift": round(drift, 3), "limit": limit},
-                "warning" if overlay.is_within_precision else graded(drift, limit),
+                f"move {called(element)} {_describe_move(dx, dy)}",
+                {"ref": entry.id, "drift": round(drift, 3), "limit": limit},
+                "warning" if overlay.is_within_precision else severity_of(drift, limit),
                 size=drift,
             )
 
 
-def _way(dx: float, dy: float) -> str:
+def _describe_move(dx: float, dy: float) -> str:
     steps = (dx, "right" if dx > 0 else "left"), (dy, "down" if dy > 0 else "up")
     return " and ".join(f"{amount(abs(by))} {way}" for by, way in steps if round(by, 1)) or "back"
 
@@ -169,16 +169,16 @@ def size_drift(overlay: Overlay) -> Iterator[Outcome]:
     yield Measured("elements_sized", count, of=len(overlay.reading.elements))
     yield Measured("worst_size_drift", round(float(drifts.max()), 1), of=count)
     for row, axis in np.argwhere(drifts > limit).tolist():
-        (sighting, element), drift = overlay.matches[row], float(drifts[row, axis])
+        (entry, element), drift = overlay.matches[row], float(drifts[row, axis])
         side, wanted = ("width", "height")[axis], overlay.read_sizes[row, axis] / fit.scale
-        if beyond(drift, limit):
+        if exceeds(drift, limit):
             yield Finding(
                 f"the {side} of {called(element)} is {round(drift, 1):g} pixels off the picture's, "
                 f"where {round(limit, 1):g} is allowed",
                 (element,),
                 f"set the {side} of {called(element)} to {amount(wanted)}",
-                {"ref": sighting.id, "side": side, "drift": round(drift, 3), "limit": limit},
-                "warning" if overlay.is_within_precision else graded(drift, limit),
+                {"ref": entry.id, "side": side, "drift": round(drift, 3), "limit": limit},
+                "warning" if overlay.is_within_precision else severity_of(drift, limit),
                 size=drift,
             )
 
@@ -207,14 +207,14 @@ def aspect_distorted(overlay: Overlay) -> Iterator[Outcome]:
     slack = 2 * overlay.reading.precision
     span = float(np.ptp(overlay.read_centres[fit.kept], axis=0).min())
     across, down = (scale or 0 for scale in fit.axis_scales)
-    if not beyond(span, slack):
+    if not exceeds(span, slack):
         yield NotJudged("the elements that fit stand in a single row or column")
     elif min(across, down) <= 0:
         yield NotJudged("one axis is collapsed or mirrored, so it has no scale")
     else:
         ratio, limit = max(across, down) / min(across, down), 1 + slack / span
         yield Measured("aspect_ratio", round(ratio, 3), of=len(fit.kept))
-        if beyond(ratio, limit) and not overlay.is_within_precision:
+        if exceeds(ratio, limit) and not overlay.is_within_precision:
             long, short = ("wide", "vertical") if across < down else ("tall", "horizontal")
             yield Finding(
                 f"the layout is {ratio:.3f} times too {long}, where {limit:.3f} is allowed",

@@ -53,7 +53,9 @@ def _mentions(graph: Graph) -> dict[str, Mention]:
     mentions, seen = {}, Counter[str]()
     for thing in things:
         word = thing.name or kind_of(thing)
-        # Namesakes that stand side by side are one node, drawn twice.
-        seen[word] += not (thing.name and len(places[word]) == 1 and seen[word])
+        # Things of one name in one container are one node that is drawn twice.
+        is_repeat = thing.name and len(places[word]) == 1 and seen[word]
+        if not is_repeat:
+            seen[word] += 1
         mentions[thing.id] = Mention(word if seen[word] == 1 else f"{word} ({seen[word]})", word)
     return mentions

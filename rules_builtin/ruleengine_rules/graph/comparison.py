@@ -29,7 +29,7 @@ Edges = dict[Statement, list[Edge]]
 
 
 class Side:
-    """One graph's nodes, edges and nestings, each under what makes two of them the same."""
+    """One graph's nodes, edges and nestings, grouped by the keys on which they are compared."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -53,22 +53,22 @@ class Comparison:
         expected, mentions, self.sourced, self.states_containment = read_expected(expect, registry)
         self.matching = Matching(mentions, expected, observed)
         self.expected = Side(expected.renamed({id: each.key for id, each in mentions.items()}))
-        observed = observed.renamed(self.matching.keys | self._strangers(observed))
-        observed.edges = [self._as_expected(edge) for edge in _in_bundles(observed.edges)]
+        observed = observed.renamed(self.matching.keys | self._distinct_names(observed))
+        observed.edges = [self._as_expected(edge) for edge in _with_shared_labels(observed.edges)]
         self.observed = Side(observed)
         self._agree_on_heads()
         self.caveat = observed.things.caveat or expected.things.caveat
         self._own, self._expect = own, expect
         self._unmatched: dict[bool, tuple[Edges, Edges]] = {}
 
-    def _strangers(self, observed: Graph) -> dict[str, str]:
-        """Names for the things that no node means, though they are called as one is."""
+    def _distinct_names(self, observed: Graph) -> dict[str, str]:
+        """Distinct names for unmatched things that have the same name as an expected node."""
         taken = self.expected.nodes.keys()
-        strays = (n for n in observed.nodes.values() if n.id not in self.matching.keys)
-        return {node.id: f"{node.name} ({node.id})" for node in strays if node.name in taken}
+        unmatched = (n for n in observed.nodes.values() if n.id not in self.matching.keys)
+        return {node.id: f"{node.name} ({node.id})" for node in unmatched if node.name in taken}
 
     def _as_expected(self, edge: Edge) -> Edge:
-        """A link with several texts, or with a text beside it, means the one that is expected."""
+        """If a link has several possible labels, choose the one that is expected."""
         a, b = edge.source.name, edge.target.name
         for meaning in (edge.meaning, *edge.words):
             ways = (a, b, meaning, 1), (b, a, meaning, 1), (min(a, b), max(a, b), meaning, 0)
@@ -145,7 +145,7 @@ def comparison(diagram: Diagram, given: Given, registry: Registry) -> Comparison
 
 
 def _is_one_file(own: Source, expect: Source, transcribed: bool) -> bool:
-    """A diagram may equal its last version. A transcription that equals the graph was copied."""
+    """Equal diagrams in two files are allowed. A transcription that equals the graph was copied."""
     if own.data != expect.data:
         return False
     try:
@@ -157,7 +157,7 @@ def _is_one_file(own: Source, expect: Source, transcribed: bool) -> bool:
 def surplus(
     ours: Mapping[K, list[V]], theirs: Mapping[K, list[V]], count: bool
 ) -> dict[K, list[V]]:
-    """In sorted order, what we have and they lack. Unless `count` is set, repeats are one."""
+    """What `ours` has and `theirs` lacks, sorted by key. Repeats count only if `count` is set."""
     over = {
         key: found[len(theirs.get(key, ())) :]
         for key, found in ours.items()
@@ -172,13 +172,13 @@ def tally(name: str, found: list[Any], of: int) -> Iterator[Outcome]:
     yield Measured(name, len(found), of=of)
 
 
-def each_of(things: Mapping[K, list[V]], count: bool) -> list[K]:
+def keys_of(things: Mapping[K, list[V]], count: bool) -> list[K]:
     """The keys. If `count` is set, each as often as it occurs."""
     return [key for key, found in things.items() for _ in (found if count else found[:1])]
 
 
-def _in_bundles(edges: list[Edge]) -> Iterator[Edge]:
-    """One text beside a bundle of parallel lines may label each of them."""
+def _with_shared_labels(edges: list[Edge]) -> Iterator[Edge]:
+    """Let one text beside a bundle of parallel links label each of them."""
     bundles = _grouped((_statement(e), e) for e in edges)
     for bundle in bundles.values():
         words = tuple(dict.fromkeys(word for e in bundle if not e.meaning for word in e.words))

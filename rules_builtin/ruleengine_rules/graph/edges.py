@@ -10,11 +10,11 @@ from ruleengine.graphs.drawn import Edge
 from ruleengine.testing import link
 
 from ._examples import AGREEING, EDGE, PAYS, example
-from .comparison import Comparison, Statement, each_of, tally
+from .comparison import Comparison, Statement, keys_of, tally
 
 _REVERSED = example(link("bank", "shop", (160, 20), (90, 20), name="pays"))
 _REFUNDS = link("bank", "shop", (160, 36), (90, 36), name="refunds")
-_SORTS = {True: "an exception", False: "a normal edge"}
+_EDGE_TYPES = {True: "an exception", False: "a normal edge"}
 _HEADS = ("no head", "one head", "two heads")
 _EXCEPTION = [EDGE | {"exception": True}]
 
@@ -40,14 +40,14 @@ def missing_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     if left_out := observed.graph.left_out:
         links = listed([edge.link for edge in left_out], observed.graph.diagram)
         yield NotJudged(f"the graph leaves out the start or the end that these join: {links}")
-    yield from _tally("missing_edges", each_of(missing, count), each_of(expected.edges, count))
+    yield from _tally("missing_edges", keys_of(missing, count), keys_of(expected.edges, count))
     for wanted, drawn in _paired(missing, extra):
         evidence = _evidence(wanted, drawn, comparison)
         if comparison.sourced:
             evidence["cites"] = missing[wanted][0].link.properties["evidence"]
         seen = evidence["observed"]
         problem = f"is drawn {seen} of {evidence['expected']} times" if seen else "is not drawn"
-        message, correction = f"{_worded(wanted)} {problem}", f"draw {_worded(wanted)}"
+        message, correction = f"{_describe(wanted)} {problem}", f"draw {_describe(wanted)}"
         subjects: list[Item] = [observed.nodes[n][0] for n in wanted[:2] if n in observed.nodes]
         if drawn:
             difference, correction = _difference(wanted, drawn)
@@ -76,7 +76,7 @@ def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     observed = comparison.observed
     missing, extra = comparison.unmatched_edges(count)
     yield from comparison.provenance()
-    yield from _tally("extra_edges", each_of(extra, count), each_of(observed.edges, count))
+    yield from _tally("extra_edges", keys_of(extra, count), keys_of(observed.edges, count))
     explained = {drawn for _, drawn in _paired(missing, extra)}
     for drawn, wanted in _paired(extra, missing):
         evidence = _evidence(drawn, wanted, comparison)
@@ -84,7 +84,7 @@ def extra_edge(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
             continue
         due = evidence["expected"]
         problem = f"is drawn {evidence['observed']} times, not {due}" if due else "is not expected"
-        message = f"{_worded(drawn)} {problem}"
+        message = f"{_describe(drawn)} {problem}"
         correction = "remove it, or add it to the expected graph with its evidence"
         if wanted:
             difference, correction = _difference(wanted, drawn)
@@ -153,15 +153,17 @@ def exception_mismatch(comparison: Comparison, *, count: bool = False) -> Iterat
         statement: exception
         for statement in shared
         for exception in (True, False)
-        if _lacks(expected.edges[statement], observed.edges[statement], exception, count)
+        if _is_drawn_as_opposite(
+            expected.edges[statement], observed.edges[statement], exception, count
+        )
     }
     yield from _tally("missing_exceptions", (each for each in wrong if wrong[each]), shared)
     yield from _tally("extra_exceptions", (each for each in wrong if not wrong[each]), shared)
     for statement, exception in wrong.items():
-        due, seen = _SORTS[exception], _SORTS[not exception]
+        due, seen = _EDGE_TYPES[exception], _EDGE_TYPES[not exception]
         edges = [edge for edge in observed.edges[statement] if edge.exception != exception]
         yield Finding(
-            f"{_worded(statement)} is drawn as {seen}, where {due} is expected",
+            f"{_describe(statement)} is drawn as {seen}, where {due} is expected",
             _involved(edges),
             f"draw it as a {'dashed' if exception else 'solid'} line",
             _evidence(statement, None, comparison) | {"exception": exception},
@@ -172,8 +174,10 @@ def _tally(name: str, edges: Iterable[Statement], of: Sized) -> Iterator[Outcome
     return tally(name, [list(edge[:3]) for edge in edges], len(of))
 
 
-def _lacks(expected: list[Edge], observed: list[Edge], exception: bool, count: bool) -> bool:
-    """Whether an edge is drawn the other way where one of this sort is expected."""
+def _is_drawn_as_opposite(
+    expected: list[Edge], observed: list[Edge], exception: bool, count: bool
+) -> bool:
+    """Whether an expected exception is drawn as normal. With `exception` false, the reverse."""
     due, seen = (sum(edge.exception == exception for edge in side) for side in (expected, observed))
     due_other, seen_other = len(expected) - due, len(observed) - seen
     never_drawn, never_due = due and not seen, seen_other and not due_other
@@ -207,7 +211,7 @@ def _difference(wanted: Statement, drawn: Statement) -> tuple[str, str]:
     return "the arrow is reversed" if drawn[3] == 1 else problem, correction
 
 
-def _worded(statement: Statement) -> str:
+def _describe(statement: Statement) -> str:
     source, target, meaning, heads = statement
     sort = "two-way edge" if heads == 2 else "edge"
     edge = f'the {sort} "{meaning}"' if meaning else f"the unlabelled {sort}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ruleengine import Finding, NotJudged, NotSupplied, Outcome, called, listed, rule
 
 from ._examples import AGREEING, PAYS, example
-from .comparison import Comparison, each_of, surplus, tally
+from .comparison import Comparison, keys_of, surplus, tally
 
 _LEDGER = {"ledger": (160, 60, 90, 40)}
 
@@ -35,11 +35,11 @@ def missing_node(comparison: Comparison, *, count: bool = False) -> Iterator[Out
     if not comparison.sourced:
         yield NotJudged("the expected side is a diagram, so it is unsourced")
     missing = surplus(expected, observed, count)
-    slips, names = comparison.matching.slips, each_of(missing, count)
-    yield from tally("missing_nodes", sorted([*names, *slips]), len(each_of(expected, count)))
+    near_misses, names = comparison.matching.near_misses, keys_of(missing, count)
+    yield from tally("missing_nodes", sorted([*names, *near_misses]), len(keys_of(expected, count)))
     if guessed := comparison.matching.guessed:
         yield NotJudged(f"a picture cannot be read, so one was taken for: {', '.join(guessed)}")
-    for key, thing in sorted(slips.items()):
+    for key, thing in sorted(near_misses.items()):
         wanted = comparison.matching.wanted[key]
         problem, correction = f'the nearest name is "{thing.name}"', "make the two names agree"
         if wanted.word in thing.names:
@@ -76,8 +76,11 @@ def extra_node(comparison: Comparison, *, count: bool = False) -> Iterator[Outco
     expected, observed = comparison.expected.nodes, comparison.observed.nodes
     yield from comparison.provenance()
     extra = surplus(observed, expected, count)
-    names = [*each_of(extra, count), *(each.name for each in comparison.matching.slips.values())]
-    yield from tally("extra_nodes", sorted(names), len(each_of(observed, count)))
+    names = [
+        *keys_of(extra, count),
+        *(each.name for each in comparison.matching.near_misses.values()),
+    ]
+    yield from tally("extra_nodes", sorted(names), len(keys_of(observed, count)))
     for name, nodes in extra.items():
         drawn, wanted = len(observed[name]), len(expected.get(name, ()))
         problem = f"is drawn {drawn} times, not {wanted}" if wanted else "is not expected"

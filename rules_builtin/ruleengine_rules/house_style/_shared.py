@@ -22,6 +22,6 @@ def require(data: object, what: str) -> None:
 def shared_fault(
     fault: str, users: Sequence[Item], correction: str, edits: Sequence[Edit] = (), **evidence: Any
 ) -> Finding:
-    """One finding for all that have a fault. Each edit mends one of them on its own."""
+    """One finding for all the items with the same fault. Each edit fixes one item on its own."""
     message = f"{fault}: {listed(users)}"
     return Finding(message, users, correction, evidence, edits=edits, grouped=True)

@@ -31,8 +31,8 @@ _WHITE = {"colors": ["#FFF"]}
 
 def _palette(colors: Sequence[str]) -> list[str]:
     require(colors, "colours")
-    if strays := [color for color in colors if not hex_color(color)]:
-        message = f'"{strays[0]}" in the option "colors" is not a hex colour'
+    if offending := [color for color in colors if not hex_color(color)]:
+        message = f'"{offending[0]}" in the option "colors" is not a hex colour'
         raise Refused.because("profile/color", message, "write it as #RRGGBB in the profile")
     return list(filter(None, map(hex_color, colors)))
 
@@ -59,14 +59,14 @@ def off_palette(
         colors: The palette, as hex colours.
         tolerance: How far each of red, green and blue may be from a palette colour's, out of 255.
     """
-    palette, used, strays = _palette(colors), colors_in(diagram), 0
+    palette, used, offending = _palette(colors), colors_in(diagram), 0
     for color, users in used.items():
         off, nearest = min((distance(color, each), each) for each in palette)
         if off > tolerance:
-            strays += 1
+            offending += 1
             fault, correction = f"{color} is not in the palette", f"use {nearest}, the nearest"
             yield shared_fault(fault, users, correction, color=color, nearest=nearest)
-    yield Measured("off_palette_colors", strays, of=len(used))
+    yield Measured("off_palette_colors", offending, of=len(used))
 
 
 @rule(
@@ -113,13 +113,13 @@ def color_case(diagram: Diagram, *, case: Literal["upper", "lower"] = "upper") -
     """
     recase = str.upper if case == "upper" else str.lower
 
-    def mends(item: Item) -> Iterator[SetStyle]:
+    def fixes(item: Item) -> Iterator[SetStyle]:
         for key in filter(item.style.__contains__, _COLOR_KEYS):
             right = re.sub(r"#[0-9a-fA-F]+", lambda found: recase(found[0]), item.style[key])
             if right != item.style[key]:
                 yield SetStyle(item.id, key, right)
 
-    if edits := users_in(diagram, mends):
+    if edits := users_in(diagram, fixes):
         users = list({user.id: user for users in edits.values() for user in users}.values())
         correction = f"write them as in {next(iter(edits)).value}"
         yield shared_fault(f"colours are not in {case} case", users, correction, list(edits))

@@ -45,20 +45,20 @@ def off_grid(geometry: Geometry, *, grid: float = 0) -> Iterator[Outcome]:
     """
     require(grid > 0, "grid")
     judged = [(e, e.box) for e in geometry.elements if e.box and is_snappable(e)]
-    strays = [
+    offending = [
         (shape, snapped)
         for shape, box in judged
         for snapped in [_snapped(box, grid, keeps_its_size(shape))]
         if any(abs(a - b) > _ON_GRID for a, b in zip(box, snapped, strict=True))
     ]
-    yield Measured("off_grid", len(strays), of=len(judged))
-    if strays:
-        edits = [Resize(shape.id, box) for shape, box in strays]
-        x, y, width, height = map(amount, strays[0][1])
-        correction = f"snap each: {called(strays[0][0])} to ({x}, {y}), {width} x {height}"
-        fault = f"off the grid of {in_file_units(grid):g} ({len(strays)} of {len(judged)} boxes)"
+    yield Measured("off_grid", len(offending), of=len(judged))
+    if offending:
+        edits = [Resize(shape.id, box) for shape, box in offending]
+        x, y, width, height = map(amount, offending[0][1])
+        correction = f"snap each: {called(offending[0][0])} to ({x}, {y}), {width} x {height}"
+        fault = f"off the grid of {in_file_units(grid):g} ({len(offending)} of {len(judged)} boxes)"
         yield shared_fault(
-            fault, [shape for shape, _ in strays], correction, edits, grid=in_file_units(grid)
+            fault, [shape for shape, _ in offending], correction, edits, grid=in_file_units(grid)
         )
 
 
@@ -72,7 +72,7 @@ def keeps_its_size(shape: Element) -> bool:
 
 
 def _snapped(box: Box, grid: float, keep_size: bool) -> Box:
-    """Halves all go one way, so that even spacing stays even. A side under one step is kept."""
+    """Halves always round up, so that even spacing stays even. A side under one step is kept."""
     x, y, width, height = ((value / grid + 0.5) // 1 * grid for value in box)
     width = box.width if keep_size or box.width < grid else width
     height = box.height if keep_size or box.height < grid else height

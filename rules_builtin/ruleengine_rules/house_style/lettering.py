@@ -24,7 +24,7 @@ from ruleengine import (
 from ruleengine.inputs.looks import fonts_in, users_in
 from ruleengine.testing import link, sketch
 
-from ..text.colors import paper_of
+from ..text.colors import page_color
 from ._shared import FAMILY, card, require, shared_fault
 
 _PILL = {"traits": frozenset({"pill"}), "corner_radius": 12}
@@ -60,9 +60,9 @@ def font_family(diagram: Diagram, *, fonts: tuple[str, ...] = ()) -> Iterator[Ou
     """
     require(fonts, "fonts")
     allowed, used = {font.casefold() for font in fonts}, fonts_in(diagram)
-    strays = [font for font in used if font.casefold() not in allowed]
-    yield Measured("foreign_fonts", len(strays), of=len(used))
-    for font in strays:
+    offending = [font for font in used if font.casefold() not in allowed]
+    yield Measured("foreign_fonts", len(offending), of=len(used))
+    for font in offending:
         edits = [
             SetStyle(user.id, "font", fonts[0])
             for user in used[font]
@@ -98,7 +98,7 @@ def label_background(diagram: Diagram, routes: Routes) -> Iterator[Outcome]:
     ]
     yield Measured("unmasked_labels", len(struck), of=len(judged))
     if struck:
-        edits = [SetStyle(item.id, "label-background", paper_of(diagram)) for item in struck]
+        edits = [SetStyle(item.id, "label-background", page_color(diagram)) for item in struck]
         correction = f"give the labels the background {edits[0].value}"
         yield shared_fault("a line runs through its own label", struck, correction, edits)
 
@@ -135,14 +135,14 @@ def off_vocabulary(
     require(terms or discouraged, "vocabulary")
     known, unwanted = ({_folded(each) for each in words} for words in (terms, discouraged))
     used = users_in(diagram, lambda i: [_folded(i.name)] if _is_tag(i, max_size) else [])
-    strays = [
+    offending = [
         phrase
         for phrase in used
         if phrase not in known and (words := re.findall(r"\w+", phrase))
         if not unwanted or words[0] in unwanted
     ]
-    yield Measured("off_vocabulary_phrases", len(strays), of=len(used))
-    for phrase in strays:
+    yield Measured("off_vocabulary_phrases", len(offending), of=len(used))
+    for phrase in offending:
         correction = f"reword {called(used[phrase][0])}"
         correction += f' with a term such as "{_nearest(phrase, terms)}"' if terms else ""
         yield shared_fault("a pill is off the vocabulary", used[phrase], correction, phrase=phrase)

@@ -41,17 +41,17 @@ def stroke_width(diagram: Diagram, *, widths: tuple[float, ...] = ()) -> Iterato
         widths: The allowed widths. `fix` picks the nearest, or the thinner one in a tie.
     """
     require(widths, "stroke widths")
-    used, strays = stroke_widths_in(diagram), 0
+    used, offending = stroke_widths_in(diagram), 0
     for width, users in used.items():
         distance, nearest = min((abs(each - width), each) for each in widths)
         if distance > _SAME_WIDTH:
-            strays += 1
+            offending += 1
             edits = [SetStyle(user.id, "stroke-width", f"{nearest:g}") for user in users]
             fault = f"a stroke of {in_file_units(width):g} is not a house width"
             yield shared_fault(
                 fault, users, f"use {in_file_units(nearest):g}", edits, width=in_file_units(width)
             )
-    yield Measured("foreign_stroke_widths", strays, of=len(used))
+    yield Measured("foreign_stroke_widths", offending, of=len(used))
 
 
 @rule(

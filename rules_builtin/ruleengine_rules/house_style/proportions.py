@@ -37,7 +37,7 @@ def _neighbours(
     return Neighbours(diagram, concept, lambda e: (e.properties.get(concept) or e.kind) in content)
 
 
-def _by(size: Point) -> str:
+def _size_text(size: Point) -> str:
     return " x ".join(map(amount, size))
 
 
@@ -78,7 +78,7 @@ def element_size(
     """
     require(sizes, "sizes")
     neighbours = _neighbours(geometry.diagram, concept, content, only)
-    strays: dict[tuple[str, Point], list[Element]] = {}
+    offending: dict[tuple[str, Point], list[Element]] = {}
     judged = 0
     for shape, own, size, counts in zip(
         neighbours.elements,
@@ -90,11 +90,11 @@ def element_size(
         if counts and (key := size_key(own, sizes)) in sizes:
             judged += 1
             if max(map(deviation, size, sizes[key])) > tolerances.get(key, tolerance) + _NOISE:
-                strays.setdefault((key, size), []).append(shape)
-    yield Measured("odd_sizes", sum(map(len, strays.values())), of=judged)
-    for (key, size), shapes in strays.items():
-        fault = f"{_by(size)} is far from the {key} size, {_by(sizes[key])}"
-        correction = f"resize to {_by(sizes[key])}"
+                offending.setdefault((key, size), []).append(shape)
+    yield Measured("odd_sizes", sum(map(len, offending.values())), of=judged)
+    for (key, size), shapes in offending.items():
+        fault = f"{_size_text(size)} is far from the {key} size, {_size_text(sizes[key])}"
+        correction = f"resize to {_size_text(sizes[key])}"
         found, usual = in_file_units([list(size), list(sizes[key])])
         yield shared_fault(fault, shapes, correction, size=found, usual=usual)
     if neighbours.caveat:
@@ -141,13 +141,13 @@ def neighbour_gap(
     """
     require(gaps, "gaps")
     neighbours = _neighbours(geometry.diagram, concept, content, only)
-    judged = strays = 0
+    judged = offending = 0
     for axis, usual in gaps.items():
         found = [gap for gap in neighbours.gaps(axis, rule, endpoints, min_overlap) if gap.length]
         judged += len(found)
         for first, second, length in found:
             if deviation(length, usual) > tolerances.get(axis, tolerance) + _NOISE:
-                strays += 1
+                offending += 1
                 way = {"x": ("left", "right"), "y": ("up", "down")}[axis][length < usual]
                 yield Finding(
                     f"{called(first)} and {called(second)} are {amount(length)} apart, "
@@ -156,6 +156,6 @@ def neighbour_gap(
                     f"move {called(second)} {amount(abs(length - usual))} {way}",
                     in_file_units({"axis": axis, "gap": length, "usual": usual}),
                 )
-    yield Measured("odd_gaps", strays, of=judged)
+    yield Measured("odd_gaps", offending, of=judged)
     if neighbours.caveat:
         yield NotJudged(neighbours.caveat)

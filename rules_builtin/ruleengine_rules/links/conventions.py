@@ -111,19 +111,22 @@ def missing_connector_labels(diagram: Diagram) -> Iterator[Outcome]:
     On a formal model (see the glossary), the finding is a warning.
     """
     stored = _stored(diagram)
-    tagged = {shape.host for shape in diagram.elements if shape.drawn and shape.name.strip()}
+    with_text_on = {shape.host for shape in diagram.elements if shape.drawn and shape.name.strip()}
     if diagram.separate_link_ids:
-        tagged -= {shape.id for shape in diagram.elements}
-    bare = [each for each in stored if not each.name.strip() and each.id not in tagged]
+        with_text_on -= {shape.id for shape in diagram.elements}
+    unlabelled = [each for each in stored if not each.name.strip() and each.id not in with_text_on]
     # A generalisation or a realisation says what it is by its head.
-    bare = [each for each in bare if "hollow-triangle" not in (each.source_head, each.target_head)]
-    yield Measured("connectors_unlabeled", len(bare), of=len(stored))
+    unlabelled = [
+        each for each in unlabelled if "hollow-triangle" not in (each.source_head, each.target_head)
+    ]
+    yield Measured("connectors_unlabeled", len(unlabelled), of=len(stored))
     decisions = {shape.id for shape in diagram.elements if shape.shape == "diamond"}
-    labelled = (each for each in stored if each.name.strip() or each.id in tagged)
-    if bare and any(each.source not in decisions for each in labelled):
+    labelled = (each for each in stored if each.name.strip() or each.id in with_text_on)
+    if unlabelled and any(each.source not in decisions for each in labelled):
+        names = listed(unlabelled, diagram)
         yield Finding(
-            f"{len(bare)} of {len(stored)} links have no label: {listed(bare, diagram)}",
-            bare,
+            f"{len(unlabelled)} of {len(stored)} links have no label: {names}",
+            unlabelled,
             "label those too, or remove the other labels",
             severity="warning" if diagram.formal else None,
             grouped=True,

@@ -22,7 +22,7 @@ class Member(NamedTuple):
 
 
 def members(geometry: Geometry, ids: Iterable[str]) -> list[Member]:
-    """Those of a group that are drawn, each once, with the boxes that their author gave them."""
+    """The drawn members of a group, each once, with their stored boxes."""
     rows = (
         geometry.position[member] for member in dict.fromkeys(ids) if member in geometry.position
     )
@@ -34,7 +34,7 @@ def elements(group: Sequence[Member]) -> list[Element]:
 
 
 def spread(values: Iterable[float]) -> float:
-    """Largest minus smallest, less the noise of floating point, so that a limit itself passes."""
+    """Largest minus smallest, rounded so that floating-point error cannot exceed a limit."""
     ordered = sorted(values)
     return round(ordered[-1] - ordered[0], 6)
 

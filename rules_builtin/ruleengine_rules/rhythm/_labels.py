@@ -1,4 +1,4 @@
-"""The room that labels would need in boxes of another size, and so the size of a level's tiles."""
+"""Predicts how labels wrap in boxes of other sizes, to find the size that a level's tiles need."""
 
 import math
 from bisect import bisect_left
@@ -11,22 +11,22 @@ from ruleengine.reading.text import Font, lay_out
 
 SIDE_MARGIN, END_MARGIN = 8, 4
 """The room that a box leaves beside its label, and above and below it."""
-_LEEWAY = 1  # A line may reach this far into its padding, on each side, before it wraps.
-PADDING = SIDE_MARGIN + _LEEWAY
+_WRAP_LEEWAY = 1  # A line may reach this far into its padding, on each side, before it wraps.
+PADDING = SIDE_MARGIN + _WRAP_LEEWAY
 PADDINGS = "padding-left", "padding-right"
 NARROWEST = 0.85
-"""The share of its usual width that a tile keeps where it gives way to its row or the page."""
+"""The share of its usual width that a tile keeps when it shrinks to fit its row or the page."""
 WIDEST = 1.6
 """Tiles grow up to this many times as wide, before they only grow higher."""
 
 _COST_OF_WIDTH = 2  # Maps are wide already, so a share of width costs twice a share of height.
 _STEP = 5
 _ROUNDS = 12
-_HIGHEST_TRIED = 8
+_LABELS_TRIED = 8
 
 
 class Label:
-    """A box's label at its level's text size. If the format `can_pad`, it keeps its margin."""
+    """A box's label at its level's text size. `can_pad` says that the format can store padding."""
 
     def __init__(self, element: Element, size: float | None, padding: float, can_pad: bool) -> None:
         runs, box, text = element.lettering.runs, element.box, element.label_box
@@ -44,17 +44,17 @@ class Label:
         if self._wraps:
             font = Font(element.style.get("font", "Helvetica"), now, runs[0].bold)
             longest = max(runs, key=lambda run: run.box.width)
-            # The reader may know the font better: set this one to match what it measured.
+            # The format's reader may know the font better, so scale this one to match its measure.
             stretch = longest.box.width / (font.width(longest.text) or longest.box.width or 1)
             self._font = font._replace(size=round(now * stretch, 2) or now)
 
     @property
     def slack(self) -> float:
-        """The most padding that it can have, as it is drawn."""
+        """The most padding that it could have, given its drawn width."""
         return self.box.width - self._border - self._text.width
 
     def unstated_padding(self) -> float:
-        """The least that explains its lines, if its stated padding does not; else 0."""
+        """The least padding that explains its line breaks, or 0 if the stated padding does."""
 
         def explains(padding: float) -> bool:
             room = max(self.box.width - self._border - padding, 1)
@@ -74,19 +74,23 @@ class Label:
 
     def width(self, box_width: float) -> float:
         """The least width of a box for the lines that the label has in one of this width."""
-        return self._set(box_width, self._padding - 2 * _LEEWAY)[0] + self._border + 2 * SIDE_MARGIN
+        return (
+            self._laid_out(box_width, self._padding - 2 * _WRAP_LEEWAY)[0]
+            + self._border
+            + 2 * SIDE_MARGIN
+        )
 
     def height(self, box_width: float) -> float:
-        return self._set(box_width, self._padding)[1]
+        return self._laid_out(box_width, self._padding)[1]
 
     def needs_padding(self, box_width: float) -> bool:
-        """It would wrap too late. Where its lines break anew, another font might make it so."""
-        wide, high = self._set(box_width, self._own_padding - 2 * _LEEWAY)
-        breaks_anew = box_width != self.box.width and self._wraps and high > self._line_height
-        is_late = breaks_anew or wide + self._border + 2 * SIDE_MARGIN > box_width
+        """Whether it would wrap too near the sides. If it rewraps, assume that it might."""
+        wide, high = self._laid_out(box_width, self._own_padding - 2 * _WRAP_LEEWAY)
+        rewraps = box_width != self.box.width and self._wraps and high > self._line_height
+        is_late = rewraps or wide + self._border + 2 * SIDE_MARGIN > box_width
         return is_late and self._own_padding < self._padding
 
-    def _set(self, box_width: float, padding: float) -> tuple[float, float]:
+    def _laid_out(self, box_width: float, padding: float) -> tuple[float, float]:
         if not self._wraps:
             return self._text.width * self._scale, self._text.height * self._scale
         room = max(box_width - self._border - padding, 1) / self._scale
@@ -112,7 +116,7 @@ def _number(text: str | None) -> float:
 
 
 def labels_of(tree: Tree, diagram: Diagram, can_pad: bool = False) -> dict[Part, Label]:
-    """Those that are set upright in their boxes, and that may come to need more room."""
+    """The unrotated labels that might need more room."""
     labels = {
         part: Label(element, part.usual_text_size, diagram.label_padding, can_pad)
         for part in tree.parts
@@ -129,7 +133,7 @@ def labels_of(tree: Tree, diagram: Diagram, can_pad: bool = False) -> dict[Part,
 
 
 def _has_room_to_spare(part: Part, text: Box, lettering: Lettering) -> bool:
-    """One short line in a tile, which would fit even if the tile were to shrink."""
+    """Whether it is one short line in a tile, which would fit even if the tile shrank."""
     is_plain = all(part.kind) and len(lettering.runs) == 1 and not lettering.area
     return (
         is_plain
@@ -157,7 +161,7 @@ def fitting_width(tiles: Sequence[Part], labels: Mapping[Part, Label]) -> float:
         return fitting_height(own[tile], width, usual_height) / usual_height
 
     heights = {t: growth(t, usual) for t in own}
-    highest = sorted(own, key=heights.__getitem__)[-_HIGHEST_TRIED:]
+    highest = sorted(own, key=heights.__getitem__)[-_LABELS_TRIED:]
 
     def cost(width: float) -> float:
         width = uncramped(width, map(own.__getitem__, highest))
@@ -174,7 +178,7 @@ def fitting_width(tiles: Sequence[Part], labels: Mapping[Part, Label]) -> float:
 
 
 def uncramped(width: float, labels: Iterable[Label]) -> float:
-    """This width, or the next that cramps no label. In a wider box, words move up a line."""
+    """This width or the next that cramps no label. It loops, since wider boxes rewrap labels."""
     labels = list(labels)
     for _ in range(_ROUNDS):
         needed = max((label.width(width) for label in labels), default=0)
@@ -185,7 +189,7 @@ def uncramped(width: float, labels: Iterable[Label]) -> float:
 
 
 def fitting_height(label: Label, width: float, usual: float) -> float:
-    """A label that has nearly all of its margin, in a tile of the usual height, leaves it alone."""
+    """The height that a label needs, or the usual one if its margin is only slightly short."""
     needed = label.height(width) + 2 * END_MARGIN
     slack = END_MARGIN / 2 if label.box.height >= usual else 0
     return usual if needed - slack <= usual else 2 * math.ceil((needed + END_MARGIN) / 2)

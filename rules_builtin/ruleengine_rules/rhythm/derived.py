@@ -1,4 +1,4 @@
-"""The `Grids` input, and the wording of the slips that it finds."""
+"""The `Grids` input, and the findings for the deviations that it detects."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ def grids(geometry: Geometry) -> Grids:
 
 
 class TileSizes:
-    """The size that each level's tiles need. All advice on sizes comes from here, so it agrees."""
+    """The size that each level's tiles need. All rules ask here, so that their advice agrees."""
 
     def __init__(self, grids: Grids) -> None:
         self._grids = grids
@@ -75,14 +75,14 @@ def ids_in(parts: Sequence[Part]) -> set[str]:
     return {element.id for element in boxes_in(parts)}
 
 
-def off_line(slip: Slip) -> Finding:
+def out_of_line_finding(slip: Slip) -> Finding:
     boxes, line = boxes_in(slip.parts), LINES[1 - slip.axis]
     far = f"{amount(abs(slip.excess))} {_FURTHER[slip.axis][slip.excess > 0]}"
     others = f"the rest of {_its(boxes)} {line}" if slip.others else "the even spacing allows"
     return _moved_back(slip, f"{listed(boxes)} {_is(boxes)} {far} than {others}")
 
 
-def uneven_gap(slip: Slip) -> Finding:
+def gap_finding(slip: Slip) -> Finding:
     boxes, before = boxes_in(slip.parts), listed(boxes_in(slip.others))
     start = min(part.start[slip.axis] for part in slip.parts)
     drawn = start - max(part.end[slip.axis] for part in slip.others)
@@ -98,7 +98,7 @@ def uneven_gap(slip: Slip) -> Finding:
     return _moved_back(slip, message, ", with all that follows")._replace(edits=())
 
 
-def uneven_inset(slip: Slip, owner: Part) -> Finding:
+def inset_finding(slip: Slip, owner: Part) -> Finding:
     name, side = listed(boxes_in([owner])), ("left", "top")[slip.axis]
     message = (
         f"{name} has a {side} inset of {amount(slip.value)}, "
@@ -117,7 +117,7 @@ def _title_needs_room(owner: Part, inset: float) -> bool:
     return title is not None and owner.box.y + inset < title.bottom <= first
 
 
-def uneven_text(slip: Slip) -> Finding:
+def text_size_finding(slip: Slip) -> Finding:
     boxes, usual = boxes_in(slip.parts), amount(slip.usual)
     has = "have" if boxes[1:] else "has"
     message = f"{listed(boxes)} {has} text of size {amount(slip.value)}, and the level has {usual}"
@@ -126,18 +126,18 @@ def uneven_text(slip: Slip) -> Finding:
     )
 
 
-def uneven_sizes(slips: Sequence[Slip], tiles: TileSizes) -> Iterator[Finding]:
+def size_findings(slips: Sequence[Slip], tiles: TileSizes) -> Iterator[Finding]:
     """Boxes that are off in both width and height are named once."""
     by_parts: dict[frozenset[Part], Slip] = {}
     for slip in slips:
         by_parts.setdefault(frozenset(slip.parts), slip)
     for slip in by_parts.values():
-        finding = _uneven_size(slip)
+        finding = _size_finding(slip)
         advised = tiles.for_the_level(finding, boxes_in(slip.parts)[0])
         yield finding if advised is finding else advised._replace(edits=())
 
 
-def _uneven_size(slip: Slip) -> Finding:
+def _size_finding(slip: Slip) -> Finding:
     boxes, parts, first = boxes_in(slip.parts), slip.parts, slip.parts[0]
     extent, usual = ("wide", "high")[slip.axis], f"{amount(slip.usual)}"
     sizes = sorted({amount(part.size[slip.axis]) for part in parts}, key=float)
@@ -159,9 +159,9 @@ def _uneven_size(slip: Slip) -> Finding:
     )
 
 
-def _moved_back(slip: Slip, message: str, company: str = "") -> Finding:
+def _moved_back(slip: Slip, message: str, suffix: str = "") -> Finding:
     boxes, by = boxes_in(slip.parts), -slip.excess
-    correction = f"move {listed(boxes)} {amount(abs(by))} {direction(slip.axis, by)}{company}"
+    correction = f"move {listed(boxes)} {amount(abs(by))} {direction(slip.axis, by)}{suffix}"
     step = (by, 0) if slip.axis == ACROSS else (0, by)
     return _finding(slip, message, correction)._replace(edits=[Move(b.id, *step) for b in boxes])
 

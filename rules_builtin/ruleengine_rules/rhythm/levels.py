@@ -17,7 +17,7 @@ from ruleengine import (
 from ruleengine.interpret.grids import ACROSS, DOWN, TOLERANCE, Grids
 from ruleengine.testing import element, sketch
 
-from .derived import off_line, slips_of, uneven_inset, uneven_text
+from .derived import inset_finding, out_of_line_finding, slips_of, text_size_finding
 
 _PAIR = {"a": (0, 0, 90, 40), "b": (110, 0, 90, 40)}
 
@@ -71,7 +71,7 @@ def out_of_line(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Outco
     slips = [slip for slip in slips_of(grids, "line", tolerance) if slip.others]
     lines = sum(len(series.lines) for axis in (ACROSS, DOWN) for series in tree.series(axis))
     yield Measured("boxes_out_of_line", sum(len(slip.parts) for slip in slips), of=lines)
-    yield from map(off_line, slips)
+    yield from map(out_of_line_finding, slips)
 
 
 @rule(
@@ -95,7 +95,7 @@ def uneven_padding(grids: Grids, *, tolerance: float = TOLERANCE) -> Iterator[Ou
     slips = {(slip.parts[0].owner, slip.axis): slip for slip in slips_of(grids, "inset", tolerance)}
     containers = sum(part.is_container for part in grids.tree.parts)
     yield Measured("uneven_insets", len(slips), of=2 * containers)
-    yield from (uneven_inset(slip, owner) for (owner, _), slip in slips.items() if owner)
+    yield from (inset_finding(slip, owner) for (owner, _), slip in slips.items() if owner)
 
 
 @rule(
@@ -115,4 +115,4 @@ def uneven_type(grids: Grids) -> Iterator[Outcome]:
     slips = list(slips_of(grids, "text size"))
     labelled = sum(part.usual_text_size is not None for part in grids.tree.parts)
     yield Measured("uneven_text_sizes", sum(len(slip.parts) for slip in slips), of=labelled)
-    yield from map(uneven_text, slips)
+    yield from map(text_size_finding, slips)

@@ -22,7 +22,7 @@ from ruleengine.interpret.grids import ACROSS, DOWN, Grids
 from ruleengine.testing import sketch
 
 from . import Member, direction, elements, members, spread
-from .derived import DERIVED, LINES, ids_in, off_line, slips_of, uneven_gap
+from .derived import DERIVED, LINES, gap_finding, ids_in, out_of_line_finding, slips_of
 
 _GAP_TO_OPEN = 10
 _ROW = {"groupings": Groupings(rows=(("a", "b", "c"),))}
@@ -108,7 +108,7 @@ def _declared(
     even += _GAP_TO_OPEN - tightest if tightest <= 0 else 0
     shifts = zip(line[1:], accumulate(even - spacing for spacing in spacings), strict=True)
     moves = [(member, round(by)) for member, by in shifts if round(by)]
-    mend = _moving(axis, moves)._replace(
+    finding = _moving(axis, moves)._replace(
         subjects=elements(line),
         evidence={
             "gaps": list(map(in_file_units, gaps)),
@@ -117,21 +117,23 @@ def _declared(
         size=spread(spacings),
     )
     if min(gaps) <= 0:
-        yield mend._replace(message=f"{named} has a gap of {amount(min(gaps))}", severity="error")
+        yield finding._replace(
+            message=f"{named} has a gap of {amount(min(gaps))}", severity="error"
+        )
     if spread(spacings) > tolerance:
         extremes = f"{amount(min(spacings))} to {amount(max(spacings))}"
         limit = amount(tolerance)
-        yield mend._replace(message=f"{named} is spaced from {extremes}; allow {limit} at most")
+        yield finding._replace(message=f"{named} is spaced from {extremes}; allow {limit} at most")
 
 
 def _derived(grids: Grids, groupings: Groupings, tolerance: float) -> Iterator[Finding]:
-    """A line that slipped as a whole is off the spacing. Declared lines are judged as declared."""
-    vouched = set().union(*groupings.rows), set().union(*groupings.columns)
-    for measure, worded in (("gap", uneven_gap), ("line", off_line)):
+    """A whole row or column that is misplaced counts as uneven spacing. Skips declared ones."""
+    declared_ids = set().union(*groupings.rows), set().union(*groupings.columns)
+    for measure, to_finding in (("gap", gap_finding), ("line", out_of_line_finding)):
         for slip in slips_of(grids, measure, tolerance):
             is_spacing = measure == "gap" or not slip.others
-            if is_spacing and not ids_in(slip.parts + slip.others) <= vouched[slip.axis]:
-                yield worded(slip)
+            if is_spacing and not ids_in(slip.parts + slip.others) <= declared_ids[slip.axis]:
+                yield to_finding(slip)
 
 
 def _derived_spreads(grids: Grids) -> Iterator[float]:

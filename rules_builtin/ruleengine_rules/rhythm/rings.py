@@ -43,15 +43,15 @@ class _Spoke(NamedTuple):
     item: Member
 
     @property
-    def reach(self) -> complex:
+    def vector(self) -> complex:
         """From centre to centre."""
         return complex(*self.item.box.centre) - complex(*self.hub.box.centre)
 
     @property
     def bearing(self) -> float:
-        return math.degrees(cmath.phase(self.reach)) % 360
+        return math.degrees(cmath.phase(self.vector)) % 360
 
-    def hidden(self, bearing: float) -> float:
+    def length_inside_boxes(self, bearing: float) -> float:
         """How much of a spoke at this bearing lies inside its two boxes."""
         unit = cmath.rect(1, math.radians(bearing))
         parts = abs(unit.real), abs(unit.imag)
@@ -62,10 +62,13 @@ class _Spoke(NamedTuple):
 
     @property
     def length(self) -> float:
-        return abs(self.reach) - self.hidden(self.bearing)
+        return abs(self.vector) - self.length_inside_boxes(self.bearing)
 
     def moved(self, length: float, bearing: float) -> Move:
-        shift = cmath.rect(length + self.hidden(bearing), math.radians(bearing)) - self.reach
+        shift = (
+            cmath.rect(length + self.length_inside_boxes(bearing), math.radians(bearing))
+            - self.vector
+        )
         return Move(self.item.element.id, round(shift.real), round(shift.imag))
 
 
@@ -75,7 +78,7 @@ def _rings(geometry: Geometry, groupings: Groupings) -> Iterator[tuple[Ring, lis
     for ring in (ring for ring in declared if ring.items):
         hubs, items = members(geometry, [ring.hub]), members(geometry, ring.items)
         spokes = (_Spoke(hub, item) for hub in hubs for item in items)
-        yield ring, sorted((spoke for spoke in spokes if spoke.reach), key=lambda s: s.bearing)
+        yield ring, sorted((spoke for spoke in spokes if spoke.vector), key=lambda s: s.bearing)
 
 
 def _subjects(spokes: Sequence[_Spoke]) -> list[Element]:
@@ -147,7 +150,7 @@ def uneven_ring_angles(
     spreads = []
     for ring, spokes in _rings(geometry, groupings):
         closed = abs(ring.sweep or 0) >= 360
-        if ring.sweep is None or len(spokes) < 3 - closed:
+        if ring.sweep is None or len(spokes) < (2 if closed else 3):
             yield NotJudged(f"a ring has {'no sweep' if ring.sweep is None else 'too few items'}")
             continue
         spokes, steps = _steps(spokes, closed)
@@ -169,7 +172,7 @@ def uneven_ring_angles(
 
 
 def _steps(spokes: list[_Spoke], closed: bool) -> tuple[list[_Spoke], list[float]]:
-    """The spokes from the opening on, and the angles between them."""
+    """The spokes in order, starting after the opening, and the angles between them."""
     bearings = [spoke.bearing for spoke in spokes]
     steps = [b - a for a, b in zip(bearings, [*bearings[1:], bearings[0] + 360], strict=True)]
     if closed:

@@ -22,7 +22,7 @@ from ruleengine.interpret.grids import ACROSS, DOWN, Grids, middle
 from ruleengine.testing import sketch
 
 from . import Member, elements, members, spread
-from .derived import DERIVED, TileSizes, ids_in, slips_of, uneven_sizes
+from .derived import DERIVED, TileSizes, ids_in, size_findings, slips_of
 
 _ROLE = {"groupings": Groupings(roles={"service": ("a", "b")})}
 _THREE = {"a": (0, 0, 90, 40), "b": (0, 60, 90, 40), "c": (0, 120, 90, 40)}
@@ -82,7 +82,7 @@ def _usual(group: Sequence[Member]) -> tuple[float, float]:
     return middle(m.box.width for m in group), middle(m.box.height for m in group)
 
 
-def _odd(group: Sequence[Member], tolerance: float) -> list[Member]:
+def _outliers(group: Sequence[Member], tolerance: float) -> list[Member]:
     usual = _usual(group)
     return [
         member
@@ -95,7 +95,7 @@ def _declared(name: str, group: Sequence[Member], tolerance: float) -> Finding |
     widths, heights = (spread(m.size(axis) for m in group) for axis in (ACROSS, DOWN))
     if max(widths, heights) <= tolerance:
         return None
-    return _resizing(group, _odd(group, tolerance / 2))._replace(
+    return _resizing(group, _outliers(group, tolerance / 2))._replace(
         message=f'the boxes of the role "{name}" differ by {amount(widths)} in width '
         f"and {amount(heights)} in height; the limit is {amount(tolerance)}",
         subjects=elements(group),
@@ -109,24 +109,17 @@ def _declared(name: str, group: Sequence[Member], tolerance: float) -> Finding |
 
 
 def _derived(
-    grids: Grids, tiles: TileSizes, vouched: set[str], tolerance: float
+    grids: Grids, tiles: TileSizes, declared_ids: set[str], tolerance: float
 ) -> list[Finding | None]:
-    """A verdict for each grid that is regular, and the findings on the rest."""
-    slips = [
-        slip._replace(parts=parts)
-        for slip in slips_of(grids, "size")
-        if (
-            parts := [
-                part
-                for part in slip.parts
-                if abs(part.size[slip.axis] - slip.usual) > tolerance
-                and not ids_in([part]) <= vouched
-            ]
-        )
-    ]
+    """None for each regular grid, and the findings for the others."""
+    slips = []
+    for slip in slips_of(grids, "size"):
+        wrong = (part for part in slip.parts if abs(part.size[slip.axis] - slip.usual) > tolerance)
+        if parts := [part for part in wrong if not ids_in([part]) <= declared_ids]:
+            slips.append(slip._replace(parts=parts))
     uneven = {slip.parts[0].owner for slip in slips}
     regular = [None for part in grids.tree.parts if len(part.members) > 1 and part not in uneven]
-    return [*regular, *uneven_sizes(slips, tiles)]
+    return [*regular, *size_findings(slips, tiles)]
 
 
 def _resizing(group: Sequence[Member], odd: Sequence[Member]) -> Finding:

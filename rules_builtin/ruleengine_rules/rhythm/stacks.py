@@ -39,16 +39,16 @@ def _stacks(
     """Each stack that can be judged, with the axis across it, and why the others cannot."""
     if not (declared := groupings.stacks):
         raise NotSupplied("no stacks were declared (--groupings)")
-    usable, excuses = [], []
+    usable, not_judged = [], []
     for stack in (stack for stack in declared if stack.members):
         layers, axis = members(geometry, stack.members), CROSS_AXES.get(stack.axis.strip().lower())
         if axis is None:
-            excuses.append(NotJudged(f'the axis "{stack.axis}" is not vertical or horizontal'))
+            not_judged.append(NotJudged(f'the axis "{stack.axis}" is not vertical or horizontal'))
         elif len(layers) < 2:
-            excuses.append(NotJudged("a stack has fewer than two members"))
+            not_judged.append(NotJudged("a stack has fewer than two members"))
         else:
             usable.append((layers, axis))
-    return usable, excuses
+    return usable, not_judged
 
 
 @rule(
@@ -66,17 +66,15 @@ def ragged_stack(
     Options:
         tolerance: By how much they may differ.
     """
-    stacks, excuses = _stacks(geometry, groupings)
-    yield from excuses
+    stacks, not_judged = _stacks(geometry, groupings)
+    yield from not_judged
     spreads = [spread(layer.size(axis) for layer in layers) for layers, axis in stacks]
     if spreads:
         yield Measured("worst_stack_extent_spread", in_file_units(max(spreads)), of=len(spreads))
     for (layers, axis), uneven in zip(stacks, spreads, strict=True):
         if uneven > tolerance:
-            start, size = (
-                middle(m.start(axis) for m in layers),
-                middle(m.size(axis) for m in layers),
-            )
+            start = middle(layer.start(axis) for layer in layers)
+            size = middle(layer.size(axis) for layer in layers)
             extent = ("width", "height")[axis]
             odd = [layer for layer in layers if layer.size(axis) != size]
             yield Finding(
@@ -113,8 +111,8 @@ def staggered_stack(
     Options:
         tolerance: How much their sides, and their sizes, may differ.
     """
-    stacks, excuses = _stacks(geometry, groupings)
-    yield from excuses
+    stacks, not_judged = _stacks(geometry, groupings)
+    yield from not_judged
     spreads = [spread(layer.start(axis) for layer in layers) for layers, axis in stacks]
     if spreads:
         yield Measured("worst_stack_alignment_spread", in_file_units(max(spreads)), of=len(spreads))

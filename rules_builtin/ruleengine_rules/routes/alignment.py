@@ -15,7 +15,7 @@ from ruleengine import (
 )
 from ruleengine.testing import link, sketch
 
-from ..moves import worded
+from ..moves import describe_move
 
 _LEFT_TO_THE_ROUTER = frozenset({"automatic", "right-angled"})
 _IN_LINE = 1
@@ -61,7 +61,7 @@ def bent_link(geometry: Geometry, *, min_shared: float = 10) -> Iterator[Outcome
         if max(across, down) < min_shared and min(abs(dx), abs(dy)) > _IN_LINE:
             shift = (dx, 0) if abs(dx) < abs(dy) else (0, dy)
             message = f"the link from {called(source)} to {called(target)} has to bend"
-            correction = f"move {called(target)} {worded(shift)}"
+            correction = f"move {called(target)} {describe_move(shift)}"
             evidence = in_file_units({"dx": round(dx, 1), "dy": round(dy, 1)})
             findings.append(Finding(message, (each, source, target), correction, evidence))
     yield Measured("bent_links", len(findings), of=len(judged))

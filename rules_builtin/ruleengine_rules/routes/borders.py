@@ -23,7 +23,7 @@ from ruleengine.inputs import Floats, Indices, first_of_each
 from ruleengine.testing import element, link
 
 from .._examples import with_ends
-from ..moves import worded
+from ..moves import describe_move
 from ..naming import link_called
 from .common import BOTH_ENDS, Stretch, approximate, common_stretches, relationships
 
@@ -62,7 +62,7 @@ def border_run(routes: Routes, *, min_length: float = 16) -> Iterator[Outcome]:
         yield Finding(
             f"{name} runs along the {side} border of {called(frame)} for {amount(length)}",
             (routes.links[row], frame),
-            f"move that stretch, at {longest.level}, {worded(_SIDES[side])}",
+            f"move that stretch, at {longest.level}, {describe_move(_SIDES[side])}",
             longest.evidence | {"length": in_file_units(round(length, 1)), "side": side},
             box=longest.box,
             size=length,
@@ -92,7 +92,7 @@ def _is_framed(zone: Element) -> bool:
 
 
 def _borders(bounds: Floats, radii: Floats) -> Floats:
-    """For each side, clockwise from the top, a row with the straight part of it on each box."""
+    """For each side, clockwise from the top, the straight part of that side of each box."""
     left, top, right, bottom = bounds.T
     radii = np.minimum(radii, np.minimum(right - left, bottom - top) / 2)
     sides = (
@@ -133,7 +133,7 @@ def border_crossings(routes: Routes, *, limit: int = 1) -> Iterator[Outcome]:
     Options:
         limit: How many such containers a link may pass through.
     """
-    over = {row: found for row, found in _trespasses(routes).items() if len(found) > limit}
+    over = {row: found for row, found in _containers_crossed(routes).items() if len(found) > limit}
     yield Measured("routes_over_border_limit", len(over), of=int(relationships(routes).sum()))
     for row, containers in over.items():
         name = link_called(routes.links[row], routes)
@@ -145,17 +145,18 @@ def border_crossings(routes: Routes, *, limit: int = 1) -> Iterator[Outcome]:
         )
 
 
-def _trespasses(routes: Routes) -> dict[int, list[Element]]:
+def _containers_crossed(routes: Routes) -> dict[int, list[Element]]:
+    """For each link's row, the containers that it crosses and that hold neither of its ends."""
     geometry = routes.geometry
     segments, rows = _container_contacts(routes, lambda e: not e.paint.is_blank)
     once = first_of_each(routes.owners[segments], rows)
     links, rows = routes.owners[segments[once]], rows[once]
     lines, outlines = routes.lines[links], geometry.outlines_of(rows)
     # The stubs of `dwithin` know only a single distance.
-    doubt: Any = routes.errors[links] + geometry.diagram.tolerance
+    error: Any = routes.errors[links] + geometry.diagram.tolerance
     tips = shapely.get_point(lines, BOTH_ENDS)
-    foreign = np.asarray(~shapely.dwithin(tips, outlines, doubt).any(0))
-    insides = shapely.buffer(outlines[foreign], -doubt[foreign])
+    foreign = np.asarray(~shapely.dwithin(tips, outlines, error).any(0))
+    insides = shapely.buffer(outlines[foreign], -error[foreign])
     foreign[foreign] = shapely.crosses(lines[foreign], insides)
     found = defaultdict(list)
     for row, container in zip(links[foreign].tolist(), rows[foreign].tolist(), strict=True):

@@ -122,20 +122,20 @@ def route_budget(
         )
 
 
-def _exact(routes: Routes) -> Iterator[tuple[Link, list[Point]]]:
+def _exact_routes(routes: Routes) -> Iterator[tuple[Link, list[Point]]]:
     for each, points in zip(routes.links, routes.points, strict=True):
         if each.is_relationship and each.route_error < MERGED:
             yield each, points
 
 
 def _bends(routes: Routes) -> Scores:
-    return [(each, len(points) - 2) for each, points in _exact(routes)]
+    return [(each, len(points) - 2) for each, points in _exact_routes(routes)]
 
 
 def _stretches(routes: Routes) -> Scores:
     return [
         (each, _length(*points) / direct)
-        for each, points in _exact(routes)
+        for each, points in _exact_routes(routes)
         if (direct := _length(points[0], points[-1])) > EPSILON
     ]
 

@@ -35,12 +35,12 @@ from ruleengine.inputs.labels import is_exposed, label_box
 from ruleengine.testing import link
 
 from .._examples import with_ends
-from ..moves import worded
+from ..moves import describe_move
 from ..naming import called_in, link_called
 from .common import EPSILON, Stretch
 
 _GAP = 2
-_PAIRS_AT_LEAST = 20_000  # Each link of a hub may strike the label of every other.
+_BASE_PAIR_LIMIT = 20_000  # Each link of a hub may strike the label of every other.
 
 
 class Approach(NamedTuple):
@@ -48,7 +48,7 @@ class Approach(NamedTuple):
     owner: Item
     segment: Stretch
     gap: float
-    is_by_its_tool: bool = False
+    is_auto_placed: bool = False
 
 
 def _passing_at(y: float) -> Diagram:
@@ -83,13 +83,13 @@ def label_route_clearance(
             hidden.
     """
     found = {
-        (id(each.first), id(each.second)): _struck(routes, each)
+        (id(each.first), id(each.second)): _approach_of(routes, each)
         for each in contacts.strikes
         if each.is_fault
     }
     if clearance > 0:
-        near = list(islice(_too_near(labels, routes, clearance), _most(labels, routes) + 1))
-        if len(near) > _most(labels, routes):
+        near = list(islice(_too_near(labels, routes, clearance), _max_pairs(labels, routes) + 1))
+        if len(near) > _max_pairs(labels, routes):
             yield NotJudged("too many links pass labels for all to be compared", cut_short=True)
         found |= {(id(each.link), id(each.owner)): each for each in near}
     faults: dict[object, list[Approach]] = defaultdict(list)
@@ -102,19 +102,19 @@ def label_route_clearance(
         yield _finding(routes, approaches, clearance)
 
 
-def _most(labels: Labels, routes: Routes) -> int:
-    return _PAIRS_AT_LEAST + len(labels.owners) + len(routes.links)
+def _max_pairs(labels: Labels, routes: Routes) -> int:
+    return _BASE_PAIR_LIMIT + len(labels.owners) + len(routes.links)
 
 
 def _finding(routes: Routes, approaches: list[Approach], clearance: float) -> Finding:
-    line, owner, segment, gap, is_by_its_tool = approaches[0]
+    line, owner, segment, gap, is_auto_placed = approaches[0]
     box = label_box(owner)
-    shift = _way_clear(box, segment, clearance or _GAP)
+    shift = _move_off_line(box, segment, clearance or _GAP)
     what = f"passes {amount(gap)} from" if gap else "runs through"
-    correction = f"move the label {called(owner)} {worded(shift)}, or lead the link round it"
+    correction = f"move the label {called(owner)} {describe_move(shift)}, or lead the link round it"
     if is_own(line, owner):
         whose = "its own label" if owner is line else f"its own label {called(owner)}"
-        correction = f"move the label {worded(shift)}, or give it a background"
+        correction = f"move the label {describe_move(shift)}, or give it a background"
     elif not is_exposed(owner) and owner.id in (line.source, line.target):
         whose = f"the name of its own end, {called(owner)}"
         correction = f"end the link at the near side of {called(owner)}"
@@ -128,23 +128,23 @@ def _finding(routes: Routes, approaches: list[Approach], clearance: float) -> Fi
             {"label_box": box, "from": segment.start, "to": segment.end, "clearance": gap}
             | {"threshold": clearance, "move": shift}
         ),
-        severity="info" if is_by_its_tool and not clearance else None,
+        severity="info" if is_auto_placed and not clearance else None,
         box=box,
     )
 
 
-def _struck(routes: Routes, strike: Contact[Link, Item]) -> Approach:
+def _approach_of(routes: Routes, strike: Contact[Link, Item]) -> Approach:
     """With the segment that goes nearest to the label's middle."""
     line, owner, _, reason = strike
-    is_by_its_tool = reason == "strikes-own-label" and bool(routes.geometry.diagram.language)
+    is_auto_placed = reason == "strikes-own-label" and bool(routes.geometry.diagram.language)
     points = shapely.get_coordinates(routes.line(line))
     segments = np.stack((points[:-1], points[1:]), axis=1)
     gaps = shapely.distance(shapely.linestrings(segments), shapely.Point(label_box(owner).centre))
     segment = Stretch.of(segments[gaps.argmin()].ravel())
-    return Approach(line, owner, segment, 0, is_by_its_tool)
+    return Approach(line, owner, segment, 0, is_auto_placed)
 
 
-def _way_clear(box: Box, segment: Stretch, gap: float) -> Point:
+def _move_off_line(box: Box, segment: Stretch, gap: float) -> Point:
     """The shortest move along an axis that takes a box clear of the segment's whole line."""
     (x0, y0), (x1, y1) = segment
     length = math.dist(*segment)
@@ -169,7 +169,7 @@ def _too_near(labels: Labels, routes: Routes, clearance: float) -> Iterator[Appr
     errors = np.array([labels.owners[row].lettering.errors() for row in rows]).reshape(-1, 4)
     insets = np.minimum(errors, np.tile(bounds[:, 2:] - bounds[:, :2], 2) * 0.49)
     widest = shapely.distance(shapely.box(*(bounds + insets * (1, 1, -1, -1)).T), lines)
-    widest += (errors - insets).max(1, initial=0)  # A label can be in doubt by more than its size.
+    widest += (errors - insets).max(1, initial=0)  # The error can exceed the label's size.
     near = widest + routes.errors[routes.owners[segments]] + EPSILON < clearance
     rows, segments, gaps = rows[near], segments[near], gaps[near]
     for at in first_of_each(rows, routes.owners[segments], gaps).tolist():

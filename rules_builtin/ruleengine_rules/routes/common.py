@@ -1,4 +1,4 @@
-"""What the route rules agree on: which links to judge, and when two segments run together."""
+"""What the route rules share: which links to check, and when two segments coincide."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,7 +20,7 @@ def relationships(routes: Routes) -> Flags:
 
 
 def approximate(routes: Routes) -> Iterator[NotJudged]:
-    """For the rules that turn on a route's exact place."""
+    """Says that a rule which needs exact routes could not check them all."""
     # With no count, a file's diagrams all give one reason, which the text report prints once.
     if any(link.is_relationship and link.route_error >= MERGED for link in routes.links):
         yield NotJudged("some or all of the routes are only approximate")
@@ -51,7 +51,7 @@ class Stretch(NamedTuple):
 
     @property
     def level(self) -> str:
-        """Where it lies across its axis; nothing for a diagonal."""
+        """Its position, such as `y = 40`. Empty for a diagonal."""
         (x, y), (end_x, end_y) = self
         return f"y = {amount(y)}" if y == end_y else f"x = {amount(x)}" if x == end_x else ""
 
@@ -61,7 +61,7 @@ class Stretch(NamedTuple):
 
 
 def common_stretches(these: Floats, those: Floats, errors: Floats) -> tuple[Indices, Floats]:
-    """The rows on which two segments surely run along one axis together, and where they do."""
+    """The rows where two horizontal or vertical segments surely coincide, and where they do."""
     lows = [np.minimum(each[:, :2], each[:, 2:]) for each in (these, those)]
     highs = [np.maximum(each[:, :2], each[:, 2:]) for each in (these, those)]
     level = np.maximum(*highs) - np.minimum(*lows) + errors[:, None] < MERGED

@@ -59,13 +59,13 @@ def ambiguous_corridor(routes: Routes, *, min_length: float = 8) -> Iterator[Out
         yield Finding(
             f"{names[0]} and {names[1]} share {amount(stretch.length)} of line at {stretch.level}",
             (one, other),
-            f"move that stretch of {names[1]} {_aside(routes)}",
+            f"move that stretch of {names[1]} {_aside()}",
             stretch.evidence,
             box=stretch.box,
         )
 
 
-def _aside(routes: Routes) -> str:
+def _aside() -> str:
     return f"{amount(_CHANNEL)} to one side"
 
 
@@ -76,8 +76,8 @@ def _ambiguous(routes: Routes, min_length: float) -> Iterator[tuple[Link, Link, 
         return
     one, other = routes.owners[first], routes.owners[second]
     errors = np.where(relationships(routes), routes.errors, np.inf)
-    doubt = errors[one] + errors[other]
-    rows, stretches = common_stretches(routes.segments[first], routes.segments[second], doubt)
+    error = errors[one] + errors[other]
+    rows, stretches = common_stretches(routes.segments[first], routes.segments[second], error)
     if not len(rows):
         return
     one, other, lengths = one[rows], other[rows], lengths_of(stretches)
@@ -89,11 +89,12 @@ def _ambiguous(routes: Routes, min_length: float) -> Iterator[tuple[Link, Link, 
     joined = {frozenset((link.source, link.target)) for link in routes.links}
     for at in kept.tolist():
         pair = routes.links[one[at]], routes.links[other[at]]
-        if not _every_reading_holds(*pair, joined):
+        if not _swapped_links_exist(*pair, joined):
             yield *pair, stretches[at]
 
 
-def _every_reading_holds(one: Link, other: Link, joined: set[frozenset[str | None]]) -> bool:
+def _swapped_links_exist(one: Link, other: Link, joined: set[frozenset[str | None]]) -> bool:
+    """Whether the links that a reader might see by mistake also exist."""
     swapped = {frozenset((one.source, other.target)), frozenset((other.source, one.target))}
     return None not in (one.source, one.target, other.source, other.target) and swapped <= joined
 
@@ -133,19 +134,19 @@ def stacked_links(routes: Routes, *, min_share: float = 0.5) -> Iterator[Outcome
         yield Finding(
             f"{name} lies on {others} between the same two elements",
             links,
-            f"move both ends of {name} {_aside(routes)}, or draw one link for all",
+            f"move both ends of {name} {_aside()}, or draw one link for all",
             {"links": len(links), "length": in_file_units(round(routes.lines[stack[0]].length, 1))},
-            severity=None if _say_unlike_things(links) else "info",
+            severity=None if _differ(links) else "info",
         )
 
 
-def _say_unlike_things(links: list[Link]) -> bool:
+def _differ(links: list[Link]) -> bool:
     names = {each.name.strip() for each in links} - {""}
     return len(names) > 1 or len({(k.kind, k.paint.dashed, k.paint.stroke) for k in links}) > 1
 
 
 def _stacks(routes: Routes, rows: list[int], min_share: float) -> list[list[int]]:
-    """Links that lie on each other have one middle, so sorting by it makes them neighbours."""
+    """Stacked links have the same midpoint, so sorting by midpoint puts them next to each other."""
     middles = shapely.line_interpolate_point(routes.lines[rows], 0.5, normalized=True)
     xs, ys = shapely.get_coordinates(middles).round().T
     ordered = [rows[index] for index in np.lexsort((xs, ys))]
@@ -159,7 +160,7 @@ def _stacks(routes: Routes, rows: list[int], min_share: float) -> list[list[int]
 
 def _share(routes: Routes, a: int, b: int) -> float:
     """The part of the longer link that lies on the shorter."""
-    # One router draws like links alike, so equal routes are equally far from the truth.
+    # Equal estimates come from the same router, so the real routes are equal too.
     if routes.points[a] in (routes.points[b], routes.points[b][::-1]):
         return 1
     shorter, longer = sorted(routes.lines[[a, b]], key=shapely.length)

@@ -26,11 +26,11 @@ def crossings_of(routes: Routes) -> list[tuple[Link, Link, Point]]:
     offsets = np.stack((_offsets(these, those), _offsets(those, these)))
     nearest = np.minimum(offsets.max(2), -offsets.min(2)).min(0)
     errors, judged = routes.errors, relationships(routes)
-    doubt = errors[one] + errors[other]
-    cross = nearest > doubt + _OFF_THE_LINE
-    # Where two chords of a curve meet is no corner, so a line through that spot crosses the curve.
+    error = errors[one] + errors[other]
+    cross = nearest > error + _OFF_THE_LINE
+    # A curve is stored as short segments. A line through one of their joints does cross it.
     curved = np.array([link.curved for link in routes.links], bool)
-    on_joint = (curved[one] | curved[other]) & (np.abs(nearest) + doubt <= _OFF_THE_LINE)
+    on_joint = (curved[one] | curved[other]) & (np.abs(nearest) + error <= _OFF_THE_LINE)
     if on_joint.any():
         on_joint &= np.ptp(offsets[0], axis=1) > _OFF_THE_LINE
         cross[on_joint] = shapely.crosses(*routes.lines[np.stack((one, other))[:, on_joint]])
@@ -43,7 +43,7 @@ def crossings_of(routes: Routes) -> list[tuple[Link, Link, Point]]:
 
 
 def _offsets(segments: Floats, lines: Floats) -> Floats:
-    """How far to one side of each line the two ends of its segment lie."""
+    """The signed distance from each line to the two ends of its segment."""
     dx, dy = (lines[:, 2:] - lines[:, :2]).T[..., None]
     xs, ys = segments[:, ::2] - lines[:, :1], segments[:, 1::2] - lines[:, 1:2]
     offsets: Floats = (dx * ys - dy * xs) / np.hypot(dx, dy)

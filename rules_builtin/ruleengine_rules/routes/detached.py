@@ -1,4 +1,4 @@
-"""Links that do not reach what they are about."""
+"""Links that stop short of an element, or end in empty space."""
 
 from collections.abc import Iterator
 
@@ -69,11 +69,11 @@ def detached_link(
             box=Box.around(tip, routes.geometry.box(end).facing(tip)),
             size=gap,
         )
-    if lost := _into_blank_space(routes, labels, max_gap):
-        tip, more = lost[0].points[-1], f", as do {len(lost) - 1} more" * (len(lost) > 1)
+    if loose := _into_blank_space(routes, labels, max_gap):
+        tip, more = loose[0].points[-1], f", as do {len(loose) - 1} more" * (len(loose) > 1)
         yield Finding(
-            f"{link_called(lost[0], routes)} ends in blank space, at {place(tip)}{more}",
-            lost,
+            f"{link_called(loose[0], routes)} ends in blank space, at {place(tip)}{more}",
+            loose,
             "attach the head to an element, or label the arrow",
             in_file_units({"end": "target", "at": tip}),
             box=Box.around(tip),
@@ -120,13 +120,13 @@ def _into_blank_space(routes: Routes, labels: Labels | None, reach: float) -> li
     for at, owner in zip(asked.tolist(), routes.owners[segments].tolist(), strict=True):
         if routes.links[owner] is not arrows[at]:
             reached.add(at)
-    lost = [arrow for at, arrow in enumerate(arrows) if at not in reached]
-    axes = _axes(routes, reach) if lost else set()
-    return [arrow for arrow in lost if id(arrow) not in axes]
+    loose = [arrow for at, arrow in enumerate(arrows) if at not in reached]
+    lifelines = _lifelines(routes, reach) if loose else set()
+    return [arrow for arrow in loose if id(arrow) not in lifelines]
 
 
-def _axes(routes: Routes, reach: float) -> set[int]:
-    """The identities of the links that others end along, as on a lifeline or a time line."""
+def _lifelines(routes: Routes, reach: float) -> set[int]:
+    """The `id()` of each link that others end along, such as a lifeline or a time line."""
     tips = routes.tips.reshape(-1, 2)
     asked, segments = routes.near(np.tile(tips, 2), reach / 2)
     rows = routes.owners[segments]

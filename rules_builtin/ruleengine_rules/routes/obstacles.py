@@ -18,12 +18,12 @@ from ruleengine import (
 )
 from ruleengine.testing import element, link, sketch
 
-from ..moves import CLEARANCE, move_clear, ways_clear, worded
+from ..moves import CLEARANCE, best_move_away, describe_move, separating_moves
 from ..naming import called_in, link_called
 from .common import place
 
-_FAR = 120  # To move an element further than this is no advice: it would land among others.
-_TANGLE = 2000  # With more findings than this, a free place is not sought for each.
+_FAR = 120  # An element that moved further would probably hit others, so reroute the link.
+_MAX_SEARCHES = 2000  # With more findings than this, a free place is not sought for each.
 _SHOP, _BANK = (0, 0, 80, 60), (320, 0, 80, 60)
 _PAYS = link("shop", "bank", (80, 30), (320, 30))
 
@@ -57,7 +57,7 @@ def link_through_element(routes: Routes, contacts: Contacts) -> Iterator[Outcome
     links = {id(each.first) for each in faults}
     yield Measured("links_through_elements", len(links), of=len(routes.links))
     for each in faults:
-        yield _finding(routes, each.first, each.second, is_tangle=len(faults) > _TANGLE)
+        yield _finding(routes, each.first, each.second, is_tangle=len(faults) > _MAX_SEARCHES)
 
 
 def _finding(routes: Routes, link: Link, obstacle: Element, *, is_tangle: bool) -> Finding:
@@ -65,13 +65,13 @@ def _finding(routes: Routes, link: Link, obstacle: Element, *, is_tangle: bool) 
     left, top, right, bottom = cut.bounds
     inside = Box(left, top, right - left, bottom - top)
     if is_tangle:
-        shift = ways_clear(routes.geometry.box(obstacle), inside, CLEARANCE)[0]
+        shift = separating_moves(routes.geometry.box(obstacle), inside, CLEARANCE)[0]
     else:
-        shift = move_clear(routes.geometry, obstacle, inside, routes.line(link))
+        shift = best_move_away(routes.geometry, obstacle, inside, routes.line(link))
     name = called_in(routes.geometry, obstacle)
-    correction = f"move {name} {worded(shift)}, or route the link round it"
+    correction = f"move {name} {describe_move(shift)}, or route the link round it"
     if abs(sum(shift)) > _FAR:
-        first, second = map(place, _way_round(routes.geometry.box(obstacle), inside))
+        first, second = map(place, _detour_points(routes.geometry.box(obstacle), inside))
         correction = f"route the link round {name}, with waypoints at {first} and {second}"
     return Finding(
         f"{link_called(link, routes)} runs through {name} for {amount(cut.length)}",
@@ -83,7 +83,7 @@ def _finding(routes: Routes, link: Link, obstacle: Element, *, is_tangle: bool) 
     )
 
 
-def _way_round(obstacle: Box, inside: Box) -> tuple[Point, Point]:
+def _detour_points(obstacle: Box, inside: Box) -> tuple[Point, Point]:
     """Two corners just outside the obstacle, on the side that is nearer to the link."""
     room = obstacle.grown(2 * CLEARANCE)
     if inside.width >= inside.height:

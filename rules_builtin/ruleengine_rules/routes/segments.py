@@ -53,7 +53,7 @@ class Segment(NamedTuple):
 
 
 class Segments(list[Segment]):
-    """From bend to bend, for each relationship that is not curved."""
+    """The straight segments of each relationship that is not curved."""
 
 
 @provider

@@ -21,7 +21,7 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from ..moves import into, worded
+from ..moves import describe_move, move_inside
 
 _PLANT = (0, 0, 300, 120)
 _PAGE = {"canvas": (240, 120)}
@@ -60,21 +60,21 @@ def outside_container(
     Options:
         max_overhang: How far a child may reach outside, in pixels.
     """
-    strays = [
+    outside_children = [
         (each.first, each.second, overhangs)
         for each in contacts.parents
         if each.is_fault
         if round(max(overhangs := _overhangs(geometry, each.first, each.second)), 6) > max_overhang
     ]
     children = sum(element.parent in geometry.position for element in geometry.elements)
-    yield Measured("outside_container", len(strays), of=children)
-    for child, parent, overhangs in strays:
+    yield Measured("outside_container", len(outside_children), of=children)
+    for child, parent, overhangs in outside_children:
         overhang = max(overhangs)
         side = _SIDES[overhangs.index(overhang)]
         yield Finding(
             f"{called(child)} reaches {amount(overhang)} past the {side} of {called(parent)}",
             (child, parent),
-            _way_in(geometry, child, parent),
+            _correction(geometry, child, parent),
             {"overhang": in_file_units(round(overhang, 2)), "side": side},
             size=overhang,
         )
@@ -84,10 +84,10 @@ def _overhangs(geometry: Geometry, child: Element, parent: Element) -> tuple[flo
     return geometry.box(parent).overhangs(geometry.box(child))
 
 
-def _way_in(geometry: Geometry, child: Element, parent: Element) -> str:
+def _correction(geometry: Geometry, child: Element, parent: Element) -> str:
     box, room = geometry.box(child), geometry.box(parent)
-    if "row" not in child.traits and (shift := into(box, room)):
-        return f"move {called(child)} {worded(shift)}"
+    if "row" not in child.traits and (shift := move_inside(box, room)):
+        return f"move {called(child)} {describe_move(shift)}"
     both = Box.around(*room.corners, *box.corners)
     return f"enlarge {called(parent)} to {amount(both.width)} x {amount(both.height)}"
 
@@ -117,11 +117,13 @@ def out_of_canvas(geometry: Geometry) -> Iterator[Outcome]:
         right, bottom = geometry.bounds[:, 2:].max(0).tolist()
         content = Box(left, top, right - left, bottom - top)
         size = f"{amount(content.width)} x {amount(content.height)}"
-        shift = into(content, page)
+        shift = move_inside(content, page)
         yield Finding(
             f"the {amount(width)} x {amount(height)} page does not hold {listed(outside)}",
             outside,
-            f"move everything {worded(shift)}" if shift else f"use a page of at least {size}",
+            f"move everything {describe_move(shift)}"
+            if shift
+            else f"use a page of at least {size}",
             in_file_units({"page": [width, height], "content": list(content)}),
             grouped=True,
         )

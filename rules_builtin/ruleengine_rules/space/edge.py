@@ -24,9 +24,10 @@ from ruleengine import (
 from ruleengine.inputs import Floats, bounds_of
 from ruleengine.testing import sketch
 
-from ..moves import into, worded
+from ..moves import describe_move, move_inside
 
 _SIDES = "left", "top", "right", "bottom"
+_MOSTLY_VISIBLE = 0.75  # A box with more than this share on the page can still be recognised.
 _SLIDE = {"canvas": (240, 135), "cropped": True}
 
 
@@ -50,44 +51,44 @@ def cut_off_by_edge(geometry: Geometry, labels: Labels | None) -> Iterator[Outco
     diagram, page = geometry.diagram, geometry.diagram.page
     if not (diagram.cropped and page):
         raise NotSupplied("the diagram is not cropped to a page")
-    words = _words_lost(labels, page) if labels else {}
+    cut_labels = _label_overhangs(labels, page) if labels else {}
     overhangs = _overhangs(geometry.bounds, page)
-    parked, count = list[Item](), 0
+    off_page, count = list[Item](), 0
     leaves = (overhangs.max(1, initial=0) > geometry.slack).tolist()
     for row, element in enumerate(geometry.elements):
-        is_cut = id(element) in words or (leaves[row] and _is_box(element))
+        is_cut = id(element) in cut_labels or (leaves[row] and _has_visible_extent(element))
         if not is_cut or element.lettering.area == page:  # Then `label-clipped` reports it.
             continue
         bounds, reach = geometry.bounds[row], overhangs[row]
         box = Box.around(bounds[:2].tolist(), bounds[2:].tolist())
         if _share_on(page, element.label_box or box) == _share_on(page, box) == 0:
-            parked.append(element)
-        elif id(element) in words:
+            off_page.append(element)
+        elif id(element) in cut_labels:
             count += 1
-            yield _cut("the label ", element, words[id(element)], "error", page, box)
-        elif not _spans(reach):
+            yield _finding("the label ", element, cut_labels[id(element)], "error", page, box)
+        elif not _spans_page(reach):
             count += 1
-            is_lost = element.role == "node" and _share_on(page, box) <= 0.75
+            is_lost = element.role == "node" and _share_on(page, box) <= _MOSTLY_VISIBLE
             severity: Severity = "error" if is_lost else "warning"
-            yield _cut("", element, reach, severity, page, box)
+            yield _finding("", element, reach, severity, page, box)
     for link in diagram.links:
-        if id(link) in words and link.label_box and _share_on(page, link.label_box):
-            yield _cut("the label ", link, words[id(link)], "error", page, link.label_box)
-        elif link.drawn and link.source and link.target and _leaves(link.points, page):
+        if id(link) in cut_labels and link.label_box and _share_on(page, link.label_box):
+            yield _finding("the label ", link, cut_labels[id(link)], "error", page, link.label_box)
+        elif link.drawn and link.source and link.target and _route_leaves_page(link.points, page):
             reach = _overhangs(bounds_of([Box.around(*link.points)]), page)[0]
             if reach.max() > geometry.slack:
-                yield _cut("the link ", link, reach, "error", page, None)
-    yield Measured("cut_off", count + len(parked), of=len(geometry.elements))
-    if parked:
+                yield _finding("the link ", link, reach, "error", page, None)
+    yield Measured("cut_off", count + len(off_page), of=len(geometry.elements))
+    if off_page:
         message = (
-            f"{listed(parked)} {'lie' if parked[1:] else 'lies'} beside the page, out of sight"
+            f"{listed(off_page)} {'lie' if off_page[1:] else 'lies'} beside the page, out of sight"
         )
         correction = "move what is meant to be seen onto the page, and delete the rest"
-        yield Finding(message, parked, correction, severity="warning", grouped=True)
+        yield Finding(message, off_page, correction, severity="warning", grouped=True)
 
 
-def _words_lost(labels: Labels, page: Box) -> dict[int, Floats]:
-    """By the identity of its owner, how far a label's ink reaches past each side."""
+def _label_overhangs(labels: Labels, page: Box) -> dict[int, Floats]:
+    """How far each label reaches past each side of the page, by the `id()` of its owner."""
     reaches = _overhangs(labels.index.bounds, page)
     lost: dict[int, Floats] = {}
     for run in np.flatnonzero(reaches.max(1, initial=0) > labels.geometry.slack).tolist():
@@ -100,19 +101,19 @@ def _overhangs(bounds: Floats, page: Box) -> Floats:
     return np.asarray((bounds - (page.x, page.y, page.right, page.bottom)) * (-1, -1, 1, 1))
 
 
-def _is_box(element: Element) -> bool:
-    """It stands for something, and its outline shows that a part of it is missing."""
+def _has_visible_extent(element: Element) -> bool:
+    """Whether a reader would notice that a part of it is missing."""
     is_outlined = element.paint.stroke != "none"
     return element.role == "node" or (element.role == "container" and is_outlined)
 
 
-def _spans(reach: Floats) -> bool:
-    """It reaches two opposite sides, as a band or a backdrop does."""
+def _spans_page(reach: Floats) -> bool:
+    """Whether it reaches two opposite sides of the page, as a band or a background does."""
     return bool((np.minimum(reach[:2], reach[2:]) >= 0).any())
 
 
-def _leaves(points: tuple[tuple[float, float], ...], page: Box) -> bool:
-    """Its ends are on the page. Where one is not, the element at that end is what is reported."""
+def _route_leaves_page(points: tuple[tuple[float, float], ...], page: Box) -> bool:
+    """Whether it leaves the page between its ends. An end off the page is reported elsewhere."""
     if len(points) < 3:
         return False
     return not page.holds(Box.around(*points)) and page.holds(Box.around(points[0], points[-1]))
@@ -124,17 +125,19 @@ def _share_on(page: Box, box: Box) -> float:
     return max(across, 0) * max(down, 0) / (box.area or 1)
 
 
-def _cut(
+def _finding(
     what: str, item: Item, reach: Floats, severity: Severity, page: Box, box: Box | None
 ) -> Finding:
     side, lost = _SIDES[int(reach.argmax())], float(reach.max())
     message = f"{what}{called(item)} runs {amount(lost)} past the {side} edge of the page"
     if box is None:
         return Finding(message, (item,), "route it inside the page", size=lost)
-    # Bare text has a frame that nobody sees, so only its ink needs to come in.
+    # The frame of bare text is invisible, so only the letters need to be on the page.
     seen = [] if isinstance(item, Element) and item.role == "text" else [*box.corners]
-    shift = into(Box.around(*seen, *(item.label_box or box).corners), page)
+    shift = move_inside(Box.around(*seen, *(item.label_box or box).corners), page)
     name = called(item)
-    correction = f"move {name} {worded(shift)}" if shift else f"make {name} smaller than the page"
+    correction = (
+        f"move {name} {describe_move(shift)}" if shift else f"make {name} smaller than the page"
+    )
     edits = [Move(item.id, *shift)] if shift and isinstance(item, Element) else []
     return Finding(message, (item,), correction, severity=severity, edits=edits, size=lost)

@@ -19,10 +19,10 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from ..moves import move_clear, worded
+from ..moves import best_move_away, describe_move
 
 _ZONE = element(0, 0, 200, 120, paint=Paint(fill="#FFFFFF"))
-_LEFTOVERS = "copy-on-top", "replaces-several"
+_HARMLESS_REASONS = "copy-on-top", "replaces-several"
 _LEDGER = (40, 40, 120, 60)
 
 
@@ -60,9 +60,9 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
     causes = defaultdict(list)
     for cover, lower, _, reason in sorted(hidden, key=lambda each: geometry.row(each.second)):
         causes[geometry.row(cover), reason == "hides-label"].append(lower)
-    for (row, labels_only), lost in causes.items():
-        yield _finding(geometry, geometry.elements[row], lost, labels_only)
-    if copies := [each.second for each in contacts.hidden if each.reason in _LEFTOVERS]:
+    for (row, labels_only), covered in causes.items():
+        yield _finding(geometry, geometry.elements[row], covered, labels_only)
+    if copies := [each.second for each in contacts.hidden if each.reason in _HARMLESS_REASONS]:
         yield Finding(
             f"the file holds elements that lie under a copy or a replacement: {listed(copies)}",
             copies,
@@ -73,21 +73,22 @@ def hidden_element(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
         )
 
 
-def _finding(geometry: Geometry, cover: Element, lost: list[Element], labels_only: bool) -> Finding:
-    over, under = geometry.box(cover), geometry.box(lost[0])
+def _finding(
+    geometry: Geometry, cover: Element, covered: list[Element], labels_only: bool
+) -> Finding:
+    over, under = geometry.box(cover), geometry.box(covered[0])
     is_backdrop = not labels_only and not under.holds(over, geometry.slack)
     if is_backdrop:
-        correction = f"paint {called(cover)} behind {listed(lost)}"
+        correction = f"paint {called(cover)} behind {listed(covered)}"
     else:
-        in_the_way = lost[0].label_box if labels_only and lost[0].role != "node" else None
-        correction = (
-            f"move {called(cover)} {worded(move_clear(geometry, cover, in_the_way or under))}"
-        )
+        in_the_way = covered[0].label_box if labels_only and covered[0].role != "node" else None
+        move = best_move_away(geometry, cover, in_the_way or under)
+        correction = f"move {called(cover)} {describe_move(move)}"
     return Finding(
         f"{called(cover)} ({amount(over.width)} x {amount(over.height)}) hides "
-        f"{'the label of ' * labels_only}{listed(lost)}",
-        (*lost, cover),
+        f"{'the label of ' * labels_only}{listed(covered)}",
+        (*covered, cover),
         correction,
-        {"cover": cover.id, "hidden": [e.id for e in lost], "labels_only": labels_only},
-        edits=[PaintAbove(e.id, cover.id) for e in reversed(lost) if is_backdrop],
+        {"cover": cover.id, "hidden": [e.id for e in covered], "labels_only": labels_only},
+        edits=[PaintAbove(e.id, cover.id) for e in reversed(covered) if is_backdrop],
     )

@@ -20,10 +20,10 @@ from ruleengine import (
 )
 from ruleengine.testing import element, sketch
 
-from ..moves import CLEARANCE, move_clear, worded
+from ..moves import CLEARANCE, best_move_away, describe_move
 from ..naming import called_in
 
-_SLIGHT = "grazes", "laid-on", "fitted-on"
+_WARNING_REASONS = "grazes", "laid-on", "fitted-on"
 
 
 @rule(
@@ -85,7 +85,7 @@ def overlap(geometry: Geometry, contacts: Contacts) -> Iterator[Outcome]:
             yield _sticking_out(geometry, smaller, larger)
         else:
             finding = _overlap(geometry, *sorted((larger, smaller), key=geometry.row))
-            yield finding._replace(severity="warning") if reason in _SLIGHT else finding
+            yield finding._replace(severity="warning") if reason in _WARNING_REASONS else finding
 
 
 def _sticking_out(geometry: Geometry, node: Element, zone: Element) -> Finding:
@@ -108,7 +108,7 @@ def _on_title(geometry: Geometry, node: Element, zone: Element) -> Finding:
     return Finding(
         f"{called(node)} covers a part of the title {called(zone)}",
         (zone, node),
-        f"move {called(node)} {worded(move_clear(geometry, node, title))}",
+        f"move {called(node)} {describe_move(best_move_away(geometry, node, title))}",
         in_file_units({"label_box": title}),
         box=title,
     )
@@ -122,7 +122,7 @@ def _overlap(geometry: Geometry, a: Element, b: Element) -> Finding:
     return Finding(
         f"{one} and {other} overlap by {amount(width)} x {amount(height)}",
         (a, b),
-        f"move {other} {worded(move_clear(geometry, b, geometry.box(a)))}",
+        f"move {other} {describe_move(best_move_away(geometry, b, geometry.box(a)))}",
         in_file_units({"width": round(width, 2), "height": round(height, 2)}),
         box=Box(left, top, width, height),
         size=min(width, height),

@@ -23,7 +23,7 @@ from ruleengine.inputs.contacts import Contact
 from ruleengine.inputs.labels import label_box
 from ruleengine.testing import element, link, sketch
 
-from ..moves import ways_clear, worded
+from ..moves import describe_move, separating_moves
 
 _GAP = 2
 _VERBS = {
@@ -76,12 +76,14 @@ def _finding(geometry: Geometry, clashes: list[Contact[Item, Item]]) -> Finding:
     clashes.sort(key=lambda each: each.reason not in _UNREADABLE)
     owner, others = clashes[0].first, [each.second for each in clashes]
     box = label_box(owner)
-    obstacle = Box.around(*(point for each in clashes for point in _met(geometry, each).corners))
-    shift = ways_clear(box, obstacle, _GAP)[0]
+    obstacle = Box.around(
+        *(point for each in clashes for point in _obstacle(geometry, each).corners)
+    )
+    shift = separating_moves(box, obstacle, _GAP)[0]
     return Finding(
         f"the label {called(owner)} {_VERBS.get(clashes[0].reason, 'lies under')} {listed(others)}",
         (owner, *others),
-        f"move the label {called(owner)} {worded(shift)}",
+        f"move the label {called(owner)} {describe_move(shift)}",
         in_file_units({"label_box": box, "other_box": obstacle, "move": shift})
         | {"out_of_sight": clashes[0].reason == "label-out-of-sight"},
         severity="error" if clashes[0].reason in _UNREADABLE else None,
@@ -89,7 +91,7 @@ def _finding(geometry: Geometry, clashes: list[Contact[Item, Item]]) -> Finding:
     )
 
 
-def _met(geometry: Geometry, clash: Contact[Item, Item]) -> Box:
+def _obstacle(geometry: Geometry, clash: Contact[Item, Item]) -> Box:
     if isinstance(clash.second, Element) and clash.reason not in ("overprint", "labels-touch"):
         return geometry.box(clash.second)
     return label_box(clash.second)

@@ -12,12 +12,12 @@ from ruleengine.reading.colors import blended
 _STEPS = 50
 
 
-def paper_of(diagram: Diagram) -> str:
+def page_color(diagram: Diagram) -> str:
     return diagram.background if diagram.background and diagram.background != "none" else "#FFFFFF"
 
 
 @lru_cache(maxsize=4096)
-def known(*colors: str | None) -> frozenset[str]:
+def hex_colors(*colors: str | None) -> frozenset[str]:
     """The colours in upper case, or none at all if any of them is not `#RRGGBB`."""
     valid = [color.upper() for color in colors if color and re.fullmatch("#[0-9a-fA-F]{6}", color)]
     return frozenset(valid if len(valid) == len(colors) else ())

@@ -32,7 +32,15 @@ from ruleengine import (
 from ruleengine.reading.colors import blended
 from ruleengine.testing import element, sketch
 
-from .colors import contrast, known, legible_in, luminance, nearest_legible, palette_of, paper_of
+from .colors import (
+    contrast,
+    hex_colors,
+    legible_in,
+    luminance,
+    nearest_legible,
+    page_color,
+    palette_of,
+)
 
 # WCAG calls text large from 18 points, or from 14 in bold. A point is 4/3 of a pixel.
 _LARGE = 24
@@ -41,7 +49,7 @@ _LARGE_BOLD = 18.66
 _AA = 4.5, 3
 _LEGIBLE = 2, 1.6  # White on the stock orange of cloud diagrams has 2.14, and reads well.
 _VISIBLE = 1.3, 1.15
-_DARK = 0.1  # The luminance of #595959. The ratio flatters two colours that are both darker.
+_DARK = 0.1  # The luminance of #595959. The ratio overstates the contrast of darker pairs.
 _RANKS = "info", "warning", "error"
 _SAME_HUE = 48  # Of 255, in each channel. Red on a grey of the same brightness is still seen.
 
@@ -92,39 +100,39 @@ def low_contrast(
     """
     if not any(run.color for run in labels.runs):
         raise NotSupplied("no label's colour is known")
-    faint: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+    failing: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
     worst: dict[tuple[str, str], Severity] = defaultdict(lambda: "info")
-    is_demanded = (ratio, large_ratio) != (None, None) or labels.geometry.diagram.formal
-    mildest: Severity = "warning" if is_demanded else "info"
+    is_required = (ratio, large_ratio) != (None, None) or labels.geometry.diagram.formal
+    mildest: Severity = "warning" if is_required else "info"
     least = _AA[0] if ratio is None else ratio, _AA[1] if large_ratio is None else large_ratio
     judged, unknown = set[int](), set[int]()
     for row, run, shades in _backdrops(labels):
-        if not (run.color and known(run.color) and shades):
+        if not (run.color and hex_colors(run.color) and shades):
             unknown.add(row)
             continue
         judged.add(row)
         reached, backdrop = _best_contrast(run.color, shades)
         is_large = run.size >= (_LARGE_BOLD if run.bold else _LARGE)
         if reached < (needed := least[is_large]):
-            rows = faint[colors := (run.color.upper(), backdrop)]
+            rows = failing[colors := (run.color.upper(), backdrop)]
             rows[row] = max(needed, rows.get(row, 0))
             severity = _severity(run, *colors, is_large)
             worst[colors] = max(worst[colors], severity, mildest, key=_RANKS.index)
-    yield Measured("labels_low_contrast", len(set().union(*faint.values())), of=len(judged))
+    yield Measured("labels_low_contrast", len(set().union(*failing.values())), of=len(judged))
     if unknown:
         yield NotJudged(
             f"the colours of {len(unknown)} of {len(labels.owners)} labels are not known"
         )
-    for colors, rows in faint.items():
+    for colors, rows in failing.items():
         users = [labels.owners[row] for row in rows]
         finding = _finding(users, *colors, max(rows.values()), palette_of(profile))
-        # Legible text is its author's taste, which a fix leaves alone.
+        # A fix leaves legible text in the colour that its author chose.
         edits = () if worst[colors] == "info" else finding.edits
         yield finding._replace(severity=worst[colors], edits=edits)
 
 
 def _severity(run: Run, color: str, backdrop: str, is_large: bool) -> Severity:
-    """By what the reader loses. A faint rule or slash loses no word."""
+    """By how hard the text is to read. Text with no letter or digit is only information."""
     reached = contrast(color, backdrop)
     is_dark = max(luminance(color), luminance(backdrop)) < _DARK
     stands_out = (is_large or run.bold) and not is_dark
@@ -159,11 +167,11 @@ def _finding(
 
 
 def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
-    """Each run that shows, with its label's row and what is behind it."""
-    geometry, paper = labels.geometry, known(paper_of(labels.geometry.diagram))
+    """Each visible run, with its label's row and the colours behind it."""
+    geometry, paper = labels.geometry, hex_colors(page_color(labels.geometry.diagram))
     middles, shades = labels.middles.tolist(), [paper] * len(labels.runs)
     owners = labels.run_owners.tolist()
-    for run, row in _layers_in_sight(labels):
+    for run, row in _visible_layers(labels):
         layer = geometry.elements[row]
         shades[run] = _painted_over(shades[run], layer, middles[run], labels.owners[owners[run]])
     page = geometry.diagram.page if geometry.diagram.cropped else None
@@ -172,11 +180,11 @@ def _backdrops(labels: Labels) -> Iterator[tuple[int, Run, Shades]]:
             continue
         each = labels.runs[number]
         mask = each.background or "none"
-        yield owners[number], each, shades[number] if mask == "none" else known(mask)
+        yield owners[number], each, shades[number] if mask == "none" else hex_colors(mask)
 
 
-def _layers_in_sight(labels: Labels) -> Iterator[tuple[int, int]]:
-    """Each run with the rows behind it, from the last that lets nothing through, upwards."""
+def _visible_layers(labels: Labels) -> Iterator[tuple[int, int]]:
+    """(run, element row) for the layers behind each run, from the highest opaque one upwards."""
     geometry, (runs, rows) = labels.geometry, labels.layers
     behind = np.flatnonzero(~(geometry.orders[rows] > labels.orders[runs]))
     # Where paint order is not known, the smaller element must be on top for both to show.
@@ -195,13 +203,13 @@ def _painted_over(under: Shades, layer: Element, point: Point, owner: Item) -> S
         return Shades()
     if header and header.holds(Box(*point, 0, 0)):
         # A header has a paint of its own, which is known only as the background of its title.
-        return known(*(run.background for run in layer.lettering.runs))
+        return hex_colors(*(run.background for run in layer.lettering.runs))
     if paint.fill == "none":
         return under
-    # A symbol is made to lie behind its own label, but may not reach to another's.
+    # A symbol of unknown outline is surely behind its own label, but perhaps not behind another.
     if layer.shape == "unknown" and (layer is not owner or layer.lettering.caption):
         return Shades()
-    fills = known(paint.fill, *{paint.gradient} - {None, "none"})
+    fills = hex_colors(paint.fill, *{paint.gradient} - {None, "none"})
     if paint.opacity >= 1:
         return fills
     blends = (blended(fill, shade, paint.opacity) for shade in under for fill in fills)

@@ -1,4 +1,4 @@
-"""Whether a label fits its box. Of the three faults here, a box is given only the worst."""
+"""Whether a label fits its box. A box is reported only for the worst of these three faults."""
 
 import math
 from collections.abc import Iterator
@@ -117,12 +117,12 @@ def label_clipped(
 
 
 def _severity(fit: Fit, sides: list[str]) -> Severity:
-    """Nothing is lost where text only pokes through a slanting outline, or outgrows a symbol."""
+    """Milder if readable text only crosses a slanted outline, or is wider than a symbol."""
     owner = fit.element
     if owner.lettering.clipped or owner.role == "container":
         return "error"
     if len(owner.name.strip()) == 1 and not owner.name.isalnum():
-        return "info"  # The ink of a sign is far smaller than its line.
+        return "info"  # A single sign is far smaller than its line box.
     reach = max(fit.spill, *(-margin for margin in fit.margins.values()))
     is_symbol = _is_symbol(fit)
     if is_symbol and max(fit.box[2:]) <= _SMALL_SYMBOL and set(sides) <= set(ACROSS):
@@ -167,7 +167,7 @@ def label_cramped(
             capability map. With "box", it gives a size for this box only.
     """
     wanted = diagram.label_padding if margin is None else margin
-    is_demanded = margin is not None or vertical_margin or diagram.formal
+    is_required = margin is not None or vertical_margin or diagram.formal
     rounding = min(diagram.tolerance, ROUNDING)
     worse = {fit.element.id for fit, _ in fits.clipped}
     cramped = []
@@ -190,13 +190,13 @@ def label_cramped(
         room = f"a margin of {amount(fit.margins[sides[0]])} on the {sides[0]}"
         message = f"the label {called(fit.element)} has {room}, and needs {amount(needed)}"
         finding = fit.finding(message, sides, needed)
-        if not is_demanded and (fit.margins[sides[0]] >= 0 or _is_symbol(fit)):
+        if not is_required and (fit.margins[sides[0]] >= 0 or _is_symbol(fit)):
             finding = finding._replace(severity="info")
         yield tiles.for_the_level(finding, fit.element) if advice == "level" else finding
 
 
 def _is_aligned(fit: Fit, margin: float) -> bool:
-    """A label that is held to one side, with room on the other, is where its format puts it."""
+    """Whether the label is near a side only because it is aligned to it, with room opposite."""
     return fit.room.width - fit.text.width >= 2 * margin
 
 

@@ -29,7 +29,7 @@ from ruleengine.inputs.labels import label_box
 from ruleengine.testing import element, link, sketch
 
 from .._examples import with_ends
-from ..moves import into, ways_clear, worded
+from ..moves import describe_move, move_inside, separating_moves
 from ..naming import called_in, link_called
 
 _GAP = 4
@@ -60,12 +60,12 @@ def label_on_border(labels: Labels, contacts: Contacts) -> Iterator[Outcome]:
     yield Measured("labels_on_borders", len(struck), of=len(labels.owners))
     for owner, bordered, _, _ in struck.values():
         box, room = label_box(owner), labels.geometry.box(bordered)
-        shifts = filter(None, (into(box, room), ways_clear(box, room, _GAP)[0]))
+        shifts = filter(None, (move_inside(box, room), separating_moves(box, room, _GAP)[0]))
         shift = min(shifts, key=lambda shift: abs(shift[0]) + abs(shift[1]))
         yield Finding(
             f"the border of {called_in(labels.geometry, bordered)} runs through {called(owner)}",
             (owner, bordered),
-            f"move the label {called(owner)} {worded(shift)}, or the border away from it",
+            f"move the label {called(owner)} {describe_move(shift)}, or the border away from it",
             in_file_units({"label_box": box, "move": shift}),
             box=box,
         )
@@ -132,7 +132,7 @@ def _stray(routes: Routes, owner: Item, own: Link, rival: Link | None, gap: floa
     return Finding(
         f"the label {called(owner)} is {amount(gap)} from its link{beside}",
         (owner,) if owner is own else (owner, own),
-        f"move the label {called(owner)} {worded(shift)}",
+        f"move the label {called(owner)} {describe_move(shift)}",
         in_file_units({"label_box": box, "gap": round(gap, 1), "move": shift}),
         severity="info" if rival and owner is not own else None,
         box=box,

@@ -24,29 +24,29 @@ from ruleengine import (
 )
 from ruleengine.inputs.labels import is_painted
 
-from ..moves import worded
-from .colors import paper_of
+from ..moves import describe_move
+from .colors import page_color
 
 ACROSS = ("left", "right")
 DOWN = ("top", "bottom")
 ROUNDING = 0.5  # A format that rounds at all sets its text on whole units.
 _WIDENING = 6  # A render can be this much wider than its stored box by borders and rounding alone.
-_LOOSE = "text-on-shape"  # The reason that interpretation gives for such a label.
-_LOOSE_MARGIN = 4
+_FREE_TEXT = "text-on-shape"  # The reason that interpretation gives for such a label.
+_FREE_TEXT_MARGIN = 4
 _NOISE = 1e-6
 _OUTLINED = ("diamond", "ellipse", "polygon")
 _SCALES = 1.02 ** np.arange(200)  # The enlargements that are tried, up to 50 times.
 
 
 class Fit(NamedTuple):
-    """All three boxes are as they are before the element is turned."""
+    """A label in its element. All three boxes are as they are before the element is rotated."""
 
     element: Element
     box: Box
     room: Box
     text: Box
     spill: float = 0
-    """How far the ink reaches out of an outline that is not the box."""
+    """How far the text reaches outside an outline that is not a rectangle."""
     scale: float = 1
     """How many times larger that outline must be to hold the label."""
 
@@ -67,7 +67,7 @@ class Fit(NamedTuple):
         return dict(zip(("left", "top", "right", "bottom"), errors, strict=True))
 
     def sides_under(self, margin: float, sides: tuple[str, ...] = ACROSS + DOWN) -> list[str]:
-        """Those on which the label surely has less than this margin, the worst first."""
+        """The sides with less than this margin, even allowing for error; the worst first."""
         least = margin - _NOISE
         if self.room.holds(self.text, -least):
             return []
@@ -76,20 +76,22 @@ class Fit(NamedTuple):
         return sorted(tight, key=margins.__getitem__)
 
     def finding(self, message: str, sides: list[str], padding: float) -> Finding:
-        """With the size that mends these sides."""
+        """A finding with the move or the size that fixes these sides."""
         box, name = self.box, called(self.element)
         dw, dh = (self._growth(axis, sides, padding) for axis in (ACROSS, DOWN))
-        if dh and (lack := _lack_of_a_cut_word(self.element)):
-            dw, dh = lack, 0
+        if dh and (missing := _width_for_broken_word(self.element)):
+            dw, dh = missing, 0
         if self.spill:
             dw, dh = (math.ceil(side * (self.scale - 1)) for side in box[2:])
         grown = Box(box.x - dw / 2, box.y - dh / 2, box.width + dw, box.height + dh)
-        is_loose = self.element.inferred.get("label_box") == _LOOSE
-        if is_loose and not self.spill:  # The text stays where it is, so one side must give.
-            grown = Box.union((box, self.text.grown(_LOOSE_MARGIN + self.element.lettering.error)))
+        is_free_text = self.element.inferred.get("label_box") == _FREE_TEXT
+        if is_free_text and not self.spill:  # The text stays where it is, so one side must grow.
+            grown = Box.union(
+                (box, self.text.grown(_FREE_TEXT_MARGIN + self.element.lettering.error))
+            )
         edits = [Resize(self.element.id, grown)]
-        if not is_loose and (shift := self._shift(sides, padding)):
-            correction, edits = f"move the label {name} {worded(shift)}", []
+        if not is_free_text and (shift := self._shift(sides, padding)):
+            correction, edits = f"move the label {name} {describe_move(shift)}", []
         elif dh and self.room.height < box.height / 2:
             correction, edits = f"make the header of {name} {dh} higher", []
         elif dw and self.room.width < box.width / 2:
@@ -116,7 +118,7 @@ class Fit(NamedTuple):
         )
 
     def _growth(self, axis: tuple[str, str], sides: list[str], padding: float) -> int:
-        """Growing a box gives centred text only half on each side, so both are made good."""
+        """How much the box must grow on this axis, to give the label padding on both sides."""
         if not set(axis) & set(sides):
             return 0
         margins, errors = self.margins, self.errors
@@ -124,7 +126,7 @@ class Fit(NamedTuple):
         return math.ceil(sum(lacking) - _NOISE)
 
     def _shift(self, sides: list[str], padding: float) -> Point | None:
-        """For a label that has room enough, but is held to one side: a larger box is no help."""
+        """The move for a label that has room, but is off to one side. Growing would not help."""
         spare = {side: margin - padding for side, margin in self.margins.items()}
         axes = [axis for axis in (ACROSS, DOWN) if set(axis) & set(sides)]
         if self.spill or any(spare[before] + spare[after] < 0 for before, after in axes):
@@ -134,12 +136,12 @@ class Fit(NamedTuple):
 
 
 class Fits(NamedTuple):
-    """Boxes that a render has widened are left out: that is their fault."""
+    """Leaves out the boxes that a render has widened, which `render-exceeds-rect` reports."""
 
     limits: list[Fit]
     """Each label in the room that it must not leave."""
     frames: list[Fit]
-    """Each label in the box that is seen round it. A window that cuts text off is not seen."""
+    """Each label in the visible box around it. A clipping area is not visible."""
     clipped: list[tuple[Fit, list[str]]]
     """Those of `limits` that leave their room or their outline, with the sides that they pass."""
 
@@ -152,11 +154,11 @@ def fits(labels: Labels) -> Fits:
         if not (isinstance(owner, Element) and owner.box) or is_widened(owner):
             continue
         drawn = owner.drawn_box or owner.box
-        room, text = owner.lettering.area or drawn, _turned_back(text, owner, owner.box)
-        framed = _shows(owner, labels.geometry) and not _is_set_outside(owner, text, room)
+        room, text = owner.lettering.area or drawn, _unrotated(text, owner, owner.box)
+        framed = _is_visible(owner, labels.geometry) and not _is_set_outside(owner, text, room)
         clipped = owner.lettering.clipped
         spill = spill if framed else 0
-        scale = _scale(labels.geometry, owner) if spill else 1
+        scale = _scale_needed(labels.geometry, owner) if spill else 1
         if clipped or framed:
             # A header is a limit, but a shape's inner area only says where its text is centred.
             limit = room if clipped or owner.role == "container" else drawn
@@ -170,8 +172,8 @@ def fits(labels: Labels) -> Fits:
     return found
 
 
-def _lack_of_a_cut_word(owner: Element) -> int:
-    """How much wider its room must be, if its label is one word that is cut into several lines."""
+def _width_for_broken_word(owner: Element) -> int:
+    """The extra width that it needs, if its label is one word that is broken over several lines."""
     runs = [run.box for run in owner.lettering.runs]
     if not (owner.name.isascii() and owner.name.isalnum() and len({run.y for run in runs}) > 1):
         return 0
@@ -180,19 +182,19 @@ def _lack_of_a_cut_word(owner: Element) -> int:
 
 
 def _as_label_of_host(owner: Item, geometry: Geometry) -> Item:
-    """Free text on a shape must stay on it, as the shape's own label must."""
-    if owner.inferred.get("host") != _LOOSE or not isinstance(owner, Element):
+    """Treat free text on a shape as that shape's label, since it too must stay inside."""
+    if owner.inferred.get("host") != _FREE_TEXT or not isinstance(owner, Element):
         return owner
     if not (host := geometry.named(owner.host)):
         return owner
     label = {"name": owner.name, "label_box": owner.label_box, "lettering": owner.lettering}
-    return evolve(host, **label, inferred={"label_box": _LOOSE})  # type: ignore[arg-type]
+    return evolve(host, **label, inferred={"label_box": _FREE_TEXT})  # type: ignore[arg-type]
 
 
 def _spills(labels: Labels) -> list[float]:
     position = labels.geometry.position
     rows = np.array(
-        [position.get(o.id, -1) if _has_slants(o) else -1 for o in labels.owners],
+        [position.get(o.id, -1) if _has_slanted_outline(o) else -1 for o in labels.owners],
         np.intp,
     )[labels.run_owners]
     spills, runs = np.zeros(len(labels.owners)), np.flatnonzero(rows >= 0)
@@ -203,8 +205,8 @@ def _spills(labels: Labels) -> list[float]:
     return list(spills.tolist())
 
 
-def _has_slants(owner: Item) -> bool:
-    """A container's title keeps to its header, whatever the outline."""
+def _has_slanted_outline(owner: Item) -> bool:
+    """Whether its label must fit an outline that is no rectangle. A title must fit its header."""
     return (
         isinstance(owner, Element)
         and owner.shape in _OUTLINED
@@ -212,8 +214,8 @@ def _has_slants(owner: Item) -> bool:
     )
 
 
-def _scale(geometry: Geometry, owner: Element) -> float:
-    """To enlarge the outline is to shrink the label towards the shape's centre."""
+def _scale_needed(geometry: Geometry, owner: Element) -> float:
+    """How many times larger the outline must be. Tried by shrinking the label to the centre."""
     (outline,) = geometry.outlines_of(np.array([geometry.position[owner.id]]))
     box, margin = geometry.box(owner), geometry.diagram.label_padding + owner.lettering.error
     reaches = np.subtract((owner.label_box or box).grown(margin).corners, box.centre)
@@ -227,24 +229,24 @@ def is_widened(owner: Element) -> bool:
     return bool(drawn and stored and drawn.width > stored.width + _WIDENING)
 
 
-def _shows(owner: Element, geometry: Geometry) -> bool:
-    """It has an outline, or a fill that differs from what is round it."""
+def _is_visible(owner: Element, geometry: Geometry) -> bool:
+    """Whether it has an outline, or a fill that differs from its background."""
     if owner.role == "text" or not is_painted(owner):
         return False
     if owner.paint.stroke != "none" or owner.paint.fill is None:
         return True
     holder = geometry.holders[geometry.position[owner.id]]
     around = geometry.elements[holder].paint.fill if holder >= 0 else "none"
-    return owner.paint.fill != (paper_of(geometry.diagram) if around == "none" else around)
+    return owner.paint.fill != (page_color(geometry.diagram) if around == "none" else around)
 
 
 def _is_set_outside(owner: Element, text: Box, room: Box) -> bool:
-    """It is a caption, or it would fit a symbol's room and yet lies mostly above or below it."""
+    """Whether it is a caption, or a label that fits a symbol but is placed above or below it."""
     shifted = text.height <= room.height and not room.y <= text.centre[1] <= room.bottom
     return owner.lettering.caption or (shifted and owner.shape == "unknown")
 
 
-def _turned_back(text: Box, owner: Element, box: Box) -> Box:
+def _unrotated(text: Box, owner: Element, box: Box) -> Box:
     if not owner.rotation:
         return text
     back = cmath.rect(1, math.radians(-owner.rotation))

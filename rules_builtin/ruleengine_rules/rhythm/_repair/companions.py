@@ -1,4 +1,4 @@
-"""Where titles, legends, notes and badges go when the map round them changes."""
+"""Moves titles, legends, notes and badges along with the map around them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,18 +7,19 @@ from ruleengine.interpret.grids import ACROSS, DOWN, TOLERANCE, Part
 from ruleengine.layout.placement import edits_for
 from ruleengine.layout.stretching import stretched_routes
 
+_BANNER_SHARE = 0.9  # A banner or a frame spans more than this share of its owner.
 _Change = tuple[Box, Box]
 """A box as it was, and as it will be."""
 
 
 def edits_moving(board: Board, boxes: Mapping[str, Box]) -> list[Edit]:
-    """The edits that give elements these boxes, and take the corners of links along."""
+    """The edits that give elements these boxes, and move the bends of links along with them."""
     routes = stretched_routes(board, boxes) if board.links else ()
     return edits_for(board.diagram, boxes) + [edit for edit in routes if board.allows([edit])]
 
 
 def companions(geometry: Geometry, boxes: Mapping[Part, Box]) -> dict[str, Box]:
-    """The new box of each element that is no part of the map. Holders go before what they hold."""
+    """The new box of each element outside the map's grids. Larger ones are placed first."""
     page = next(iter(boxes))
     parts = {part.element.id: part for part in boxes if part.element}
     on_links = {link.id for link in geometry.diagram.links} - geometry.position.keys()
@@ -52,7 +53,7 @@ def _follow(
     first, last = new[axis] - old[axis], _end(new, axis) - _end(old, axis)
     if abs(before - after) <= TOLERANCE:
         # A banner or a frame grows with its owner, and a smaller thing stays in the middle.
-        if size > 0.9 * old[2 + axis]:
+        if size > _BANNER_SHARE * old[2 + axis]:
             return start + first, size + last - first
         return start + round((first + last) / 2), size
     starts = [b[axis] - a[axis] for a, b in members if abs(a[axis] - start) <= TOLERANCE]
@@ -64,7 +65,9 @@ def _follow(
     if is_outside and start >= _end(old, axis) - TOLERANCE:
         return start + last, size
     passed = [
-        (a, b) for a, b in members if _end(a, axis) <= start + TOLERANCE and _face(a, box, axis)
+        (a, b)
+        for a, b in members
+        if _end(a, axis) <= start + TOLERANCE and _face_each_other(a, box, axis)
     ]
     if passed:
         was, now = (max(_end(each, axis) for each in side) for side in zip(*passed, strict=True))
@@ -77,6 +80,6 @@ def _end(box: Box, axis: int) -> float:
     return box[axis] + box[2 + axis]
 
 
-def _face(one: Box, other: Box, axis: int) -> bool:
+def _face_each_other(one: Box, other: Box, axis: int) -> bool:
     side = 1 - axis
     return one[side] < _end(other, side) and other[side] < _end(one, side)

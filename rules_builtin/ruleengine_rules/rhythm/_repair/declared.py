@@ -12,8 +12,8 @@ from .._labels import Label, fitting_height, labels_of, uncramped
 from ..stacks import CROSS_AXES
 from .companions import companions, edits_moving
 
-_CLEAR = 10
-_NEIGHBOURLY = 150  # Boxes further apart than this are not expected to meet.
+_CLEARANCE = 10
+_NEIGHBOUR_DISTANCE = 150  # Boxes further apart than this are not expected to meet.
 _ONE_SIZE = 4
 # What a pixel costs, where moving one box costs 1.
 _DECLARED, _AS_IT_WAS = 10_000, 5
@@ -69,7 +69,7 @@ def _alike(groupings: Groupings) -> Iterator[tuple[Sequence[str], int]]:
 def _sized(
     parts: dict[str, Part], alike: Sequence[tuple[list[str], int]], labels: dict[Part, Label]
 ) -> dict[str, Box]:
-    """Each set takes its middle size, or what its longest label needs."""
+    """Give each set of boxes its median size, or more if a label needs it."""
     boxes = {id: part.box for id, part in parts.items()}
     for ids, axis in alike:
         if len(ids) < 2:
@@ -99,12 +99,14 @@ def _keep_nesting(placement: Placement, tree: Tree) -> None:
             owner.box.right - box.right,
             owner.box.bottom - box.bottom,
         )
-        left, top, right, bottom = (room if 0 <= room < _CLEAR else _CLEAR for room in drawn)
+        left, top, right, bottom = (
+            room if 0 <= room < _CLEARANCE else _CLEARANCE for room in drawn
+        )
         if title := owner.element.label_box:
-            if title.y < box.y and title.y - owner.box.y < 2 * _CLEAR:
+            if title.y < box.y and title.y - owner.box.y < 2 * _CLEARANCE:
                 top = max(
                     top,
-                    min(drawn[1], title.bottom - owner.box.y + _CLEAR),
+                    min(drawn[1], title.bottom - owner.box.y + _CLEARANCE),
                     title.bottom - owner.box.y + 2,
                 )
             elif title.right <= box.x:
@@ -116,8 +118,8 @@ def _keep_nesting(placement: Placement, tree: Tree) -> None:
 
 
 def _keep_apart(placement: Placement, geometry: Geometry, parts: dict[str, Part]) -> None:
-    """Neighbours keep their order, some clear space, and the line that they share."""
-    rows = geometry.index.pairs(_NEIGHBOURLY)
+    """Neighbours keep their order, their alignment and some space between them."""
+    rows = geometry.index.pairs(_NEIGHBOUR_DISTANCE)
     for pair in zip(*(each.tolist() for each in rows), strict=True):
         ids = [geometry.elements[row].id for row in pair]
         if not all(id in parts for id in ids) or parts[ids[0]].owner is not parts[ids[1]].owner:
@@ -129,7 +131,7 @@ def _keep_apart(placement: Placement, geometry: Geometry, parts: dict[str, Part]
         ]
         axis = int(gaps[DOWN] > gaps[ACROSS])
         first, second = sorted(ids, key=lambda id: parts[id].box.centre[axis])
-        placement.separate(first, second, axis, min(abs(gaps[axis]), _CLEAR), _DECLARED / 2)
+        placement.separate(first, second, axis, min(abs(gaps[axis]), _CLEARANCE), _DECLARED / 2)
         if one.start[side := 1 - axis] == other.start[side]:
             placement.equal(*(placement.start(id, side) for id in ids), weight=_AS_IT_WAS)
 
@@ -142,7 +144,9 @@ def _space_evenly(placement: Placement, ids: list[str], axis: int, boxes: dict[s
     is_one_size = spread(boxes[id][2 + axis] for id in ids) <= _ONE_SIZE
     for first, second in pairwise(ids):
         drawn = boxes[second][axis] - boxes[first][axis] - boxes[first][2 + axis]
-        placement.separate(first, second, axis, drawn if 0 < drawn < _CLEAR else _CLEAR, _DECLARED)
+        placement.separate(
+            first, second, axis, drawn if 0 < drawn < _CLEARANCE else _CLEARANCE, _DECLARED
+        )
         centres = placement.centre(second, axis) - placement.centre(first, axis)
         spacings.append(placement.gap(first, second, axis) if is_one_size else centres)
     placement.equal(*spacings, weight=_DECLARED)

@@ -24,22 +24,27 @@ from ruleengine.interpret.grids import (
 )
 from ruleengine.layout.linear import Linear, System
 
-# What a pixel costs. Each gives way to those before it.
-_FLUSH, _ALIKE, _ON_THE_PAGE, _WISHED, _USUAL, _AS_IT_IS = 1000, 100, 20, 5, 1, 0.001
-_NEARLY = 0.15  # In a draft, kinds of tile that differ by less than this share become one.
+# The cost of missing each kind of constraint by a pixel, the most important first.
+_FLUSH = 1000
+_ALIKE = 100
+_ON_THE_PAGE = 20
+_PREFERRED = 5
+_USUAL = 1
+_AS_IT_IS = 0.001
+_NEARLY_EQUAL = 0.15  # In a draft, kinds of tile that differ by less than this share become one.
 _SLIPS_IN_A_DRAFT = 4
 _PAGE_MARGIN = 10
 _LEAST_GAP = 4
-_NOTHING = Linear({})
+_ZERO = Linear({})
 
 
 class Needs(NamedTuple):
-    """The least that labels need."""
+    """The minimum sizes and insets that labels need."""
 
     sizes: dict[Part, float]
     insets: dict[Part, float]
-    wishes: dict[Part, float]
-    """Sizes that give way to the edge of the page."""
+    preferred_sizes: dict[Part, float]
+    """Sizes that apply only as far as the page has room."""
     spacing: float = 1
     """The share of each gap that is kept."""
 
@@ -50,7 +55,7 @@ class Span(NamedTuple):
 
 
 def is_draft(tree: Tree) -> bool:
-    """A careful drawing only has its slips mended. A draft also loses its spare room."""
+    """Whether the map has many deviations. A draft also has its spare room removed."""
     grids = sum(bool(part.rows) for part in tree.parts)
     return len(tree.slips) >= max(_SLIPS_IN_A_DRAFT, grids / 2)
 
@@ -74,13 +79,13 @@ class GridLayout:
                 self._keep_as_drawn(owner)
         for part, size in needs.sizes.items():
             self._system.at_least(self._sizes[part], size)
-        for part, size in needs.wishes.items():
-            self._system.at_least(self._sizes[part], size, _WISHED)
+        for part, size in needs.preferred_sizes.items():
+            self._system.at_least(self._sizes[part], size, _PREFERRED)
         self._keep_roles(diagram)
         self._keep_on_page(diagram)
 
     def solve(self) -> dict[Part, Span]:
-        """Sides are rounded, and not sizes, so that gaps are exact and rows end flush."""
+        """Round the sides and not the sizes, so that gaps stay exact and rows end flush."""
         self._system.settle(whole=False)
         value, page = self._system.value, self._tree.parts[0]
         starts = {page: self._origin()}
@@ -88,7 +93,7 @@ class GridLayout:
         for part in self._tree.parts:
             if part.owner:
                 starts[part] = starts[part.owner] + value(self._offsets[part])
-            start, end = _whole(starts[part]), _whole(starts[part] + value(self._sizes[part]))
+            start, end = _rounded(starts[part]), _rounded(starts[part] + value(self._sizes[part]))
             now = Span(part.start[self._axis], part.size[self._axis])
             is_there = abs(start - now.start) < 0.5 and abs(end - start - now.size) < 0.5
             spans[part] = now if is_there else Span(start, end - start)
@@ -118,17 +123,16 @@ class GridLayout:
                 variables[key] = self._system.variable(usual, weight)
                 self._system.at_least(variables[key], usual if axis == DOWN else usual / 2)
             if part.kind[axis]:
-                tiles.setdefault(part.level[0] * (not self._is_draft), []).append(
-                    (usual, variables[key])
-                )
+                depth = 0 if self._is_draft else part.level[0]  # A draft compares all depths.
+                tiles.setdefault(depth, []).append((usual, variables[key]))
         for kinds in tiles.values():
             for (first, one), (second, other) in pairwise(sorted(kinds, key=lambda kind: kind[0])):
-                if second - first <= (_NEARLY * first if self._is_draft else TOLERANCE):
+                if second - first <= (_NEARLY_EQUAL * first if self._is_draft else TOLERANCE):
                     self._system.equal(one, other, weight=_ALIKE)
         return {part: variables[key] for part, key in keys.items()}
 
     def _size_keys(self) -> dict[Part, Hashable]:
-        """Containers of one depth that are equally large stay so, as does a box beside them."""
+        """Parts with one key get one size. They are at one depth, and about equally large."""
         keys: dict[Part, Hashable] = {}
         known: dict[tuple[int, int], Hashable] = {}
         for part in self._tree.parts:
@@ -142,7 +146,7 @@ class GridLayout:
         return keys
 
     def _insets_for(self, needs: Needs) -> dict[Hashable, float]:
-        """A title that needs more room gets it for all the containers that have its inset."""
+        """If a title needs a larger inset, all on its level that had the same one get it too."""
         insets: dict[Hashable, float] = {}
         for part, needed in needs.insets.items():
             for series in part.series[self._axis]:
@@ -152,9 +156,9 @@ class GridLayout:
         return insets
 
     def _usual_end_insets(self) -> dict[Part, float]:
-        """The room at the right or the bottom: as the level's sound containers have it."""
+        """The right or bottom inset, taken from the level's correctly sized containers."""
         containers = [part for part in self._tree.parts if part.element and part.rows]
-        sound: dict[Hashable, list[float]] = {}
+        regular: dict[Hashable, list[float]] = {}
         own = {}
         for part in containers:
             is_sized = abs(part.size[self._axis] - part.usual_size[self._axis]) <= TOLERANCE
@@ -164,8 +168,8 @@ class GridLayout:
                 and 0 <= (inset := part.end_inset(self._axis)) < REACH
             ):
                 own[part] = inset
-                sound.setdefault(part.level, []).append(round(inset))
-        usual = {level: middle(insets) for level, insets in sound.items()}
+                regular.setdefault(part.level, []).append(round(inset))
+        usual = {level: middle(insets) for level, insets in regular.items()}
         insets = {}
         for part in containers:
             starts = (s.lines[0].space for axis in (ACROSS, DOWN) for s in part.series[axis])
@@ -180,12 +184,12 @@ class GridLayout:
     def _lay_out(self, series: Series) -> None:
         owner, axis = series.owner, self._axis
         starts, ends = {}, {}
-        at = _NOTHING
+        at = _ZERO
         for before, line in zip([None, *series.lines], series.lines, strict=False):
             starts[line] = at = at + self._gap(before, line) if before else at
             ends[line] = at = at + self._thickness(line)
         spare = self._sizes[owner] - at
-        inset = spare / 2 if self._is_centred(series) else _NOTHING + self._inset(series)
+        inset = spare / 2 if self._is_centred(series) else _ZERO + self._inset(series)
         for line in series.lines:
             start = inset + starts[line]
             for part in line.members:
@@ -217,16 +221,16 @@ class GridLayout:
         return drawn if drawn > REACH / 2 else 0
 
     def _is_centred(self, series: Series) -> bool:
-        """Such as a last row that is not full."""
+        """Whether it is centred in its container, as a last row that is not full may be."""
         axis, owner = self._axis, series.owner
         before = series.lines[0].start - owner.start[axis]
         after = owner.end[axis] - max(part.end[axis] for part in series.members)
         return axis == ACROSS and before > REACH and abs(before - after) <= TOLERANCE
 
     def _gap(self, before: Line, line: Line) -> Linear:
-        """A gap that is meant stays as it is, and empty cells grow with the tiles."""
+        """A deliberate gap keeps its size, except that empty cells in it grow with the tiles."""
         if line.space is not None:
-            return _NOTHING + self._tightened(line.space)
+            return _ZERO + self._tightened(line.space)
         thickest = self._thickest(before)
         size = thickest.usual_size[self._axis]
         gap = line.start - before.start - self._shift(thickest, before) - thickest.size[self._axis]
@@ -261,17 +265,17 @@ class GridLayout:
                 thickness - self._sizes[thickest], self._shift(thickest, line), weight=_FLUSH
             )
         elif self._is_draft:
-            self._level_off([part for part in parts if part.is_container])
+            self._equalise_heights([part for part in parts if part.is_container])
         return thickness
 
-    def _level_off(self, row: list[Part]) -> None:
-        """Where half of a row's containers are equally high, all were meant to be."""
+    def _equalise_heights(self, row: list[Part]) -> None:
+        """If at least half of a row's containers are equally high, make them all so."""
         sizes = Counter(self._sizes[part] for part in row)
         if len(row) > 2 and 2 * max(sizes.values()) >= len(row):
             self._system.equal(*sizes, weight=_ALIKE)
 
     def _shift(self, part: Part, line: Line) -> float:
-        """How far it was set off its line on purpose."""
+        """Its deliberate offset from its row or column. An accidental offset counts as 0."""
         shift = part.start[self._axis] - line.start
         # One of the wrong size may have kept the centre or the far side of its line.
         excess = part.size[self._axis] - part.usual_size[self._axis]
@@ -280,7 +284,7 @@ class GridLayout:
     def _keep_as_drawn(self, owner: Part) -> None:
         """For members that fit no grid."""
         for part in owner.members:
-            self._offsets[part] = _NOTHING + (part.start[self._axis] - owner.start[self._axis])
+            self._offsets[part] = _ZERO + (part.start[self._axis] - owner.start[self._axis])
             self._system.at_least(self._sizes[owner], owner.size[self._axis])
 
     def _keep_roles(self, diagram: Diagram) -> None:
@@ -290,19 +294,19 @@ class GridLayout:
                 self._system.equal(*alike, weight=_FLUSH)
 
     def _keep_on_page(self, diagram: Diagram) -> None:
-        """With room for what stands past the map and goes along with it, such as a legend."""
-        page, axis, paper = self._tree.parts[0], self._axis, diagram.page
-        if not paper or page.end[axis] > (edge := paper[axis] + paper[2 + axis]):
+        """Leave room for what lies beyond the map and moves with it, such as a legend."""
+        page, axis, canvas = self._tree.parts[0], self._axis, diagram.page
+        if not canvas or page.end[axis] > (edge := canvas[axis] + canvas[2 + axis]):
             return
-        boxes = (e.box for e in diagram.elements if e.drawn and e.box and paper.holds(e.box))
+        boxes = (e.box for e in diagram.elements if e.drawn and e.box and canvas.holds(e.box))
         past = (box[axis] + box[2 + axis] for box in boxes if box[axis] >= page.end[axis])
         margin: float = _PAGE_MARGIN
         if self._spacing == 1:
-            margin = max(self._origin() - paper[axis], margin)
+            margin = max(self._origin() - canvas[axis], margin)
         spare = max(edge - margin - max(past, default=page.end[axis]), 0)
         room = page.end[axis] + spare - self._origin()
         self._system.at_most(self._sizes[page], room, _ON_THE_PAGE)
 
 
-def _whole(number: float) -> int:
+def _rounded(number: float) -> int:
     return math.floor(number + 0.5 + 1e-6)

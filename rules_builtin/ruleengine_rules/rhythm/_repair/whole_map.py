@@ -42,7 +42,7 @@ def map_edits(grids: Grids, board: Board) -> list[Edit]:
     """Raises `NoSolution`."""
     tree, diagram = grids.tree, grids.geometry.diagram
     labels = labels_of(tree, diagram, board.allows([SetStyle("", key, "") for key in PADDINGS]))
-    # A map that fits a page which cuts nothing off should still fit it, but need not.
+    # Try to stay on the page. If no plan does, grow past it, unless it crops, as a slide does.
     tries = [(plan, diagram.page) for plan in (_GROW, *_ON_A_FULL_PAGE)]
     for plan, page in (*tries, (_STAY, board.page) if board.page else (_GROW, None)):
         boxes = _laid_out(grids, {} if plan.tiles == "stay" else labels, plan)
@@ -74,7 +74,7 @@ def _laid_out(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[P
 
 
 def _across(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[Part, Span]:
-    """A tile that is stretched may wrap its label anew, and then needs another width."""
+    """Solves for widths. It loops, since a wider tile may rewrap its label and need more room."""
     tree, needs = grids.tree, Needs({}, {}, {}, plan.spacing)
     diagram, kinds = grids.geometry.diagram, list(tiles_by_kind(tree, ACROSS).values())
     for tiles in kinds:
@@ -86,12 +86,14 @@ def _across(grids: Grids, labels: Mapping[Part, Label], plan: _Plan) -> dict[Par
             needs.insets[part] = title.right - part.box.x + SIDE_MARGIN
     if plan.tiles == "fill the page":
         crowded = [tiles for tiles in kinds if any(_is_crowded(tile, labels) for tile in tiles)]
-        needs.wishes.update({tile: WIDEST * tile.usual_size[ACROSS] for tile, *_ in crowded})
+        needs.preferred_sizes.update(
+            {tile: WIDEST * tile.usual_size[ACROSS] for tile, *_ in crowded}
+        )
         widest = GridLayout(tree, diagram, ACROSS, needs).solve()
         for tiles in crowded:
             own = [labels[tile] for tile in tiles if tile in labels]
             widths = range(int(widest[tiles[0]].size) - 1, 0, -1)
-            needs.wishes[tiles[0]] = next((w for w in widths if uncramped(w, own) == w), 0)
+            needs.preferred_sizes[tiles[0]] = next((w for w in widths if uncramped(w, own) == w), 0)
     for _ in range(_ROUNDS):
         spans = GridLayout(tree, diagram, ACROSS, needs).solve()
         wider = {
@@ -143,7 +145,7 @@ def _text_sizes(tree: Tree) -> Iterator[Edit]:
 def _paddings(
     labels: Mapping[Part, Label], boxes: Mapping[Part, Box], given: float
 ) -> Iterator[Edit]:
-    """A label that would come too near a side is told to keep its distance."""
+    """Padding for the labels that would otherwise come too near a side."""
     for part, label in labels.items():
         if part.element and label.needs_padding(boxes[part].width):
             yield from (SetStyle(part.element.id, key, f"{PADDING - given:g}") for key in PADDINGS)
