@@ -93,3 +93,13 @@ def test_a_curve_takes_a_new_route_and_keeps_its_ends(bends):
     now = after(data, SetRoute("arrow", ((160, 20), *bends, (400, 20)), curved=True))["arrow"]
     assert (now.points[0], now.points[-1]) == ((160, 20), (400, 20))
     assert (min(y for _, y in now.points) < -10) == bool(bends)
+
+
+def test_a_line_that_lists_no_points_can_be_resized():
+    data = scene({"type": "line", "id": "a", "x": 0, "y": 0, "width": 40, "height": 80})
+    assert after(data, Resize("a", Box(0, 0, 80, 100)))["a"].box == (0, 0, 80, 100)
+
+
+def test_a_shape_s_second_text_is_not_sent_behind_its_label():
+    data = scene(*box("a", 0, 0), text("second", 30, 50, containerId="a"))
+    assert after(data, PaintAbove("a", "second"))["a"].name == "a"

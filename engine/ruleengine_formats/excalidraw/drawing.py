@@ -186,10 +186,15 @@ def _box(entry: Entry) -> Box:
     return Box.around((entry.x, entry.y), (entry.x + width, entry.y + height))
 
 
-def _points(entry: Entry) -> tuple[Point, ...]:
+def stroke_points(entry: Entry) -> list[Point]:
+    """In the scene's coordinates. A line that lists none runs across its box."""
     across = _DEFAULT_SIZE if entry.width is None else entry.width
     points = entry.points or ((0, 0), (across, entry.height or 0))
-    return tuple((entry.x + x, entry.y + y) for (x, y), _ in groupby(points))
+    return [(entry.x + x, entry.y + y) for x, y in points]
+
+
+def _points(entry: Entry) -> tuple[Point, ...]:
+    return tuple(point for point, _ in groupby(stroke_points(entry)))
 
 
 def _curve(points: Sequence[Point]) -> tuple[Point, ...]:

@@ -12,7 +12,7 @@ from ruleengine.reading.json_patching import reordered, respelled, tidy
 from ruleengine.reading.steps import middle
 
 from .bindings import rebound
-from .drawing import CURVE_STEPS, STROKES, bound_texts, items
+from .drawing import CURVE_STEPS, STROKES, bound_texts, items, stroke_points
 from .embedded import unpacked
 from .scene import Entry, scene_in
 
@@ -52,10 +52,10 @@ class _SceneEditor:
         order = list(range(len(self._stored)))
         for edit in self._revision:
             if isinstance(edit, PaintAbove) and {edit.element, edit.other} <= self._entries.keys():
-                front = self._entries[edit.element].position
-                for entry in filter(
-                    None, (self._entries[edit.other], self._labels.get(edit.other))
-                ):
+                front, cover = self._entries[edit.element].position, self._entries[edit.other]
+                if cover.containerId in self._labels:
+                    continue  # Of two texts in one shape, the first is its label.
+                for entry in filter(None, (cover, self._labels.get(edit.other))):
                     if order.index(entry.position) > order.index(front):
                         order.remove(entry.position)
                         order.insert(order.index(front), entry.position)
@@ -68,7 +68,7 @@ class _SceneEditor:
         if math.dist(old.box[2:], new.box[2:]) < _NOISE:
             self._shift(entry, old.box[:2], new.box[:2])
         elif entry.type in STROKES:
-            points = ((entry.x + x, entry.y + y) for x, y in entry.points)
+            points = stroke_points(entry)
             self._store_points(entry, [_rescaled(point, old.box, new.box) for point in points])
         elif entry.type != "text":  # A text is as large as its words.
             self._set(entry, **new.box._asdict())
