@@ -52,7 +52,7 @@ def test_the_same_holds_for_native_json(engine, page):
             edge("loop", "a", "a", "edgeStyle=orthogonalEdgeStyle"),
         ),
         (
-            vertex("a", 10, 240, 120, 0, value="A line with two loops"),
+            vertex("a", 10.37, 240.37, 120, 0, value="A line"),
             edge("curve", "a", "a", "edgeStyle=orthogonalEdgeStyle;curved=1", value="calls"),
             edge("line", "a", "a", "endArrow=none", value="sends the order events"),
         ),
