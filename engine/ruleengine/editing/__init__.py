@@ -1,6 +1,8 @@
 """What edits do to a diagram: the public kit for writers and repairs.
 
-A `draft` is a diagram with edits made, and `following`, `ends` and `lanes` say what an edit carries
-along. A writer gets the outcome as a `revision`. A repair searches a `board`, which is a draft with
-a spatial index, within a `budget` of work, and must keep the `promises`.
+A `Draft` is a diagram with edits applied. An edit also moves other things: labels and routes
+(`following`), the ends of links (`ends`), and the other lanes of a pool (`lanes`).
+
+A writer gets the outcome as a `Revision`. A repair searches a `Board`, which is a draft with a
+spatial index. Its work is limited by a `Budget`, and its edits must keep the `promises`.
 """

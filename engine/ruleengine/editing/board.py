@@ -17,8 +17,8 @@ from .draft import Change, Draft
 
 _Bounds = tuple[float, float, float, float]
 
-_FOR_A_SEARCH, _FOR_A_HIT, _FOR_A_CHANGE = 1, 0.6, 2  # In units of the budget.
-_HEADER = 50  # A title whose middle is further from the top than this is no heading.
+_WORK_PER_SEARCH, _WORK_PER_HIT, _WORK_PER_CHANGE = 1, 0.6, 2  # In units of the budget.
+_MAX_HEADER_HEIGHT = 50  # A title whose middle is further from the top than this is no heading.
 
 
 class Board(Draft):
@@ -57,7 +57,9 @@ class Board(Draft):
         """The part of a container that is for its members: all but its header and its title."""
         box, header, title = self.box(container), container.lettering.area, container.label_box
         if header is None or header.area > box.area / 2:
-            is_on_top = title and box.y <= title.centre[1] < box.y + min(box.height / 3, _HEADER)
+            is_on_top = title and box.y <= title.centre[1] < box.y + min(
+                box.height / 3, _MAX_HEADER_HEIGHT
+            )
             header = Box(*box[:3], 0) if is_on_top else None
         header = header and Box.union((header, title or header))
         if header and header.y <= box.y + 1 and header.height < min(box.height / 2, header.width):
@@ -99,11 +101,11 @@ class Board(Draft):
 
     @cached_property
     def links_as_found(self) -> Mapping[str, Link]:
-        """Before any edit, so as their author meant them to look."""
+        """The links before any edit, which show how their author meant them to look."""
         return {link.id: link for link in reversed(self.diagram.links)}
 
     def is_card(self, element: Element) -> bool:
-        """It is a filled shape that has words laid on it, and nothing else."""
+        """Whether it is a filled shape with free text on it, and nothing else."""
         if element.id not in self._cards:
             box = self.box(element)
             held = [
@@ -111,8 +113,8 @@ class Board(Draft):
                 for item in self.near(box)
                 if isinstance(item, Element) and item.id != element.id and box.holds(self.box(item))
             ]
-            is_worded = bool(held) and all(each.role == "text" for each in held)
-            self._cards[element.id] = is_worded and element.paint.fill != "none"
+            holds_only_text = bool(held) and all(each.role == "text" for each in held)
+            self._cards[element.id] = holds_only_text and element.paint.fill != "none"
         return self._cards[element.id]
 
     def near(self, *boxes: Box) -> list[Item]:
@@ -121,7 +123,7 @@ class Board(Draft):
         rows: set[int] = set()
         for box in boxes:
             found = list(self._index.intersection(_bounds([box])))
-            self._budget.spend(_FOR_A_SEARCH + _FOR_A_HIT * len(found))
+            self._budget.spend(_WORK_PER_SEARCH + _WORK_PER_HIT * len(found))
             rows.update(r for r in found if any(_meet(box, part) for part in self._extents[r]))
         return [self._items[row] for row in sorted(rows)]
 
@@ -135,13 +137,13 @@ class Board(Draft):
         return changes
 
     def _put(self, item: Item) -> None:
-        self._budget.spend(_FOR_A_CHANGE)
+        self._budget.spend(_WORK_PER_CHANGE)
         super()._put(item)
         self._items[row := self.row(item)] = item
         self._stale.add(row)
 
     def _update_index(self) -> None:
-        """It waits for a search, since most changes are undone or changed again before one."""
+        """This is put off until a search, since most changes are undone or redone before one."""
         while self._stale:
             row = self._stale.pop()
             old, new = self._extents[row], extents(self._items[row])

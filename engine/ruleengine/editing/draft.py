@@ -31,7 +31,7 @@ class Change(NamedTuple, Generic[AnItem]):
 
 
 class Draft:
-    """A diagram that takes edits. Of items that share an id, it holds the first."""
+    """A diagram that edits can be applied to. If items share an id, only the first is kept."""
 
     def __init__(self, diagram: Diagram) -> None:
         self.diagram = diagram
@@ -57,7 +57,7 @@ class Draft:
             if id in self.elements
         )
         self._pools = {pool.id: pool for pool in pools if pool}
-        self._replaced: dict[tuple[type, str], Item] = {}
+        self._originals: dict[tuple[type, str], Item] = {}
         self._reshaped: dict[str, Reshaping] = {}
         self._moved: dict[str, Point] = {}
 
@@ -73,7 +73,7 @@ class Draft:
         return [self.elements[child] for child in self._children.get(element, ())]
 
     def group_of(self, element: Element) -> list[Element]:
-        """The parts of the drawing that it is a part of."""
+        """The elements of its group, itself included. Empty if it is in none."""
         return [self.elements[part] for part in self._groups.get(element.group or "", ())]
 
     def anchored(self, link: Link, end: int) -> str | None:
@@ -82,11 +82,11 @@ class Draft:
         return anchor.element if anchor and anchor.is_on_outline else None
 
     def links_at(self, element: str) -> list[Link]:
-        """Those that name it as an end."""
+        """The links whose source or target it is."""
         return [k for k in self.links_anchored_to(element) if element in (k.source, k.target)]
 
     def links_anchored_to(self, element: str) -> list[Link]:
-        """Those with an end that goes along with it, glued or not."""
+        """The links with an end that moves with this element, whether glued to it or not."""
         return [self.links[link] for link in self._links_at.get(element, ())]
 
     def riders(self, link: str) -> list[Element]:
@@ -104,20 +104,20 @@ class Draft:
 
     def apply(self, edits: Iterable[Edit]) -> list[Change[Item]]:
         """Make edits, and say what they changed. One that names nothing here changes nothing."""
-        self._replaced = {}
+        self._originals = {}
         for edit in edits:
             if not isinstance(edit, Move | Resize):
-                self._let_others_follow()
-            self._make(edit)
-        self._let_others_follow()
-        changes = (Change(old, self._table(old)[old.id]) for old in self._replaced.values())
+                self._update_dependants()
+            self._apply_one(edit)
+        self._update_dependants()
+        changes = (Change(old, self._table(old)[old.id]) for old in self._originals.values())
         return [change for change in changes if change.old != change.new]
 
     def undo(self, changes: Sequence[Change[Item]]) -> None:
         for change in changes:
             self._put(change.old)
 
-    def _make(self, edit: Edit) -> None:
+    def _apply_one(self, edit: Edit) -> None:
         match edit:
             case Move(element, dx, dy) if element in self.elements:
                 for member in self.family(element):
@@ -141,7 +141,7 @@ class Draft:
         return self.elements if isinstance(item, Element) else self.links
 
     def _put(self, item: Item) -> None:
-        self._replaced.setdefault((type(item), item.id), self._table(item)[item.id])
+        self._originals.setdefault((type(item), item.id), self._table(item)[item.id])
         self._table(item)[item.id] = item
 
     def _reshape(self, element: Element) -> None:
@@ -149,7 +149,7 @@ class Draft:
             self._reshaped[element.id] = self._reshaped.get(element.id, (old,))[0], element.box
         self._put(element)
 
-    def _let_others_follow(self) -> None:
+    def _update_dependants(self) -> None:
         for _ in range(_NESTED_POOLS):
             if not self._refit_pools():
                 break
@@ -160,7 +160,7 @@ class Draft:
         self._reshaped, self._moved = {}, {}
 
     def _refit_pools(self) -> bool:
-        """Whether any pool needed it."""
+        """Make the lanes of each changed pool fill it again. Returns whether any needed that."""
         touched = (each for id in self._reshaped for each in (self.elements[id].parent, id))
         needed = False
         for pool in [self._pools[id] for id in dict.fromkeys(touched) if id in self._pools]:
@@ -170,7 +170,7 @@ class Draft:
                 if boxes := self._reshaping(Anchor(id)):
                     before[id], now[id] = boxes
             for edit in refitted(pool, before, now):
-                self._make(edit)
+                self._apply_one(edit)
                 needed = True
         return needed
 
@@ -198,7 +198,7 @@ class Draft:
         self._put(evolve(link, points=points))
 
     def _paint_in_order(self, items: Sequence[Item]) -> None:
-        """They swap places among themselves, so all else keeps its place."""
+        """The items swap their places in the paint order, so no other item's place changes."""
         known = [item for item in items if item.order is not None]
         for item, order in zip(known, sorted(each.order or 0 for each in known), strict=True):
             self._put(evolve(item, order=order))

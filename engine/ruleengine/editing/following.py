@@ -1,4 +1,4 @@
-"""Where labels and links go when the things that they hang on are changed."""
+"""Where labels and links go when their elements are moved or resized."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -32,19 +32,21 @@ def shifted(element: Element, dx: float, dy: float) -> Element:
 
 
 def resized(element: Element, new: Box) -> Element:
-    """Its label keeps to the middle or the side that it was at. The text is not set again."""
+    """The element with a new box. Its label keeps its alignment, and is not wrapped again."""
     if (old := element.box) is None:
         return evolve(element, box=new)
     room, lettering = old, element.lettering
     if lettering.area:
         room = lettering.area
         corners = (Box(*corner, 0, 0) for corner in room.corners[::2])
-        lettering = evolve(lettering, area=Box.around(*(_kept(c, old, new)[:2] for c in corners)))
-    label = element.label_box and _kept(element.label_box, room, lettering.area or new)
+        lettering = evolve(
+            lettering, area=Box.around(*(_anchored_part(c, old, new)[:2] for c in corners))
+        )
+    label = element.label_box and _anchored_part(element.label_box, room, lettering.area or new)
     return evolve(element, box=new, drawn_box=None, label_box=label, lettering=lettering)
 
 
-def _kept(part: Box, old: Box, new: Box) -> Box:
+def _anchored_part(part: Box, old: Box, new: Box) -> Box:
     """A part that keeps its distance from the nearest side of a box, or from the middle."""
 
     def shift(axis: int) -> float:
@@ -70,15 +72,15 @@ def stretched(link: Link, source: Reshaping | None, target: Reshaping | None) ->
         return tuple((x + dx, y + dy) for x, y in old)
     is_glued = link.source and link.target and link.source != link.target
     if source and target and is_glued and "automatic" in link.traits:
-        return _automatic(source[1], target[1], "right-angled" in link.traits)
+        return _automatic_route(source[1], target[1], "right-angled" in link.traits)
     if "right-angled" not in link.traits and not (len(old) > 2 and is_square(old)):
         return first, *old[1:-1], last
     bends = list(old[1:-1])
     if len(bends) < 2 and (_is_level(old[0], old[-1], 0) or _is_level(old[0], old[-1], 1)):
         bends = [Box.around(old[0], old[-1]).centre] * 2
     if bends:
-        bends[0] = _in_line(bends[0], old[0], first)
-        bends[-1] = _in_line(bends[-1], old[-1], last)
+        bends[0] = _aligned_bend(bends[0], old[0], first)
+        bends[-1] = _aligned_bend(bends[-1], old[-1], last)
     return first, *dict.fromkeys(bends), last
 
 
@@ -96,7 +98,7 @@ def _on_new_box(point: Point, change: Reshaping | None) -> Point:
     return along(0), along(1)
 
 
-def _automatic(source: Box, target: Box, is_square: bool) -> tuple[Point, ...]:
+def _automatic_route(source: Box, target: Box, is_square: bool) -> tuple[Point, ...]:
     """What a router is likely to draw between two boxes when it is given no hint."""
     (x0, y0), (x1, y1) = source.centre, target.centre
     across = abs(x1 - x0) - (source.width + target.width) / 2
@@ -128,7 +130,7 @@ def _is_level(a: Point, b: Point, axis: int) -> bool:
     return abs(a[axis] - b[axis]) <= _LEVEL
 
 
-def _in_line(bend: Point, old_end: Point, end: Point) -> Point:
+def _aligned_bend(bend: Point, old_end: Point, end: Point) -> Point:
     return (bend[0], end[1]) if _is_level(bend, old_end, 1) else (end[0], bend[1])
 
 

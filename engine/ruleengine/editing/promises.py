@@ -16,7 +16,7 @@ _NOISE = 1e-3
 
 
 def faults(findings: Iterable[Violation]) -> set[Fault]:
-    """Their identities. A grouped finding counts for each subject, so a part can be mended."""
+    """The findings' identities. A grouped finding has one for each of its subjects."""
     return {
         fault
         for f in findings
@@ -29,7 +29,7 @@ def faults(findings: Iterable[Violation]) -> set[Fault]:
 
 
 def badness(findings: Iterable[Violation]) -> tuple[int, int, int]:
-    """Each pass must lower this, so the loop cannot go round in a circle."""
+    """The counts of errors, warnings and infos. Each pass must lower it, so the loop ends."""
     tally = Counter(severity for _, severity, _ in faults(findings))
     return tally["error"], tally["warning"], tally["info"]
 

@@ -20,7 +20,7 @@ class Revision(list[Edit]):
     """
 
     def __init__(self, diagram: Diagram, *steps: Sequence[Edit], pixel: float = 1) -> None:
-        """The diagram and the steps are in pixels, each of which is `pixel` units in the file."""
+        """The diagram and the steps are in pixels. One pixel is `pixel` of the file's units."""
         super().__init__(scaled(edit, pixel) for step in steps for edit in step)
         draft = Draft(diagram)
         elements, links = dict(draft.elements), dict(draft.links)

@@ -33,15 +33,17 @@ from .surroundings import Surroundings, path_of
 from .terminals import Terminal
 
 Blemishes = set[Hashable]
-"""Each is a word, or a word and the id of the other party."""
+"""Each is a kind such as "jog", or a kind and the id of the thing that is touched."""
 
-_PLAIN = "jog", "solid", "words", "on", "tip"
+_OBVIOUS_BLEMISHES = "jog", "solid", "words", "on", "tip"
 _GRAZE = 4
-_BESIDE = 6  # A line this near to another runs along it.
-_ALONG = 2 * _BESIDE + 4  # To cross a line is to be beside it for a little less than this.
-_MOST_BENDS, _SMALL_STEP = 3, 32
-_NEAR_A_TIP = 8
-_MOSTLY = 0.55  # What is no further in than this may be meant to stand on the border.
+_PARALLEL_GAP = 6  # A line this near to another runs along it.
+_MIN_PARALLEL_LENGTH = (
+    2 * _PARALLEL_GAP + 4
+)  # A line that only crosses another is near it for less.
+_MAX_BENDS, _SMALL_STEP = 3, 32
+_TIP_CLEARANCE = 8
+_MIN_SHARE_INSIDE = 0.55  # A box with less of its area inside may be meant to sit on the border.
 
 
 def link_blemishes(board: Board, id: str) -> Blemishes:
@@ -52,7 +54,7 @@ def link_blemishes(board: Board, id: str) -> Blemishes:
         or "message" in link.traits
     ):
         return set()
-    near = Surroundings(board, Box.around(*link.points).grown(_BESIDE), link)
+    near = Surroundings(board, Box.around(*link.points).grown(_PARALLEL_GAP), link)
     segments, is_square = segments_of([path_of(link)]), not is_slanted(link.points)
     found: Blemishes = set()
     for word, things in (("solid", near.solids), ("words", near.words)):
@@ -63,18 +65,18 @@ def link_blemishes(board: Board, id: str) -> Blemishes:
     if link.directed and len(link.points) == 2 and dist(*link.points) < HEAD:
         found.add("short")
     if is_square and not link.curved:
-        found.update(_misshapen(board, link), _running_along(link, near))
+        found.update(_shape_blemishes(board, link), _parallel_runs(link, near))
     return found
 
 
-def _misshapen(board: Board, link: Link) -> Iterator[str]:
+def _shape_blemishes(board: Board, link: Link) -> Iterator[str]:
     points = corners_of(link.points)
     if has_a_jog(points) or (len(points) > 2 and link.directed and dist(*points[-2:]) < HEAD - 4):
         yield "jog"
     # Its ends are so nearly in line that it could well run straight.
     if len(points) == 4 and min(Box.around(*points)[2:]) < _SMALL_STEP:
         yield "step"
-    if len(points) - 2 > _MOST_BENDS:
+    if len(points) - 2 > _MAX_BENDS:
         yield "wandering"
     ends = (end for end in Terminal.both(board, link) if end.is_solid and end.is_plain)
     halos = bounds(end.body.grown(_GRAZE) for end in ends)
@@ -82,8 +84,8 @@ def _misshapen(board: Board, link: Link) -> Iterator[str]:
         yield "along its end"
 
 
-def _running_along(link: Link, near: Surroundings) -> Iterator[tuple[str, str]]:
-    """Borders and other links. A trunk is meant, and so is a bus that its author drew."""
+def _parallel_runs(link: Link, near: Surroundings) -> Iterator[tuple[str, str]]:
+    """The borders and links that it runs along. A trunk, or a bus drawn by hand, is no fault."""
     lines = {("border", id): borders_of([box]) for id, box in near.frames.items()}
     for other in near.links:
         is_trunk = any(may_share_a_trunk(link, other, end) for end in (0, -1))
@@ -91,10 +93,13 @@ def _running_along(link: Link, near: Surroundings) -> Iterator[tuple[str, str]]:
         if not (is_trunk or is_bus or is_slanted(other.points)):
             lines["link", other.id] = segments_of([other.points])
     segments = segments_of([link.points])
-    reach = Box.around(*link.points).grown(_BESIDE)
+    reach = Box.around(*link.points).grown(_PARALLEL_GAP)
     for key, theirs in lines.items():
         is_far = key[0] == "border" and near.frames[key[1]].holds(reach)
-        if not is_far and lengths_beside(segments, theirs, _BESIDE).max() > _ALONG:
+        if (
+            not is_far
+            and lengths_beside(segments, theirs, _PARALLEL_GAP).max() > _MIN_PARALLEL_LENGTH
+        ):
             yield key
 
 
@@ -115,32 +120,34 @@ def label_blemishes(board: Board, id: str) -> Blemishes:
     found: Blemishes = set()
     for things in (near.solids, near.words, near.labels, ends):
         found.update(("on", id) for id, other in things.items() if box.gap(other) < 1)
-    found.update(("border", id) for id in _crossed(near.frames, box))
+    found.update(("border", id) for id in _crossed_frames(near.frames, box))
     for other in (link, *near.links):
         is_masked = other is link and (hides_its_line(owner) or owner is not link)
         if not is_masked and are_struck([box], segments_of([path_of(other)])).any():
             found.add(("link", other.id))
-    if any(box.grown(_NEAR_A_TIP).holds(Box.around(link.points[end])) for end in (0, -1)):
+    if any(box.grown(_TIP_CLEARANCE).holds(Box.around(link.points[end])) for end in (0, -1)):
         found.add("tip")
     return found
 
 
 def is_plainly_untidy(board: Board, link: Link) -> bool:
-    """It jogs or touches something, or so does a label of it. An author who looked would see."""
+    """Whether the link has a jog, or it or one of its labels touches something."""
     found = link_blemishes(board, link.id).union(
         *(label_blemishes(board, id) for id in labels_on(board, link))
     )
-    return any((each[0] if isinstance(each, tuple) else each) in _PLAIN for each in found)
+    return any(
+        (each[0] if isinstance(each, tuple) else each) in _OBVIOUS_BLEMISHES for each in found
+    )
 
 
-def _crossed(frames: Mapping[str, Box], box: Box) -> Iterator[str]:
+def _crossed_frames(frames: Mapping[str, Box], box: Box) -> Iterator[str]:
     return (id for id, frame in frames.items() if frame.gap(box) < 0 and not frame.holds(box))
 
 
 def disturbed_links(board: Board, changes: Sequence[Change[Item]]) -> list[str]:
     """The links that the changes just made have bent, or have given a new blemish."""
     bent = [new.id for old, new in changes if is_bent(old, new)]
-    near = [item.id for item in _near(board, changes) if isinstance(item, Link)]
+    near = [item.id for item in _items_near(board, changes) if isinstance(item, Link)]
     found = [*bent, *_worsened(board, changes, near, link_blemishes)]
     return [id for id in found if board.links[id].source or board.links[id].target]
 
@@ -148,12 +155,14 @@ def disturbed_links(board: Board, changes: Sequence[Change[Item]]) -> list[str]:
 def disturbed_labels(board: Board, changes: Sequence[Change[Item]]) -> list[str]:
     """The labels of links that the changes just made have given a new blemish."""
     near = [
-        item.id for item in _near(board, changes) if item.label_box or item.id in board.elements
+        item.id
+        for item in _items_near(board, changes)
+        if item.label_box or item.id in board.elements
     ]
     return _worsened(board, changes, near, label_blemishes)
 
 
-def _near(board: Board, changes: Iterable[Change[Item]]) -> list[Item]:
+def _items_near(board: Board, changes: Iterable[Change[Item]]) -> list[Item]:
     return board.near(*(Box.union(boxes) for _, new in changes if (boxes := extents(new))))
 
 
@@ -171,7 +180,7 @@ def _worsened(
 
 
 def near_misses(board: Board) -> Iterator[InLine]:
-    """Two linked boxes that are all but in line, so that a right-angled link between them jogs."""
+    """Two linked boxes that are almost aligned, so that a right-angled link between them jogs."""
     for link in board.links.values():
         ends = [board.elements.get(id or "") for id in (link.source, link.target)]
         nodes = [end for end in ends if end and end.box and end.role == "node" and not end.host]
@@ -179,11 +188,8 @@ def near_misses(board: Board) -> Iterator[InLine]:
             first, second = map(board.box, nodes)
             for axis in (0, 1):
                 is_near = LEVEL < abs(first.centre[axis] - second.centre[axis]) < JOG
-                if (
-                    is_near
-                    and Box.around(*link.points)[2 + axis] < JOG
-                    and has_a_jog(corners_of(link.points))
-                ):
+                is_almost_straight = is_near and Box.around(*link.points)[2 + axis] < JOG
+                if is_almost_straight and has_a_jog(corners_of(link.points)):
                     yield InLine(nodes[0].id, nodes[1].id, axis)
 
 
@@ -206,7 +212,7 @@ def _fits_poorly(member: Element, container: Element) -> bool:
     if frame.holds(box) and title and box.gap(title) < -_GRAZE / 2:
         return member.role == "node" or (member.role == "container" and member.is_opaque)
     shared = prod(max(0, min(box[a + 2], -box.gap(frame, a))) for a in (0, 1))
-    if member.role != "node" or shared <= _MOSTLY * box.area:
+    if member.role != "node" or shared <= _MIN_SHARE_INSIDE * box.area:
         return False
     if member.lettering.caption:
         return frame.holds(box) and not frame.holds(footprint(member).grown(_GRAZE / 2))

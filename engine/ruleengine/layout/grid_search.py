@@ -13,7 +13,7 @@ from .._model import Point
 from ..inputs import Floats, Indices
 from .shapes import on_axis
 
-_MOST_SEGMENTS = 8
+_MAX_SEGMENTS = 8
 _CORNER_SIGNS = np.array([[1, -1], [-1, 1]])[..., None]
 
 
@@ -53,7 +53,7 @@ class Grid:
         """The cost and the corners, ends included. No path costs less than `at_least`."""
         ready, finishes = self._costs_at(starts), self._costs_at(goals)
         rounds, best, last = [], np.inf, (0, 0, 0)
-        for count in range(1, _MOST_SEGMENTS + 1):
+        for count in range(1, _MAX_SEGMENTS + 1):
             rounds.append(ready)
             arrived = [_one_segment(ready[axis], self._totals[axis]) for axis in (0, 1)]
             for axis in (0, 1):
@@ -64,9 +64,9 @@ class Grid:
                 break
             ready = [arrived[1 - axis].T + self._corners[axis] for axis in (0, 1)]
         count, axis, node = last
-        return best, self._traced(rounds[:count], axis, node)
+        return best, self._trace_back(rounds[:count], axis, node)
 
-    def _traced(self, rounds: Sequence[Sequence[Floats]], axis: int, node: int) -> list[Point]:
+    def _trace_back(self, rounds: Sequence[Sequence[Floats]], axis: int, node: int) -> list[Point]:
         line, at = divmod(node, len(self._lines[axis]))
         points = [self._point(axis, line, at)]
         for ready in reversed(rounds):

@@ -101,13 +101,14 @@ class System:
         bounds = [(-(now := self.value(row)), most - now) for row, most in self._rows]
         if all(low <= _NOISE and high >= -_NOISE for low, high in bounds):
             return
-        solver = self._solver(bounds)
-        changes = self._changes(solver)
-        self._values = (
-            self._values + (self._rounded(solver, changes) if whole else changes)
-        ).tolist()
+        solver = self._build_solver(bounds)
+        changes = self._solve(solver)
+        if whole:
+            changes = self._rounded(solver, changes)
+        self._values = (self._values + changes).tolist()
 
     def _rounded(self, solver: "Highs", changes: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Round the lengths up, solve again with those fixed, and then round the positions."""
         lengths = np.array(self._lengths, np.int32)
         whole = np.ceil(changes[lengths] - _NOISE)
         if (whole - changes[lengths] > _NOISE).any():
@@ -116,7 +117,7 @@ class System:
             solver.changeColsBounds(len(columns), columns, fixed, fixed)
             # Where there is no room for whole lengths, they are rounded with the rest.
             with suppress(NoSolution):
-                changes = self._changes(solver)
+                changes = self._solve(solver)
         return np.floor(changes + 0.5 + _NOISE)
 
     def _constrain(self, excess: Linear, most: float, weight: float | None) -> None:
@@ -124,8 +125,8 @@ class System:
             excess += self.variable(0, weight)
         self._rows.append((excess, most))
 
-    def _solver(self, bounds: Sequence[tuple[float, float]]) -> "Highs":
-        """Each variable has two columns, its rise and its fall, so that both cost."""
+    def _build_solver(self, bounds: Sequence[tuple[float, float]]) -> "Highs":
+        """Each variable has a column for its increase and one for its decrease. Both cost."""
         from highspy import Highs
 
         solver = Highs()  # type: ignore[no-untyped-call]
@@ -147,7 +148,7 @@ class System:
         return solver
 
     @staticmethod
-    def _changes(solver: "Highs") -> NDArray[np.float64]:
+    def _solve(solver: "Highs") -> NDArray[np.float64]:
         from highspy import HighsModelStatus
 
         solver.run()

@@ -10,7 +10,7 @@ from .surroundings import body_of, is_solid
 
 COLLISION = 1000
 """The cost of a place where something cannot be read."""
-_REACH = 160  # A wall that is further off than this is not what makes a place tight.
+_MAX_WALL_DISTANCE = 160  # A wall that is further off than this is not what makes a place tight.
 
 
 class Size(NamedTuple):
@@ -50,6 +50,8 @@ class InLine(NamedTuple):
 
 
 class Edge(NamedTuple):
+    """One side of an element's box."""
+
     element: str
     end: int
     """0 for its left or top, and 1 for its right or bottom."""
@@ -77,14 +79,14 @@ class Squeeze(NamedTuple):
     cost: float
     """How bad it is to leave it so."""
     is_length: bool = False
-    """What lacks is the distance between the link's two ends."""
+    """The link is too short, so its two ends should move apart."""
 
 
 def relief(board: Board, squeeze: Squeeze) -> Distance | None:
-    """What would give a tight place its room: to part the walls on either side of it."""
+    """The need that widens a tight place, by parting the nearest edges on either side of it."""
     axis = squeeze.axis
     ends = _ends_of_link(board, squeeze) if squeeze.is_length else None
-    walls = ends or _walls_round(board, squeeze)
+    walls = ends or _walls_around(board, squeeze)
     if not walls:
         return None
     first, second = (span(board.box(board.elements[id]), axis)[end] for id, end in walls)
@@ -102,32 +104,35 @@ def _ends_of_link(board: Board, squeeze: Squeeze) -> tuple[Edge, Edge] | None:
     return Edge(boxes[0][1], 1), Edge(boxes[1][1], 0)
 
 
-def _walls_round(board: Board, squeeze: Squeeze) -> tuple[Edge, Edge] | None:
+def _walls_around(board: Board, squeeze: Squeeze) -> tuple[Edge, Edge] | None:
     axis, middle = squeeze.axis, squeeze.place.centre[squeeze.axis]
-    band = spanning(axis, (middle - _REACH, middle + _REACH), span(squeeze.place, 1 - axis))
+    band = spanning(
+        axis,
+        (middle - _MAX_WALL_DISTANCE, middle + _MAX_WALL_DISTANCE),
+        span(squeeze.place, 1 - axis),
+    )
     walls = sorted(
         (at - middle, edge)
         for item in board.near(band)
         if isinstance(item, Element) and item.box and item.host not in board.links
         for at, edge in _walls_of(board, item, axis, middle)
     )
-    before = [edge for offset, edge in walls if -_REACH <= offset <= 0]
-    after = [edge for offset, edge in walls if 0 < offset <= _REACH]
+    before = [edge for offset, edge in walls if -_MAX_WALL_DISTANCE <= offset <= 0]
+    after = [edge for offset, edge in walls if 0 < offset <= _MAX_WALL_DISTANCE]
     return (before[-1], after[0]) if before and after else None
 
 
 def _walls_of(
     board: Board, element: Element, axis: int, middle: float
 ) -> Iterator[tuple[float, Edge]]:
+    """The side of a solid that faces the middle, or both sides of a container."""
     low, high = span(footprint(element), axis)
     if body_of(board, element) is not element:
         return
     if element.role == "text" or is_solid(board, element):
-        is_before = low + high < 2 * middle
-        yield (
-            (min(high, middle), Edge(element.id, 1))
-            if is_before
-            else (max(low, middle + 1), Edge(element.id, 0))
-        )
+        if low + high < 2 * middle:
+            yield min(high, middle), Edge(element.id, 1)
+        else:
+            yield max(low, middle + 1), Edge(element.id, 0)
     else:
         yield from ((low, Edge(element.id, 0)), (high, Edge(element.id, 1)))

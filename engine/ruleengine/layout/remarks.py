@@ -11,14 +11,16 @@ from ..editing.board import Board
 from .labels import best_place
 from .surroundings import is_solid, path_of, written_on
 
-_BESIDE, _LEFT_BEHIND = 14, 25
+_MAX_GAP = 14  # Text that is further from a link is not about it.
+_LEFT_BEHIND = 25  # A remark follows its link if the new route is further from it than this.
+_HEADER_HEIGHT = 25
 
 
 def remarks_on(board: Board, link: Link) -> list[Element]:
-    """The texts that stand by it, and are nearer to it than to any other link or shape."""
+    """The free texts beside a link that are nearer to it than to any other link or shape."""
     if len(link.points) < 2:
         return []
-    near = board.near(Box.around(*link.points).grown(_BESIDE))
+    near = board.near(Box.around(*link.points).grown(_MAX_GAP))
     texts = (e for e in near if isinstance(e, Element) and e.role == "text" and not e.host)
     return [text for text in texts if _is_a_remark(board, text, link)]
 
@@ -27,25 +29,25 @@ def _is_a_remark(board: Board, text: Element, link: Link) -> bool:
     words = text.label_box
     if not words or "row" in text.traits or board.links_at(text.id):
         return False
-    if (gap := _gap(words, link)) > _BESIDE:
+    if (gap := _gap(words, link)) > _MAX_GAP:
         return False
     if (shape := written_on(board, text)) and (
-        is_solid(board, shape) or _heads(board, shape, words)
+        is_solid(board, shape) or _is_header_or_footer(board, shape, words)
     ):
         return False
     return not any(
         _gap(words, other) <= gap
         if isinstance(other, Link)
         else isinstance(other, Element) and is_solid(board, other)
-        for other in board.near(words.grown(max(gap, _BESIDE / 2)))
+        for other in board.near(words.grown(max(gap, _MAX_GAP / 2)))
         if other.id != link.id
     )
 
 
-def _heads(board: Board, shape: Element, words: Box) -> bool:
-    """They stand at its top or its foot, and so are about it."""
+def _is_header_or_footer(board: Board, shape: Element, words: Box) -> bool:
+    """Words at the top or the bottom of a shape are about that shape."""
     box = board.box(shape)
-    return min(words.y - box.y, box.bottom - words.bottom) < _LEFT_BEHIND
+    return min(words.y - box.y, box.bottom - words.bottom) < _HEADER_HEIGHT
 
 
 def following(board: Board, remark: Element, link: Link) -> Iterator[Edit]:

@@ -19,18 +19,22 @@ _BOWS = 20, 35, 55, 80, 110, 150
 _SLIGHT_BOWS = _BOWS[:3]  # A straight link with a higher one looks like a tent.
 _CORNERS_AT = (0.5,), (0.25,), (0.75,), (0.2, 0.8)  # As shares of the way.
 _STEEPEST_BOW = 1.2  # Its height, over the distance to the nearer end.
-_ALL_BUT_LEVEL = 0.2  # A straight link with less of a slope goes round things at right angles.
-_FOR_A_SHIFT, _FOR_A_BOW = 1, 0.5
-_NEAR_A_SOLID, _OVER_A_LABEL, _OVER_A_STUCK_LABEL = 1, 2, 10
+_MIN_SLOPE = 0.2  # A straight link with less of a slope goes round things at right angles.
+
+# What each pixel costs.
+_RATE_OF_SHIFT, _RATE_OF_BOW = 1, 0.5
+_RATE_NEAR_SOLID = 1
+_RATE_OVER_LABEL = 2
+_RATE_OVER_STUCK_LABEL = 10
 
 
 def slanted_route(
     link: Link, ends: tuple[Terminal, Terminal], near: Surroundings, lane: float = 0
 ) -> tuple[float, Route]:
     """The cost and the route. Links between the same two elements each keep to their own `lane`."""
-    fees, routes = zip(*_candidates(link, ends, lane), strict=True)
+    base_costs, routes = zip(*_candidates(link, ends, lane), strict=True)
     paths = [path_of(evolve(link, points=route)) if link.curved else route for route in routes]
-    costs = np.array(fees) + path_costs(paths, ends, near)
+    costs = np.array(base_costs) + path_costs(paths, ends, near)
     return float(costs.min()), routes[int(costs.argmin())]
 
 
@@ -41,10 +45,10 @@ def path_costs(
     segments = segments_of(paths)
     tolls = [
         *((box.grown(2), BLOCKED) for box in near.solids.values()),
-        *((box.grown(TRACK), _NEAR_A_SOLID) for box in near.solids.values()),
+        *((box.grown(TRACK), _RATE_NEAR_SOLID) for box in near.solids.values()),
         *((box.grown(1), BLOCKED) for box in near.words.values()),
-        *((box, _OVER_A_LABEL) for box in near.labels.values()),
-        *((box, _OVER_A_STUCK_LABEL) for box in near.stuck.values()),
+        *((box, _RATE_OVER_LABEL) for box in near.labels.values()),
+        *((box, _RATE_OVER_STUCK_LABEL) for box in near.stuck.values()),
         *strange_frames(near, ends),
         *((end.body.grown(-2), BLOCKED) for end in ends if end.is_solid and end.is_plain),
     ]
@@ -62,6 +66,7 @@ def path_costs(
 def _candidates(
     link: Link, ends: tuple[Terminal, Terminal], lane: float
 ) -> Iterator[tuple[float, Route]]:
+    """Routes with their base costs: straight ones, the old bends shifted, and then bows."""
     source, target = ends
     start, finish = (complex(*end.box.centre) for end in ends)
     normal = (finish - start) / (abs(finish - start) or 1) * 1j
@@ -71,13 +76,10 @@ def _candidates(
         aims = bends or [_point(finish + offsets[1]), _point(start + offsets[0])]
         first = source.facing(aims[0], _point(offsets[0]))
         last = target.facing(aims[-1], _point(offsets[1]))
-        fee = _FOR_A_SHIFT * sum(map(abs, shifts)) + CORNER * len(bends)
-        # What a caption hides of the way still counts, or links would seek captions out.
-        return fee + dist(first, source.box.centre) + dist(last, target.box.centre), (
-            first,
-            *bends,
-            last,
-        )
+        cost = _RATE_OF_SHIFT * sum(map(abs, shifts)) + CORNER * len(bends)
+        # The length is counted from the centres. Otherwise ending at a caption would be cheaper.
+        cost = cost + dist(first, source.box.centre) + dist(last, target.box.centre)
+        return cost, (first, *bends, last)
 
     for shifts in product(_SHIFTS, repeat=2):
         yield through((), shifts)
@@ -85,18 +87,18 @@ def _candidates(
         return
     if (old := link.points[1:-1]) and (link.curved or is_slanted(link.points)):
         for by in _SHIFTS:
-            fee, route = through([_point(complex(*bend) + normal * by, 0) for bend in old])
-            yield fee + abs(by) - CORNER * (len(old) + 1), route
+            cost, route = through([_point(complex(*bend) + normal * by, 0) for bend in old])
+            yield cost + abs(by) - CORNER * (len(old) + 1), route
     way = finish - start
-    if not link.curved and min(abs(way.real), abs(way.imag)) < _ALL_BUT_LEVEL * abs(way):
+    if not link.curved and min(abs(way.real), abs(way.imag)) < _MIN_SLOPE * abs(way):
         return
     first, last = (complex(*point) for point in through(())[1])
     bows = _BOWS if link.curved else _SLIGHT_BOWS
     for shares, height, side in product(_CORNERS_AT, bows, (-1, 1)):
         if height <= _STEEPEST_BOW * abs(last - first) * min(shares[0], 1 - shares[-1]):
             bends = (first + (last - first) * share + normal * height * side for share in shares)
-            fee, route = through([_point(bend, 0) for bend in bends])
-            yield fee + _FOR_A_BOW * height, route
+            cost, route = through([_point(bend, 0) for bend in bends])
+            yield cost + _RATE_OF_BOW * height, route
 
 
 def _within(end: Terminal, offset: complex) -> complex:

@@ -7,13 +7,13 @@ from ..editing.board import Board
 from ..inputs.routes import drawn_path
 from .shapes import caption_of, footprint
 
-_BACKDROP = 120  # Ornament with both sides longer than this lies behind the drawing.
-_FOR_HEADS = 40  # Of a link's length, what no label can use.
+_MIN_BACKDROP_SIDE = 120  # A decoration with both sides longer than this is a background.
+_LENGTH_FOR_HEADS = 40  # Of a link's length, what no label can use.
 _CORNER_ICON = 36  # A title that starts this near a container's corner may have an icon before it.
 
 
 class Surroundings:
-    """The things in a window, sorted by how they stand in the way of one link.
+    """The obstacles to one link in a window of the page, by kind.
 
     Args:
         absent: Links that are yet to be routed. They and their labels are left out.
@@ -29,11 +29,11 @@ class Surroundings:
         self.frames: dict[str, Box] = {}
         """Containers that can be seen."""
         self.linked: set[str] = set()
-        """Those of them that are things in their own right, since links end at them."""
+        """The frames at which some link ends."""
         self.labels: dict[str, Box] = {}
-        """What the other links carry, which can slide away."""
+        """The labels of other links."""
         self.stuck: dict[str, Box] = {}
-        """Those of them that have nowhere to slide."""
+        """The labels whose links are too short for them to slide out of the way."""
         self.links: list[Link] = []
         self._board, self._link = board, link
         ends = [element_at(board, link, end) for end in (0, -1)] if link else []
@@ -62,18 +62,21 @@ class Surroundings:
         box, label = Board.box(element), element.label_box
         is_end = any(end.id == element.id for end in self._ends)
         if self._board.is_link_label(element):
-            self.labels |= {element.id: label} if label else {}
+            if label:
+                self.labels[element.id] = label
             return
         if body_of(self._board, element) is not element:
             return
         if element.role == "text":
             label = None if is_end else label
         elif is_solid(self._board, element):
-            self.solids |= {} if is_end or self._must_enter(element) else {element.id: box}
+            if not (is_end or self._must_enter(element)):
+                self.solids[element.id] = box
             label = caption_of(element)
         elif _has_borders(element):
             self.frames[element.id] = box
-            self.linked |= {element.id} if self._board.links_at(element.id) else set()
+            if self._board.links_at(element.id):
+                self.linked.add(element.id)
             label = label and _with_corner_icon(label, box)
         if label:
             self.words[element.id] = label
@@ -86,11 +89,11 @@ class Surroundings:
 
 
 def is_stuck(link: Link) -> bool:
-    """Its label has nowhere to slide."""
+    """Whether the link is too short for its label to slide along it."""
     if not (link.points and link.label_box):
         return False
     route = Box.around(*link.points)
-    return all(route[size] < 2 * link.label_box[size] + _FOR_HEADS for size in (2, 3))
+    return all(route[size] < 2 * link.label_box[size] + _LENGTH_FOR_HEADS for size in (2, 3))
 
 
 def _has_borders(shape: Element) -> bool:
@@ -142,7 +145,7 @@ def is_solid(board: Board, element: Element) -> bool:
         return is_table or (bool(board.links_at(element.id)) and board.is_card(element))
     if element.role == "decoration":
         side = min(Board.box(element)[2:])
-        return side > 2 and (side <= _BACKDROP or board.is_card(element))
+        return side > 2 and (side <= _MIN_BACKDROP_SIDE or board.is_card(element))
     return element.role != "text"
 
 

@@ -12,17 +12,20 @@ from ..inputs.geometry import Geometry
 from .shapes import LEVEL, caption_of, onto_outline, span
 from .surroundings import body_of, element_at, is_solid
 
-_PAST_A_CAPTION = 3
-_FROM_A_CORNER = 8
+_CAPTION_MARGIN = 3
+_CORNER_MARGIN = 8
 _SYMBOL_MARGIN = 0.2  # A shape that is no rectangle is surely there only in the middle of a side.
 # Costs, in pixels of link.
-_OFF_CENTRE, _OFF_A_SYMBOL, _OFF_A_PORT = 10, 24, 150
-_TOWARDS_A_CORNER, _AT_A_CAPTION = 16, 24
+_COST_OFF_CENTRE = 10
+_COST_OFF_SYMBOL_CENTRE = 24
+_COST_OFF_PORT = 150
+_COST_AT_CORNER = 16
+_COST_AT_CAPTION = 24
 
 
 class Side(NamedTuple):
     axis: int
-    """That along which a link leaves."""
+    """The axis along which a link leaves this side."""
     end: int
     """0 for the left or the top, and 1 for the right or the bottom."""
 
@@ -31,7 +34,10 @@ SIDES = [Side(axis, end) for axis in (0, 1) for end in (0, 1)]
 
 
 class Terminal(NamedTuple):
-    """An end that is loose, or is on another link, is a box of no size and has no element."""
+    """What one end of a link is attached to.
+
+    An end that is loose, or is on another link, has a box of no size and no element.
+    """
 
     box: Box
     """For a row, the stretch of its table that lies level with it."""
@@ -75,12 +81,12 @@ class Terminal(NamedTuple):
         low, high = span(self.box, 1 - axis)
         margin = _SYMBOL_MARGIN * (high - low)
         if self.element and self.is_plain and "icon" not in self.element.traits:
-            margin = max(min(margin, _FROM_A_CORNER), min(self.element.corner_radius, 1.5 * margin))
+            margin = max(min(margin, _CORNER_MARGIN), min(self.element.corner_radius, 1.5 * margin))
         return low + margin, high - margin
 
     @property
     def has_ports(self) -> bool:
-        """The middle of a side is all but the only place for an end."""
+        """Whether a link should end only at the middle of a side."""
         return self.is_pinned or bool(self.element and self.element.shape == "diamond")
 
     def slides(self, axis: int, port: Point) -> bool:
@@ -96,14 +102,17 @@ class Terminal(NamedTuple):
         across, edge = 1 - side.axis, span(self.box, side.axis)[side.end]
         starts = np.full(len(levels), float(edge))
         if caption := self.caption:
-            caption = caption.grown(_PAST_A_CAPTION)
+            caption = caption.grown(_CAPTION_MARGIN)
             low, high = span(caption, across)
             past = (min, max)[side.end](edge, span(caption, side.axis)[side.end])
             starts[(low < levels) & (levels < high)] = past
-        misses = np.abs(levels - self.box.centre[across])
-        fee = _OFF_A_PORT if self.has_ports else _OFF_CENTRE if self.is_plain else _OFF_A_SYMBOL
-        fees = fee + misses * (2 * _TOWARDS_A_CORNER / (self.box[across + 2] or 1))
-        return starts, _AT_A_CAPTION * (starts != edge) + fees * (misses >= LEVEL)
+        off_centre = np.abs(levels - self.box.centre[across])
+        if self.has_ports:
+            cost = _COST_OFF_PORT
+        else:
+            cost = _COST_OFF_CENTRE if self.is_plain else _COST_OFF_SYMBOL_CENTRE
+        costs = cost + off_centre * (2 * _COST_AT_CORNER / (self.box[across + 2] or 1))
+        return starts, _COST_AT_CAPTION * (starts != edge) + costs * (off_centre >= LEVEL)
 
     def facing(self, toward: Point, offset: Point = (0, 0)) -> Point:
         """Where a straight line from the middle, shifted by an offset, comes into the clear."""
@@ -111,12 +120,12 @@ class Terminal(NamedTuple):
         steps = toward[0] - x, toward[1] - y
         share = _passage((x, y), steps, self.box)[1]
         if caption := self.caption:
-            enters, leaves = _passage((x, y), steps, caption.grown(_PAST_A_CAPTION))
+            enters, leaves = _passage((x, y), steps, caption.grown(_CAPTION_MARGIN))
             share = max(share, leaves) if enters < leaves else share
         return round(x + steps[0] * share, 2), round(y + steps[1] * share, 2)
 
     def touched(self, point: Point, outside: Point) -> Point:
-        """An end on the box, drawn on until it meets the true outline."""
+        """An end on the bounding box, extended until it meets the shape's outline."""
         element = self.element
         if not (element and self.box.holds(Box(*point, 0, 0), LEVEL)):
             return point

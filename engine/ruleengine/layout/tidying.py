@@ -21,10 +21,10 @@ from .remarks import following, remarks_on
 from .room import make_room
 from .routing import route_links
 
-_WIDENINGS = 3
-_FOR_A_MOVED_BOX = 2  # Where a collision costs `COLLISION`.
+_MAX_WIDENINGS = 3
+_COST_PER_MOVED_BOX = 2  # Where a collision costs `COLLISION`.
 # A label on its arrowhead costs more than this, and one on a border less.
-_URGENT = 0.35 * COLLISION
+_URGENT_COST = 0.35 * COLLISION
 
 
 def tidy(
@@ -45,39 +45,39 @@ def tidy(
         may_bend: If false, a straight link stays straight.
         thorough: Also mend each link and label that is merely untidy, and make room for comfort.
     """
-    # If the room was taken back on an earlier try, less is asked for.
+    # If `fix` has already taken back the edits that make this room, less is asked for.
     half = len(needs) // 2
-    tries = (needs, _WIDENINGS), (needs, 0), (needs[:half], 0), (needs[half:], 0), ((), 0)
+    tries = (needs, _MAX_WIDENINGS), (needs, 0), (needs[:half], 0), (needs[half:], 0), ((), 0)
     for wanted, widenings in dict.fromkeys((tuple(each), count) for each, count in tries):
-        trial = _Trial(board, may_bend, thorough)
+        attempt = _Attempt(board, may_bend, thorough)
         try:
-            trial.start(wanted, links, labels)
+            attempt.start(wanted, links, labels)
             for _ in range(widenings):
-                if not ((thorough and trial.widen(0)) or trial.widen(_URGENT)):
+                if not ((thorough and attempt.widen(0)) or attempt.widen(_URGENT_COST)):
                     break
-            outcome = trial.outcome()
+            outcome = attempt.outcome()
         finally:
-            trial.take_back()
-        room, *rest = _steps(board, outcome, trial.rerouted)
+            attempt.take_back()
+        room, *rest = _steps(board, outcome, attempt.rerouted)
         if not room or board.allows(room):
             break
     return [step for step in (room, *rest) if step]
 
 
-class _Trial:
-    """The work so far. It is made on the board, until it is taken back."""
+class _Attempt:
+    """One run of the three steps. Its edits stay on the board until `take_back`."""
 
     def __init__(self, board: Board, may_bend: bool, thorough: bool) -> None:
         self._board, self._may_bend, self._thorough = board, may_bend, thorough
-        self._made: list[list[Change[Item]]] = []
-        self._channels: list[Squeeze] = []
-        self._places: list[Squeeze] = []
+        self._undo_stack: list[list[Change[Item]]] = []
+        self._route_squeezes: list[Squeeze] = []
+        self._label_squeezes: list[Squeeze] = []
         self._label_costs: dict[str, float] = {}
         self.rerouted: set[str] = set()
 
     def start(self, needs: Sequence[Need], links: Iterable[str], labels: Iterable[str]) -> None:
         board = self._board
-        moved = self._make(make_room(board, needs))
+        moved = self._apply(make_room(board, needs))
         if self._thorough:
             glued = (link.id for link in board.links.values() if link.source and link.target)
             links = chain(links, (id for id in glued if link_blemishes(board, id)))
@@ -87,54 +87,58 @@ class _Trial:
 
     def widen(self, least: float) -> bool:
         """Make room where the lack of it costs at least so much, and keep that if it helps."""
-        tight = [each for each in (*self._channels, *self._places) if each.cost >= least]
-        wishes = [wish for squeeze in tight if (wish := relief(self._board, squeeze))]
-        if not (room := make_room(self._board, wishes)):
+        tight = [
+            each for each in (*self._route_squeezes, *self._label_squeezes) if each.cost >= least
+        ]
+        needs = [need for squeeze in tight if (need := relief(self._board, squeeze))]
+        if not (room := make_room(self._board, needs)):
             return False
-        before = self._channels, self._places, self._label_costs, self.rerouted
-        cost, count = self._cost(), len(self._made)
+        before = self._route_squeezes, self._label_squeezes, self._label_costs, self.rerouted
+        cost, count = self._cost(), len(self._undo_stack)
         carriers = [self._board.links[squeeze.link] for squeeze in tight]
         labels = [id for link in carriers for id in labels_on(self._board, link)]
-        links = [s.link for s in tight if s.cost >= _URGENT or s.link in self.rerouted]
-        self._route_and_label(moved := self._make(room), links, labels)
-        if self._cost() + _FOR_A_MOVED_BOX * len(moved) < cost:
+        links = [s.link for s in tight if s.cost >= _URGENT_COST or s.link in self.rerouted]
+        self._route_and_label(moved := self._apply(room), links, labels)
+        if self._cost() + _COST_PER_MOVED_BOX * len(moved) < cost:
             return True
         self.take_back(count)
-        self._channels, self._places, self._label_costs, self.rerouted = before
+        self._route_squeezes, self._label_squeezes, self._label_costs, self.rerouted = before
         return False
 
     def outcome(self) -> list[Item]:
         """Each item that has changed, as it now stands."""
-        return list({(type(new), new.id): new for _, new in chain(*self._made)}.values())
+        return list({(type(new), new.id): new for _, new in chain(*self._undo_stack)}.values())
 
-    def take_back(self, but: int = 0) -> None:
-        while len(self._made) > but:
-            self._board.undo(self._made.pop())
+    def take_back(self, keep: int = 0) -> None:
+        while len(self._undo_stack) > keep:
+            self._board.undo(self._undo_stack.pop())
 
     def _route_and_label(
         self, moved: list[Change[Item]], links: Iterable[str], labels: Iterable[str]
     ) -> None:
         board = self._board
         ids = [*links, *disturbed_links(board, moved)]
-        shaken = disturbed_labels(board, moved)
+        disturbed = disturbed_labels(board, moved)
         routing = route_links(board, filter(self._may_reroute, ids))
         routes = [edit for edit in routing.edits if self._is_allowed(edit)]
-        shaken += disturbed_labels(board, self._make(routes))
-        shaken += (id for edit in routes for id in labels_on(board, board.links[edit.link]))
-        labelling = place_labels(board, (*labels, *shaken))
-        self._make(labelling.edits)
+        disturbed += disturbed_labels(board, self._apply(routes))
+        disturbed += (id for edit in routes for id in labels_on(board, board.links[edit.link]))
+        labelling = place_labels(board, (*labels, *disturbed))
+        self._apply(labelling.edits)
         relabelled = {label[1].id for id in labelling.costs if (label := label_named(board, id))}
-        self._channels = _renewed(self._channels, set(ids), routing.squeezes)
-        self._places = _renewed(self._places, relabelled, labelling.squeezes)
+        self._route_squeezes = _replace_squeezes(self._route_squeezes, set(ids), routing.squeezes)
+        self._label_squeezes = _replace_squeezes(
+            self._label_squeezes, relabelled, labelling.squeezes
+        )
         self._label_costs = self._label_costs | labelling.costs
         self.rerouted = self.rerouted | {edit.link for edit in routes}
 
-    def _make(self, edits: Sequence[Edit]) -> list[Change[Item]]:
-        self._made.append(changes := self._board.apply(edits))
+    def _apply(self, edits: Sequence[Edit]) -> list[Change[Item]]:
+        self._undo_stack.append(changes := self._board.apply(edits))
         return changes
 
     def _cost(self) -> float:
-        return sum(self._label_costs.values()) + sum(each.cost for each in self._channels)
+        return sum(self._label_costs.values()) + sum(each.cost for each in self._route_squeezes)
 
     def _may_reroute(self, id: str) -> bool:
         link = self._board.links[id]
@@ -147,13 +151,15 @@ class _Trial:
         return is_straight_enough and self._board.allows([edit])
 
 
-def _renewed(old: list[Squeeze], links: Collection[str], new: list[Squeeze]) -> list[Squeeze]:
+def _replace_squeezes(
+    old: list[Squeeze], links: Collection[str], new: list[Squeeze]
+) -> list[Squeeze]:
     return [squeeze for squeeze in old if squeeze.link not in links] + new
 
 
 def _steps(board: Board, outcome: Sequence[Item], rerouted: Collection[str]) -> list[list[Edit]]:
-    """From the board to an outcome: the room with the links that it stretches, then each link."""
-    room = _placings(board, [item for item in outcome if isinstance(item, Element)])
+    """The edits that lead to an outcome: one step that makes room, then one for each link."""
+    room = _box_edits(board, [item for item in outcome if isinstance(item, Element)])
     routes = [
         SetRoute(link.id, link.points, link.curved)
         for link in outcome
@@ -165,7 +171,7 @@ def _steps(board: Board, outcome: Sequence[Item], rerouted: Collection[str]) -> 
     labelled = [item for item in outcome if label_named(board, item.id)]
     remarks = [(id, text.id) for id in steps for text in remarks_on(board, board.links[id])]
     with board.trying([*room, *chain(*steps.values())] if labelled or remarks else []):
-        for link, slide in _slides(board, labelled):
+        for link, slide in _label_edits(board, labelled):
             steps.setdefault(link, []).append(slide)
         with board.trying([e for step in steps.values() for e in step[1:]] if remarks else []):
             for link, text in remarks:
@@ -174,7 +180,7 @@ def _steps(board: Board, outcome: Sequence[Item], rerouted: Collection[str]) -> 
     return [room, *steps.values()]
 
 
-def _placings(board: Board, changed: Sequence[Element]) -> list[Edit]:
+def _box_edits(board: Board, changed: Sequence[Element]) -> list[Edit]:
     placed = {element.id: element for element in changed if element.host not in board.links}
     if not placed:
         return []
@@ -183,7 +189,7 @@ def _placings(board: Board, changed: Sequence[Element]) -> list[Edit]:
     return edits_for(evolve(board.diagram, elements=tuple(board.elements.values())), boxes)
 
 
-def _slides(board: Board, wanted: Iterable[Item]) -> Iterator[tuple[str, Edit]]:
+def _label_edits(board: Board, wanted: Iterable[Item]) -> Iterator[tuple[str, Edit]]:
     """The edits that take labels to where they are wanted, each with the id of its link."""
     for item in wanted:
         now = board.elements[item.id] if isinstance(item, Element) else board.links[item.id]

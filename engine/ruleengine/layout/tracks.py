@@ -18,11 +18,11 @@ from .surroundings import Surroundings
 from .terminals import Terminal
 
 _ROUNDS = 12
-_BESIDE_A_DETOUR = 24  # A link that goes round something keeps about this far from it.
-_FOR_A_LABEL = 50  # At most, where it carries a wide label.
-_MERGED = 3  # Lines this near each other read as one.
-_COMFORTABLE = 14  # The gap between tracks that is asked for.
-_NARROW = 15  # What each missing pixel of that costs.
+_DETOUR_GAP = 24  # A link that goes round something keeps about this far from it.
+_MAX_DETOUR_GAP = 50  # For a link with a wide label.
+_MERGED_GAP = 3  # Lines this near each other read as one.
+_COMFORTABLE_GAP = 14
+_COST_PER_MISSING_PIXEL = 15
 
 
 @define(eq=False)
@@ -30,8 +30,11 @@ class Track:
     """A straight stretch of one link, or of all the links of a trunk."""
 
     level: float
+    """Its y if it is horizontal, and its x if it is vertical."""
     along: tuple[float, float]
+    """Its range on the other axis."""
     segments: list[tuple[Link, int]]
+    """Each link on it, with the index of that link's segment."""
     walls: list[float] = Factory(lambda: [-inf, inf])
     """The nearest things on either side that do not move."""
     limits: list[float] = Factory(lambda: [-inf, inf])
@@ -40,7 +43,7 @@ class Track:
     """The side that it starts on, if it is the first or the last of its link."""
     inwards: int = 0
     """-1 or 1 if both segments next to it lead that way, so that it is the far side of a detour."""
-    room: float = _BESIDE_A_DETOUR
+    room: float = _DETOUR_GAP
     neighbours: tuple[list["Track"], list["Track"]] = Factory(lambda: ([], []))
 
     def meets(self, along: tuple[float, float], reach: float = 0) -> bool:
@@ -86,13 +89,15 @@ class Tracks:
     ) -> None:
         self._axis = axis
         self._routes = {link.id: list(link.points) for link in links}
-        self._of: dict[str, list[Track]] = {}
+        self._by_link: dict[str, list[Track]] = {}
         for link in links:
-            self._of[link.id] = [self._joined(t, link, near[link.id]) for t in self._tracks(link)]
+            self._by_link[link.id] = [
+                self._joined(t, link, near[link.id]) for t in self._tracks(link)
+            ]
         for link in links:
-            for track in self._of[link.id]:
+            for track in self._by_link[link.id]:
                 self._confine(track, link, ends[link.id], near[link.id])
-        self.all = list(dict.fromkeys(track for each in self._of.values() for track in each))
+        self.all = list(dict.fromkeys(track for each in self._by_link.values() for track in each))
 
     def spread(self) -> dict[str, Route]:
         moving = self.all
@@ -104,7 +109,7 @@ class Tracks:
             for link, at in track.segments:
                 route = self._routes[link.id]
                 if abs(track.level - route[at][1 - self._axis]) >= LEVEL:
-                    level = _tidy(track)
+                    level = _rounded_level(track)
                     route[at : at + 2] = (
                         on_axis(self._axis, p[self._axis], level) for p in route[at : at + 2]
                     )
@@ -119,7 +124,7 @@ class Tracks:
     def _joined(self, track: Track, link: Link, near: Surroundings) -> Track:
         """The track of the trunk that it is a part of, or else itself."""
         for other in near.links:
-            for trunk in self._of.get(other.id, ()) if _are_forks(link, other) else ():
+            for trunk in self._by_link.get(other.id, ()) if _are_branches(link, other) else ():
                 if abs(trunk.level - track.level) < LEVEL and trunk.meets(track.along, LEVEL):
                     trunk.along = min(*trunk.along, *track.along), max(*trunk.along, *track.along)
                     trunk.segments += track.segments
@@ -147,7 +152,9 @@ class Tracks:
     ) -> None:
         points, across = link.points, 1 - self._axis
         if link.label_box:
-            track.room = max(track.room, min(link.label_box[2 + across] / 2 + TRACK, _FOR_A_LABEL))
+            track.room = max(
+                track.room, min(link.label_box[2 + across] / 2 + TRACK, _MAX_DETOUR_GAP)
+            )
         ways = []
         for end, beyond in zip(ends, (at - 1, at + 2), strict=True):
             if 0 <= beyond < len(points):
@@ -175,24 +182,26 @@ class Tracks:
             _narrow(track.walls, -inf, low)
 
     def _add_neighbours(self, track: Track, link: Link, other: Link) -> None:
-        moves = other.id in self._of
-        for theirs in self._of[other.id] if moves else self._tracks(other):
+        moves = other.id in self._by_link
+        for theirs in self._by_link[other.id] if moves else self._tracks(other):
             if theirs is track or not track.meets(theirs.along, TRACK / 2):
                 continue
             if other is link and not track.meets(theirs.along, -LEVEL):
                 continue
             offset = theirs.level - track.level
-            if abs(offset) < LEVEL and _are_forks(link, other):
+            if abs(offset) < LEVEL and _are_branches(link, other):
                 _narrow(track.limits, track.level, track.level)
             else:
                 theirs.side = theirs.side if moves else _shared_side(track, theirs)
                 is_after = (
-                    offset > 0 if abs(offset) >= LEVEL else self._leans(theirs) > self._leans(track)
+                    offset > 0
+                    if abs(offset) >= LEVEL
+                    else self._side_preference(theirs) > self._side_preference(track)
                 )
                 track.neighbours[is_after].append(theirs)
 
-    def _leans(self, track: Track) -> tuple[float, str]:
-        """Of two tracks on one line, each goes to the side where its link's other corners are."""
+    def _side_preference(self, track: Track) -> tuple[float, str]:
+        """If two tracks coincide, each moves to the side where its link's other corners are."""
         link, at = track.segments[0]
         corners = link.points[max(at - 1, 0) : at + 3]
         return sum(point[1 - self._axis] - track.level for point in corners), link.id
@@ -201,14 +210,14 @@ class Tracks:
         """Each stretch that is too near a neighbour, with the room that it lacks."""
         for track in self.all:
             gaps = [abs(track.bound(end) - track.level) for end in (0, 1)]
-            lack = sum(max(0, _COMFORTABLE - gap) for gap in gaps)
+            lack = sum(max(0, _COMFORTABLE_GAP - gap) for gap in gaps)
             if lack > TRACK / 2 and track.along[1] - track.along[0] > TRACK:
                 place = spanning(self._axis, track.along, (track.level, track.level))
-                cost = COLLISION if min(gaps) < _MERGED else _NARROW * lack
+                cost = COLLISION if min(gaps) < _MERGED_GAP else _COST_PER_MISSING_PIXEL * lack
                 yield Squeeze(place, 1 - self._axis, lack, track.segments[0][0].id, cost)
 
 
-def _are_forks(link: Link, other: Link) -> bool:
+def _are_branches(link: Link, other: Link) -> bool:
     return any(may_share_a_trunk(link, other, end) for end in (0, -1))
 
 
@@ -222,7 +231,7 @@ def _narrow(bounds: list[float], low: float, high: float) -> None:
     bounds[:] = max(bounds[0], low), min(bounds[1], high)
 
 
-def _tidy(track: Track) -> float:
+def _rounded_level(track: Track) -> float:
     """A whole number, unless it is the very middle of a side."""
     middle = sum(track.side) / 2 if track.side else inf
     return middle if abs(middle - track.level) < LEVEL else round(track.level)
