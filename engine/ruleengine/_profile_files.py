@@ -10,8 +10,8 @@ from attrs import Factory, evolve, field, frozen
 from ._model import RuleSettings
 from ._problems import Refused, unknown
 from ._registry import Registry
+from .files.allowed_folders import require_allowed
 from .files.definitions import Definition
-from .files.fence import admit
 from .files.loading import load
 from .files.settings import Settings
 from .files.source import Source
@@ -86,7 +86,7 @@ class Layers:
     def _sources(self, name: str, folder: Path, child: str) -> list[Source]:
         if known := self._registry.profiles.get(name.lower()):
             return [Source(str(known), known.read_bytes())]
-        admit(path := folder / name)
+        require_allowed(path := folder / name)
         if name and os.path.isdir(path):
             return _in_pack(path, child)
         if child and name.lower().endswith(".toml") and not os.path.exists(path):
@@ -94,8 +94,8 @@ class Layers:
             raise Refused.because("input/read", message, "give a path from this file", path=child)
         if name.lower().endswith(".toml") or os.path.isfile(path):
             return [Source.read(path)]
-        stray = unknown("profile", name, self._registry.profiles, child)
-        raise Refused(stray, *self._registry.problems)
+        problem = unknown("profile", name, self._registry.profiles, child)
+        raise Refused(problem, *self._registry.problems)
 
 
 def _in_pack(folder: Path, child: str) -> list[Source]:

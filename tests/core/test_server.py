@@ -19,7 +19,7 @@ from drawio.drawio_files import model, mxfile, vertex
 from helpers import EXAMPLES, RULEENGINE, native, needs_a_font
 from ruleengine import Registry
 from ruleengine.editing import budget
-from ruleengine.fixing import pages
+from ruleengine.fixing import context
 from ruleengine.server.protocol import Server
 from ruleengine.server.tools import Tools
 from ruleengine.testing import sketch
@@ -155,7 +155,7 @@ def test_fix_writes_a_path_but_never_content(call, served):
 
 
 def test_a_fix_that_hit_the_work_limit_is_not_stalled(monkeypatch):
-    monkeypatch.setattr(pages, "Budget", lambda: budget.Budget(1000))
+    monkeypatch.setattr(context, "Budget", lambda: budget.Budget(1000))
     page = model(vertex("a", 0, 0, 100, 40, value="a"), vertex("b", 80, 20, 100, 40, value="b"))
     tools = Tools(Registry.installed())
     first = tools.fix(content=mxfile(*[page] * 12), limit=100)

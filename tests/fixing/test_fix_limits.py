@@ -5,13 +5,13 @@ from spoiled import OVERLAP, errors, node
 from drawio.drawio_files import edge, model, mxfile
 from ruleengine import fix
 from ruleengine.editing import budget
-from ruleengine.fixing import pages
+from ruleengine.fixing import context
 from ruleengine_formats import drawio
 from ruleengine_formats.drawio import editing
 
 
 def with_little_work(monkeypatch):
-    monkeypatch.setattr(pages, "Budget", lambda: budget.Budget(1000))
+    monkeypatch.setattr(context, "Budget", lambda: budget.Budget(1000))
 
 
 def test_a_tangle_is_left_alone_with_the_reason(engine):

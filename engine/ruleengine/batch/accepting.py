@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 class Baselines:
     """The baseline of each settings file, read once. One that is `given` stands for them all.
 
-    With `records`, the findings of a run are written to the given one before it is applied.
+    With `write_baseline`, the findings of a run are written to the given one before it is applied.
     """
 
-    def __init__(self, given: str | None = None, records: bool = False) -> None:
-        self.given, self._records = given and os.path.abspath(given), records
+    def __init__(self, given: str | None = None, write_baseline: bool = False) -> None:
+        self.given, self._write_baseline = given and os.path.abspath(given), write_baseline
         self._read: dict[str, Baseline] = {}
         if given:
-            self._read[os.path.abspath(given)] = _opened(given, may_be_new=records)
+            self._read[os.path.abspath(given)] = _opened(given, may_be_new=write_baseline)
 
     def of(self, settings: Settings) -> "Baseline | None":
         if not settings.baseline:
@@ -51,7 +51,7 @@ class Baselines:
                 governed[os.path.abspath(baseline.path)].append(report)
         for path, reports in governed.items():
             baseline, part = self._read[path], evolve(result, reports=tuple(reports))
-            if self._records:
+            if self._write_baseline:
                 (baseline := baseline.updated(part, whole_files)).save()
             part = baseline.applied(part, whole_files)
             result = evolve(part, reports=_replaced(result.reports, reports, part.reports))

@@ -14,7 +14,7 @@ from .._problems import Refused
 from .._report import Report, Result
 from .._rule import Given
 from ..files.choosing import Folder
-from ..files.groupings import beside
+from ..files.groupings import sidecar_files
 from ..files.settings import Waiver
 from ..files.source import File, Source
 
@@ -54,17 +54,17 @@ def check_many(
     pending = deque[tuple[str, Future[_Reports | Refused]]]()
     try:
         for file in files:
-            pending.append(_sent(file, executor, engine, inputs))
+            pending.append(_submit(file, executor, engine, inputs))
             if len(pending) >= in_flight:
-                yield _received(*pending.popleft(), engine)
+                yield _await_result(*pending.popleft(), engine)
         while pending:
-            yield _received(*pending.popleft(), engine)
+            yield _await_result(*pending.popleft(), engine)
     finally:
         for _, future in pending:
             future.cancel()
 
 
-def _sent(
+def _submit(
     file: File, executor: Executor, engine: Engine, inputs: Mapping[str, Any]
 ) -> tuple[str, Future[_Reports | Refused]]:
     path = ""
@@ -84,7 +84,7 @@ def _task(engine: Engine, source: Source, inputs: Mapping[str, Any]) -> Callable
         # Only the diagrams' names can say which of a folder's files must travel.
         prepared = engine.prepare(engine.read(source), source, **inputs)
         return partial(_judge, engine, prepared, waivers)
-    sidecars = list(beside(source.path)) if source.path else []
+    sidecars = list(sidecar_files(source.path)) if source.path else []
     return partial(_read_and_judge, engine, source, {**inputs, "sidecars": sidecars}, waivers)
 
 
@@ -108,8 +108,8 @@ def _judge(
     return tuple(evolve(engine.judge(*each, waivers), diagram=None) for each in prepared)
 
 
-def _received(path: str, future: Future[_Reports | Refused], engine: Engine) -> Result:
-    standing = tuple(engine.registry.problems)
+def _await_result(path: str, future: Future[_Reports | Refused], engine: Engine) -> Result:
+    plugin_problems = tuple(engine.registry.problems)
     try:
         outcome = future.result()
     except Refused as refusal:
@@ -118,5 +118,5 @@ def _received(path: str, future: Future[_Reports | Refused], engine: Engine) -> 
         message = f"the task for this file failed: {type(error).__name__}: {error}"
         outcome = Refused.because("internal/worker", message, "try the file alone")
     if isinstance(outcome, Refused):
-        return Result(engine.profile.name, (), (*standing, *outcome.in_file(path).problems))
-    return Result(outcome[0].profile, outcome, standing)
+        return Result(engine.profile.name, (), (*plugin_problems, *outcome.in_file(path).problems))
+    return Result(outcome[0].profile, outcome, plugin_problems)

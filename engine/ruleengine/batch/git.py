@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from unicodedata import normalize
 
 from .._problems import Refused
-from ..files.fence import within
+from ..files.allowed_folders import is_allowed
 from ..files.settings import patterns
 from ..files.source import Source
 
@@ -42,7 +42,9 @@ class _Repository:
         tracked: set[str] = set()
         # A split index keeps most of its entries in a second file.
         for index in (self._own / "index", *self._own.glob("sharedindex.*")):
-            for name in self._names_in(index) if os.path.isfile(index) and within(index) else ():
+            for name in (
+                self._names_in(index) if os.path.isfile(index) and is_allowed(index) else ()
+            ):
                 while name and name not in tracked:
                     tracked.add(name)
                     name = name.rpartition("/")[0]

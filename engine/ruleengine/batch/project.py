@@ -21,7 +21,7 @@ from .._report import Report, Result
 from .._rule import Rule
 from ..files.choosing import Folder, choose
 from ..files.definitions import Definition
-from ..files.groupings import shared
+from ..files.groupings import shared_groupings
 from ..files.settings import Settings
 from ..files.source import UNREAD, Source
 from ..output.terminal import some
@@ -38,9 +38,9 @@ Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 STANDARD_INPUT = "-"
 _CHOICES_SHOWN = 20
 
-# Rough seconds of work, and what each worker must have to do to repay its start.
-_PER_FILE, _PER_RENDER, _PER_BYTE = 0.005, 1.0, 5e-7
-_REPAYS_FORK, _REPAYS_SPAWN = 0.15, 1.0
+# Rough estimates of the work, and how much of it makes one more worker worth starting.
+_SECONDS_PER_FILE, _SECONDS_PER_RENDER, _SECONDS_PER_BYTE = 0.005, 1.0, 5e-7
+_SECONDS_WORTH_A_FORK, _SECONDS_WORTH_A_SPAWN = 0.15, 1.0
 
 
 class Target(NamedTuple):
@@ -53,7 +53,7 @@ class Project:
     """Finds files and settings. `profile`, `strict` and `baseline` win over what the settings say.
 
     `jobs` is the number of processes to work in; None for as many as the work repays.
-    With `records`, today's findings are written to `baseline`.
+    With `write_baseline`, today's findings are written to `baseline`.
     With `as_found`, a named file is treated as if it had been found in a folder.
     `define` holds further rules, which are added to those of the settings.
     """
@@ -64,7 +64,7 @@ class Project:
         *,
         strict: bool = False,
         baseline: str | None = None,
-        records: bool = False,
+        write_baseline: bool = False,
         as_found: bool = False,
         define: Mapping[str, Definition] | None = None,
         jobs: int | None = 1,
@@ -74,7 +74,7 @@ class Project:
         self.registry = registry or Registry.installed()
         self.failures: list[Problem] = list(self.registry.problems)
         self._profile, self._strict, self._jobs, self._progress = profile, strict, jobs, progress
-        self.baselines = Baselines(baseline, records)
+        self.baselines = Baselines(baseline, write_baseline)
         self._walked: list[str] = []
         self._whole_files = True
         self.unread: dict[str, Problem] = {}
@@ -133,7 +133,7 @@ class Project:
                 elif may_be_diagram(entry, self.registry):
                     found.setdefault(os.path.abspath(entry), Target(entry, named=False))
                 else:
-                    self._note(unclaimed_diagram(entry, self.registry))
+                    self._record_problem(unclaimed_diagram(entry, self.registry))
         return list(found.values())
 
     def _excluded(self, path: str) -> bool:
@@ -155,11 +155,13 @@ class Project:
             if isinstance(outcome, Refused):
                 for problem in outcome.problems:
                     is_own = problem.path == target.path  # Or else it is that of a given file.
-                    self._note(triage(problem, target.named, self.registry) if is_own else problem)
+                    self._record_problem(
+                        triage(problem, target.named, self.registry) if is_own else problem
+                    )
             else:
                 yield outcome
 
-    def _ready(self, path: str) -> Engine | Refused:
+    def _prepare_in_parent(self, path: str) -> Engine | Refused:
         """Do what no worker should: load the settings, and read what can be read only once."""
         try:
             if path not in self._piped and (path == STANDARD_INPUT or not os.path.isfile(path)):
@@ -171,24 +173,24 @@ class Project:
     def _outcomes(
         self, work: Callable[[Engine, Source], Any], paths: Sequence[str]
     ) -> Iterator[Any]:
-        engines = {path: self._ready(path) for path in paths}
-        errand = partial(_attempt, work, engines, self._piped)
-        if (count := min(self._jobs or _repaid(paths, self.registry), len(paths))) < 2:
-            yield from map(errand, paths)
+        engines = {path: self._prepare_in_parent(path) for path in paths}
+        task = partial(_attempt, work, engines, self._piped)
+        if (count := min(self._jobs or _useful_workers(paths, self.registry), len(paths))) < 2:
+            yield from map(task, paths)
             return
-        from .workers import Died, mapped
+        from .workers import WorkerDied, map_in_workers
 
         # A fork would hide work that cannot reach a worker on other systems.
         pickle.dumps(work)
-        for outcome, path in zip(mapped(errand, paths, count), paths, strict=True):
-            if isinstance(outcome, Died):
+        for outcome, path in zip(map_in_workers(task, paths, count), paths, strict=True):
+            if isinstance(outcome, WorkerDied):
                 message = f"the worker died on this file ({outcome.cause})"
                 outcome = Refused.because(
                     "internal/worker", message, "try the file alone", path=path
                 )
             yield outcome
 
-    def _note(self, problem: Problem | None) -> None:
+    def _record_problem(self, problem: Problem | None) -> None:
         if problem and problem.code == UNREAD:
             self.unread.setdefault(os.path.abspath(problem.path), problem)
         elif problem:
@@ -236,7 +238,7 @@ class Project:
                 self.require_one_diagram(targets, inputs.get("diagram"), name)
         if "groupings" in inputs:
             files = self.each(targets, Engine.read)
-            inputs["groupings"] = shared(inputs["groupings"], chain.from_iterable(files))
+            inputs["groupings"] = shared_groupings(inputs["groupings"], chain.from_iterable(files))
         return inputs
 
     def require_one_diagram(self, targets: Sequence[Target], wanted: str | None, by: str) -> None:
@@ -281,19 +283,21 @@ def source_at(path: str) -> Source:
     return Source(path, data)
 
 
-def _repaid(paths: Sequence[str], registry: Registry) -> int:
-    """How many workers these files would repay."""
-    seconds = _PER_FILE * len(paths)
+def _useful_workers(paths: Sequence[str], registry: Registry) -> int:
+    """How many workers are worth starting for these files."""
+    seconds = _SECONDS_PER_FILE * len(paths)
     for path in paths:
         if registry.checked is not None and may_hold_code(path, registry.languages.values()):
-            seconds += _PER_RENDER
+            seconds += _SECONDS_PER_RENDER
         with suppress(OSError):
-            seconds += _PER_BYTE * os.path.getsize(path)
-    if len(paths) < 2 or seconds < 2 * _REPAYS_FORK:
+            seconds += _SECONDS_PER_BYTE * os.path.getsize(path)
+    if len(paths) < 2 or seconds < 2 * _SECONDS_WORTH_A_FORK:
         return 1
     from .workers import forks, processors
 
-    return min(processors(), int(seconds / (_REPAYS_FORK if forks() else _REPAYS_SPAWN)))
+    return min(
+        processors(), int(seconds / (_SECONDS_WORTH_A_FORK if forks() else _SECONDS_WORTH_A_SPAWN))
+    )
 
 
 def _choices(engine: Engine, source: Source, wanted: str | int | None) -> list[str]:
@@ -309,12 +313,12 @@ def _reports(
 
 
 def _compact(reports: Iterable[Report]) -> Iterator[Report]:
-    """Most of what a report says of the rules is the same as in the last, so it is held once."""
-    once = dict[Any, Any]().setdefault
+    """Reports mostly list the same rules and metrics, so equal values share one object."""
+    intern = dict[Any, Any]().setdefault
     for report in reports:
         yield evolve(
             report,
-            ran=once(report.ran, report.ran),
-            not_run=tuple(once(entry, entry) for entry in report.not_run),
-            metrics={once(name, name): once(repr(m), m) for name, m in report.metrics.items()},
+            ran=intern(report.ran, report.ran),
+            not_run=tuple(intern(entry, entry) for entry in report.not_run),
+            metrics={intern(name, name): intern(repr(m), m) for name, m in report.metrics.items()},
         )

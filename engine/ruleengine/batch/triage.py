@@ -22,15 +22,15 @@ def triage(problem: Problem, named: bool, registry: Registry) -> Problem | None:
     Args:
         named: The file was asked for outright, rather than found in a folder.
     """
-    path, is_promised = problem.path, registry.promises_diagram(problem.path)
+    path, has_diagram_suffix = problem.path, registry.promises_diagram(problem.path)
     if problem.code == NOT_A_DIAGRAM:
-        if is_promised:
-            return _broken_promise(problem)
+        if has_diagram_suffix:
+            return _despite_diagram_suffix(problem)
         unclaimed = unclaimed_diagram(path, registry)
         return evolve(unclaimed or problem, code=NOT_A_DIAGRAM) if named else unclaimed
     if named:
         return problem
-    if problem.code == TOO_LARGE and not is_promised:
+    if problem.code == TOO_LARGE and not has_diagram_suffix:
         # It may be a diagram, or a map or a dump of data. Its start cannot tell which.
         is_recognised = _starts_as_diagram(path, registry)
         return evolve(problem, code=UNREAD) if is_recognised else unclaimed_diagram(path, registry)
@@ -42,8 +42,11 @@ def is_shape_library(source: Source) -> bool:
     return root_tag(source) == "mxlibrary"
 
 
-def _broken_promise(problem: Problem) -> Problem | None:
-    """A sound file fails nothing even if it was named, since a shell's `*` names files too."""
+def _despite_diagram_suffix(problem: Problem) -> Problem | None:
+    """The problem of a file that has a diagram's ending but holds no diagram.
+
+    An undamaged one fails nothing even if it was named, since a shell's `*` names files too.
+    """
     if not os.path.isfile(path := problem.path):  # A pipe cannot be read twice.
         return problem
     source, name = Source.read(path), path.lower()

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from .._problems import Problem, Refused
 from .._registry import Registry
-from ..files.fence import admit, within
+from ..files.allowed_folders import is_allowed, require_allowed
 from ..files.source import Source
 from .git import Ignores
 
 # Other people's code and tools' own state, whether or not git is told to ignore them.
-_FOREIGN = {
+_SKIPPED_FOLDERS = {
     *(".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", "site-packages"),
     *(".history", ".ipynb_checkpoints", ".trash", "__MACOSX"),
 }
@@ -33,7 +33,7 @@ def walk(folder: str) -> Iterator[str | Problem]:
 
     Links to folders are not followed, so no loop is.
     """
-    admit(folder)
+    require_allowed(folder)
     pending = [(folder, Ignores.at(Path(os.path.abspath(folder))))]
     while pending:
         here, ignores = pending.pop()
@@ -48,7 +48,7 @@ def walk(folder: str) -> Iterator[str | Problem]:
             continue
         paths = {entry: entry.path.removeprefix(f".{os.sep}") for entry in kept}
         for path in paths.values():
-            if (os.path.isfile(path) or not os.path.exists(path)) and within(path):
+            if (os.path.isfile(path) or not os.path.exists(path)) and is_allowed(path):
                 yield path
         folders = (paths[e] for e in reversed(kept) if e.is_dir(follow_symlinks=False))
         pending += [(path, ignores.inside(Path(os.path.abspath(path)))) for path in folders]
@@ -57,7 +57,7 @@ def walk(folder: str) -> Iterator[str | Problem]:
 def is_left_out(path: str) -> bool:
     """Whether a walk from the current folder passes over this file for its name or its folder's."""
     *folders, name = Path(os.path.relpath(path)).parts
-    return bool(_BACKUP.search(name) or _FOREIGN.intersection(folders))
+    return bool(_BACKUP.search(name) or _SKIPPED_FOLDERS.intersection(folders))
 
 
 def may_be_diagram(path: str, registry: Registry) -> bool:
@@ -80,6 +80,6 @@ def start_of(path: str) -> Source:
 
 def _skipped(entry: os.DirEntry[str], ignores: Ignores) -> bool:
     is_folder = entry.is_dir(follow_symlinks=False)
-    if entry.name in _FOREIGN or (not is_folder and _BACKUP.search(entry.name)):
+    if entry.name in _SKIPPED_FOLDERS or (not is_folder and _BACKUP.search(entry.name)):
         return True
     return ignores.hides(os.path.abspath(entry.path), is_folder)

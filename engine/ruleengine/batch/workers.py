@@ -21,13 +21,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 # With a second item waiting, a worker never idles while the parent answers it.
-_QUEUED = 2
+_QUEUE_LENGTH = 2
 # How far the others may run ahead of a slow item. Their results wait in memory.
-_AHEAD = 500
+_MAX_AHEAD = 500
 _SECONDS_TO_STOP = 2
 
 
-class Died(NamedTuple):
+class WorkerDied(NamedTuple):
     """Stands for the result of an item whose worker ended."""
 
     cause: str
@@ -43,7 +43,9 @@ def processors() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def mapped(work: Callable[[T], R], items: Sequence[T], count: int) -> Iterator[R | Died]:
+def map_in_workers(
+    work: Callable[[T], R], items: Sequence[T], count: int
+) -> Iterator[R | WorkerDied]:
     """`work` of each item, in order, from `count` processes. Closing the iterator ends them."""
     workers: list[_Worker] = []
     waiting, done = deque(range(len(items))), dict[int, Any]()
@@ -52,14 +54,17 @@ def mapped(work: Callable[[T], R], items: Sequence[T], count: int) -> Iterator[R
             while turn not in done:
                 while waiting and len(workers) < count:
                     workers.append(_Worker(work))
-                while waiting and waiting[0] < turn + _AHEAD:
-                    if len((idlest := min(workers, key=lambda w: len(w.queue))).queue) == _QUEUED:
+                while waiting and waiting[0] < turn + _MAX_AHEAD:
+                    if (
+                        len((idlest := min(workers, key=lambda w: len(w.queue))).queue)
+                        == _QUEUE_LENGTH
+                    ):
                         break
                     place = waiting.popleft()
                     idlest.give(place, items[place])
-                for worker in _answering(workers):
+                for worker in _with_results(workers):
                     place, done[place] = worker.take()
-                    if isinstance(done[place], Died):
+                    if isinstance(done[place], WorkerDied):
                         workers.remove(worker)
                         waiting = deque(sorted((*worker.queue, *waiting)))
             yield done.pop(turn)
@@ -70,7 +75,7 @@ def mapped(work: Callable[[T], R], items: Sequence[T], count: int) -> Iterator[R
             worker.end()
 
 
-def _answering(workers: Sequence["_Worker"]) -> list["_Worker"]:
+def _with_results(workers: Sequence["_Worker"]) -> list["_Worker"]:
     ready = wait([worker.results for worker in workers if worker.queue])
     return [worker for worker in workers if worker.results in ready]
 
@@ -84,7 +89,7 @@ class _Worker:
         self.process = multiprocessing.Process(target=_serve, args=arguments, daemon=True)
         # A fresh interpreter imports from its current folder, which here is other people's files.
         elsewhere = nullcontext() if forks() else chdir(os.path.dirname(os.__file__))
-        with inbox, outbox, _uninterrupted(), elsewhere:
+        with inbox, outbox, _ignoring_interrupts(), elsewhere:
             self.process.start()
 
     def give(self, place: int, item: object) -> None:
@@ -98,7 +103,9 @@ class _Worker:
             return place, self.results.recv()
         except (EOFError, OSError):
             code = self.end()
-            return place, Died(f"{signal.strsignal(-code)}" if code < 0 else f"exit status {code}")
+            return place, WorkerDied(
+                f"{signal.strsignal(-code)}" if code < 0 else f"exit status {code}"
+            )
 
     def end(self) -> int:
         self.process.join(_SECONDS_TO_STOP)
@@ -110,7 +117,7 @@ class _Worker:
 
 
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
+def _ignoring_interrupts() -> Iterator[None]:
     """Processes started in here ignore Ctrl-C from their first moment. The parent handles it."""
     if threading.current_thread() is not threading.main_thread():
         yield

@@ -19,28 +19,28 @@ _GROUPINGS = GivenFile("groupings", "roles, rows, columns, stacks and rings, in 
 
 
 def add_paths(parser: ArgumentParser) -> None:
-    explained = "files or folders, or - for standard input (default: the current folder)"
-    parser.add_argument("paths", nargs="*", metavar="PATH", help=explained)
+    help_text = "files or folders, or - for standard input (default: the current folder)"
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=help_text)
 
 
 def add_inputs(parser: ArgumentParser, given: Iterable[GivenFile]) -> None:
     """The flags whose values `inputs` collects."""
-    explained = "only the diagram with this name, id or index"
-    parser.add_argument("--diagram", type=named, metavar="NAME", help=explained)
+    help_text = "only the diagram with this name, id or index"
+    parser.add_argument("--diagram", type=named, metavar="NAME", help=help_text)
     parser.set_defaults(inputs=["diagram"])
     for file in (_GROUPINGS, *given):
         add_given(parser, file)
 
 
 def add_given(parser: ArgumentParser, file: GivenFile) -> None:
-    name, explained = file.name, file.help.replace("%", "%%")
-    parser.add_argument(f"--{name}", dest=name, type=named, metavar="FILE", help=explained)
+    name, help_text = file.name, file.help.replace("%", "%%")
+    parser.add_argument(f"--{name}", dest=name, type=named, metavar="FILE", help=help_text)
     parser.get_default("inputs").append(name)
 
 
 def add_profile(parser: ArgumentParser) -> None:
-    explained = "see `ruleengine profiles`"
-    parser.add_argument("--profile", type=named, metavar="NAME|FILE", help=explained)
+    help_text = "see `ruleengine profiles`"
+    parser.add_argument("--profile", type=named, metavar="NAME|FILE", help=help_text)
 
 
 def add_judging(parser: ArgumentParser, registry: Registry) -> None:
@@ -48,15 +48,15 @@ def add_judging(parser: ArgumentParser, registry: Registry) -> None:
     add_paths(parser)
     add_profile(parser)
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    explained = "for commit hooks: treat named files as if found in a folder, and allow none"
-    parser.add_argument("--as-found", action="store_true", help=explained)
+    help_text = "for commit hooks: treat named files as if found in a folder, and allow none"
+    parser.add_argument("--as-found", action="store_true", help=help_text)
     add_inputs(parser, registry.given.values())
     add_jobs(parser)
 
 
 def add_render(parser: ArgumentParser) -> None:
-    explained = "draw Mermaid, PlantUML, D2 and Graphviz code with the tools on the PATH"
-    parser.add_argument("--render", action="store_true", help=explained)
+    help_text = "draw Mermaid, PlantUML, D2 and Graphviz code with the tools on the PATH"
+    parser.add_argument("--render", action="store_true", help=help_text)
 
 
 def for_paths(options: Namespace, registry: Registry) -> Registry:
@@ -67,8 +67,8 @@ def for_paths(options: Namespace, registry: Registry) -> Registry:
 
 
 def add_jobs(parser: ArgumentParser) -> None:
-    explained = "work in N processes (default: as many as the work repays)"
-    parser.add_argument("--jobs", "-j", type=count, metavar="N", help=explained)
+    help_text = "work in N processes (default: as many as the work repays)"
+    parser.add_argument("--jobs", "-j", type=count, metavar="N", help=help_text)
 
 
 def named(text: str) -> str:
@@ -103,7 +103,7 @@ def project(options: Namespace, registry: Registry) -> Project:
         strict=options.strict,
         as_found=options.as_found,
         baseline=to_write or getattr(options, "baseline", None),
-        records=bool(to_write),
+        write_baseline=bool(to_write),
         jobs=options.jobs,
         progress=progress,
         registry=for_paths(options, registry),

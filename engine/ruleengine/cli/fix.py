@@ -17,15 +17,15 @@ from ..output.terminal import wants_colour
 from . import common, overwriting
 
 if TYPE_CHECKING:
-    from ..output.corrections import Entry
+    from ..output.corrections import FixReport
 
 
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_judging(parser, registry)
     common.add_format(parser, "text", "json", "html")
     parser.add_argument("--output", type=common.named, metavar="FILE", help="write the report here")
-    explained = "leave alone the findings that are in this file"
-    parser.add_argument("--baseline", type=common.named, metavar="FILE", help=explained)
+    help_text = "leave alone the findings that are in this file"
+    parser.add_argument("--baseline", type=common.named, metavar="FILE", help=help_text)
     parser.add_argument("--diff", action="store_true", help="show the changes, and make none")
 
 
@@ -34,7 +34,9 @@ def main(options: Namespace, registry: Registry) -> int:
 
     project = common.project(options, registry)
     targets = project.targets(options.paths)
-    overwriting.spare_inputs(options, (each.path for each in targets if each.named), registry)
+    # A file that was only found in a folder may be the last run's output.
+    named = [target.path for target in targets if target.named]
+    overwriting.refuse_unsafe_output(options, named, registry)
     shows_diff = options.diff and options.format == "text"
     reader = "terminal" if sys.stdout.isatty() else "pipe"
     diff_for = (reader if shows_diff else options.format) if options.diff else None
@@ -43,7 +45,7 @@ def main(options: Namespace, registry: Registry) -> int:
     # Where standard output carries a patch or the diagram itself, the report goes beside it.
     is_piped = STANDARD_INPUT in options.paths and not options.diff
     stream = sys.stderr if shows_diff or is_piped else sys.stdout
-    entries: list[Entry] = []
+    entries: list[FixReport] = []
     for own, piped in project.each(targets, mend):
         entries += own
         if piped:
@@ -74,14 +76,14 @@ def _mend(
     is_pictured: bool,
     engine: Engine,
     source: Source,
-) -> tuple[list["Entry"], bytes]:
+) -> tuple[list["FixReport"], bytes]:
     """Fix one file. The bytes are for standard output: a diff, or the mended standard input."""
     from ..files import saving
     from ..fixing import loop, patches
-    from ..output.corrections import Entry
+    from ..output.corrections import FixReport
 
     fixed = loop.correct(engine, source, baselines.of(engine.settings), **inputs)
-    entries = list(map(Entry, fixed.result.reports, fixed.corrections))
+    entries = list(map(FixReport, fixed.result.reports, fixed.corrections))
     if is_pictured:
         entries = list(_pictured(entries, engine, source, inputs))
     entries = [each._replace(report=evolve(each.report, diagram=None)) for each in entries]
@@ -99,8 +101,8 @@ def _mend(
 
 
 def _pictured(
-    entries: list["Entry"], engine: Engine, source: Source, inputs: dict[str, Any]
-) -> Iterator["Entry"]:
+    entries: list["FixReport"], engine: Engine, source: Source, inputs: dict[str, Any]
+) -> Iterator["FixReport"]:
     """Each entry with a picture of its diagram, and of what that was if it has been changed."""
     from ..output import html
 

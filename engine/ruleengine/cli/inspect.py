@@ -34,11 +34,11 @@ def main(options: Namespace, registry: Registry) -> int:
         raise Refused.because("usage/profile", "only --format png shows findings", "drop --profile")
     project = Project("default", jobs=options.jobs, progress=common.progress, registry=reading)
     targets = project.targets(options.paths)
-    seen = partial(_seen, inputs=project.shared(targets, common.inputs(options)))
-    found = [entry for file in project.each(targets, seen) for entry in file]
+    read_diagrams = partial(_read_diagrams, inputs=project.shared(targets, common.inputs(options)))
+    found = [entry for file in project.each(targets, read_diagrams) for entry in file]
     failures = project.problems(bool(found))
     read = [path for path, _, _ in found] + [problem.path for problem in failures]
-    overwriting.spare_inputs(options, read, registry, as_native=options.format == "json")
+    overwriting.refuse_unsafe_output(options, read, registry, as_native=options.format == "json")
     if options.format == "json":
         from ..output import native
 
@@ -74,7 +74,9 @@ def _picture(options: Namespace, registry: Registry) -> int:
         raise Refused.because("usage/required", "a PNG cannot be printed", "give --output FILE")
     project = Project(options.profile, registry=registry)
     targets = project.targets(options.paths)
-    overwriting.spare_inputs(options, (each.path for each in targets if each.named), registry)
+    # A file that was only found in a folder may be the last run's output.
+    named = [target.path for target in targets if target.named]
+    overwriting.refuse_unsafe_output(options, named, registry)
     project.require_one_diagram(targets, options.diagram, "format png")
     judge = partial(Engine.reports, **project.shared(targets, common.inputs(options)))
     result = project.verdict(report for file in project.each(targets, judge) for report in file)
@@ -84,13 +86,15 @@ def _picture(options: Namespace, registry: Registry) -> int:
         else:
             sys.stdout.buffer.write(png.picture(report))
         for number, finding in enumerate(png.pinned(report), 1):
-            told = f"{number}: {finding.severity}[{finding.rule}] {finding.message}"
-            print(printable(told), file=sys.stderr)
+            line = f"{number}: {finding.severity}[{finding.rule}] {finding.message}"
+            print(printable(line), file=sys.stderr)
     for line in unread_lines(result.unread):
         print(line, file=sys.stderr)
     return common.status(result.failures)
 
 
-def _seen(engine: Engine, source: Source, inputs: dict[str, Any]) -> list[tuple[str, int, Diagram]]:
+def _read_diagrams(
+    engine: Engine, source: Source, inputs: dict[str, Any]
+) -> list[tuple[str, int, Diagram]]:
     chosen = engine.prepare(engine.read(source), source, **inputs)
     return [(source.path, index, diagram) for diagram, _, index in chosen]

@@ -18,7 +18,7 @@ _INSPECTION = r'\{"version":\d+,"diagrams":\[(\{"path":|\],"failures":)'
 _BASELINE = r'version = \d+\s+generator = "ruleengine"'
 
 
-def spare_inputs(
+def refuse_unsafe_output(
     options: Namespace, read: Iterable[str], registry: Registry, as_native: bool = False
 ) -> None:
     """Refuse an `--output` that is a diagram, settings, or by any name a file that was read.
@@ -64,7 +64,7 @@ def _starts_with(pattern: str, path: str) -> bool:
         return False
 
 
-def spare_others(path: str) -> None:
+def refuse_foreign_file(path: str) -> None:
     """Refuse to write where something lies that we did not write."""
     if os.path.islink(path) or (os.path.exists(path) and not _is_ours(Source.read(path))):
         raise _refusal(path, "something that ruleengine did not write is in the way")

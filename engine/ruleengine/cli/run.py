@@ -21,9 +21,9 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
     common.add_judging(parser, registry)
     common.add_render(parser)
     common.add_format(parser, "text", *(name for name in registry.outputs if name != "text"))
-    explained = "write NAME.receipt.json beside each file"
+    help_text = "write NAME.receipt.json beside each file"
     parser.add_argument("--not-run", action="store_true", help="list the rules that lacked input")
-    parser.add_argument("--receipts", action="store_true", help=explained)
+    parser.add_argument("--receipts", action="store_true", help=help_text)
     add = partial(parser.add_argument, type=common.named)
     add("--output", metavar="FILE", help="write the report here")
     add("--previous", metavar="REPORT", help="say where the findings are those of this JSON report")
@@ -38,7 +38,7 @@ def main(options: Namespace, registry: Registry) -> int:
     output = registry.outputs[options.format]
     result = project.check(options.paths, output.keep, **common.inputs(options))
     read = [each.path for each in result.reports] + [each.path for each in result.failures]
-    overwriting.spare_inputs(options, read, registry)
+    overwriting.refuse_unsafe_output(options, read, registry)
     if previous:
         result = previous.applied(result)
     if options.receipts:
@@ -65,7 +65,7 @@ def _write_receipts(result: Result) -> list[Problem]:
     problems: list[Problem] = []
     for path, text in receipts(result):
         try:
-            overwriting.spare_others(path)
+            overwriting.refuse_foreign_file(path)
             common.emit(text, path)
         except Refused as refusal:
             problems += refusal.problems

@@ -13,8 +13,8 @@ from . import common
 
 
 def configure(parser: ArgumentParser, registry: Registry) -> None:
-    explained = "where it may read and write; paths count from the first (default: the current one)"
-    parser.add_argument("folders", nargs="*", metavar="FOLDER", help=explained)
+    help_text = "where it may read and write; paths count from the first (default: the current one)"
+    parser.add_argument("folders", nargs="*", metavar="FOLDER", help=help_text)
     common.add_render(parser)
 
 

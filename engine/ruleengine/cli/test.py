@@ -13,8 +13,8 @@ from . import common
 
 
 def configure(parser: ArgumentParser, registry: Registry) -> None:
-    explained = "only these rules, or the rules of these packs"
-    parser.add_argument("names", nargs="*", type=str.lower, metavar="RULE|PACK", help=explained)
+    help_text = "only these rules, or the rules of these packs"
+    parser.add_argument("names", nargs="*", type=str.lower, metavar="RULE|PACK", help=help_text)
     common.add_profile(parser)
 
 
@@ -41,8 +41,8 @@ def main(options: Namespace, registry: Registry) -> int:
 def _chosen(names: Sequence[str], registry: Registry) -> list[Rule]:
     rules = registry.rules.values()
     known = {name for rule in rules for name in (rule.id, rule.family)}
-    if strays := [name for name in names if name not in known]:
-        raise Refused(*(unknown("rule", name, known) for name in strays))
+    if unknown_names := [name for name in names if name not in known]:
+        raise Refused(*(unknown("rule", name, known) for name in unknown_names))
     return [rule for rule in rules if not names or rule.id in names or rule.family in names]
 
 

@@ -1,4 +1,4 @@
-"""What a defined rule does: it holds each subject that `where` picks against `require`."""
+"""What a defined rule does: it tests `require` on each subject that `where` selects."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from .._wording import called
 from ..files.definitions import Definition, Subject
 from .condition import Condition, Failed
 from .subjects import Subjects
-from .template import Template
+from .template import MessageTemplate
 from .values import Values
 
 T = TypeVar("T")
@@ -27,15 +27,15 @@ class _Unknown(Exception):
     """The answer depends on a field that the file does not tell. The argument is its name."""
 
 
-class Judge:
+class CompiledDefinition:
     """A definition, compiled. Raises `Refused` with all of its mistakes, each with its key."""
 
     def __init__(self, id: str, definition: Definition) -> None:
         self._id, self._definition, self._problems = id, definition, list[Problem]()
         self._where = self._loaded("where", Condition) if definition.where else None
         self._require = self._loaded("require", Condition)
-        self._message = self._loaded("message", Template)
-        self._correction = self._loaded("correction", Template)
+        self._message = self._loaded("message", MessageTemplate)
+        self._correction = self._loaded("correction", MessageTemplate)
         if self._problems:
             raise Refused(*self._problems)
 

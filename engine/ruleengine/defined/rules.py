@@ -11,7 +11,7 @@ from .._problems import Problem, Refused
 from .._registry import Registry
 from .._rule import Outcome, Rule
 from ..files.definitions import Definition
-from .judging import Judge
+from .judging import CompiledDefinition
 from .subjects import Subjects, subjects
 
 _ID = re.compile(r"([a-z0-9][a-z0-9._-]*/)*[a-z0-9][a-z0-9._-]*")
@@ -54,10 +54,10 @@ def _require_free_name(id: str, definition: Definition, registry: Registry) -> N
 # A server and a worker load the same settings for each file that they are sent.
 @lru_cache(maxsize=1024)
 def _compiled(id: str, definition: Definition) -> DefinedRule:
-    judge, folder = Judge(id, definition), Path(definition.file).parent
+    compiled, folder = CompiledDefinition(id, definition), Path(definition.file).parent
 
     def defined_rule(subjects: Subjects) -> Iterator[Outcome]:
-        return judge.outcomes(subjects)
+        return compiled.outcomes(subjects)
 
     defined_rule.__doc__ = _described(definition)
     return DefinedRule(
@@ -70,7 +70,7 @@ def _compiled(id: str, definition: Definition) -> DefinedRule:
         yields_to=None,
         fires=[folder / name for name in definition.fires],
         quiet=[folder / name for name in definition.quiet],
-        fields=tuple(judge.reads),
+        fields=tuple(compiled.reads),
     )
 
 

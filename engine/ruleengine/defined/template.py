@@ -1,4 +1,4 @@
-"""A message with places for a subject's fields: `{name} leads to {target.name}`."""
+"""A message with placeholders for a subject's fields: `{name} leads to {target.name}`."""
 
 from string import Formatter
 from typing import Any
@@ -10,25 +10,27 @@ from .fields import FIELDS, Usage
 from .subjects import Subjects
 
 
-class Template:
+class MessageTemplate:
     def __init__(self, text: str, each: str) -> None:
         try:
-            self._parts = [(words, place) for words, place, _, _ in Formatter().parse(text)]
+            self._parts = [
+                (words, placeholder) for words, placeholder, _, _ in Formatter().parse(text)
+            ]
         except ValueError as error:
             raise Refused.because("define/syntax", str(error), "write {{ for a brace") from None
         self._each = each
-        for _, place in self._parts:
-            if place is not None:
-                _check(place, each)
+        for _, placeholder in self._parts:
+            if placeholder is not None:
+                _check(placeholder, each)
 
     def filled(self, subjects: Subjects, subject: object) -> str:
         return "".join(
-            words + (self._said(subjects, subject, place) if place else "")
-            for words, place in self._parts
+            words + (self._substitute(subjects, subject, placeholder) if placeholder else "")
+            for words, placeholder in self._parts
         )
 
-    def _said(self, subjects: Subjects, value: Any, place: str) -> str:
-        usage, steps = _steps(place, self._each)
+    def _substitute(self, subjects: Subjects, value: Any, placeholder: str) -> str:
+        usage, steps = _steps(placeholder, self._each)
         value = subjects.diagram if usage.subject == "diagram" else value
         for name in steps:
             if name == "name" and usage.subject and isinstance(value, Item):
@@ -36,22 +38,22 @@ class Template:
             if usage.type == "table":
                 return str(value.get(name, ""))
             value, usage = FIELDS[usage.subject][name].value(subjects, value), usage.read(name)
-        return _worded(subjects, value)
+        return _as_text(subjects, value)
 
 
-def _steps(place: str, each: str) -> tuple[Usage, list[str]]:
-    """The variable that a place starts from, which need not be written, and the fields after it."""
-    start = "diagram" if place.strip().startswith("diagram.") else each
-    return Usage(start, start), place.strip().removeprefix(f"{start}.").split(".")
+def _steps(placeholder: str, each: str) -> tuple[Usage, list[str]]:
+    """The variable that a placeholder starts from (it may be implicit), and the fields after it."""
+    start = "diagram" if placeholder.strip().startswith("diagram.") else each
+    return Usage(start, start), placeholder.strip().removeprefix(f"{start}.").split(".")
 
 
-def _check(place: str, each: str) -> None:
-    usage, steps = _steps(place, each)
+def _check(placeholder: str, each: str) -> None:
+    usage, steps = _steps(placeholder, each)
     for name in steps:
         if usage.type == "table":
             return
         if not usage.subject or usage.type.startswith("["):
-            message = f"{{{place}}} goes on past `{usage.name}`, which has no fields"
+            message = f"{{{placeholder}}} goes on past `{usage.name}`, which has no fields"
             raise Refused.because("define/name", message, f"end it at `{usage.name}`")
         if name not in FIELDS[usage.subject]:
             raise Refused(unknown("field", name, FIELDS[usage.subject]))
@@ -65,7 +67,7 @@ def _name(subjects: Subjects, item: Item) -> str:
     return called(item).removeprefix('"').removesuffix('"') or "nothing"
 
 
-def _worded(subjects: Subjects, value: Any) -> str:
+def _as_text(subjects: Subjects, value: Any) -> str:
     match value:
         case None:
             return "unknown"
@@ -76,5 +78,5 @@ def _worded(subjects: Subjects, value: Any) -> str:
         case Item():
             return _name(subjects, value)
         case list() | tuple():
-            return ", ".join(_worded(subjects, each) for each in value) or "nothing"
+            return ", ".join(_as_text(subjects, each) for each in value) or "nothing"
     return str(value)

@@ -56,7 +56,7 @@ class Folder(os.PathLike[str]):
         return str(self.path)
 
 
-def paired(
+def paired_files(
     diagram: Diagram, source: Source | None, folders: Mapping[str, Folder]
 ) -> dict[str, Source]:
     """From each folder, the file named after the diagram's id, its name or its file, if any."""

@@ -15,7 +15,7 @@ from .source import File, Source
 _SUGGESTIONS_AT_MOST = 20
 
 
-class _Shared(Groupings):
+class _SharedGroupings(Groupings):
     """Groupings whose ids were found across several files, so that no one file needs them all."""
 
 
@@ -37,7 +37,7 @@ def _numbers_as_text(data: Any, depth: int) -> Any:
     return str(data) if type(data) is int else data
 
 
-def grouped(
+def with_groupings(
     diagrams: Sequence[Diagram],
     source: Source | None,
     given: File | Groupings | None,
@@ -50,7 +50,7 @@ def grouped(
     for diagram in diagrams:
         _require_ids(diagram.groupings, [diagram], "")
     if sidecars is None:
-        sidecars = beside(source.path) if source and source.path else ()
+        sidecars = sidecar_files(source.path) if source and source.path else ()
     files = list(sidecars)
     if given is not None and not isinstance(given, Groupings):
         files.append(Source.of(given))
@@ -63,15 +63,15 @@ def grouped(
     return diagrams
 
 
-def shared(file: File, diagrams: Iterable[Diagram]) -> Groupings:
+def shared_groupings(file: File, diagrams: Iterable[Diagram]) -> Groupings:
     """The groupings in a file that serves all of these diagrams, whichever files they are in."""
     source = Source.of(file)
     groupings = load_groupings(source.document(), source.path)
     _require_ids(groupings, diagrams, source.path)
-    return _Shared(*astuple(groupings, recurse=False))
+    return _SharedGroupings(*astuple(groupings, recurse=False))
 
 
-def beside(path: str) -> Iterator[Source]:
+def sidecar_files(path: str) -> Iterator[Source]:
     """`NAME.groupings.toml`, where NAME is the file's name less up to two extensions."""
     file = Path(path)
     for name in dict.fromkeys((file.name, file.stem, Path(file.stem).stem)):
@@ -80,7 +80,7 @@ def beside(path: str) -> Iterator[Source]:
 
 
 def _require_ids(groupings: Groupings, diagrams: Iterable[Diagram], path: str) -> None:
-    if not isinstance(groupings, _Shared) and (ids := groupings.ids):
+    if not isinstance(groupings, _SharedGroupings) and (ids := groupings.ids):
         known = {element.id for diagram in diagrams for element in diagram.elements}
         if missing := sorted(ids - known)[:_SUGGESTIONS_AT_MOST]:
             raise Refused(*(unknown("grouped id", name, known, path) for name in missing))

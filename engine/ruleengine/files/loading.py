@@ -43,7 +43,7 @@ def load(data: object, kind: type[T], path: str = "", *, extra_keys: bool = Fals
     try:
         return _converter(extra_keys).structure(data, kind)
     except _FAILURES as error:
-        found = (problem for leaf in _leaves(error, ()) for problem in _problems(*leaf, data))
+        found = (problem for leaf in _leaf_errors(error, ()) for problem in _problems(*leaf, data))
         raise Refused(*islice(found, _PROBLEMS_AT_MOST)).in_file(path) from None
 
 
@@ -110,7 +110,7 @@ def _alternatives(kind: Any) -> list[Any]:
     return [each for each in get_args(kind) if each is not NoneType] if is_union else []
 
 
-def _either(converter: cattrs.Converter, value: Any, kind: Any) -> Any:
+def _union(converter: cattrs.Converter, value: Any, kind: Any) -> Any:
     if value is None and NoneType in get_args(kind):
         return None
     for each in _alternatives(kind):
@@ -119,7 +119,7 @@ def _either(converter: cattrs.Converter, value: Any, kind: Any) -> Any:
     raise _WrongValue("type", f"a value of the type {kind}")
 
 
-def _fixed(converter: cattrs.Converter, value: Any, kind: Any) -> tuple[Any, ...]:
+def _fixed_tuple(converter: cattrs.Converter, value: Any, kind: Any) -> tuple[Any, ...]:
     _require(len(value) == len(parts := get_args(kind)), f"a list of {len(parts)}")
     built = []
     for index, (item, part) in enumerate(zip(value, parts, strict=True)):
@@ -190,7 +190,7 @@ def _converter(extra_keys: bool) -> cattrs.Converter:
     def list_hook(kind: Any) -> Any:
         origin, parts = get_origin(kind) or kind, get_args(kind) or (Any, ...)
         if origin is tuple and parts[-1] is not ...:
-            return _guarded(partial(_fixed, converter), kind, list | tuple, "a list")
+            return _guarded(partial(_fixed_tuple, converter), kind, list | tuple, "a list")
         each = cols.list_structure_factory(list[parts[0]], converter)  # type: ignore[valid-type]
         collect = {Sequence: tuple, Set: frozenset}.get(origin, origin)
         return _guarded(
@@ -212,13 +212,13 @@ def _converter(extra_keys: bool) -> cattrs.Converter:
     converter.register_structure_hook_func(lambda kind: kind == Point, _pair)
     converter.register_structure_hook_func(_is_choice, _choice)
     converter.register_structure_hook_func(
-        lambda kind: len(_alternatives(kind)) > 1, partial(_either, converter)
+        lambda kind: len(_alternatives(kind)) > 1, partial(_union, converter)
     )
     converter.register_structure_hook_factory(lambda k: len(_alternatives(k)) == 1, optional_hook)
     return converter
 
 
-def _leaves(error: Exception, steps: Steps) -> Iterator[tuple[Exception, Steps]]:
+def _leaf_errors(error: Exception, steps: Steps) -> Iterator[tuple[Exception, Steps]]:
     """Each single violation in cattrs' tree of errors, with the way to it."""
     if not isinstance(error, cattrs.ClassValidationError | cattrs.IterableValidationError):
         yield error, steps
@@ -226,18 +226,18 @@ def _leaves(error: Exception, steps: Steps) -> Iterator[tuple[Exception, Steps]]
     placed, unplaced = error.group_exceptions()
     for inner, note in placed:
         step = note.name if isinstance(note, cattrs.AttributeValidationNote) else note.index
-        yield from _leaves(inner, (*steps, step))
+        yield from _leaf_errors(inner, (*steps, step))
     for inner in unplaced:
-        yield from _leaves(inner, steps)
+        yield from _leaf_errors(inner, steps)
 
 
 def _problems(error: Exception, steps: Steps, data: Any) -> Iterator[Problem]:
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
         for key in sorted(map(str, error.extra_fields)):
-            stray = unknown(
+            problem = unknown(
                 "key", key, signature(error.cl).parameters.keys() - _not_stored(error.cl)
             )
-            yield _located("additionalProperties", stray.message, stray.fixes[0], steps, data)
+            yield _located("additionalProperties", problem.message, problem.fixes[0], steps, data)
     elif isinstance(error, KeyError):
         yield _located("required", f'"{steps[-1]}" is missing', "add it", steps[:-1], data)
     elif isinstance(error, _WrongValue):
@@ -261,7 +261,7 @@ def _located(keyword: str, message: str, fix: str, steps: Steps, data: Any) -> P
         data = _part(data, step)
         pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
         annotated += f"/{step}"
-        if isinstance(data, Mapping) and (key := next((k for k in data if _names(k)), None)):
+        if isinstance(data, Mapping) and (key := next((k for k in data if _is_id_key(k)), None)):
             subject = str(data[key])
             annotated += f' ({key}: "{subject}")'
     return Problem(
@@ -274,5 +274,5 @@ def _located(keyword: str, message: str, fix: str, steps: Steps, data: Any) -> P
     )
 
 
-def _names(key: object) -> bool:
+def _is_id_key(key: object) -> bool:
     return key == "id" or str(key).endswith("_id")

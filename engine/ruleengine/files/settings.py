@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Self
 from attrs import Factory, evolve, field, frozen
 
 from .._model import RuleSettings
+from .allowed_folders import is_allowed
 from .definitions import Definition
-from .fence import within
 from .loading import load
 from .source import Source
 
@@ -143,7 +143,7 @@ class Settings:
 def nearest_file(folder: str | os.PathLike[str]) -> tuple[Path, object] | None:
     """The file whose settings govern a folder, with those settings as plain data."""
     start = Path(os.path.abspath(folder))
-    for place in takewhile(within, (start, *start.parents)):
+    for place in takewhile(is_allowed, (start, *start.parents)):
         if os.path.isfile(file := place / "ruleengine.toml"):
             return file, Source.read(file).toml()
         if os.path.isfile(file := place / "pyproject.toml"):

@@ -14,7 +14,7 @@ from attrs import field, frozen
 
 from .. import limits
 from .._problems import Refused
-from .fence import admit
+from .allowed_folders import require_allowed
 
 TOO_LARGE = "input/too-large"
 UNREAD = "input/unread"
@@ -29,7 +29,7 @@ class Source:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Source":
         name = os.fspath(path)
-        admit(name)
+        require_allowed(name)
         try:
             with open(name, "rb") as file:
                 size = os.fstat(file.fileno()).st_size

@@ -9,12 +9,12 @@ from ..editing.board import Board
 from ..editing.draft import Change
 from ..editing.promises import breaks_lock, is_distorted
 
-_NARROW = 10
-_SQUEEZE = 0.8
-_FRINGE = 2
+_NARROW_GAP = 10
+_KEPT_SHARE = 0.8
+_ALLOWED_OVERLAP = 2
 
 
-def spoils(board: Board, changes: Sequence[Change[Item]]) -> bool:
+def breaks_a_promise(board: Board, changes: Sequence[Change[Item]]) -> bool:
     """A lock is broken, an icon is distorted, or a pill is off its link."""
     return any(
         breaks_lock(*change) or is_distorted(*change) or _strands_a_pill(board, *change)
@@ -25,28 +25,28 @@ def spoils(board: Board, changes: Sequence[Change[Item]]) -> bool:
 def covers_text(board: Board, changes: Sequence[Change[Item]]) -> bool:
     return any(
         _covers(new, other) > _covers(old, other)
-        for old, new, other in _meetings(board, changes)
+        for old, new, other in _new_neighbours(board, changes)
         if not board.is_link_label(other)  # That can slide away.
     )
 
 
-def squeezes(board: Board, changes: Sequence[Change[Item]]) -> bool:
+def narrows_a_gap(board: Board, changes: Sequence[Change[Item]]) -> bool:
     """A box has closed in on a neighbour, so that a narrow gap is markedly narrower."""
-    for old, new, other in _meetings(board, changes):
+    for old, new, other in _new_neighbours(board, changes):
         before, now = (_gap(board.box(each), board.box(other)) for each in (old, new))
-        if other.role != "text" and before > 0 and now < _SQUEEZE * min(before, _NARROW):
+        if other.role != "text" and before > 0 and now < _KEPT_SHARE * min(before, _NARROW_GAP):
             return True
     return False
 
 
-def _meetings(
+def _new_neighbours(
     board: Board, changes: Sequence[Change[Item]]
 ) -> Iterator[tuple[Element, Element, Element]]:
     """Each element with a new box, before and after, with each unchanged one near it."""
     changed = {change.new.id for change in changes}
     for old, new in changes:
         if isinstance(old, Element) and isinstance(new, Element) and old.box != new.box:
-            for other in board.near(board.box(new).grown(_NARROW)):
+            for other in board.near(board.box(new).grown(_NARROW_GAP)):
                 if isinstance(other, Element) and other.id not in changed:
                     yield old, new, other
 
@@ -56,7 +56,7 @@ def _covers(element: Element, other: Element) -> bool:
     if other.role == "node" and not other.lettering.caption:
         return False
     box, label = element.box, other.label_box
-    return element.role == "node" and bool(box and label and _gap(box, label) < -_FRINGE)
+    return element.role == "node" and bool(box and label and _gap(box, label) < -_ALLOWED_OVERLAP)
 
 
 def _gap(a: Box, b: Box) -> float:

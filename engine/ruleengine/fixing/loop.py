@@ -20,7 +20,7 @@ from ..editing.budget import Budget, is_tangled
 from ..editing.promises import badness, faults
 from ..editing.revision import Revision
 from ..files.source import File, Source
-from .pages import Page, Workshop, may_mend
+from .context import FixContext, JudgedPage, may_mend
 from .passes import one_pass
 from .planning import Step
 from .suggestions import suggestions
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 PASSES = 3
 
-_EXCUSES: Mapping[Stop, str] = {
+_STOP_REASONS: Mapping[Stop, str] = {
     "pass-limit": f"the limit of {PASSES} passes was reached; fix again",
     "work-limit": "the limit on work was reached",
 }
@@ -73,36 +73,37 @@ def correct(
 
 @define(slots=False)
 class _Progress:
-    """Of one diagram."""
+    """How far the fix of one diagram has got."""
 
-    pages: list[Page]
+    pages: list[JudgedPage]
     """As it was found, and after each pass that was kept."""
     edits: list[Edit] = Factory(list)
     stopped: Stop = "pass-limit"
-    excuse: str = ""
+    why_left_alone: str = ""
 
-    def gains_by(self, page: Page) -> bool:
+    def is_improved_by(self, page: JudgedPage) -> bool:
         return badness(page.report.findings) < badness(self.pages[-1].report.findings)
 
-    def take(self, steps: list[Step], page: Page, is_cut_short: bool) -> bool:
-        """Keep a pass if it is a gain, and else stop.
+    def keep_if_better(self, steps: list[Step], page: JudgedPage, is_cut_short: bool) -> bool:
+        """Keep a pass if it leaves fewer faults. Otherwise, record why the fix stops.
 
-        Short of a limit that turns on the bytes alone, so a second fix stops where the first did.
+        Unless a limit is reached, this depends only on the file's bytes. That is why a second fix
+        stops at once.
         """
-        if is_gain := self.gains_by(page):
+        if is_better := self.is_improved_by(page):
             self.pages.append(page)
             self.edits += _edits(steps)
         if is_cut_short:
             self.stopped = "work-limit"
-        elif not is_gain:
+        elif not is_better:
             earlier = {each.report.signature for each in self.pages[:-1]}
             self.stopped = "cycle" if page.report.signature in earlier else "stall"
-        return is_gain
+        return is_better
 
     def correction(self) -> Correction:
         first, last = self.pages[0], self.pages[-1]
         left = faults(last.report.findings)
-        # A finding that lives on with other subjects beside its first is not mended.
+        # A finding is not mended if a new one of the same rule is about its first subject.
         altered = {
             (rule, id) for rule, _, ids in left - faults(first.report.findings) for id in ids
         }
@@ -114,7 +115,9 @@ class _Progress:
             mended=mended,
             eased=Counter(sorted(rule for rule, _, _ in eased)),
             edits=scaled(tuple(self.edits), first.pixel),
-            suggestions=suggestions(first.diagram, self.edits, first.pixel) if self.excuse else (),
+            suggestions=suggestions(first.diagram, self.edits, first.pixel)
+            if self.why_left_alone
+            else (),
             passes=len(self.pages) - 1,
             stopped="done" if is_done else self.stopped,
             reasons=tuple(map(self._reason, last.report.findings)),
@@ -130,9 +133,11 @@ class _Progress:
             return "it has no automatic repair"
         if not may_mend(finding, self.pages[-1]):
             return "a copy of a reference is not tidied"
-        if not self.excuse and not self.locked.isdisjoint(finding.subjects):
+        if not self.why_left_alone and not self.locked.isdisjoint(finding.subjects):
             return "no repair was found that leaves what is locked in place"
-        return self.excuse or _EXCUSES.get(self.stopped, "no repair was found that does no harm")
+        return self.why_left_alone or _STOP_REASONS.get(
+            self.stopped, "no repair was found that does no harm"
+        )
 
 
 class _CannotWrite(Exception):
@@ -146,10 +151,10 @@ class _Loop:
         self, engine: Engine, source: Source, inputs: Mapping[str, Any], baseline: "Baseline | None"
     ) -> None:
         self._format, diagrams = engine.read_with_format(source)
-        self._workshop = Workshop(engine, inputs, self._format.edits, baseline)
+        self._context = FixContext(engine, inputs, self._format.edits, baseline)
         self._source = source
         self._last_written: tuple[object, Source] = None, source
-        pages = self._workshop.open(diagrams, source, self._without_own_render(diagrams))
+        pages = self._context.open(diagrams, source, self._without_own_render(diagrams))
         self._progress = {index: _Progress([page]) for index, page in pages.items()}
         for index, page in pages.items():
             if is_tangled(page.diagram, page.report):
@@ -161,15 +166,15 @@ class _Loop:
             return None
         unedited = {index: Revision(diagram) for index, diagram in enumerate(diagrams)}
         try:
-            bare = self._workshop.engine.read(_write(self._format, self._source, unedited))
+            bare = self._context.engine.read(_write(self._format, self._source, unedited))
         except _CannotWrite:
             return None
         return None if any(diagram.rendered for diagram in bare) else bare
 
     def run(self) -> Fixed:
-        chosen = {index: each for index, each in self._progress.items() if not each.excuse}
+        chosen = {index: each for index, each in self._progress.items() if not each.why_left_alone}
         try:
-            source = self._passes(chosen)
+            source = self._run_passes(chosen)
         except _CannotWrite as reason:
             source = self._source
             self._leave_alone(chosen, str(reason))
@@ -178,30 +183,35 @@ class _Loop:
             evolve(each.pages[-1].report, stalled=correction.stopped in ("stall", "cycle"))
             for each, correction in zip(self._progress.values(), corrections, strict=True)
         )
-        engine = self._workshop.engine
+        engine = self._context.engine
         result = Result(engine.profile.name, reports, tuple(engine.registry.problems))
         return Fixed(source.data, source.data != self._source.data, result, corrections)
 
-    def _passes(self, going: Mapping[int, _Progress]) -> Source:
+    def _run_passes(self, active: Mapping[int, _Progress]) -> Source:
         source = self._source
         for _ in range(PASSES):
-            pages = _latest(going)
-            ended = self._pass(source, pages)
-            is_spent = self._workshop.budget.is_spent
-            going = {i: each for i, each in going.items() if each.take(*ended[i], is_spent)}
-            if going:
-                source = self._written(source, pages, {i: ended[i][0] for i in going})
+            pages = _latest(active)
+            ended = self._run_pass(source, pages)
+            is_spent = self._context.budget.is_spent
+            active = {
+                i: each for i, each in active.items() if each.keep_if_better(*ended[i], is_spent)
+            }
+            if active:
+                source = self._written(source, pages, {i: ended[i][0] for i in active})
         # Only a further pass can tell whether it is worth telling the user to fix again.
-        for index, (_, page) in self._pass(source, _latest(going)).items():
-            if going[index].stopped == "pass-limit" and not going[index].gains_by(page):
-                going[index].stopped = "stall"
+        for index, (_, page) in self._run_pass(source, _latest(active)).items():
+            if active[index].stopped == "pass-limit" and not active[index].is_improved_by(page):
+                active[index].stopped = "stall"
         if source is not self._source and len(self._progress) > 1:
-            for index, page in self._workshop.in_file(source, _latest(self._progress)).items():
+            for index, page in self._context.refreshed(source, _latest(self._progress)).items():
                 self._progress[index].pages[-1] = page
         return source
 
-    def _pass(self, source: Source, pages: dict[int, Page]) -> dict[int, tuple[list[Step], Page]]:
-        passes = {index: one_pass(self._workshop, page) for index, page in pages.items()}
+    def _run_pass(
+        self, source: Source, pages: dict[int, JudgedPage]
+    ) -> dict[int, tuple[list[Step], JudgedPage]]:
+        """Run each page's pass in step, so that one write and one read serve them all."""
+        passes = {index: one_pass(self._context, page) for index, page in pages.items()}
         answers: Mapping[int, Any] = dict.fromkeys(passes)
         ended = {}
         while answers:
@@ -215,19 +225,19 @@ class _Loop:
         return ended
 
     def _read_back(
-        self, source: Source, pages: Mapping[int, Page], steps: Mapping[int, Sequence[Step]]
-    ) -> dict[int, Page]:
+        self, source: Source, pages: Mapping[int, JudgedPage], steps: Mapping[int, Sequence[Step]]
+    ) -> dict[int, JudgedPage]:
         try:
-            return self._workshop.read_back(source, pages, steps)
+            return self._context.read_back(source, pages, steps)
         except Refused as refusal:
             raise _CannotWrite(
                 f"the edited file is refused: {refusal.problems[0].message}"
             ) from None
 
     def _written(
-        self, source: Source, pages: Mapping[int, Page], steps: Mapping[int, Sequence[Step]]
+        self, source: Source, pages: Mapping[int, JudgedPage], steps: Mapping[int, Sequence[Step]]
     ) -> Source:
-        """The steps that a pass keeps are mostly those that it tried last."""
+        """The file with these steps made. The last result is cached: a pass mostly keeps it."""
         if self._last_written[0] != (source, steps):
             edits = {
                 index: Revision(
@@ -238,16 +248,16 @@ class _Loop:
             self._last_written = (source, steps), _write(self._format, source, edits)
         return self._last_written[1]
 
-    def _leave_alone(self, chosen: Mapping[int, _Progress], excuse: str) -> None:
-        """Only say what the edits would be."""
-        self._workshop.budget = Budget()
+    def _leave_alone(self, chosen: Mapping[int, _Progress], why_left_alone: str) -> None:
+        """Plan the edits for a file that cannot be written, so that they can be suggested."""
+        self._context.budget = Budget()
         for index, progress in chosen.items():
             page = progress.pages[0]
-            edits = _edits(self._workshop.plan(page, page.report.findings))
-            self._progress[index] = _Progress([page], edits, "left-alone", excuse)
+            edits = _edits(self._context.plan(page, page.report.findings))
+            self._progress[index] = _Progress([page], edits, "left-alone", why_left_alone)
 
 
-def _latest(progress: Mapping[int, _Progress]) -> dict[int, Page]:
+def _latest(progress: Mapping[int, _Progress]) -> dict[int, JudgedPage]:
     return {index: each.pages[-1] for index, each in progress.items()}
 
 

@@ -12,10 +12,10 @@ from ..output.terminal import printable
 from ..reading.signatures import ZIP
 from ..reading.zips import Zip
 
-_UNENDED = "\n\\ No newline at end of file\n"
+_NO_FINAL_NEWLINE = "\n\\ No newline at end of file\n"
 
 
-class _Stretch(NamedTuple):
+class _ChangedLines(NamedTuple):
     """Some lines of the old text, and those that stand in their place in the new."""
 
     old: range
@@ -31,12 +31,12 @@ def readable(source: Source, data: bytes, context: int = 3) -> str:
     old, new = Zip(source.data), Zip(data)
     diffs = []
     for name in new.changed_since(old):
-        part = Source(f"{source.path}/{name}", _spread(old.read(name)))
-        diffs.append(_diff(part, _spread(new.read(name)), context))
+        part = Source(f"{source.path}/{name}", _one_tag_per_line(old.read(name)))
+        diffs.append(_diff(part, _one_tag_per_line(new.read(name)), context))
     return "".join(diffs)
 
 
-def _spread(part: bytes) -> bytes:
+def _one_tag_per_line(part: bytes) -> bytes:
     return part.replace(b"><", b">\n<")
 
 
@@ -52,10 +52,10 @@ def _diff(source: Source, data: bytes, context: int) -> str:
     groups = _grouped(_changes(old, new), context)
     hunks = (_hunk(changes, old, new, context) for changes in groups)
     lines = chain((f"--- {name}\n", f"+++ {name}\n"), *hunks)
-    return "".join(line if line.endswith("\n") else line + _UNENDED for line in lines)
+    return "".join(line if line.endswith("\n") else line + _NO_FINAL_NEWLINE for line in lines)
 
 
-def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[_Stretch]:
+def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[_ChangedLines]:
     """What lies between the runs of equal lines."""
     from rapidfuzz.distance import Levenshtein
 
@@ -64,13 +64,13 @@ def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[_Stretch]:
     in_old = in_new = 0
     for run in runs:
         if (in_old, in_new) != (run.a, run.b):
-            yield _Stretch(range(in_old, run.a), range(in_new, run.b))
+            yield _ChangedLines(range(in_old, run.a), range(in_new, run.b))
         in_old, in_new = run.a + run.size, run.b + run.size
 
 
-def _grouped(changes: Iterator[_Stretch], context: int) -> list[list[_Stretch]]:
+def _grouped(changes: Iterator[_ChangedLines], context: int) -> list[list[_ChangedLines]]:
     """Changes whose context would meet go in one hunk."""
-    groups: list[list[_Stretch]] = []
+    groups: list[list[_ChangedLines]] = []
     for change in changes:
         if not groups or change.old.start - groups[-1][-1].old.stop > 2 * context:
             groups.append([])
@@ -79,7 +79,7 @@ def _grouped(changes: Iterator[_Stretch], context: int) -> list[list[_Stretch]]:
 
 
 def _hunk(
-    changes: list[_Stretch], old: Sequence[str], new: Sequence[str], context: int
+    changes: list[_ChangedLines], old: Sequence[str], new: Sequence[str], context: int
 ) -> Iterator[str]:
     first, last = changes[0], changes[-1]
     before, after = min(context, first.old.start), min(context, len(old) - last.old.stop)

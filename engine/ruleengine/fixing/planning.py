@@ -18,27 +18,27 @@ from ..editing.board import Board, extents
 from ..editing.budget import Budget, OutOfWork, size_of
 from ..editing.draft import Change
 from ..editing.promises import Fault, is_bent
-from .harm import covers_text, spoils, squeezes
+from .harm import breaks_a_promise, covers_text, narrows_a_gap
 
-Judge = Callable[[Diagram], Sequence[Violation]]
+LocalJudge = Callable[[Diagram], Sequence[Violation]]
 
 _REACH = 12  # Rules about clearance look this far from an item.
 _PROPOSALS_TRIED = 10
-_FOR_A_TRIAL, _FOR_A_FINDING = 30, 3  # In units of the budget.
+_WORK_PER_TRIAL, _WORK_PER_FINDING = 30, 3  # In units of the budget.
 
 
 class Step(NamedTuple):
     """Edits that stand or fall together."""
 
     findings: tuple[Violation, ...]
-    """Those that they are meant to mend. A step with none only gives way to the others."""
+    """What the edits should mend. Empty for a step that only makes way for other steps."""
     edits: tuple[Edit, ...]
     touched: frozenset[str]
     """The ids of all that they change."""
     relies_on: frozenset[str]
     """The ids of the elements that its new routes were planned to end at."""
     is_tidying: bool = False
-    """It is a matter of neatness, so it must not cost a straight link or a gap."""
+    """It only makes things neater, so it may not bend a straight link or narrow a gap."""
 
 
 class Planner:
@@ -55,7 +55,7 @@ class Planner:
         diagram: Diagram,
         report: Report,
         registry: Registry,
-        judge: Judge,
+        judge: LocalJudge,
         budget: Budget,
         supported: Supported,
         banned: Collection[Hashable] = (),
@@ -64,7 +64,7 @@ class Planner:
         self._registry, self._judge, self._budget = registry, judge, budget
         self._supported, self._banned = supported, banned
         self._reshaped: set[str] = set()
-        self._ambiguous = _ids_used_twice(diagram)
+        self._duplicate_ids = _ids_used_twice(diagram)
 
     def plan(self, findings: Sequence[Violation]) -> Iterator[Step]:
         """A page repair goes first, then direct edits, then the repairs of single findings.
@@ -77,27 +77,29 @@ class Planner:
         with suppress(OutOfWork):
             yield from self._page_steps([f for f in findings if f.rule not in ranks])
             for finding in sorted(single, key=lambda f: ranks.get(f.rule, -1)):
-                with _crash_told(finding.rule):
-                    yield from filter(None, map(self._best_step, _parts(finding)))
+                with _refusing_on_crash(finding.rule):
+                    yield from filter(None, map(self._best_step, _split_by_subject(finding)))
 
     def _page_steps(self, findings: Sequence[Violation]) -> Iterator[Step]:
-        """Those of the first page repair that has any."""
+        """The steps of the first page repair that yields any."""
         for repair, rules in self._registry.page_repairs.items():
             own = [
-                f for f in findings if f.rule in rules and self._ambiguous.isdisjoint(f.subjects)
+                f
+                for f in findings
+                if f.rule in rules and self._duplicate_ids.isdisjoint(f.subjects)
             ]
             about = defaultdict(list)
             for finding in own:
                 for subject in finding.subjects:
                     about[subject].append(finding)
-            with _crash_told(own[0].rule if own else ""):
+            with _refusing_on_crash(own[0].rule if own else ""):
                 for edits in filter(self._allows, repair(own, self._board) if own else ()):
                     changes = self._board.apply(edits)
                     if self._is_forbidden(changes):
                         self._board.undo(changes)
                         continue
                     mended = {f.identity: f for _, new in changes for f in about[new.id]}
-                    yield self._kept(tuple(mended.values()), edits, changes)
+                    yield self._record_step(tuple(mended.values()), edits, changes)
             if self._reshaped:
                 return
 
@@ -116,7 +118,7 @@ class Planner:
                 break
         if best is None:
             return None
-        step = self._kept((finding,), best, self._board.apply(best))
+        step = self._record_step((finding,), best, self._board.apply(best))
         return step._replace(is_tidying=self._is_tidying(finding))
 
     def _cost(self, finding: Violation, edits: Sequence[Edit]) -> float:
@@ -124,9 +126,8 @@ class Planner:
         with self._board.trying(edits) as changes:
             if self._is_forbidden(changes) or covers_text(self._board, changes):
                 return inf
-            is_untidy = any(is_bent(*change) for change in changes) or squeezes(
-                self._board, changes
-            )
+            bends_a_link = any(is_bent(*change) for change in changes)
+            is_untidy = bends_a_link or narrows_a_gap(self._board, changes)
             if is_untidy and self._is_tidying(finding):
                 return inf
             moved = [change for change in changes if _is_reshaped(*change)]
@@ -148,13 +149,15 @@ class Planner:
         id = "" if isinstance(edit, DropComments) else edit[0]
         table = self._board.links if hasattr(edit, "link") else self._board.elements
         item = table.get(id) or self._board.links.get(id)
-        is_locked = id in self._ambiguous or (item and "locked" in item.traits)
+        is_locked = id in self._duplicate_ids or (item and "locked" in item.traits)
         return is_supported(edit, self._supported) and not is_locked
 
     def _is_forbidden(self, changes: Sequence[Change[Item]]) -> bool:
-        return any(new.id in self._ambiguous for _, new in changes) or spoils(self._board, changes)
+        return any(new.id in self._duplicate_ids for _, new in changes) or breaks_a_promise(
+            self._board, changes
+        )
 
-    def _kept(
+    def _record_step(
         self, findings: tuple[Violation, ...], edits: Sequence[Edit], changes: list[Change[Item]]
     ) -> Step:
         self._reshaped |= {new.id for old, new in changes if _is_reshaped(old, new)}
@@ -164,11 +167,11 @@ class Planner:
         return Step(findings, tuple(edits), touched, frozenset(a.element for a in anchors if a))
 
     def _faults_around(self, items: list[Item]) -> set[Fault]:
-        """Those that are about these items, as the board stands."""
+        """The faults that involve these items, as the board stands now."""
         if not items:
             return set()
         found = self._judge(part := self._neighbourhood(items))
-        self._budget.spend(_FOR_A_TRIAL + size_of(part) + _FOR_A_FINDING * len(found))
+        self._budget.spend(_WORK_PER_TRIAL + size_of(part) + _WORK_PER_FINDING * len(found))
         ids = {item.id for item in items}
         return {finding.identity for finding in found if not ids.isdisjoint(finding.subjects)}
 
@@ -195,7 +198,7 @@ class Planner:
 
 
 @contextmanager
-def _crash_told(rule: str) -> Iterator[None]:
+def _refusing_on_crash(rule: str) -> Iterator[None]:
     try:
         yield
     except OutOfWork:
@@ -212,13 +215,13 @@ def _ids_used_twice(diagram: Diagram) -> set[str]:
 
 
 def ban_key(edits: Sequence[Edit]) -> Hashable:
-    """Where moving an element did harm, moving it a little further is likely to do so too."""
+    """What bans edits that did harm. For a lone move, all moves of that element are banned."""
     first, *rest = edits
     return first.element if isinstance(first, Move) and not rest else tuple(edits)
 
 
-def _parts(finding: Violation) -> list[Violation]:
-    """Where each subject is at fault on its own, each is mended on its own."""
+def _split_by_subject(finding: Violation) -> list[Violation]:
+    """One finding for each subject of a grouped finding, so that each is mended on its own."""
     edits: dict[object, list[Edit]] = defaultdict(list)
     for edit in finding.edits:
         edits[next(iter(edit), None)].append(edit)

@@ -11,21 +11,21 @@ from ..editing.draft import Draft
 from ..reading.arithmetic import turned
 
 _NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,20})?", re.ASCII)
-_UNSEEN = 0.5  # A change of less than this many pixels is not worth a word.
+_LEAST_CHANGE = 0.5  # A change of less than this many pixels is not worth a word.
 _POINTS_PER_PIXEL = 72 / 96
 
 
 def suggestions(diagram: Diagram, edits: Sequence[Edit], pixel: float) -> tuple[str, ...]:
-    """All edits to one box, or to one route, are told as one.
+    """Sentences for the edits. All edits to one box, or to one route, make one sentence.
 
     The diagram and the edits are in pixels, each of which is `pixel` units in the file.
     """
-    adviser = _Adviser(diagram, edits, _Ruler(diagram, pixel))
-    return tuple(dict.fromkeys(adviser.sentences()))
+    instructions = _Instructions(diagram, edits, _EditorUnits(diagram, pixel))
+    return tuple(dict.fromkeys(instructions.sentences()))
 
 
-class _Ruler:
-    """Lengths and places as the editor shows them, which a reader says in the properties."""
+class _EditorUnits:
+    """Lengths and places as the editor shows them, going by the diagram's properties."""
 
     def __init__(self, diagram: Diagram, pixel: float) -> None:
         stated = diagram.properties
@@ -33,7 +33,7 @@ class _Ruler:
         self._unit = stated.get("unit", "px" if pixel == 1 else "units")
         self._pixels = _numbers(stated.get("unit-pixels", ""), [1 / pixel])[0] or 1
         is_upward = stated.get("origin") == "bottom-left"
-        self._floor = diagram.canvas[1] if is_upward and diagram.canvas else None
+        self._page_bottom = diagram.canvas[1] if is_upward and diagram.canvas else None
         # Enough decimals to tell a pixel from the next.
         self._decimals = len(str(int(self._pixels))) if self._pixels > 1 else 0
 
@@ -42,17 +42,19 @@ class _Ruler:
 
     def place(self, point: Point) -> str:
         x, y = point
-        return f"X {self.length(x)}, Y {self.length(y if self._floor is None else self._floor - y)}"
+        if self._page_bottom is not None:
+            y = self._page_bottom - y
+        return f"X {self.length(x)}, Y {self.length(y)}"
 
     def shift(self, dx: float, dy: float) -> str:
         ways = (dx, "right" if dx > 0 else "left"), (dy, "down" if dy > 0 else "up")
         return " and ".join(
-            f"{self.length(abs(by))} {way}" for by, way in ways if abs(by) >= _UNSEEN
+            f"{self.length(abs(by))} {way}" for by, way in ways if abs(by) >= _LEAST_CHANGE
         )
 
     def anchor(self, element: Element, box: Box) -> Point:
         """The point of a box that the editor gives as its place."""
-        if self._floor is None:
+        if self._page_bottom is None:
             return box.x, box.y
         across, down = _numbers(element.properties.get("pin", ""), [0.5, 0.5])
         pin = box.x + across * box.width, box.y + down * box.height
@@ -66,9 +68,9 @@ def _numbers(text: str, usual: list[float]) -> list[float]:
     return [float(each) for each in found] if is_sound else usual
 
 
-class _Adviser:
-    def __init__(self, diagram: Diagram, edits: Sequence[Edit], ruler: _Ruler) -> None:
-        self._edits, self._ruler, self._after = edits, ruler, Draft(diagram)
+class _Instructions:
+    def __init__(self, diagram: Diagram, edits: Sequence[Edit], units: _EditorUnits) -> None:
+        self._edits, self._units, self._after = edits, units, Draft(diagram)
         self._elements, self._links = dict(self._after.elements), dict(self._after.links)
         self._names = Counter(called(element) for element in diagram.elements)
         self._after.apply(edits)
@@ -83,7 +85,7 @@ class _Adviser:
             match edit:
                 case SetRoute(link) if link in self._links:
                     yield self._routing(self._after.links[link])
-                case MoveLabel(link, dx, dy) if shift := self._ruler.shift(dx, dy):
+                case MoveLabel(link, dx, dy) if shift := self._units.shift(dx, dy):
                     yield f"Move the label of {self._called(link)} {shift}"
                 case SetStyle(item, key, value):
                     setting = key.replace("-", " ")
@@ -96,12 +98,12 @@ class _Adviser:
     def _placing(self, old: Element, new: Element) -> Iterator[str]:
         if not (old.box and new.box):
             return
-        ruler, name = self._ruler, self._called(old.id)
-        place = ruler.place(ruler.anchor(new, new.box))
-        if max(abs(new.box[side] - old.box[side]) for side in (2, 3)) >= _UNSEEN:
-            width, height = map(ruler.length, new.box[2:])
+        units, name = self._units, self._called(old.id)
+        place = units.place(units.anchor(new, new.box))
+        if max(abs(new.box[side] - old.box[side]) for side in (2, 3)) >= _LEAST_CHANGE:
+            width, height = map(units.length, new.box[2:])
             yield f"Resize {name} to {width} wide and {height} high, at {place}"
-        elif shift := ruler.shift(new.box.x - old.box.x, new.box.y - old.box.y):
+        elif shift := units.shift(new.box.x - old.box.x, new.box.y - old.box.y):
             yield f"Move {name} {shift}, to {place}"
 
     def _routing(self, link: Link) -> str:
@@ -109,12 +111,12 @@ class _Adviser:
             return f"Give {self._called(link.id)} its default route"
         start, *bends, end = link.points
         steps = [f"start at {self._end(start, link.source)}"]
-        steps += (f"bend at {self._ruler.place(bend)}" for bend in bends)
+        steps += (f"bend at {self._units.place(bend)}" for bend in bends)
         steps.append(f"end at {self._end(end, link.target)}")
         return f"Reroute {self._called(link.id)}: {'; '.join(steps)}"
 
     def _end(self, point: Point, id: str | None) -> str:
-        element, place = self._after.elements.get(id or ""), self._ruler.place(point)
+        element, place = self._after.elements.get(id or ""), self._units.place(point)
         if not (element and element.box):
             return place
         (x, y), box = point, element.box.upright(element.rotation)
@@ -127,20 +129,23 @@ class _Adviser:
         return f"the {min(gaps, key=gaps.__getitem__)} of {called(element)} ({place})"
 
     def _called(self, id: str) -> str:
-        """A box with no label, or with the label of another, is told by where it is."""
+        """A box with no label, or with the label of another, is identified by its position."""
         item: Item | None = self._elements.get(id) or self._links.get(id)
         if isinstance(item, Link):
             ends = [self._elements.get(end or "") for end in (item.source, item.target)]
-            told = (f" {way} {called(e)}" for way, e in zip(("from", "to"), ends, strict=True) if e)
-            return f"the link{f' {called(item)}' * bool(item.name or not any(ends))}{''.join(told)}"
+            phrases = (
+                f" {way} {called(e)}" for way, e in zip(("from", "to"), ends, strict=True) if e
+            )
+            name = f" {called(item)}" if item.name or not any(ends) else ""
+            return f"the link{name}{''.join(phrases)}"
         if not isinstance(item, Element):
             return id
         if not item.box or (item.name and self._names[called(item)] == 1):
             return called(item)
-        return f"{called(item)} (now at {self._ruler.place(self._ruler.anchor(item, item.box))})"
+        return f"{called(item)} (now at {self._units.place(self._units.anchor(item, item.box))})"
 
     def _value(self, key: str, value: str) -> str:
         """An editor that measures in inches or millimetres sets type in points."""
-        if key == "font-size" and self._ruler.is_physical:
+        if key == "font-size" and self._units.is_physical:
             return f"{float(value) * _POINTS_PER_PIXEL:.3g} pt"
         return value

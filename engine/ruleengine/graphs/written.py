@@ -33,7 +33,7 @@ class Mention(NamedTuple):
 
 
 @frozen
-class _Node:
+class _WrittenNode:
     name: str = ""
     kind: str = ""
     id: str = ""
@@ -51,7 +51,7 @@ class _Node:
 
 
 @frozen
-class _Edge:
+class _WrittenEdge:
     source: str
     target: str
     meaning: str
@@ -69,9 +69,9 @@ class _Unresolved:
 
 
 @frozen
-class _File:
-    nodes: tuple[_Node, ...]
-    edges: tuple[_Edge, ...] = ()
+class _GraphFile:
+    nodes: tuple[_WrittenNode, ...]
+    edges: tuple[_WrittenEdge, ...] = ()
     contains: tuple[tuple[str, ...], ...] = ()
     evidence: Mapping[str, Any] = Factory(dict)
     unresolved: tuple[_Unresolved, ...] = ()
@@ -83,7 +83,7 @@ def load_graph(document: Mapping[str, Any], *, sourced: bool) -> Diagram:
     If it is `sourced` every edge must cite evidence, which becomes the property "evidence" of the
     item that cites it. If it is not, nothing may. `mention_of` gives what it says of each element.
     """
-    file = load({key: _spelled_out(key, value) for key, value in document.items()}, _File)
+    file = load({key: _spelled_out(key, value) for key, value in document.items()}, _GraphFile)
     file = _placed_by_contains(file)
     evidence_faults = _citation_faults(file) if sourced else _stray_evidence(file)
     problems = [
@@ -99,9 +99,9 @@ def load_graph(document: Mapping[str, Any], *, sourced: bool) -> Diagram:
 
 def mention_of(element: Element) -> Mention:
     """Of an element that `load_graph` made."""
-    said = element.properties
-    flags = "id" in said, said.get("inside"), "ambiguous" in said
-    return Mention(said.get("key", element.name), element.name, *flags)
+    properties = element.properties
+    flags = "id" in properties, properties.get("inside"), "ambiguous" in properties
+    return Mention(properties.get("key", element.name), element.name, *flags)
 
 
 def _spelled_out(key: str, value: Any) -> Any:
@@ -111,7 +111,7 @@ def _spelled_out(key: str, value: Any) -> Any:
     return [{_SHORT_FORMS[key]: each} if isinstance(each, str) else each for each in value]
 
 
-def _placed_by_contains(file: _File) -> _File:
+def _placed_by_contains(file: _GraphFile) -> _GraphFile:
     """A name that `contains` puts in several containers is a node in each of them."""
     parents = defaultdict(list)
     for pair in dict.fromkeys(tuple(map(plain, pair)) for pair in file.contains if len(pair) == 2):
@@ -131,7 +131,7 @@ def _placed_by_contains(file: _File) -> _File:
     return evolve(file, nodes=tuple(nodes), contains=tuple(contains))
 
 
-def _rows(file: _File) -> dict[str, list[int]]:
+def _rows(file: _GraphFile) -> dict[str, list[int]]:
     """The nodes that each name may mean. A bare name serves where it is no node's key."""
     by_key, by_word = defaultdict(list), defaultdict(list)
     for row, node in enumerate(file.nodes):
@@ -140,10 +140,10 @@ def _rows(file: _File) -> dict[str, list[int]]:
     return {**by_word, **by_key}
 
 
-def _name_faults(file: _File) -> Iterator[Fault]:
+def _name_faults(file: _GraphFile) -> Iterator[Fault]:
     if not file.nodes:
         yield "empty", "/nodes", "a graph with no nodes proves nothing", "list its nodes"
-    declared, keys = _rows(file), dict[str, _Node]()
+    declared, keys = _rows(file), dict[str, _WrittenNode]()
     for index, node in enumerate(file.nodes):
         place, first = f"/nodes/{index}", keys.setdefault(node.called, node)
         if not node.word:
@@ -168,7 +168,7 @@ def _name_faults(file: _File) -> Iterator[Fault]:
             yield "unknown-node", pointer, f'"{name}" is not a node', 'list it under "nodes"'
 
 
-def _mentions(file: _File) -> Iterator[tuple[str, str | None]]:
+def _mentions(file: _GraphFile) -> Iterator[tuple[str, str | None]]:
     for key in ("edges", "unresolved"):
         for index, edge in enumerate(getattr(file, key)):
             yield f"/{key}/{index}/source", edge.source
@@ -179,14 +179,14 @@ def _mentions(file: _File) -> Iterator[tuple[str, str | None]]:
         yield from ((f"/contains/{index}/{place}", name) for place, name in enumerate(pair))
 
 
-def _citations(file: _File) -> Iterator[tuple[str, str | None]]:
+def _citations(file: _GraphFile) -> Iterator[tuple[str, str | None]]:
     for key in ("nodes", "edges"):
         for index, entry in enumerate(getattr(file, key)):
             if key == "edges" or entry.evidence is not None:
                 yield f"/{key}/{index}", entry.evidence
 
 
-def _citation_faults(file: _File) -> Iterator[Fault]:
+def _citation_faults(file: _GraphFile) -> Iterator[Fault]:
     for pointer, cited in _citations(file):
         if cited is None:
             yield "no-evidence", pointer, "the edge cites no evidence", 'give it an "evidence" id'
@@ -195,26 +195,26 @@ def _citation_faults(file: _File) -> Iterator[Fault]:
             yield "unknown-evidence", f"{pointer}/evidence", cause, "add it there"
 
 
-def _stray_evidence(file: _File) -> Iterator[Fault]:
+def _stray_evidence(file: _GraphFile) -> Iterator[Fault]:
     if file.evidence or any(cited is not None for _, cited in _citations(file)):
         cause = "evidence belongs to the expected graph only"
         yield "copied", "/evidence", cause, "transcribe the picture, without seeing that graph"
 
 
-def _cited(entry: _Node | _Edge, file: _File) -> dict[str, str]:
+def _cited(entry: _WrittenNode | _WrittenEdge, file: _GraphFile) -> dict[str, str]:
     if entry.evidence is None:
         return {}
     return {"evidence": f"{entry.evidence}: {file.evidence[entry.evidence]}"}
 
 
-def _elements(file: _File, rows: Mapping[str, list[int]], sourced: bool) -> Iterator[Element]:
+def _elements(file: _GraphFile, rows: Mapping[str, list[int]], sourced: bool) -> Iterator[Element]:
     ends = {plain(end) for edge in file.edges for end in (edge.source, edge.target)}
     ambiguous = {row for end in ends if len(rows[end]) > 1 for row in rows[end]}
     parents = {rows[plain(child)][-1]: plain(parent) for parent, child in file.contains}
     for row, node in enumerate(file.nodes):
         inside = file.nodes[rows[plain(node.inside)][0]].called if node.inside else ""
-        said = {"key": node.called, "inside": inside, "id": node.id}
-        said["ambiguous"] = node.word if row in ambiguous else ""
+        properties = {"key": node.called, "inside": inside, "id": node.id}
+        properties["ambiguous"] = node.word if row in ambiguous else ""
         # An expected node may be inside another at any depth, so that states no parent.
         parent = parents.get(row, "" if sourced else inside)
         yield Element(
@@ -222,13 +222,16 @@ def _elements(file: _File, rows: Mapping[str, list[int]], sourced: bool) -> Iter
             name=node.word,
             box=None,
             parent=f"node-{rows[parent][0]}" if parent else None,
-            properties={key: value for key, value in said.items() if value} | _cited(node, file),
+            properties={key: value for key, value in properties.items() if value}
+            | _cited(node, file),
             **_WRITTEN,
         )
 
 
-def _links(file: _File, ids: Mapping[str, str]) -> Iterator[Link]:
-    def link(name: str, entry: _Edge | _Unresolved, directed: bool, **properties: str) -> Link:
+def _links(file: _GraphFile, ids: Mapping[str, str]) -> Iterator[Link]:
+    def link(
+        name: str, entry: _WrittenEdge | _Unresolved, directed: bool, **properties: str
+    ) -> Link:
         source, target = (ids.get(plain(end or "")) for end in (entry.source, entry.target))
         fields = {"name": entry.meaning, "directed": directed, "properties": properties, **_WRITTEN}
         return Link(id=name, source=source, target=target, **fields)

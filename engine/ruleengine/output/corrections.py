@@ -12,7 +12,9 @@ from .json import dumps, finding_data, result_data
 from .terminal import counted, opening, painted, printable
 
 
-class Entry(NamedTuple):
+class FixReport(NamedTuple):
+    """The verdict on one diagram after a fix, with what the fix did to it."""
+
     report: Report
     correction: Correction
     diff: str | None = None
@@ -21,7 +23,7 @@ class Entry(NamedTuple):
     """The diagram as it was, as SVG, if it was changed and a picture was asked for."""
 
 
-def as_json(result: Result, entries: Sequence[Entry]) -> str:
+def as_json(result: Result, entries: Sequence[FixReport]) -> str:
     data = result_data(result)
     for report, (_, correction, patch, _) in zip(data["reports"], entries, strict=True):
         report["fix"] = correction_data(correction) | ({} if patch is None else {"diff": patch})
@@ -41,7 +43,7 @@ def correction_data(correction: Correction) -> dict[str, Any]:
     }
 
 
-def as_text(result: Result, entries: Sequence[Entry], is_trial: bool, colour: bool) -> str:
+def as_text(result: Result, entries: Sequence[FixReport], is_trial: bool, colour: bool) -> str:
     paged = {entry.report.path for entry in entries if entry.report.index}
     lines = [line for each in entries for line in _lines(each, each.report.path in paged, colour)]
     mended = sum(len(entry.correction.mended) for entry in entries)
@@ -57,7 +59,7 @@ def as_text(result: Result, entries: Sequence[Entry], is_trial: bool, colour: bo
     return "\n".join((*lines, "", text.render(remaining, colour, is_brief=mended > 0)))
 
 
-def _lines(entry: Entry, is_paged: bool, colour: bool) -> Iterator[str]:
+def _lines(entry: FixReport, is_paged: bool, colour: bool) -> Iterator[str]:
     report = entry.report
     page = f" ({report.name or report.index})" if is_paged else ""
     place = painted(opening(f"{report.path}{page}:"), "bold", colour)
@@ -74,7 +76,7 @@ def _lines(entry: Entry, is_paged: bool, colour: bool) -> Iterator[str]:
         yield from (f"  {n}. {printable(each)}" for n, each in enumerate(suggestions, 1))
 
 
-def _with_reasons(entry: Entry) -> Report:
+def _with_reasons(entry: FixReport) -> Report:
     findings = (
         f._replace(fixable=False, message=f"{f.message} (left: {reason})") if f.fixable else f
         for f, reason in zip(entry.report.findings, entry.correction.reasons, strict=True)

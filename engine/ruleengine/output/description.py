@@ -35,7 +35,7 @@ def describe(diagram: Diagram) -> str:
         "Exception branches or dashed connections": (
             _edge(edge, names) for edge in graph.edges if edge.exception
         ),
-        "Uncertain connections": (_doubt(*each, names) for each in graph.unresolved),
+        "Uncertain connections": (_uncertain_connection(*each, names) for each in graph.unresolved),
         "Legend": (_quoted(item.name) for item in legend if item.name.strip()),
         "Other text": (
             _remark(element, graph, names)
@@ -117,7 +117,7 @@ def _edge(edge: Edge, names: Names) -> str:
     return f"Between {min(ends)} and {max(ends)}, {ways}{_labelled(edge.meaning)}"
 
 
-def _doubt(connection: Connection, reason: str, names: Names) -> str:
+def _uncertain_connection(connection: Connection, reason: str, names: Names) -> str:
     ends = connection.source, connection.target
     start, end = (names.get(thing.id if thing else "", "something unknown") for thing in ends)
     course = f"From {start} to {end}" if connection.link.directed else f"Between {start} and {end}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .._report import Result
 from . import text
-from .places import checkout, relative, told
+from .places import checkout, relative, with_correction
 from .terminal import counted, printable, some
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
@@ -24,7 +24,7 @@ def _annotations(result: Result) -> Iterator[str]:
     for report in result.reports:
         file, page = _file(report.path), f" in {report.name}" if report.name else ""
         for f in report.findings:
-            yield _command(_LEVELS[f.severity], file, f.line, f.rule + page, told(f))
+            yield _command(_LEVELS[f.severity], file, f.line, f.rule + page, with_correction(f))
         for rule, kind, reason in report.not_run:
             if kind == "crashed":
                 yield _command("error", file, None, f"{rule} crashed{page}", reason)

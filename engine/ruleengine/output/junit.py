@@ -8,7 +8,7 @@ from .._problems import Problem
 from .._report import Report, Result, Violation
 from . import GENERATOR
 from .markup import escaped
-from .places import told
+from .places import with_correction
 
 # The schema by which Jenkins's xUnit plugin validates has no count of skipped cases at the root.
 _ROOT_TOTALS = {"failures": "failure", "errors": "error"}
@@ -73,7 +73,7 @@ def _cases(report: Report) -> Iterator[_Case]:
 
 def _line(finding: Violation) -> str:
     place = f" at line {finding.line}" if finding.line else ""
-    return f"{finding.severity}{place}: {told(finding)}"
+    return f"{finding.severity}{place}: {with_correction(finding)}"
 
 
 def _totals(cases: Iterable[_Case], outcomes: Mapping[str, str]) -> str:

@@ -19,6 +19,6 @@ def checkout() -> str:
     return os.environ.get("GITHUB_WORKSPACE") or os.curdir
 
 
-def told(finding: Violation) -> str:
+def with_correction(finding: Violation) -> str:
     """A finding with its correction."""
     return f"{finding.message}; {finding.correction}" if finding.correction else finding.message

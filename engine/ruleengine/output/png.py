@@ -10,8 +10,8 @@ from .._report import Report, Violation
 from .drawing import FONTS, framed_drawing
 
 _LONGEST_SIDE = 2000  # In pixels. Hosts of models refuse or shrink a picture that is larger.
-_MOST_ZOOM = 2  # Words of the usual 12 pixels gain nothing from more.
-_LAST_FONT = "DejaVu Sans"  # What a Linux server has, if it has any.
+_MAX_ZOOM = 2  # Words of the usual 12 pixels gain nothing from more.
+_FALLBACK_FONT = "DejaVu Sans"  # What a Linux server has, if it has any.
 
 
 def pinned(report: Report) -> list[Violation]:
@@ -32,10 +32,10 @@ def picture(report: Report) -> bytes:
 
 
 def _rasterised(svg: str, page: Box) -> bytes:
-    zoom = min(_MOST_ZOOM, _LONGEST_SIDE / max(page.width, page.height))
+    zoom = min(_MAX_ZOOM, _LONGEST_SIDE / max(page.width, page.height))
     width, height = (max(round(side * zoom), 1) for side in (page.width, page.height))
     sized = svg.replace("<svg ", f'<svg width="{width}" height="{height}" ', 1)
-    return svg_to_bytes(sized, background="#FFFFFF", sans_serif_family=_LAST_FONT)
+    return svg_to_bytes(sized, background="#FFFFFF", sans_serif_family=_FALLBACK_FONT)
 
 
 @cache

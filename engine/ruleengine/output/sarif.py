@@ -14,7 +14,7 @@ from .._rule import Rule
 from .._version import __version__
 from . import GENERATOR
 from .json import dumps
-from .places import checkout, relative, told
+from .places import checkout, relative, with_correction
 from .terminal import printable
 
 Data = dict[str, Any]
@@ -77,7 +77,7 @@ def _results(uri: str, report: Report, seen: Counter[str]) -> Iterator[Data]:
             # GitHub ignores suppressions, and would fail a pull request on a waived error.
             "level": "note" if reason else _LEVELS[finding.severity],
             "message": _message(
-                f"Waived ({reason}): {finding.message}" if reason else told(finding)
+                f"Waived ({reason}): {finding.message}" if reason else with_correction(finding)
             ),
             "suppressions": waivers,  # SARIF 3.27.23: every result has the list, or none does.
             "locations": [_location(uri, finding.line)],

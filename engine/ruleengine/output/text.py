@@ -11,7 +11,7 @@ from .._report import IN_THE_BASELINE, Accepted, Report, Result
 from .terminal import counted, opening, painted, printable, some
 
 Painter = Callable[[str, str], str]
-Excuse = tuple[str, str, str]
+NotRunLine = tuple[str, str, str]
 """A path, a tag such as `partial[overlap]`, and why those rules did not judge it all."""
 
 
@@ -23,13 +23,13 @@ def render(
     not_run: bool = False,
     is_brief: bool = False,
 ) -> str:
-    """If it fails or `is_brief`, a baseline's findings are only counted: they would bury news."""
+    """If it fails or `is_brief`, baselined findings are only counted, so new ones stand out."""
     reports = (
         map(_without_baseline, result.reports) if is_brief or not result.ok else result.reports
     )
     paint = partial(painted, colour=colour)
     paged = {report.path for report in result.reports if report.index}
-    shared, repeated = _shared_notes(result), _repeated_excuses(result)
+    shared, repeated = _shared_notes(result), _repeated_not_run_lines(result)
     lines = [
         line
         for report in reports
@@ -74,7 +74,7 @@ def _shared_notes(result: Result) -> list[str]:
     return [note for note, count in tally.items() if count == len(result.reports) > 1]
 
 
-def _excuses(report: Report) -> Iterator[Excuse]:
+def _not_run_lines(report: Report) -> Iterator[NotRunLine]:
     rules = defaultdict(list)
     for entry in report.not_run:
         if entry.kind != "not-supplied":
@@ -82,9 +82,9 @@ def _excuses(report: Report) -> Iterator[Excuse]:
     return ((report.path, f"{kind}[{', '.join(ids)}]", why) for (kind, why), ids in rules.items())
 
 
-def _repeated_excuses(result: Result) -> dict[Excuse, int]:
+def _repeated_not_run_lines(result: Result) -> dict[NotRunLine, int]:
     """What limits several diagrams of a file alike is said once for that file."""
-    tally = Counter(excuse for report in result.reports for excuse in _excuses(report))
+    tally = Counter(line for report in result.reports for line in _not_run_lines(report))
     return {each: n for each, n in tally.items() if n > 2 and each[1].startswith("partial")}
 
 
@@ -92,7 +92,7 @@ def _report_lines(
     report: Report,
     paged: bool,
     shared: list[str],
-    repeated: Container[Excuse],
+    repeated: Container[NotRunLine],
     paint: Painter,
     receipt: bool,
 ) -> Iterator[str]:
@@ -108,7 +108,7 @@ def _report_lines(
             yield f"  {paint('help:', 'good')} {printable(f.correction)}"
     for f, reason in report.waived:
         yield line(f.line, "dim", f"waived[{f.rule}]", f"{f.message} ({reason})")
-    for _, tag, reason in (each for each in _excuses(report) if each not in repeated):
+    for _, tag, reason in (each for each in _not_run_lines(report) if each not in repeated):
         yield line(None, "error" if tag.startswith("crashed") else "dim", tag, reason)
     yield from (line(None, "dim", "note", note) for note in _notes(report) if note not in shared)
     if report.stalled:

@@ -22,12 +22,12 @@ _SUBJECTS_AT_MOST = 12
 _GEOMETRY = ("id", "name", "parent", "box", "rotation", "label_box", "source", "target", "points")
 
 
-def cut(key: str, entries: Sequence[Any], limit: int) -> Answer:
+def truncated(key: str, entries: Sequence[Any], limit: int) -> Answer:
     """The first entries under `key`, with the number that were left out. Nothing if it is empty."""
-    return _filled({key: entries[:limit], f"more_{key}": max(len(entries) - limit, 0)})
+    return _without_empty({key: entries[:limit], f"more_{key}": max(len(entries) - limit, 0)})
 
 
-def _filled(data: Mapping[str, Any]) -> Answer:
+def _without_empty(data: Mapping[str, Any]) -> Answer:
     return {key: value for key, value in data.items() if value}
 
 
@@ -40,20 +40,21 @@ def verdict(
     findings.sort(key=lambda finding: _SEVERITIES.index(finding["severity"]))
     tally = Counter(finding["severity"] for finding in findings)
     entries = (e for report in result.reports for e in report.not_run if e.kind != "not-supplied")
-    doubts = dict[str, dict[str, None]]()  # For each reason, its rules in order and each once.
+    not_judged = dict[str, dict[str, None]]()  # For each reason, its rules in order and each once.
     for entry in entries:
-        doubts.setdefault(f"{entry.kind}: {entry.reason}", {})[entry.rule] = None
+        not_judged.setdefault(f"{entry.kind}: {entry.reason}", {})[entry.rule] = None
+    gaps = [f"{reason} ({', '.join(rules)})" for reason, rules in not_judged.items()]
     return {
         "ok": result.ok,
         "profile": result.profile,
         "diagrams": len(result.reports),
         "errors": tally["error"],
         "warnings": tally["warning"],
-        **_filled({"waived": sum(len(report.waived) for report in result.reports)}),
-        **cut("findings", findings, limit),
-        **cut("not_judged", [f"{why} ({', '.join(r)})" for why, r in doubts.items()], limit),
-        **cut("failures", [str(problem) for problem in result.failures], limit),
-        **cut("unread", [str(problem) for problem in result.unread], limit),
+        **_without_empty({"waived": sum(len(report.waived) for report in result.reports)}),
+        **truncated("findings", findings, limit),
+        **truncated("not_judged", gaps, limit),
+        **truncated("failures", [str(problem) for problem in result.failures], limit),
+        **truncated("unread", [str(problem) for problem in result.unread], limit),
         **pictures,
     }
 
@@ -70,7 +71,7 @@ def _pictures(result: Result) -> tuple[Answer, dict[int, int]]:
         return {"no_picture": str(refusal)}, {}
     pins = {id(finding): n for report in shown for n, finding in enumerate(png.pinned(report), 1)}
     indexes = [report.index for report in reports]
-    return cut("pictures", indexes, _PICTURES_AT_MOST) | {IMAGES: images}, pins
+    return truncated("pictures", indexes, _PICTURES_AT_MOST) | {IMAGES: images}, pins
 
 
 def repairs(result: Result, corrections: Sequence[Correction], limit: int) -> Answer:
@@ -81,7 +82,7 @@ def repairs(result: Result, corrections: Sequence[Correction], limit: int) -> An
         for report, each in zip(result.reports, corrections, strict=True)
         for sentence in each.suggestions
     ]
-    return cut("mended", mended, limit) | cut("suggestions", suggested, limit)
+    return truncated("mended", mended, limit) | truncated("suggestions", suggested, limit)
 
 
 def _findings(
@@ -90,15 +91,15 @@ def _findings(
     for number, report in enumerate(result.reports):
         place = _place(report) if len(result.reports) > 1 else {}
         for at, finding in enumerate(report.findings):
-            told = place | _filled({"pin": pins.get(id(finding))}) | _finding(finding)
+            entry = place | _without_empty({"pin": pins.get(id(finding))}) | _finding(finding)
             if corrections:
-                yield told | {"remains": corrections[number].reasons[at]}
+                yield entry | {"remains": corrections[number].reasons[at]}
             else:
-                yield told | _filled({"fixable": finding.fixable})
+                yield entry | _without_empty({"fixable": finding.fixable})
 
 
 def _place(report: Report) -> Answer:
-    return _filled({"path": report.path}) | {"diagram": report.index}
+    return _without_empty({"path": report.path}) | {"diagram": report.index}
 
 
 def _finding(finding: Violation) -> Answer:
@@ -106,8 +107,8 @@ def _finding(finding: Violation) -> Answer:
         "rule": finding.rule,
         "severity": finding.severity,
         "message": finding.message,
-        **_filled({"correction": finding.correction, "line": finding.line}),
-        **cut("subjects", finding.subjects, _SUBJECTS_AT_MOST),
+        **_without_empty({"correction": finding.correction, "line": finding.line}),
+        **truncated("subjects", finding.subjects, _SUBJECTS_AT_MOST),
     }
 
 
@@ -119,20 +120,22 @@ def signature(result: Result) -> str:
 
 
 def words(diagram: Diagram, limit: int) -> Answer:
-    return cut("lines", [line for line in describe(diagram).splitlines() if line], limit)
+    return truncated("lines", [line for line in describe(diagram).splitlines() if line], limit)
 
 
 def geometry(diagram: Diagram, ids: Collection[str], limit: int) -> Answer:
     answer: Answer = {}
     for key, items in (("elements", diagram.elements), ("links", diagram.links)):
-        answer |= cut(key, [item for item in items if not ids or item.id in ids], limit)
+        answer |= truncated(key, [item for item in items if not ids or item.id in ids], limit)
         if key in answer:
             answer[key] = list(map(_geometry_of, answer[key]))
     return answer
 
 
 def _geometry_of(item: Item) -> Any:
-    return _rounded(as_data(_filled({name: getattr(item, name, None) for name in _GEOMETRY})))
+    return _rounded(
+        as_data(_without_empty({name: getattr(item, name, None) for name in _GEOMETRY}))
+    )
 
 
 def _rounded(value: Any) -> Any:

@@ -12,7 +12,7 @@ from .._engine import Engine, is_folder
 from .._problems import Refused
 from .._registry import Registry
 from ..batch.project import STANDARD_INPUT, Project
-from ..files.fence import admit
+from ..files.allowed_folders import require_allowed
 from ..files.loading import load
 from ..files.settings import Settings
 from ..files.source import Source
@@ -28,10 +28,10 @@ def project_for(
     registry: Registry, profile: str, strict: bool = False, define: Inline = ""
 ) -> Project:
     if profile:
-        admit(profile)
+        require_allowed(profile)
     definitions = {}
     if define:
-        source = Source.of(_sent("define", define))
+        source = Source.of(_source_or_path("define", define))
         data = source.document()
         # The table may come with its heading, as it stands in the settings, or without.
         stated = load(data if "define" in data else {"define": data}, Settings, source.path).define
@@ -41,11 +41,11 @@ def project_for(
 
 def inputs_for(diagram: str, **files: Inline) -> dict[str, str | Source]:
     """The keyword arguments for `Engine.check` that were given."""
-    sent = {name: _sent(name, value) for name, value in files.items() if value}
+    sent = {name: _source_or_path(name, value) for name, value in files.items() if value}
     return sent | ({"diagram": diagram} if diagram else {})
 
 
-def _sent(name: str, value: Inline) -> str | Source:
+def _source_or_path(name: str, value: Inline) -> str | Source:
     """What was sent along goes by the argument's name in messages. A path stays a path."""
     if not isinstance(value, str):
         return Source(name, Source.of(value).data)

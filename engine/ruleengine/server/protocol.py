@@ -19,9 +19,9 @@ from pydantic import ValidationError
 from .._problems import Problem, Refused, unknown
 from .._registry import Registry
 from .._version import __version__
-from ..files.fence import fenced
+from ..files.allowed_folders import confined_to
 from ..output.json import dumps
-from .answers import IMAGES, Answer, cut
+from .answers import IMAGES, Answer, truncated
 from .tools import Tools
 
 _FAILURES_AT_MOST = 20
@@ -38,8 +38,12 @@ class Server(MCPServer):
     """It reads and writes only under these resolved folders."""
 
     def __init__(self, folders: Sequence[Path], registry: Registry) -> None:
-        told = _INSTRUCTIONS.format(first=folders[0], folders=" or ".join(map(str, folders)))
-        super().__init__("ruleengine", instructions=told, version=__version__, log_level="WARNING")
+        instructions = _INSTRUCTIONS.format(
+            first=folders[0], folders=" or ".join(map(str, folders))
+        )
+        super().__init__(
+            "ruleengine", instructions=instructions, version=__version__, log_level="WARNING"
+        )
         self._folders = folders
         self._parameters: dict[str, Collection[str]] = {}
         # Calls run in the order of asking, so a check sees what an earlier fix wrote. One that is
@@ -68,10 +72,11 @@ class Server(MCPServer):
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         """The SDK drops unknown arguments, so that a fix with `dry_run` would write."""
-        if (known := self._parameters.get(name)) and (strays := sorted({*arguments} - {*known})):
-            return _refused(unknown("argument", stray, known) for stray in strays)
+        known = self._parameters.get(name)
+        if known and (extra := sorted({*arguments} - {*known})):
+            return _refused(unknown("argument", each, known) for each in extra)
         try:
-            return await super().call_tool(name, _as_meant(arguments), context)
+            return await super().call_tool(name, _normalised(arguments), context)
         except ToolError as error:
             if not isinstance(cause := error.__cause__, ValidationError):
                 raise
@@ -84,13 +89,13 @@ class Server(MCPServer):
         try:
             if arguments.get("limit", 1) < 1:
                 raise Refused.because("usage/limit", "limit must be 1 or more")
-            with fenced(self._folders):
-                return _said(tool(**arguments))
+            with confined_to(self._folders):
+                return _tool_result(tool(**arguments))
         except Refused as refusal:
             return _refused(refusal.problems)
 
 
-def _as_meant(arguments: dict[str, Any]) -> dict[str, Any]:
+def _normalised(arguments: dict[str, Any]) -> dict[str, Any]:
     """Agents often send null for what they leave out, an index as a number, and JSON as it is."""
     given = {key: value for key, value in arguments.items() if value is not None}
     for key, kind in {"diagram": int, "content": dict}.items():
@@ -100,11 +105,11 @@ def _as_meant(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _refused(problems: Iterable[Problem]) -> CallToolResult:
-    failures = cut("failures", [str(problem) for problem in problems], _FAILURES_AT_MOST)
-    return _said({"ok": False, **failures}, is_error=True)
+    failures = truncated("failures", [str(problem) for problem in problems], _FAILURES_AT_MOST)
+    return _tool_result({"ok": False, **failures}, is_error=True)
 
 
-def _said(answer: Answer, is_error: bool = False) -> CallToolResult:
+def _tool_result(answer: Answer, is_error: bool = False) -> CallToolResult:
     images = answer.pop(IMAGES, ())
     # An agent reads letters, and pays for escapes. Only what UTF-8 cannot hold keeps its escape.
     text = dumps(answer, only_ascii=False).strip().encode(errors="backslashreplace").decode()

@@ -29,15 +29,15 @@ from .arguments import (
     require_a_file,
 )
 
-_REMEMBERED = 1000
-_SUGGESTED = 5
+_MAX_REMEMBERED_CALLS = 1000
+_MAX_UNKNOWN_IDS = 5
 _AT_A_LIMIT = ("pass-limit", "work-limit")
 
 
 class Tools:
     """Plugins stay loaded. Settings and profiles are read on each call, so edits to them count.
 
-    Paths count from the current folder. The caller puts up the fence.
+    Paths count from the current folder. The caller sets the allowed folders.
     """
 
     def __init__(self, registry: Registry) -> None:
@@ -73,7 +73,7 @@ class Tools:
         """
 
         def judge(engine: Engine, source: Source, **inputs: Any) -> tuple[Report, ...]:
-            return _kept(engine.reports(source, **inputs), picture)
+            return _slimmed(engine.reports(source, **inputs), picture)
 
         if picture:
             require_a_file(path)
@@ -82,10 +82,12 @@ class Tools:
         )
         project = project_for(self._registry, profile, strict, define)
         found = each_file(project, path, content, given, judge)
-        result = _judged(project.verdict(report for reports in found for report in reports))
+        result = _require_reports(
+            project.verdict(report for reports in found for report in reports)
+        )
         answer = answers.verdict(result, limit, with_pictures=picture)
         call = hash((path and os.path.realpath(path), profile, *given.items()))
-        return answer | {"stalled": self._repeats(call, result)}
+        return answer | {"stalled": self._is_stalled(call, result)}
 
     def fix(
         self,
@@ -118,7 +120,7 @@ class Tools:
                 replace(source, fixed.data)
             if fixed.changed and patch:
                 diffs.append(_brief_diff(source, fixed.data, content))
-            reports = _kept(fixed.result.reports, picture)
+            reports = _slimmed(fixed.result.reports, picture)
             return evolve(fixed, result=evolve(fixed.result, reports=reports))
 
         if picture:
@@ -128,7 +130,9 @@ class Tools:
         )
         project = project_for(self._registry, profile, strict, define)
         files = each_file(project, path, content, given, mend)
-        result = _judged(project.result(report for file in files for report in file.result.reports))
+        result = _require_reports(
+            project.result(report for file in files for report in file.result.reports)
+        )
         corrections = [correction for file in files for correction in file.corrections]
         changed = [file for file in files if file.changed]
         answer = answers.verdict(result, limit, corrections, with_pictures=picture)
@@ -142,7 +146,7 @@ class Tools:
             # A diff holds each changed line twice, so after a large repair the text is shorter.
             answer.update([min(replies.items(), key=lambda reply: len(reply[1]))])
         paths = [file.result.reports[0].path for file in changed if path]
-        return answer | answers.cut("written" if write else "would_write", paths, limit)
+        return answer | answers.truncated("written" if write else "would_write", paths, limit)
 
     def inspect(
         self,
@@ -163,16 +167,20 @@ class Tools:
         engine, source = opened(self._registry, path, content, "default")
         chosen = engine.prepare(engine.read(source), source, diagram=diagram or None)
         known = {item.id for each, _, _ in chosen for item in (*each.elements, *each.links)}
-        if strays := [name for name in ids if name not in known]:
-            raise Refused(*(unknown("id", name, known) for name in strays[:_SUGGESTED]))
+        if unknown_names := [name for name in ids if name not in known]:
+            raise Refused(
+                *(unknown("id", name, known) for name in unknown_names[:_MAX_UNKNOWN_IDS])
+            )
         show = answers.words if view == "words" and not ids else partial(answers.geometry, ids=ids)
         share = max(limit // len(chosen), 1)
         shown = [{"index": i, "name": each.name} | show(each, limit=share) for each, _, i in chosen]
-        answer = answers.cut("diagrams", shown, limit)
+        answer = answers.truncated("diagrams", shown, limit)
         if picture:
             project = project_for(self._registry, "")
             found = each_file(project, path, content, inputs_for(diagram), Engine.reports)
-            result = _judged(project.verdict(report for reports in found for report in reports))
+            result = _require_reports(
+                project.verdict(report for reports in found for report in reports)
+            )
             answer = answers.verdict(result, limit, with_pictures=True) | answer
         return answer
 
@@ -183,15 +191,15 @@ class Tools:
             registry = project_for(registry, profile).catalogue()
         return {"page": explain(rule, registry)}
 
-    def _repeats(self, call: int, result: Result) -> bool:
+    def _is_stalled(self, call: int, result: Result) -> bool:
         last, now = self._signatures.pop(call, None), answers.signature(result)
         self._signatures[call] = now
-        if len(self._signatures) > _REMEMBERED:
+        if len(self._signatures) > _MAX_REMEMBERED_CALLS:
             del self._signatures[next(iter(self._signatures))]
         return bool(now) and now == last
 
 
-def _kept(reports: Sequence[Report], for_pictures: bool) -> tuple[Report, ...]:
+def _slimmed(reports: Sequence[Report], for_pictures: bool) -> tuple[Report, ...]:
     """A folder's diagrams would fill the memory, so only those that are to be drawn are kept."""
     return tuple(report if for_pictures else evolve(report, diagram=None) for report in reports)
 
@@ -206,7 +214,7 @@ def _brief_diff(source: Source, data: bytes, content: str) -> str:
     return patches.readable(source, data, context=1)
 
 
-def _judged(result: Result) -> Result:
+def _require_reports(result: Result) -> Result:
     if not result.reports:
         raise Refused(*result.failures, *result.unread)
     return result

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import atan2, degrees
 
 from ..._model import Head, Link, Point
-from .pen import INK, at, colour
+from .attributes import INK, colour, coordinates
 
 _ARROW = 9
 _THIN = 1.5
@@ -50,7 +50,9 @@ def heads(link: Link, points: Sequence[Point], paper: str) -> Iterator[str]:
             if head in by
         ):
             angle = degrees(atan2(behind[1] - tip[1], behind[0] - tip[0]))
-            placing = f"translate({at(tip)}) rotate({angle:.0f}) scale({along:.2f} {across:.2f})"
+            placing = (
+                f"translate({coordinates(tip)}) rotate({angle:.0f}) scale({along:.2f} {across:.2f})"
+            )
             yield f'<g transform="{placing}" stroke-width="{width / across:.2f}">{paths}</g>'
 
 

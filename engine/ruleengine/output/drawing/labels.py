@@ -4,7 +4,7 @@ import re
 
 from ..._model import Box, Element, Item, Point, Run
 from ..markup import escaped
-from .pen import colour, placed, turned, view
+from .attributes import box_attributes, colour, rotated, view_box
 
 SIZE = 12
 _TEXT = "#0F172A"
@@ -25,18 +25,20 @@ def label(item: Item, box: Box | None) -> str:
         return ""
     centre = item.label_box.centre
     markup = "".join([_backing(run, centre) for run in runs] + [_run(run, centre) for run in runs])
-    markup = turned(markup, lettering.rotation, centre)
+    markup = rotated(markup, lettering.rotation, centre)
     if not isinstance(item, Element) or item.rotation:
         return markup
     if lettering.clipped and (window := lettering.area or box):
-        markup = f"<svg {placed(window)} {view(window)}>{markup}</svg>"
+        markup = f"<svg {box_attributes(window)} {view_box(window)}>{markup}</svg>"
     return markup
 
 
 def _backing(run: Run, centre: Point) -> str:
     if not run.background:
         return ""
-    return f'<rect {placed(run.box.moved(*centre))} fill="{colour(run.background, "none")}"/>'
+    return (
+        f'<rect {box_attributes(run.box.moved(*centre))} fill="{colour(run.background, "none")}"/>'
+    )
 
 
 def _run(run: Run, centre: Point) -> str:
@@ -76,7 +78,7 @@ def _guess(item: Item, box: Box) -> str:
         for run in block.runs
     )
     looks = f'{_GUESSED} font-size="{size}" text-anchor="middle"'
-    return f"<svg {placed(box)} {view(box)} {looks}>{''.join(lines)}</svg>"
+    return f"<svg {box_attributes(box)} {view_box(box)} {looks}>{''.join(lines)}</svg>"
 
 
 def guess_note(page: Box) -> str:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ..._model import Box, Diagram, Point
 from ..._report import Violation
 from ..._units import scaled
-from .areas import Place, Places
+from .attributes import box_attributes, coordinates
 from .labels import is_guessed
-from .pen import at, placed
+from .locations import Location, Locator
 
 COLOURS = {"error": "#D61440", "warning": "#A85A00", "info": "#1763B8"}
 """Each has a contrast of over 4.5 with white."""
@@ -30,27 +30,29 @@ class Mark(NamedTuple):
     number: int
     """The finding's place among those that were given, from 1."""
     finding: Violation
-    place: Place
+    location: Location
     pin: Box | None
     """None where there is no room for one."""
 
 
 def marks(diagram: Diagram, page: Box, findings: Sequence[Violation], pixel: float) -> list[Mark]:
     """The diagram is in pixels, and the findings in units of which `pixel` make one."""
-    places = Places(diagram)
-    found = [(n, f, places.of(scaled(f, 1 / pixel))) for n, f in enumerate(findings, 1)]
+    locator = Locator(diagram)
+    found = [(n, f, locator.of(scaled(f, 1 / pixel))) for n, f in enumerate(findings, 1)]
     radius = max(page.width, page.height) / _RADII_TO_A_PAGE
-    room = _Room(min(max(radius, _LEAST_RADIUS), _MOST_RADIUS), page)
+    grid = _PinGrid(min(max(radius, _LEAST_RADIUS), _MOST_RADIUS), page)
     for item in (*diagram.elements, *diagram.links):
         if item.drawn and item.label_box:
-            room.take(item.label_box)
+            grid.take(item.label_box)
     for element in diagram.elements:
         if element.drawn and element.box and element.role != "container" and is_guessed(element):
-            room.take(element.box)
-    return [Mark(n, f, place, room.pin(place.areas[0])) for n, f, place in found if place]
+            grid.take(element.box)
+    return [
+        Mark(n, f, location, grid.pin(location.areas[0])) for n, f, location in found if location
+    ]
 
 
-class _Room:
+class _PinGrid:
     """The page as a grid of cells, one radius wide. A pin takes the four round a grid point."""
 
     def __init__(self, radius: float, page: Box) -> None:
@@ -90,9 +92,10 @@ def drawn(marks: Iterable[Mark]) -> Iterator[str]:
     """A group for each mark, with the `key` of its finding in `data-key`."""
     for number, finding, (areas, frame), pin in marks:
         ink, outlines = COLOURS[finding.severity], [area.grown(_CLEARANCE) for area in areas]
-        data = f'data-key="{key(finding)}" data-frame="{at(frame[:2])},{at(frame[2:])}"'
+        corner, size = coordinates(frame[:2]), coordinates(frame[2:])
+        data = f'data-key="{key(finding)}" data-frame="{corner},{size}"'
         yield f'<g class="mark" {data} fill="{ink}" stroke="{ink}" stroke-width="1.5">'
-        yield from (f'<rect {placed(box)} rx="4" fill-opacity="0.07"/>' for box in outlines)
+        yield from (f'<rect {box_attributes(box)} rx="4" fill-opacity="0.07"/>' for box in outlines)
         yield _pin(pin, number, outlines[0]) if pin else ""
         yield "</g>"
 
@@ -102,7 +105,7 @@ def _pin(pin: Box, number: int, area: Box) -> str:
     nearest = min(max(x, area.x), area.right), min(max(y, area.y), area.bottom)
     size = radius * (1.1 if number < 100 else 0.85)
     return (
-        f'<path d="M{at(nearest)} {at((x, y))}"/>'
+        f'<path d="M{coordinates(nearest)} {coordinates((x, y))}"/>'
         f'<g class="pin" stroke="none"><circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"/>'
         f'<text x="{x:.1f}" y="{y + 0.35 * size:.1f}" font-size="{size:.1f}" font-weight="bold"'
         f' fill="#FFFFFF" text-anchor="middle">{number}</text></g>'

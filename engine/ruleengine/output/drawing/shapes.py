@@ -5,22 +5,22 @@ from itertools import pairwise
 from math import dist
 
 from ..._model import Box, Element, Link, Point
+from .attributes import box_attributes, colour, coordinates, rotated, stroke
 from .heads import heads, setbacks
-from .pen import at, colour, placed, stroke, turned
 
 _DIAMOND = (0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)
 _UNKNOWN_FILL, _UNKNOWN_STROKE = "#CBD5E1", "#94A3B8"
 
 
 def outline(element: Element, box: Box) -> str:
-    """An element without its label. A fill that is not known is a veil, which hides nothing."""
+    """An element without its label. An unknown fill is drawn translucent, to hide nothing."""
     paint, solid = element.paint, element.role in ("node", "attachment")
     fill = colour(paint.fill, _UNKNOWN_FILL if solid else "none")
     opacity = paint.opacity if paint.fill else 0.35
     looks = f'fill="{fill}" {stroke(paint, "none" if element.role == "text" else _UNKNOWN_STROKE)}'
     if opacity < 1:
         looks += f' fill-opacity="{opacity:g}"'
-    figure = turned(f"<{_figure(element, box)} {looks}/>", element.rotation, box.centre)
+    figure = rotated(f"<{_figure(element, box)} {looks}/>", element.rotation, box.centre)
     return figure + _header(element, box)
 
 
@@ -33,7 +33,7 @@ def _header(element: Element, box: Box) -> str:
     if not (spans_one_way and box.holds(strip, 1)):
         return ""
     fill = colour(runs[0].background, "none")
-    return f'<rect {placed(strip)} fill="{fill}" {stroke(element.paint, _UNKNOWN_STROKE)}/>'
+    return f'<rect {box_attributes(strip)} fill="{fill}" {stroke(element.paint, _UNKNOWN_STROKE)}/>'
 
 
 def _figure(element: Element, box: Box) -> str:
@@ -41,10 +41,14 @@ def _figure(element: Element, box: Box) -> str:
         x, y = box.centre
         return f'ellipse cx="{x:.1f}" cy="{y:.1f}" rx="{box.width / 2:g}" ry="{box.height / 2:g}"'
     if corners := _DIAMOND if element.shape == "diamond" else element.polygon:
-        points = (at((box.x + x * box.width, box.y + y * box.height)) for x, y in corners)
+        points = (coordinates((box.x + x * box.width, box.y + y * box.height)) for x, y in corners)
         return f'polygon points="{" ".join(points)}"'
     radius = min(element.corner_radius, box.width / 2, box.height / 2)
-    return f'rect {placed(box)} rx="{radius:.1f}"' if radius > 0 else f"rect {placed(box)}"
+    return (
+        f'rect {box_attributes(box)} rx="{radius:.1f}"'
+        if radius > 0
+        else f"rect {box_attributes(box)}"
+    )
 
 
 def route(link: Link, paper: str) -> str:
@@ -55,32 +59,34 @@ def route(link: Link, paper: str) -> str:
     for tip, behind, by in (0, 1, before), (-1, -2, after):
         share = by / dist(points[tip], points[behind])
         points[tip] = _between(points[tip], points[behind], min(share, 0.9))
-    return f'<path d="{_course(link, points)}" fill="none" {stroke(link.paint)}/>{ends}'
+    return f'<path d="{_path_data(link, points)}" fill="none" {stroke(link.paint)}/>{ends}'
 
 
 def unknown_route(source: Box, target: Box) -> str:
     """A faint hint that two elements are linked, by a route that the file does not tell."""
     start, end = source.facing(target.centre), target.facing(source.centre)
     looks = f'fill="none" stroke="{_UNKNOWN_STROKE}" stroke-dasharray="1 3"'
-    return f'<path d="M{at(start)} {at(end)}" {looks}/>'
+    return f'<path d="M{coordinates(start)} {coordinates(end)}" {looks}/>'
 
 
-def _course(link: Link, points: Sequence[Point]) -> str:
+def _path_data(link: Link, points: Sequence[Point]) -> str:
     if link.curved and len(controls := link.points[1:-1]) > 0:
         joints = [*(_between(a, b, 0.5) for a, b in pairwise(controls)), points[-1]]
-        curves = (f"Q{at(a)} {at(b)}" for a, b in zip(controls, joints, strict=True))
-        return f"M{at(points[0])}{''.join(curves)}"
+        curves = (
+            f"Q{coordinates(a)} {coordinates(b)}" for a, b in zip(controls, joints, strict=True)
+        )
+        return f"M{coordinates(points[0])}{''.join(curves)}"
     if link.corner_radius > 0:
         bends = zip(points, points[1:], points[2:], strict=False)
         rounded = (_rounded(*bend, link.corner_radius) for bend in bends)
-        return f"M{at(points[0])}{''.join(rounded)}L{at(points[-1])}"
-    return "M" + " ".join(map(at, points))
+        return f"M{coordinates(points[0])}{''.join(rounded)}L{coordinates(points[-1])}"
+    return "M" + " ".join(map(coordinates, points))
 
 
 def _rounded(before: Point, corner: Point, after: Point, radius: float) -> str:
     start = _between(corner, before, min(radius / dist(corner, before), 0.5))
     end = _between(corner, after, min(radius / dist(corner, after), 0.5))
-    return f"L{at(start)}Q{at(corner)} {at(end)}"
+    return f"L{coordinates(start)}Q{coordinates(corner)} {coordinates(end)}"
 
 
 def _between(a: Point, b: Point, share: float) -> Point:

@@ -10,7 +10,7 @@ from ..._fixed import Correction
 from ..._model import Diagram, Severity
 from ..._report import Report, Result, Violation
 from ..._rule import Measured, Rule
-from ..corrections import Entry
+from ..corrections import FixReport
 from ..drawing import drawing, marks
 from ..terminal import counted, printable
 
@@ -29,25 +29,27 @@ def with_drawing(report: Report) -> Report:
 
 
 def picture(diagram: Diagram, findings: Iterable[Violation]) -> str:
-    """The gravest findings come first, so that their pins get the nearest places."""
-    return drawing(diagram, sorted(findings, key=_gravity))
+    """Errors come first, so that their pins get the nearest places."""
+    return drawing(diagram, sorted(findings, key=_severity_rank))
 
 
-def _gravity(finding: Violation) -> int:
+def _severity_rank(finding: Violation) -> int:
     return get_args(Severity).index(finding.severity)
 
 
 def run_data(result: Result, rules: Mapping[str, Rule]) -> dict[str, Any]:
-    return _data(result, rules, [Entry(report, Correction()) for report in result.reports])
+    return _data(result, rules, [FixReport(report, Correction()) for report in result.reports])
 
 
 def fix_data(
-    result: Result, rules: Mapping[str, Rule], entries: Sequence[Entry], is_trial: bool
+    result: Result, rules: Mapping[str, Rule], entries: Sequence[FixReport], is_trial: bool
 ) -> dict[str, Any]:
     return _data(result, rules, entries) | {"isFix": True, "isTrial": is_trial}
 
 
-def _data(result: Result, rules: Mapping[str, Rule], entries: Sequence[Entry]) -> dict[str, Any]:
+def _data(
+    result: Result, rules: Mapping[str, Rule], entries: Sequence[FixReport]
+) -> dict[str, Any]:
     reports = list(map(_report, entries, _page_names([entry.report for entry in entries])))
     cited = {f["rule"] for r in reports for f in (*r["findings"], *r["mended"], *r["waived"])}
     return {
@@ -76,7 +78,7 @@ def _page_names(reports: Sequence[Report]) -> Iterator[str]:
             yield printable(f"{report.name} {report.index + 1}".lstrip())
 
 
-def _report(entry: Entry, page: str) -> dict[str, Any]:
+def _report(entry: FixReport, page: str) -> dict[str, Any]:
     report, fix = entry.report, entry.correction
     facts = {key: value for key, value in report.facts.items() if isinstance(value, str | bool)}
     notes = [f"Left: {reason}" for reason in fix.reasons] or [""] * len(report.findings)
@@ -117,7 +119,7 @@ def _findings(noted: Iterable[Noted], names: Counter[str], tone: str = "") -> li
             "line": finding.line,
             "note": printable(note),
         }
-        for finding, note in sorted(noted, key=lambda pair: _gravity(pair[0]))
+        for finding, note in sorted(noted, key=lambda pair: _severity_rank(pair[0]))
     ]
 
 

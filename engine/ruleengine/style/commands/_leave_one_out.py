@@ -21,15 +21,15 @@ _SETTINGS = ("retry_margin", "against", "hints", "keep_target", "stop_at_failure
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("testing a library").add_argument
     add("--leave-one-out", metavar="DIR", help="try to make each template from the others")
-    explained = "a near miss is this close to --min-score (default: 8, of 90)"
-    add("--retry-margin", type=_shared.points, metavar="S", help=explained)
+    help_text = "a near miss is this close to --min-score (default: 8, of 90)"
+    add("--retry-margin", type=_shared.points, metavar="S", help=help_text)
     add("--against", choices=("target", "corpus", "both"), help="default: target")
-    for flag, name, value, explained in (
+    for flag, name, value, help_text in (
         ("--no-hints", "hints", False, "do not narrow the choice to the three nearest templates"),
         ("--keep-target", "keep_target", True, "let a template be chosen for itself"),
         ("--stop-at-failure", "stop_at_failure", True, "run no more trials once one has failed"),
     ):
-        add(flag, dest=name, action="store_const", const=value, help=explained)
+        add(flag, dest=name, action="store_const", const=value, help=help_text)
     add("--previous", metavar="REPORT", help="repeat the trials of this JSON report that failed")
     add("--only", action="append", metavar="CLASS", help="of those, only the ones of this class")
 
@@ -71,8 +71,8 @@ def _targets(templates: list["Template"], options: Namespace) -> list["Template"
             raise Refused.because("usage/required", "--only needs --previous REPORT")
         return templates
     wanted = options.only or [verdict for verdict in VERDICTS if verdict != "passed"]
-    if strays := [name for name in wanted if name not in VERDICTS]:
-        raise Refused(*(unknown("class", name, VERDICTS) for name in strays))
+    if unknown_names := [name for name in wanted if name not in VERDICTS]:
+        raise Refused(*(unknown("class", name, VERDICTS) for name in unknown_names))
     earlier = verdicts_in(Source.read(options.previous))
     if not (targets := [each for each in templates if earlier.get(each.path) in wanted]):
         message = f"no template of this folder was {' or '.join(wanted)} in it"

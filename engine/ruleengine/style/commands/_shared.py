@@ -11,8 +11,8 @@ from ...output.json import VERSION, dumps, problem_data
 
 
 def add_top(parser: ArgumentParser) -> None:
-    explained = "show the best N (default: %(default)s)"
-    parser.add_argument("--top", type=common.count, default=5, metavar="N", help=explained)
+    help_text = "show the best N (default: %(default)s)"
+    parser.add_argument("--top", type=common.count, default=5, metavar="N", help=help_text)
 
 
 def points(text: str) -> float:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     add = parser.add_argument
     add("candidate", nargs="?", metavar="CANDIDATE", help="a file, or - for standard input")
-    explained = "files or folders (default: the bundled templates)"
-    add("references", nargs="*", metavar="REFERENCE", help=explained)
+    help_text = "files or folders (default: the bundled templates)"
+    add("references", nargs="*", metavar="REFERENCE", help=help_text)
     _shared.add_top(parser)
     add("--min-score", type=_shared.points, metavar="S", help="fail if the best is lower")
     add("--score", action="store_true", help="print only the best score")

@@ -38,8 +38,8 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
     add("--diagram-type", metavar="TYPE", help="only diagrams of this type")
     add("--rule", choices=("strict", "historical"), default="strict", help="how gaps are taken")
     add("--no-auto-content", action="store_true", help="promote no furniture unasked")
-    for flag, (name, explained) in _REPEATABLE.items():
-        add(flag, metavar=name, action="append", default=[], help=f"{explained}; repeatable")
+    for flag, (name, help_text) in _REPEATABLE.items():
+        add(flag, metavar=name, action="append", default=[], help=f"{help_text}; repeatable")
     common.add_jobs(parser)
 
 

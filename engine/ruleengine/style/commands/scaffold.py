@@ -27,8 +27,8 @@ _ESCAPES = {r"\n": "\n", r"\=": "=", r"\\": "\\"}
 def configure(parser: ArgumentParser, registry: Registry) -> None:
     add = parser.add_argument
     add("request", nargs="*", metavar="REQUEST", help="what to show (default: standard input)")
-    explained = "a folder of templates; may be repeated (default: the bundled ones)"
-    add("--references", action="append", default=[], metavar="DIR", help=explained)
+    help_text = "a folder of templates; may be repeated (default: the bundled ones)"
+    add("--references", action="append", default=[], metavar="DIR", help=help_text)
     add("--template", metavar="NAME", help="take this one, whatever the request")
     add(
         "--output",
@@ -36,8 +36,8 @@ def configure(parser: ArgumentParser, registry: Registry) -> None:
         metavar="FILE",
         help="copy it here; without this, only the ranking is shown",
     )
-    explained = r"replace a label, or one line of a label; may be repeated; \n breaks a line"
-    add("--relabel", action="append", type=_pair, default=[], metavar="OLD=NEW", help=explained)
+    help_text = r"replace a label, or one line of a label; may be repeated; \n breaks a line"
+    add("--relabel", action="append", type=_pair, default=[], metavar="OLD=NEW", help=help_text)
     add("--name", help="rename the first page")
     add("--force", action="store_true", help="overwrite the output")
     add("--dry-run", action="store_true", help="check everything, and write nothing")

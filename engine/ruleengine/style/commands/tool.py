@@ -18,8 +18,8 @@ def compare(
 
     `references` are files or folders; by default the bundled templates. The best come first.
     """
-    from ...files.fence import fenced
-    from ...server.answers import cut
+    from ...files.allowed_folders import confined_to
+    from ...server.answers import truncated
     from ...server.arguments import opened
     from ..likeness.library import Library
     from ..likeness.templates import BUNDLED
@@ -28,11 +28,11 @@ def compare(
     if references:
         library = Library(*references, engine=engine)
     else:
-        with fenced([BUNDLED.resolve()]):
+        with confined_to([BUNDLED.resolve()]):
             library = Library(engine=engine)
     ranking = [
         {"reference": t.path if references else t.name, "score": got.score, "diffs": got.diffs}
         for t, got in library.rank(source)
     ]
     failures = [str(problem) for problem in library.failures]
-    return cut("ranking", ranking, limit) | cut("failures", failures, limit)
+    return truncated("ranking", ranking, limit) | truncated("failures", failures, limit)

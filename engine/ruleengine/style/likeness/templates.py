@@ -109,8 +109,8 @@ def _metadata_in(folder: str) -> Mapping[str, Metadata]:
         return {}
     entries = load(Source.read(path).json(), _MetadataFile, path).templates
     present = set(os.listdir(folder or os.curdir)) - {METADATA}
-    if strays := [name for name in entries if name not in present]:
-        raise Refused(*(_unknown_template(name, present, path) for name in strays))
+    if unknown_names := [name for name in entries if name not in present]:
+        raise Refused(*(_unknown_template(name, present, path) for name in unknown_names))
     return entries
 
 

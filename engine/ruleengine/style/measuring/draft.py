@@ -98,7 +98,7 @@ def census(*inputs: Input, sampling: Sampling = _DEFAULTS, jobs: int | None = 1)
         if page.notation:
             technologies[page.notation][page.notation_kind] += 1
     plain = base_population(pages, evolve(sampling, technology=None, diagram_type=None))
-    kinds = sorted(member.page.kind for member in plain.members if member.way != "drawing")
+    kinds = sorted(member.page.kind for member in plain.members if member.origin != "drawing")
     if base := base_notation(pages):
         technologies[base].update(kinds)
     return {
@@ -143,16 +143,16 @@ def _with_scope(learned: Learned, scope: Table) -> Learned:
 
 def _population_evidence(population: Population, sampling: Sampling) -> Table:
     members = population.members
-    ways = defaultdict(list)
+    origins = defaultdict(list)
     for member in members:
-        ways[member.way].append(member.page.title)
-    furnished = [m for m in members if m.way != "drawing" and m.is_mostly_one_furniture]
+        origins[member.origin].append(member.page.title)
+    furnished = [m for m in members if m.origin != "drawing" and m.is_mostly_one_furniture]
     account = {
         "diagrams": len(members),
         "technology": population.technology,
         "diagram_type": sampling.diagram_type,
         "stereotype_prefix": population.concept and common_prefix([m.neighbours for m in members]),
-        "attributed": dict(ways),
+        "attributed": dict(origins),
         "promoted": dict(Counter(e.kind for member in members for e in member.promoted)),
         "mostly_one_furniture_type": furnished
         and {

@@ -38,8 +38,8 @@ class TitledDiagram(NamedTuple):
 
 class SampledDiagram(NamedTuple):
     page: TitledDiagram
-    way: str
-    """How it came in."""
+    origin: str
+    """Why it is in the sample, such as "tagged". It is "drawing" if it is of no model."""
     promoted: Sequence[Element]
     neighbours: Neighbours
 
@@ -107,7 +107,7 @@ def base_population(pages: Sequence[TitledDiagram], sampling: Sampling) -> Popul
     base, wanted = base_notation(pages), sampling.diagram_type
     pages = [p for p in pages if is_modelled(p.diagram) or sampling.technology is None]
     untagged = [_member(page, "", (), sampling) for page in pages if not page.notation]
-    members = [m for m in untagged if m.way == "drawing" or _is_plain(m)]
+    members = [m for m in untagged if m.origin == "drawing" or _is_plain(m)]
     left_out: Table = {
         "of_other_notations": len(pages) - len(untagged),
         "empty_or_stereotyped": len(untagged) - len(members),
@@ -151,7 +151,7 @@ def _technology_population(pages: Sequence[TitledDiagram], sampling: Sampling) -
 def _stereotyped_population(pages: Sequence[TitledDiagram], sampling: Sampling) -> Population:
     """A model made with stereotypes alone has no technology to choose, and no plain diagram."""
     members = [_member(page, STEREOTYPE, (), sampling) for page in pages if page.stereotypes]
-    members = [m._replace(way="stereotyped") for m in members if not _is_plain(m)]
+    members = [m._replace(origin="stereotyped") for m in members if not _is_plain(m)]
     return Population(members, "", STEREOTYPE, {"notation": [""]}, {})
 
 
@@ -180,7 +180,7 @@ def _is_plain(member: SampledDiagram) -> bool:
 
 def _is_documentation(member: SampledDiagram) -> bool:
     mostly_furniture = 2 * member.furniture.total() > len(member.page.diagram.elements)
-    return mostly_furniture and member.way != "drawing"
+    return mostly_furniture and member.origin != "drawing"
 
 
 def _cost_of_dropping(dropped: Sequence[SampledDiagram]) -> Table:

@@ -15,21 +15,21 @@ _SPOT = 12
 _NEAR = 4
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     areas: tuple[Box, ...]
     """What to outline."""
     frame: Box
     """What to zoom to: the areas, and as much of the subjects as leaves their words legible."""
 
 
-class Places:
-    """The places of one diagram's findings."""
+class Locator:
+    """Finds where each of one diagram's findings is."""
 
     def __init__(self, diagram: Diagram) -> None:
         self._elements = {element.id: element for element in diagram.elements}
         self._links = {link.id: link for link in diagram.links}
 
-    def of(self, finding: Violation) -> Place | None:
+    def of(self, finding: Violation) -> Location | None:
         """None for a finding on the whole diagram, or on what has no place at all."""
         subjects = sorted(self._subjects(finding), key=_reach)
         size = min((run.size for item in subjects for run in item.lettering.runs), default=SIZE)
@@ -43,7 +43,7 @@ class Places:
         elif fits(finding.box):
             areas = [finding.box]
         else:
-            # Of a box and its container, or a box and a long link, the smaller tells the place.
+            # Of a box and its container, or a box and a long link, the smaller shows the spot.
             inside = [part for part in parts if part.gap(finding.box) < _NEAR]
             areas = (inside if finding.grouped else inside[:1]) or [finding.box]
         if not areas:
@@ -52,7 +52,7 @@ class Places:
         for part in parts:
             if fits(wider := Box.union((frame, part))):
                 frame = wider
-        return Place(tuple(areas), frame)
+        return Location(tuple(areas), frame)
 
     def _subjects(self, finding: Violation) -> Iterator[Item]:
         """Where a link and an element share an id, the one that is nearer to the finding."""

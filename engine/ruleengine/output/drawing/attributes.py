@@ -21,17 +21,21 @@ def stroke(paint: Paint, otherwise: str = INK) -> str:
     return f'stroke="{colour(paint.stroke, otherwise)}" stroke-width="{width:g}"{dashes}'
 
 
-def at(point: Point) -> str:
+def coordinates(point: Point) -> str:
     return f"{point[0]:.1f},{point[1]:.1f}"
 
 
-def placed(box: Box) -> str:
+def box_attributes(box: Box) -> str:
     return f'x="{box.x:.1f}" y="{box.y:.1f}" width="{box.width:.1f}" height="{box.height:.1f}"'
 
 
-def view(box: Box) -> str:
+def view_box(box: Box) -> str:
     return f'viewBox="{box.x:.1f} {box.y:.1f} {box.width:.1f} {box.height:.1f}"'
 
 
-def turned(markup: str, degrees: float, centre: Point) -> str:
-    return f'<g transform="rotate({degrees:g} {at(centre)})">{markup}</g>' if degrees else markup
+def rotated(markup: str, degrees: float, centre: Point) -> str:
+    return (
+        f'<g transform="rotate({degrees:g} {coordinates(centre)})">{markup}</g>'
+        if degrees
+        else markup
+    )

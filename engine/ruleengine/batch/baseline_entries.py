@@ -16,51 +16,54 @@ _GROWTH, _NUDGE = 1.5, 5
 
 
 @frozen
-class Entry:
+class BaselineEntry:
     rule: str
     severity: Severity
     subjects: tuple[str, ...]
     size: float | None = None
+    """How large the defect was, in pixels."""
     stems: tuple[str, ...] = ()
     """The subjects without the numbers that a reader gave to repeats, where that differs."""
 
-    def is_outgrown_by(self, finding: "Entry") -> bool:
+    def is_outgrown_by(self, finding: "BaselineEntry") -> bool:
         if self.size is None or finding.size is None:
             return False
         return finding.size > self.size * _GROWTH + _NUDGE
 
-    def is_as_severe_as(self, finding: "Entry") -> bool:
+    def is_as_severe_as(self, finding: "BaselineEntry") -> bool:
         return _WORST_FIRST.index(self.severity) <= _WORST_FIRST.index(finding.severity)
 
 
-def entries_for(finding: Violation) -> list[Entry]:
+def entries_for(finding: Violation) -> list[BaselineEntry]:
     """Where each subject is at fault on its own, each has an entry of its own."""
     pairs = zip(finding.subjects, finding.stems, strict=False)
     stem_of = {printable(subject): printable(stem) for subject, stem in pairs}
     size = None if finding.size is None else round(float(finding.size), 1)
 
-    def entry(ids: tuple[str, ...]) -> Entry:
+    def entry(ids: tuple[str, ...]) -> BaselineEntry:
         stems = tuple(stem_of.get(each, each) for each in ids)
-        return Entry(finding.rule, finding.severity, ids, size, () if stems == ids else stems)
+        return BaselineEntry(
+            finding.rule, finding.severity, ids, size, () if stems == ids else stems
+        )
 
     ids = tuple(sorted(set(map(printable, finding.about))))
     return [entry((each,)) for each in ids] if finding.grouped and ids else [entry(ids)]
 
 
-class Unused:
+class UnclaimedEntries:
     """The entries of one page that no finding has claimed yet."""
 
-    def __init__(self, entries: Iterable[Entry], at_any_severity: bool = False) -> None:
+    def __init__(self, entries: Iterable[BaselineEntry], at_any_severity: bool = False) -> None:
         self._at_any_severity = at_any_severity
-        self._by_subjects: dict[tuple[str, frozenset[str]], list[Entry]] = defaultdict(list)
+        self._by_subjects: dict[tuple[str, frozenset[str]], list[BaselineEntry]] = defaultdict(list)
         for entry in entries:
             self._by_subjects[_key(entry)].append(entry)
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[BaselineEntry]:
         return [entry for alike in self._by_subjects.values() for entry in alike]
 
-    def claim(self, findings: Sequence[Entry]) -> list[Entry | None]:
+    def claim(self, findings: Sequence[BaselineEntry]) -> list[BaselineEntry | None]:
         """The entry that stands for each finding, if any does. Each is given out once.
 
         Entries with the very same subjects go first. What is left may then stand for a finding
@@ -78,7 +81,9 @@ class Unused:
                 claimed[position] = self._take(wider, finding)
         return claimed
 
-    def _take(self, candidates: Iterable[Entry], finding: Entry) -> Entry | None:
+    def _take(
+        self, candidates: Iterable[BaselineEntry], finding: BaselineEntry
+    ) -> BaselineEntry | None:
         free = [
             entry
             for entry in candidates
@@ -92,9 +97,9 @@ class Unused:
         return best
 
 
-def _key(entry: Entry) -> tuple[str, frozenset[str]]:
+def _key(entry: BaselineEntry) -> tuple[str, frozenset[str]]:
     return entry.rule, frozenset(entry.subjects)
 
 
-def _stems(entry: Entry) -> Counter[str]:
+def _stems(entry: BaselineEntry) -> Counter[str]:
     return Counter(entry.stems or entry.subjects)

@@ -1,4 +1,4 @@
-"""A limit on the folders that may be touched, for callers that act on someone else's word."""
+"""A limit on the folders that may be touched, for the server. By default there is none."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ _folders: ContextVar[tuple[Path, ...] | None] = ContextVar("folders", default=No
 
 
 @contextmanager
-def fenced(folders: Iterable[Path]) -> Iterator[None]:
+def confined_to(folders: Iterable[Path]) -> Iterator[None]:
     """Within the block, and in this thread, only files under these resolved folders are read."""
     token = _folders.set(tuple(folders))
     try:
@@ -21,18 +21,18 @@ def fenced(folders: Iterable[Path]) -> Iterator[None]:
         _folders.reset(token)
 
 
-def within(path: str | os.PathLike[str]) -> bool:
-    """Whether the path, with its links and `..` followed, is inside the fence if there is one."""
+def is_allowed(path: str | os.PathLike[str]) -> bool:
+    """Whether the path, with its links and `..` followed, is in an allowed folder."""
     if (folders := _folders.get()) is None:
         return True
     return "\0" not in str(path) and any(map(Path(os.path.realpath(path)).is_relative_to, folders))
 
 
-def admit(path: str | os.PathLike[str]) -> None:
-    """Refuse what is outside the fence, in the same words whether or not it exists."""
+def require_allowed(path: str | os.PathLike[str]) -> None:
+    """Refuse a path that is not allowed, in the same words whether or not it exists."""
     if (folders := _folders.get()) is None:
         return
-    if not within(path):
+    if not is_allowed(path):
         message = f"it is outside the allowed folders ({', '.join(map(str, folders))})"
         fix = "name a file under one of them, or send its content"
         raise Refused.because("input/outside", message, fix, path=os.fspath(path))
