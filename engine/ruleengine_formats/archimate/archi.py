@@ -16,10 +16,10 @@ from .views import (
     PIXELS_PER_POINT,
     Bend,
     Border,
-    Connection,
-    Figure,
-    Part,
     View,
+    ViewConnection,
+    ViewFigure,
+    ViewObject,
     type_of,
 )
 
@@ -55,10 +55,10 @@ def views(root: Node, chosen: Iterable[Node] | None = None) -> list[View]:
     by_id = {node.get("id", ""): node for node in nodes}
     found = view_nodes(root) if chosen is None else chosen
     lookup = cache(field)
-    return each(lambda view: _ViewReader(view, by_id, lookup).view(), found)
+    return each(lambda view: _ArchiViewReader(view, by_id, lookup).view(), found)
 
 
-class _ViewReader:
+class _ArchiViewReader:
     def __init__(self, node: Node, by_id: dict[str, Node], lookup: Lookup) -> None:
         self._node, self._by_id, self._lookup = node, by_id, lookup
         # Before version 4.4 a group's name was on the left, though stored as centred.
@@ -91,13 +91,13 @@ class _ViewReader:
             boxes[child] = box.moved(parent.x, parent.y) if box and parent else box
         return boxes
 
-    def _figure(self, node: Node, box: Box | None) -> Figure:
+    def _figure(self, node: Node, box: Box | None) -> ViewFigure:
         part, parent = self._part(node), node.getparent()
         alternative = (node.get("type", "0") != "0") != (part.kind in self._swapped)
         align = _ALIGN.get(node.get("textAlignment", ""), "center")
         if align == "center" and part.kind in ("Group", "Grouping") and self._is_old:
             align = "left"
-        return Figure(
+        return ViewFigure(
             part,
             box,
             parent.get("id") if parent is not None and parent.tag == "child" else None,
@@ -120,7 +120,7 @@ class _ViewReader:
         specialization = self._by_id.get(self._concept(node).get("profiles", "").partition(" ")[0])
         return specialization is None or not specialization.get("imagePath")
 
-    def _connection(self, node: Node) -> Connection:
+    def _connection(self, node: Node) -> ViewConnection:
         concept, bits = self._concept(node), 0
         if concept is node:
             bits = int(number(node, "type"))
@@ -129,7 +129,7 @@ class _ViewReader:
             access = _ACCESS.get(concept.get("accessType", ""))
             heads = notation.heads(_kind(concept), access, concept.get("directed") == "true")
         part, on_line = self._part(node), _feature(node, "textRelativePosition") in (None, "2")
-        return Connection(
+        return ViewConnection(
             part._replace(text="") if _feature(node, "nameVisible") == "false" else part,
             node.get("source"),
             node.get("target"),
@@ -142,7 +142,7 @@ class _ViewReader:
             else None,
         )
 
-    def _part(self, node: Node) -> Part:
+    def _part(self, node: Node) -> ViewObject:
         concept, font = self._concept(node), parse_font(node.get("font", ""))
         text, known = self._text(node, concept)
         style = stated(
@@ -153,7 +153,7 @@ class _ViewReader:
             font=font.family if font else None,
             font_size=f"{font.size:.4g}" if font else None,
         )
-        return Part(
+        return ViewObject(
             node.get("id", ""),
             _kind(node if "model" in node.attrib else concept),
             "\n".join(text.strip().splitlines()),

@@ -13,7 +13,7 @@ from ruleengine.reading.steps import middle
 from ruleengine.reading.text import as_shares, place
 
 from . import notation
-from .views import Connection, View
+from .views import View, ViewConnection
 
 Route = tuple[tuple[Point, ...], float]
 """Points, and how far they may be off."""
@@ -49,7 +49,7 @@ def links(view: View) -> tuple[Link, ...]:
     )
 
 
-def _ends_first(connections: list[Connection]) -> Iterator[tuple[int, Connection]]:
+def _ends_first(connections: list[ViewConnection]) -> Iterator[tuple[int, ViewConnection]]:
     """Each connection after those that it ends on. Any that form a cycle are left out."""
     ids = {connection.part.id for connection in connections}
     awaited = [ids & {connection.source, connection.target} for connection in connections]
@@ -66,7 +66,9 @@ def _ends_first(connections: list[Connection]) -> Iterator[tuple[int, Connection
                 ready.append(other)
 
 
-def _route(connection: Connection, source: Box | None, target: Box | None, exact: bool) -> Route:
+def _route(
+    connection: ViewConnection, source: Box | None, target: Box | None, exact: bool
+) -> Route:
     start, end = connection.start, connection.end
     source, target = Box(*start, 0, 0) if start else source, Box(*end, 0, 0) if end else target
     if not (source and target):
@@ -94,7 +96,7 @@ def origin_of(end: Box) -> Point:
     return end.x + end.width // 2, end.y + end.height // 2
 
 
-def _bendpoints(connection: Connection, source: Box, target: Box) -> tuple[Point, ...]:
+def _bendpoints(connection: ViewConnection, source: Box, target: Box) -> tuple[Point, ...]:
     """Each is stored twice, and the nearer end has the greater say."""
     (sx, sy), (tx, ty) = origin_of(source), origin_of(target)
     points = []
@@ -130,7 +132,7 @@ def _fanned(route: Route, earlier: int, forward: bool) -> Route:
     return (start, bend, end), max(error, 2 * offset)  # Which side comes first is not known.
 
 
-def _link(connection: Connection, route: Route, order: int, drawn: bool) -> Link:
+def _link(connection: ViewConnection, route: Route, order: int, drawn: bool) -> Link:
     part, (points, error) = connection.part, route
     label_box, lettering = None, Lettering()
     if points and part.text and connection.label_in_middle:

@@ -6,7 +6,15 @@ from ruleengine.reading.text import Font
 from ruleengine.reading.xml import Node, local_name, number
 
 from . import notation
-from .views import DEFAULT_FONT, PIXELS_PER_POINT, Connection, Figure, Part, View, type_of
+from .views import (
+    DEFAULT_FONT,
+    PIXELS_PER_POINT,
+    View,
+    ViewConnection,
+    ViewFigure,
+    ViewObject,
+    type_of,
+)
 
 _KINDS = {"Container": "Group", "group": "Group", "Label": "Note"}
 
@@ -14,10 +22,10 @@ _KINDS = {"Container": "Group", "group": "Group", "Label": "Note"}
 def views(root: Node) -> list[View]:
     tags = ("{*}element", "{*}relationship", "{*}view", "{*}propertyDefinition", "{*}propertydef")
     by_id = {node.get("identifier", ""): node for node in root.iter(*tags)}
-    return each(_ViewReader(by_id).view, root.iter("{*}view"))
+    return each(_ExchangeViewReader(by_id).view, root.iter("{*}view"))
 
 
-class _ViewReader:
+class _ExchangeViewReader:
     def __init__(self, by_id: dict[str, Node]) -> None:
         self._by_id = by_id
 
@@ -26,11 +34,11 @@ class _ViewReader:
         connections = each(self._connection, node.iter("{*}connection"))
         return View(node.get("identifier", ""), _name(node), figures, connections, from_archi=False)
 
-    def _figure(self, node: Node) -> Figure:
+    def _figure(self, node: Node) -> ViewFigure:
         box, parent = Box(*(number(node, side) for side in "xywh")), next(node.iterancestors())
         fill = node.find("{*}style/{*}fillColor")
         part = self._part(node, self._named(node, "elementRef"))
-        return Figure(
+        return ViewFigure(
             part,
             box if min(box.width, box.height) > 0 else None,
             parent.get("identifier") if local_name(parent) == "node" else None,
@@ -39,14 +47,14 @@ class _ViewReader:
             has_icon=False,  # Other tools keep no room for it.
         )
 
-    def _connection(self, node: Node) -> Connection:
+    def _connection(self, node: Node) -> ViewConnection:
         concept = self._named(node, "relationshipRef")
         part = self._part(node, concept)
         directed = concept.get("isDirected") in ("true", "1")
         # Version 2.1 has no `accessType`, and names the kind "AccessRelationship".
         access = concept.get("accessType", "Access" if part.kind == "Access" else None)
         start, end = (node.find(f"{{*}}{side}Attachment") for side in ("source", "target"))
-        return Connection(
+        return ViewConnection(
             part,
             node.get("source"),
             node.get("target"),
@@ -57,7 +65,7 @@ class _ViewReader:
             shown_by_nesting=type_of(node) == "NestingRelationship",
         )
 
-    def _part(self, node: Node, concept: Node) -> Part:
+    def _part(self, node: Node, concept: Node) -> ViewObject:
         kind = type_of(concept) or node.get("type", "Line")
         if kind == "Label" and node.find("{*}viewRef") is not None:
             kind = "Reference"
@@ -77,7 +85,9 @@ class _ViewReader:
         # Archi exports a specialization as a property of this name.
         stereotypes = (properties["Specialization"],) if properties.get("Specialization") else ()
         kind = _KINDS.get(kind, kind)
-        return Part(own_id, kind, name, set_in, style, properties, node.sourceline, stereotypes)
+        return ViewObject(
+            own_id, kind, name, set_in, style, properties, node.sourceline, stereotypes
+        )
 
     def _property(self, entry: Node) -> tuple[str, str]:
         definition = self._named(entry, "propertyDefinitionRef", "identifierref")

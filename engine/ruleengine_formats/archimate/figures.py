@@ -5,7 +5,7 @@ from ruleengine.reading.colors import color
 from ruleengine.reading.text import place
 
 from . import notation
-from .views import Figure, View
+from .views import View, ViewFigure
 
 MARGIN = 4
 _ICON_MARGIN = 20  # It is 16 to 27, by the kind of icon.
@@ -24,7 +24,7 @@ def elements(view: View) -> tuple[Element, ...]:
     )
 
 
-def _element(figure: Figure, order: int, *, holds: bool) -> Element:
+def _element(figure: ViewFigure, order: int, *, holds: bool) -> Element:
     part = figure.part
     junction = part.kind.endswith("Junction")
     if junction:
@@ -61,7 +61,7 @@ def _traits(kind: str) -> frozenset[str]:
     )
 
 
-def _label(figure: Figure, box: Box) -> tuple[Box | None, Lettering]:
+def _label(figure: ViewFigure, box: Box) -> tuple[Box | None, Lettering]:
     """Text wraps inside the margins and is cut off at the figure's border."""
     if max(box.width, box.height) <= _SYMBOL:
         return _NO_LABEL

@@ -21,7 +21,7 @@ def type_of(node: Node) -> str:
     return node.get("{http://www.w3.org/2001/XMLSchema-instance}type", "").rpartition(":")[2]
 
 
-class Part(NamedTuple):
+class ViewObject(NamedTuple):
     """What figures and connections have in common."""
 
     id: str
@@ -59,8 +59,8 @@ class Part(NamedTuple):
         return block._replace(doubt=(across, down + tighter))
 
 
-class Figure(NamedTuple):
-    part: Part
+class ViewFigure(NamedTuple):
+    part: ViewObject
     box: Box | None
     """Absolute."""
     parent: str | None
@@ -83,8 +83,8 @@ class Bend(NamedTuple):
     from_target: Point
 
 
-class Connection(NamedTuple):
-    part: Part
+class ViewConnection(NamedTuple):
+    part: ViewObject
     source: str | None
     target: str | None
     heads: tuple[bool, bool]
@@ -105,9 +105,9 @@ class Connection(NamedTuple):
 class View(NamedTuple):
     id: str
     name: str
-    figures: list[Figure]
+    figures: list[ViewFigure]
     """In paint order, each parent before its children."""
-    connections: list[Connection]
+    connections: list[ViewConnection]
     from_archi: bool
     """Otherwise any tool may have drawn it, each with its own idea of where a line ends."""
     routed: bool = True

@@ -8,7 +8,7 @@ from attrs import evolve
 from ruleengine import Box, Lettering, Point
 from ruleengine.reading.text import Align, Font, VerticalAlign, lay_out, place
 
-from .notation import Figure
+from .notation import Notation
 
 Label = tuple[Box | None, Lettering]
 INSIDE_SIZE, CAPTION_SIZE = 12, 11
@@ -19,7 +19,7 @@ _FLOW_INDENT = 15
 _DOUBT = 4  # Modellers differ in padding, and in whether they use the stated font.
 
 
-class Text(NamedTuple):
+class LabelText(NamedTuple):
     words: str
     font: Font
     color: str | None
@@ -27,7 +27,7 @@ class Text(NamedTuple):
     """The box that the file stores for the label."""
 
 
-def of_shape(text: Text, figure: Figure, box: Box, *, horizontal: bool) -> Label:
+def of_shape(text: LabelText, figure: Notation, box: Box, *, horizontal: bool) -> Label:
     match figure.label:
         case "below" | "top":
             return _caption(text, caption_centre(figure, box))
@@ -42,11 +42,11 @@ def of_shape(text: Text, figure: Figure, box: Box, *, horizontal: bool) -> Label
     return _set(text, inner, inner.width, align, "middle" if figure.label == "inside" else "top")
 
 
-def of_flow(text: Text, route: Sequence[Point]) -> Label:
+def of_flow(text: LabelText, route: Sequence[Point]) -> Label:
     return _caption(text, beside(route))
 
 
-def caption_centre(figure: Figure, box: Box) -> Point:
+def caption_centre(figure: Notation, box: Box) -> Point:
     """Where a shape's caption is if the file stores no bounds for it."""
     return box.centre[0], (box.y if figure.label == "top" else box.bottom) + _CAPTION_HEIGHT / 2
 
@@ -63,18 +63,18 @@ def area_at(centre: Point) -> Box:
     return Box(x - _CAPTION_WIDTH / 2, y - _CAPTION_HEIGHT / 2, _CAPTION_WIDTH, _CAPTION_HEIGHT)
 
 
-def _upward(text: Text, area: Box) -> Label:
+def _upward(text: LabelText, area: Box) -> Label:
     return _set(text, Box(*area.centre, 0, 0), area.height, rotation=-90)
 
 
-def _caption(text: Text, default_centre: Point) -> Label:
+def _caption(text: LabelText, default_centre: Point) -> Label:
     area = text.bounds or area_at(default_centre)
     box, lettering = _set(text, area, area.width, valign="top")
     return box, evolve(lettering, caption=True)
 
 
 def _set(
-    text: Text,
+    text: LabelText,
     area: Box,
     width: float,
     align: Align = "center",

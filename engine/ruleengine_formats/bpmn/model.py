@@ -12,7 +12,7 @@ T = TypeVar("T")
 _NOT_PROPERTIES = frozenset({"id", "name", "textFormat"})
 
 
-class Model:
+class ProcessModel:
     def __init__(self, root: Node) -> None:
         self._by_id: dict[str, Node] = {}
         self.repeated: set[str] = set()

@@ -15,7 +15,7 @@ _COLOR = "{http://www.omg.org/spec/BPMN/non-normative/color/1.0}"
 _BPMN_IO = "{http://bpmn.io/schema/bpmn/biocolor/1.0}"
 
 
-class Figure(NamedTuple):
+class Notation(NamedTuple):
     role: Role = "node"
     shape: Shape = "rectangle"
     label: Literal["inside", "below", "header", "top", "strip", "along", "note"] = "inside"
@@ -24,35 +24,35 @@ class Figure(NamedTuple):
     corner_radius: float = 0
     polygon: tuple[tuple[float, float], ...] = ()
     filled: bool = True
-    roams: bool = False
+    may_cross_borders: bool = False
     """It may lie across, or outside, the borders of whatever declares it."""
 
 
-ACTIVITY = Figure(corner_radius=10)
-EXPANDED = Figure("container", label="header", layer=2, corner_radius=10)
-BAND = Figure("attachment", layer=4)
+ACTIVITY = Notation(corner_radius=10)
+EXPANDED = Notation("container", label="header", layer=2, corner_radius=10)
+BAND = Notation("attachment", layer=4)
 SUB_PROCESSES = frozenset({"subProcess", "adHocSubProcess", "transaction", "subChoreography"})
-_DATA = Figure(label="below", roams=True)
+_DATA = Notation(label="below", may_cross_borders=True)
 _HEXAGON = ((0.25, 0), (0.75, 0), (1, 0.5), (0.75, 1), (0.25, 1), (0, 0.5))
 _BY_KIND = {
-    "participant": Figure("container", label="strip", layer=0),
-    "lane": Figure("container", label="strip", layer=1),
-    "boundaryEvent": Figure("attachment", "ellipse", "below", layer=4),
-    "message": Figure("attachment", label="below", layer=6, roams=True),
-    "textAnnotation": Figure("text", label="note", filled=False, roams=True),
-    "group": Figure("decoration", label="top", layer=6, filled=False, roams=True),
+    "participant": Notation("container", label="strip", layer=0),
+    "lane": Notation("container", label="strip", layer=1),
+    "boundaryEvent": Notation("attachment", "ellipse", "below", layer=4),
+    "message": Notation("attachment", label="below", layer=6, may_cross_borders=True),
+    "textAnnotation": Notation("text", label="note", filled=False, may_cross_borders=True),
+    "group": Notation("decoration", label="top", layer=6, filled=False, may_cross_borders=True),
 }
 _BY_ENDING = {
-    "event": Figure(shape="ellipse", label="below"),
-    "gateway": Figure(shape="diamond", label="below"),
-    "conversation": Figure(shape="polygon", label="below", polygon=_HEXAGON),
+    "event": Notation(shape="ellipse", label="below"),
+    "gateway": Notation(shape="diamond", label="below"),
+    "conversation": Notation(shape="polygon", label="below", polygon=_HEXAGON),
 }
 FLOW_LAYER = 5
 # Some modellers give these a shape, though the notation has no figure for them.
 WITHOUT_FIGURE = frozenset({"process", "collaboration", "choreography", "laneSet"})
 
 
-def figure(kind: str) -> Figure:
+def figure(kind: str) -> Notation:
     if kind.startswith("data"):
         return _DATA
     endings = (found for ending, found in _BY_ENDING.items() if kind.lower().endswith(ending))
@@ -96,10 +96,10 @@ def _tail(flow: Node, source: Node | None) -> Head:
     return "hollow-diamond" if is_conditional and figure(local_name(source)) is ACTIVITY else "none"
 
 
-def traits(kind: str, figure: Figure) -> frozenset[str]:
+def traits(kind: str, figure: Notation) -> frozenset[str]:
     if kind == "textAnnotation":
         return frozenset({"note", "title"})
-    shares_space = figure.roams or figure.role == "attachment" or kind == "lane"
+    shares_space = figure.may_cross_borders or figure.role == "attachment" or kind == "lane"
     return frozenset(() if shares_space else {"exclusive"})
 
 

@@ -14,8 +14,8 @@ from ruleengine.reading.text import Font
 from ruleengine.reading.xml import Node, local_name, number
 
 from . import labels, notation
-from .model import Model, properties, resolve
-from .notation import Figure
+from .model import ProcessModel, properties, resolve
+from .notation import Notation
 
 _TOLERANCE = 2  # Lanes stick out of their pools by this much through rounding.
 _SETTINGS = {
@@ -40,7 +40,7 @@ class Drawing(NamedTuple):
 
 
 class Plane:
-    def __init__(self, node: Node, model: Model) -> None:
+    def __init__(self, node: Node, model: ProcessModel) -> None:
         self._node, self._model = node, model
         self._drawn: dict[Node | None, Drawing] = {}
         """The first drawing of each model element."""
@@ -50,7 +50,11 @@ class Plane:
         self._by_own_id = {own: d for d in self.drawings if (own := d.node.get("id"))}
         self._members: dict[Node | None, list[Box]] = defaultdict(list)
         for _, _, subject, box, _ in self.drawings:
-            if subject is not None and box and not notation.figure(local_name(subject)).roams:
+            if (
+                subject is not None
+                and box
+                and not notation.figure(local_name(subject)).may_cross_borders
+            ):
                 self._members[subject.getparent()].append(box)
         self._collapsed = {
             drawing.subject
@@ -163,7 +167,7 @@ class Plane:
             horizontal = _flag(drawing.node, "isHorizontal", default=wide)
             label = labels.of_shape(text, figure, drawing.box, horizontal=horizontal)
             fields["label_box"], fields["lettering"] = label
-        owners = [] if figure.roams else self._model.owners(subject)
+        owners = [] if figure.may_cross_borders else self._model.owners(subject)
         drawn_owners = [self._drawn[owner] for owner in owners if owner in self._drawn]
         dashed = drawing.kind == "group" or _flag(subject, "triggeredByEvent")
         paint = notation.paint(fields["style"], filled=figure.filled, dashed=dashed)
@@ -185,7 +189,7 @@ class Plane:
             traits=notation.traits(drawing.kind, figure),
         )
 
-    def _figure(self, drawing: Drawing, subject: Node) -> tuple[Figure, Drawing | None]:
+    def _figure(self, drawing: Drawing, subject: Node) -> tuple[Notation, Drawing | None]:
         """How a shape is drawn, and what it sits on."""
         if activity := drawing.node.get("choreographyActivityShape"):
             return notation.BAND, resolve(activity, self._by_own_id)
@@ -236,12 +240,12 @@ class Plane:
 
     def _common(
         self, drawing: Drawing, subject: Node, *, caption: bool
-    ) -> tuple[dict[str, Any], labels.Text]:
+    ) -> tuple[dict[str, Any], labels.LabelText]:
         """The fields that elements and links share, and the text to set."""
         label = drawing.node.find("{*}BPMNLabel")
         font = None if label is None else resolve(label.get("labelStyle"), self._model.fonts)
         style = notation.style(drawing.node, label, font)
-        text = labels.Text(
+        text = labels.LabelText(
             self._model.name(subject),
             _font(font, labels.CAPTION_SIZE if caption else labels.INSIDE_SIZE),
             color(style.get("font-color") or style.get("stroke") or notation.INK),
@@ -306,7 +310,7 @@ def _with_parents_as_drawn(diagram: Diagram) -> Diagram:
 def _adopts(holder: Element, element: Element) -> bool:
     if holder.role != "container" or element.kind == "participant":
         return False
-    if notation.figure(element.kind).roams or holder.kind in notation.SUB_PROCESSES:
+    if notation.figure(element.kind).may_cross_borders or holder.kind in notation.SUB_PROCESSES:
         return False
     is_in_a_lane = holder.kind == "lane" and element.kind != "lane"
     in_its_pool = is_in_a_lane and holder.parent == element.parent

@@ -12,7 +12,7 @@ from ruleengine.reading.xml import Node
 from ruleengine.reading.xml_patching import Spelling, set_number
 
 from . import labels, notation
-from .model import Model
+from .model import ProcessModel
 from .plane import Plane, bounds_of
 
 _DC = "http://www.omg.org/spec/DD/20100524/DC"
@@ -22,7 +22,7 @@ _SAME_PLACE = 1
 
 def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
     root = xml.parse(source.data)
-    spelling, model = Spelling(source.data, root), Model(root)
+    spelling, model = Spelling(source.data, root), ProcessModel(root)
     diagrams = root.findall("{*}BPMNDiagram")
     for index, revision in revisions.items():
         nodes = {each.id: each.node for each in reversed(Plane(diagrams[index], model).drawings)}

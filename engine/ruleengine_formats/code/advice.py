@@ -81,14 +81,14 @@ def restated(language: str, rule: Rule, finding: Finding, items: Sequence[Item])
         advice = f"{finding.correction}, as in {remedies.label}"
     elif rule.family in _LAYOUT or rule.id in ("crossings", "hidden-link", "detached-link"):
         advice = lay_out
-        if (finding.severity or rule.severity) == "error" and not _reaches_words(finding, items):
+        if (finding.severity or rule.severity) == "error" and not _touches_a_label(finding, items):
             finding = finding._replace(severity="warning")
     else:
         return finding
     return finding._replace(correction=advice, edits=())
 
 
-def _reaches_words(finding: Finding, items: Sequence[Item]) -> bool:
+def _touches_a_label(finding: Finding, items: Sequence[Item]) -> bool:
     """Whether the fault meets the label of a box, and that box does not hide the cause."""
     return any(
         finding.box.gap(owner.label_box) < 0

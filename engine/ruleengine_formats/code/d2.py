@@ -7,7 +7,7 @@ from ruleengine import Diagram
 from ruleengine.reading.code import Code
 from ruleengine.reading.programs import Programs, Tool
 
-from .outcomes import breakdown, diagram_of, mistake, reaches_out
+from .results import diagram_of, needs_outside_resource, syntax_error, tool_failure
 
 _D2 = Tool(
     "d2",
@@ -17,7 +17,7 @@ _D2 = Tool(
     shuns=lambda folder: any(folder.glob("d2plugin-*")),
 )
 # Comments, block strings and quoted strings. A quote that follows a letter is an apostrophe.
-_PROSE = re.compile(
+_STRINGS_AND_COMMENTS = re.compile(
     r'''(?s)""".*?"""|"(?:\\.|[^"\\\n])*"?|(?<!\w)'[^'\n]*'|\#[^\n]*'''
     r"|(?<=:)[ \t]*\|([^\s\w]*+).*?(?:\1\||\Z)|\$\{[^{}\n]*\}"
 )
@@ -40,12 +40,14 @@ def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
     for board in ("", *boards):
         ran = programs.run(_D2, text, f"--target={board}", "-", "-")
         if stated := re.search(r"-:(\d+):\d+: (.*)", ran.errors):
-            raise mistake(_D2, stated[2], code.line + int(stated[1]) - 1)
+            raise syntax_error(_D2, stated[2], code.line + int(stated[1]) - 1)
         if engine := re.search(r'D2_LAYOUT "(.*)" is not bundled', ran.errors):
             line = code.line_at(max(code.text.find("layout-engine"), 0))
-            raise reaches_out(f'the layout engine "{engine[1]}"', "use dagre or elk", line)
+            raise needs_outside_resource(
+                f'the layout engine "{engine[1]}"', "use dagre or elk", line
+            )
         if ran.status:
-            raise breakdown(_D2, ran)
+            raise tool_failure(_D2, ran)
         is_only_a_folder = boards and not board and b'class="shape' not in ran.output
         if not is_only_a_folder:
             yield diagram_of(ran.output, code, "#", board or ("root" if boards else ""))
@@ -53,9 +55,9 @@ def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
 
 def _screened(code: Code) -> str:
     """The code, with nothing left in it that makes D2 open a file."""
-    if imported := _IMPORT.search(_without_prose(code.text)):
+    if imported := _IMPORT.search(_without_strings(code.text)):
         line = code.line_at(imported.start(1))
-        raise reaches_out("an import", "write its contents here", line)
+        raise needs_outside_resource("an import", "write its contents here", line)
     # What is safe must not rest on telling prose from code, so no `@` may open a value at all.
     text = re.sub(r"(?<!\w)@", f"{_WORD_JOINER}@", code.text)
     # An icon's size does not depend on its file, and D2 leaves a web address alone.
@@ -64,20 +66,20 @@ def _screened(code: Code) -> str:
     may_build_a_tag = "${" in text and "|" in text and re.search(r"<(?!-)", text)
     if _LOCAL_ICON.search(unescaped) or "<image" in unescaped or may_build_a_tag:
         what = "`<image>`, an escaped `icon`, or HTML with variables in it,"
-        raise reaches_out(what, "write a plain `icon:`", None)
+        raise needs_outside_resource(what, "write a plain `icon:`", None)
     return text
 
 
-def _without_prose(text: str) -> str:
+def _without_strings(text: str) -> str:
     """Every other character keeps its place."""
-    return _PROSE.sub(lambda prose: " " * len(prose[0]), text)
+    return _STRINGS_AND_COMMENTS.sub(lambda found: " " * len(found[0]), text)
 
 
 def _boards(text: str) -> list[str]:
     """The path of each layer, scenario and step, such as `layers.billing.steps.1`."""
-    with_quotes, found = _PROSE.sub(_blank_unless_quoted, text), dict[str, None]()
+    with_quotes, found = _STRINGS_AND_COMMENTS.sub(_blank_unless_quoted, text), dict[str, None]()
     open_blocks: list[list[str]] = [[]]
-    for statement in _STATEMENT.finditer(_without_prose(text)):
+    for statement in _STATEMENT.finditer(_without_strings(text)):
         key = with_quotes[statement.start("key") : statement.end("key")]
         path = open_blocks[-1] + [name.strip() for name in _NAME.findall(key)]
         opens_a_block = statement["end"] == "{"
@@ -99,6 +101,6 @@ def _boards_along(path: list[str]) -> Iterator[str]:
         yield ".".join(path[: at + 2])
 
 
-def _blank_unless_quoted(prose: re.Match[str]) -> str:
-    is_quoted = prose[0].startswith(_QUOTES) and not prose[0].startswith('"""')
-    return prose[0] if is_quoted else " " * len(prose[0])
+def _blank_unless_quoted(found: re.Match[str]) -> str:
+    is_quoted = found[0].startswith(_QUOTES) and not found[0].startswith('"""')
+    return found[0] if is_quoted else " " * len(found[0])

@@ -10,7 +10,7 @@ from ruleengine import Diagram, Refused
 from ruleengine.reading.code import Code
 from ruleengine.reading.programs import Programs, Ran, Tool
 
-from .outcomes import breakdown, diagram_of, mistake, reaches_out
+from .results import diagram_of, needs_outside_resource, syntax_error, tool_failure
 
 _IS_ROOT = sys.platform != "win32" and os.geteuid() == 0
 _BROWSER = {
@@ -65,7 +65,7 @@ _AFTER_A_BRACE = re.compile(r"(?<=\})\s*(?=\n)")
 def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
     if loading := _LOADING.search(_COMMENT.sub(lambda c: " " * len(c[0]), code.text)):
         what, line = f"`{''.join(loading.groups(''))}`", code.line_at(loading.end())
-        raise reaches_out(what, "use a shape or a built-in icon", line)
+        raise needs_outside_resource(what, "use a shape or a built-in icon", line)
     ran = programs.run(_MMDC, code.text)
     if ran.status or b"<svg" not in ran.output:
         raise _failure(ran, code)
@@ -78,18 +78,20 @@ def _failure(ran: Ran, code: Code) -> Refused:
     if re.search("Could not find Chrom|Failed to launch|executablePath|Target closed", said):
         fix = "set PUPPETEER_EXECUTABLE_PATH to an installed Chrome or Chromium"
         first_sentence = re.split(r"\n|\. (?=[A-Z])", said)[0]
-        return breakdown(_MMDC, ran._replace(errors=first_sentence), fix)
+        return tool_failure(_MMDC, ran._replace(errors=first_sentence), fix)
     if stated := re.search(r" on line (\d+)", said):
         # The excerpt and its caret are of text that has lost its line breaks.
         said = re.sub(r"\n.*\n-*\^", "", said.replace(stated[0], ""))
         said = re.sub(r"Expecting (?:'[^']+', ){4,}got", "did not expect", said)
         said = re.sub(r"(got|did not expect) '(?:1|EOF)'", r"\1 the end of the code", said)
-        return mistake(_MMDC, said, _line_in_file(code, int(stated[1])))
+        return syntax_error(_MMDC, said, _line_in_file(code, int(stated[1])))
     if "No diagram type detected" in said:
-        return mistake(_MMDC, "this is no kind of diagram that it knows", _line_in_file(code, 1))
+        return syntax_error(
+            _MMDC, "this is no kind of diagram that it knows", _line_in_file(code, 1)
+        )
     if (quoted := re.search(r'"(.+)"', said)) and quoted[1] in code.text:
-        return mistake(_MMDC, said, code.line_at(code.text.index(quoted[1])))
-    return breakdown(_MMDC, ran._replace(errors=said))
+        return syntax_error(_MMDC, said, code.line_at(code.text.index(quoted[1])))
+    return tool_failure(_MMDC, ran._replace(errors=said))
 
 
 def _line_in_file(code: Code, counted: int) -> int:

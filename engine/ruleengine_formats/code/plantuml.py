@@ -8,7 +8,7 @@ from ruleengine.reading.code import Code
 from ruleengine.reading.programs import Programs, Ran, Tool
 
 from .graphviz import NO_FILES
-from .outcomes import breakdown, diagram_of, mistake, not_judged, reaches_out
+from .results import diagram_of, needs_outside_resource, not_judged, syntax_error, tool_failure
 
 # Profiles came with 1.2020.11, and an older release ignores them in silence. Ways round them were
 # still being closed in 2023 (CVE-2023-3432).
@@ -41,7 +41,9 @@ def draw(code: Code, programs: Programs) -> Iterator[Diagram]:
     for block, name in blocks:
         if loading := _LOADING.search(block.text):
             line = block.line_at(loading.start(1))
-            raise reaches_out(f"`{loading[1].strip()}`", "use a sprite or write it out", line)
+            raise needs_outside_resource(
+                f"`{loading[1].strip()}`", "use a sprite or write it out", line
+            )
         _require_sandbox(programs)
         pages = 1 + len(_NEW_PAGE.findall(_BLOCK_COMMENT.sub("", block.text)))
         for page in range(pages):
@@ -55,7 +57,7 @@ def _require_sandbox(programs: Programs) -> None:
         return
     ran = programs.run(_PLANTUML, "", "-version")
     if not (version := re.search(rb"PlantUML version (1\.(\d{4})\S*)", ran.output)):
-        raise breakdown(_PLANTUML, ran, _PLANTUML.install)
+        raise tool_failure(_PLANTUML, ran, _PLANTUML.install)
     if int(version[2]) < _OLDEST_YEAR:
         message = f"PlantUML {version[1].decode()} cannot be kept from other files and the network"
         raise Refused.because("render/untrusted", message, _PLANTUML.install)
@@ -68,13 +70,13 @@ def _require_picture(ran: Ran, block: Code) -> None:
         written = "".join(block.text.split("\n")[int(stated[1]) - 1 :][:1]).strip()
         if re.match(r"!(include\w*|import)\s+[^<\s]|!theme\s.*\sfrom\s+[^<\s]", written):
             instead = "write it out, or take it from PlantUML's library as in `!include <C4/C4>`"
-            raise reaches_out(f"`{written}`", instead, line)
-        raise mistake(_PLANTUML, stated[2], line)
+            raise needs_outside_resource(f"`{written}`", instead, line)
+        raise syntax_error(_PLANTUML, stated[2], line)
     # It draws these failures as a picture, and may still end with status 0.
     if re.search(
         rb">(Cannot find Graphviz|An error has occur+ed)", ran.output.replace(b"&#160;", b" ")
     ):
         failed = ran._replace(errors="it could not lay the diagram out")
-        raise breakdown(_PLANTUML, failed, "install Graphviz, or add `!pragma layout smetana`")
+        raise tool_failure(_PLANTUML, failed, "install Graphviz, or add `!pragma layout smetana`")
     if ran.status or b"<svg" not in ran.output:
-        raise breakdown(_PLANTUML, ran)
+        raise tool_failure(_PLANTUML, ran)

@@ -9,7 +9,7 @@ from ruleengine import Box, Point, Problem, Refused, limits
 Style = Mapping[str, str]
 
 
-class Subject(NamedTuple):
+class ModelElement(NamedTuple):
     """An element of the model, which any number of diagrams may place."""
 
     kind: str = ""
@@ -24,7 +24,7 @@ class Subject(NamedTuple):
     """The name of the type that it is an instance of."""
 
 
-class Placement(NamedTuple):
+class DiagramObject(NamedTuple):
     subject: str
     box: Box | None
     depth: float
@@ -52,7 +52,7 @@ class Connector(NamedTuple):
     """At its source and its target: "shared" or "composite", if that end is the whole."""
 
 
-class Line(NamedTuple):
+class ConnectorLayout(NamedTuple):
     """How one diagram draws a connector."""
 
     style: Style
@@ -64,7 +64,7 @@ class Line(NamedTuple):
     line: int | None = None
 
 
-class View(NamedTuple):
+class StoredDiagram(NamedTuple):
     id: str
     name: str
     kind: str
@@ -74,13 +74,13 @@ class View(NamedTuple):
     canvas: tuple[float, float]
     hides_links: bool
     shows_aliases: bool
-    placements: Sequence[Placement]
-    lines: Mapping[str, Line]
+    placements: Sequence[DiagramObject]
+    lines: Mapping[str, ConnectorLayout]
 
 
 class Model(NamedTuple):
-    views: Sequence[View]
-    subjects: Mapping[str, Subject]
+    views: Sequence[StoredDiagram]
+    subjects: Mapping[str, ModelElement]
     connectors: Sequence[Connector]
 
 

@@ -10,7 +10,16 @@ from contextlib import closing
 from ruleengine import Diagram, Refused, Source, limits
 
 from .conventions import box_of
-from .records import Connector, Line, Model, Numbers, Placement, Subject, View, style_of
+from .records import (
+    Connector,
+    ConnectorLayout,
+    DiagramObject,
+    Model,
+    ModelElement,
+    Numbers,
+    StoredDiagram,
+    style_of,
+)
 from .views import diagrams_of
 
 _SQLITE = b"SQLite format 3\0"
@@ -115,7 +124,7 @@ class _Tables:
         values = ", ".join(f"CAST(ifnull({column}, '') AS TEXT)" for column in columns.split())
         return self._database.execute(f"SELECT {values} FROM {table} {rest}")
 
-    def _views(self, ids: Mapping[str, str]) -> Iterator[View]:
+    def _views(self, ids: Mapping[str, str]) -> Iterator[StoredDiagram]:
         placements, lines = self._placements(), self._lines()
         columns = "Diagram_ID Name Diagram_Type StyleEx PDATA cx cy"
         for number, name, kind, style, options, *size in self._rows(
@@ -123,7 +132,7 @@ class _Tables:
         ):
             pointer = f"/t_diagram (Diagram_ID: {number})"
             cx, cy = (self._numbers.one(value, pointer) for value in size)
-            yield View(
+            yield StoredDiagram(
                 id=ids[number],
                 name=name,
                 kind=kind,
@@ -135,19 +144,19 @@ class _Tables:
                 lines=lines[number],
             )
 
-    def _placements(self) -> Mapping[str, list[Placement]]:
+    def _placements(self) -> Mapping[str, list[DiagramObject]]:
         placements = defaultdict(list)
         columns = f"Diagram_ID Object_ID Sequence ObjectStyle {' '.join(_EDGES)}"
         for diagram, subject, depth, style, *edges in self._rows("t_diagramobjects", columns):
             pointer = f"/t_diagramobjects (Diagram_ID: {diagram}, Object_ID: {subject})"
             box = box_of(*(self._numbers.one(edge, pointer) for edge in edges))
             depth = self._numbers.one(depth, pointer)
-            placed = Placement(subject, box if all(edges) else None, depth, style_of(style))
+            placed = DiagramObject(subject, box if all(edges) else None, depth, style_of(style))
             placements[diagram].append(placed)
         return placements
 
-    def _lines(self) -> Mapping[str, dict[str, Line]]:
-        lines: defaultdict[str, dict[str, Line]] = defaultdict(dict)
+    def _lines(self) -> Mapping[str, dict[str, ConnectorLayout]]:
+        lines: defaultdict[str, dict[str, ConnectorLayout]] = defaultdict(dict)
         columns = "DiagramID ConnectorID Style Geometry Path Hidden"
         for diagram, connector, style, geometry, path, hidden in self._rows(
             "t_diagramlinks", columns
@@ -155,11 +164,11 @@ class _Tables:
             pointer = f"/t_diagramlinks (DiagramID: {diagram}, ConnectorID: {connector})"
             shifts = self._numbers.shifts(style_of(geometry), pointer)
             bends = self._numbers.bends(path.split(";"), pointer)
-            line = Line(style_of(style), shifts, bends, hidden not in ("", "0"))
+            line = ConnectorLayout(style_of(style), shifts, bends, hidden not in ("", "0"))
             lines[diagram].setdefault(connector, line)
         return lines
 
-    def _subjects(self) -> Iterator[tuple[str, Subject]]:
+    def _subjects(self) -> Iterator[tuple[str, ModelElement]]:
         stereotypes = {
             guid: style_of(text.partition("@ENDSTEREO")[0]).get("Name", "")
             for guid, text in self._rows(
@@ -172,7 +181,7 @@ class _Tables:
             "Object_Type Name Note Stereotype NType ParentID Backcolor Alias"
         )
         for number, guid, of_object, of_part, *values in self._rows("t_object", columns):
-            subject = Subject(*values)
+            subject = ModelElement(*values)
             stereotype = subject.stereotype or stereotypes.get(guid, "")
             classifier = names.get(of_object or of_part, "")
             yield number, subject._replace(stereotype=stereotype, classifier=classifier)

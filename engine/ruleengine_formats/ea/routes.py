@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ruleengine import Box, Point
 
-from .records import Line
+from .records import ConnectorLayout
 
 ERROR = 4  # Twice the worst difference seen between these estimates and rendered lines.
 
@@ -21,12 +21,12 @@ _RIGHT_ANGLED = {
 _PINS = {"050T": (0, -0.5), "050R": (0.5, 0), "050B": (0, 0.5), "050L": (-0.5, 0)}
 
 
-def routing_of(line: Line) -> str:
+def routing_of(line: ConnectorLayout) -> str:
     mode = _MODES.get(line.style.get("Mode", ""), "")
     return _RIGHT_ANGLED.get(line.style.get("TREE", ""), mode) if mode == "Custom" else mode
 
 
-def route_of(line: Line, source: Box, target: Box) -> tuple[Point, ...]:
+def route_of(line: ConnectorLayout, source: Box, target: Box) -> tuple[Point, ...]:
     """The line from outline to outline, or nothing where the stored values do not decide it."""
     routing = routing_of(line)
     bends = () if routing == "Direct" else line.bends

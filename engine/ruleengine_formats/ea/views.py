@@ -23,7 +23,7 @@ from ruleengine import (
 
 from . import routes
 from .conventions import BLANK, HOLLOW, LABELS_HIDDEN, hosted, role_of, traits_of, with_lifelines
-from .records import Connector, Line, Model, Placement, Subject, View
+from .records import Connector, ConnectorLayout, DiagramObject, Model, ModelElement, StoredDiagram
 
 _SHAPES: dict[str, Shape] = {
     "Actor": "unknown",
@@ -55,7 +55,7 @@ _TARGET_HEADS: dict[str, Head | None] = {
 }
 _FLOWS = ("ControlFlow", "InterruptFlow", "ObjectFlow", "StateFlow")
 _FEATURE_ENDS = ("LFSP", "LFEP")  # The end is at the row of an attribute or an operation.
-_UNSTORED = Line({}, ((0, 0), (0, 0)), (), hidden=False, stored=False)
+_UNSTORED = ConnectorLayout({}, ((0, 0), (0, 0)), (), hidden=False, stored=False)
 
 
 def diagrams_of(model: Model) -> list[Diagram]:
@@ -73,7 +73,7 @@ def diagrams_of(model: Model) -> list[Diagram]:
     return [_diagram(view, model.subjects, links) for view, links in shown]
 
 
-def _connectors(view: View, leaving: Mapping[str, Sequence[Connector]]) -> list[Connector]:
+def _connectors(view: StoredDiagram, leaving: Mapping[str, Sequence[Connector]]) -> list[Connector]:
     """In the order of their sources. One that is placed twice counts at its last place."""
     placed = dict.fromkeys(each.subject for each in reversed(view.placements))
     return [
@@ -84,7 +84,9 @@ def _connectors(view: View, leaving: Mapping[str, Sequence[Connector]]) -> list[
     ]
 
 
-def _diagram(view: View, subjects: Mapping[str, Subject], connectors: list[Connector]) -> Diagram:
+def _diagram(
+    view: StoredDiagram, subjects: Mapping[str, ModelElement], connectors: list[Connector]
+) -> Diagram:
     limits.enforce(len(view.placements) + len(connectors), limits.ITEMS, "the number of items")
     boxes = {placed.subject: placed.box for placed in reversed(view.placements)}
     elements = list(_elements(view, subjects, boxes))
@@ -100,14 +102,14 @@ def _diagram(view: View, subjects: Mapping[str, Subject], connectors: list[Conne
     )
 
 
-def _settings(view: View) -> Mapping[str, RuleSettings]:
+def _settings(view: StoredDiagram) -> Mapping[str, RuleSettings]:
     if view.kind in ("Activity", "Statechart"):
         reason = "A flow is labelled only if it has a trigger, a guard or an effect."
         return {"missing-connector-labels": RuleSettings(enabled=False, reason=reason)}
     return LABELS_HIDDEN if view.style.get("SuppConnectorLabels") == "1" else {}
 
 
-def _properties(view: View) -> dict[str, str]:
+def _properties(view: StoredDiagram) -> dict[str, str]:
     """An MDG technology tags its diagrams with `Technology::DiagramType`. Most tags are blank."""
     notation, _, own_kind = view.style.get("MDGDgm", "").partition("::")
     return {
@@ -119,11 +121,11 @@ def _properties(view: View) -> dict[str, str]:
 
 
 def _elements(
-    view: View, subjects: Mapping[str, Subject], boxes: Mapping[str, Box | None]
+    view: StoredDiagram, subjects: Mapping[str, ModelElement], boxes: Mapping[str, Box | None]
 ) -> Iterator[Element]:
     seen: Counter[str] = Counter()
     for placed in view.placements:
-        subject = subjects.get(placed.subject, Subject())
+        subject = subjects.get(placed.subject, ModelElement())
         if view.shows_aliases and subject.alias:
             subject = subject._replace(name=subject.alias)
         element = _element(placed, subject)
@@ -135,7 +137,7 @@ def _elements(
         yield element
 
 
-def _element(placed: Placement, subject: Subject) -> Element:
+def _element(placed: DiagramObject, subject: ModelElement) -> Element:
     kind, stated = subject.kind, {"stereotype": subject.stereotype}
     if kind in ("Note", "Text"):
         stated["text"] = html.unescape(_NOTE_MARKUP.sub("", subject.note)).replace("\r\n", "\n")
@@ -182,7 +184,7 @@ def _color(text: str) -> str | None:
     return "#" + (int(text) & 0xFFFFFF).to_bytes(3, "little").hex().upper()
 
 
-def _belongs(connector: Connector, view: View) -> bool:
+def _belongs(connector: Connector, view: StoredDiagram) -> bool:
     if connector.id in view.lines:
         return True
     if connector.kind == "Sequence" or connector.home:
@@ -190,7 +192,7 @@ def _belongs(connector: Connector, view: View) -> bool:
     return view.kind != "Sequence" or connector.kind == "NoteLink"
 
 
-def _link(connector: Connector, view: View, boxes: Mapping[str, Box | None]) -> Link:
+def _link(connector: Connector, view: StoredDiagram, boxes: Mapping[str, Box | None]) -> Link:
     line = view.lines.get(connector.id, _UNSTORED)
     ends = connector.source, connector.target
     source, target = boxes[connector.source], boxes[connector.target]

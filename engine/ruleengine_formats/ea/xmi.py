@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from ruleengine import Box, Diagram, NotADiagram, Refused, Source
 from ruleengine.reading.xml import Node, enforce_count, parse
 
-from .records import Connector, Line, Model, Numbers, Placement, Subject, View, style_of
+from .records import (
+    Connector,
+    ConnectorLayout,
+    DiagramObject,
+    Model,
+    ModelElement,
+    Numbers,
+    StoredDiagram,
+    style_of,
+)
 from .views import diagrams_of
 
 _EDGES = ("Left", "Top", "Right", "Bottom")
@@ -44,11 +53,14 @@ def _id(text: str) -> str:
     return text.replace("EAPK_", "EAID_", 1)
 
 
-def _subjects(root: Node, extension: Node) -> Iterator[tuple[str, Subject]]:
+def _subjects(root: Node, extension: Node) -> Iterator[tuple[str, ModelElement]]:
     for stub in root.iter("EAStub"):
-        yield _id(_value(stub, ".", "id")), Subject(stub.get("UMLType", ""), stub.get("name", ""))
+        yield (
+            _id(_value(stub, ".", "id")),
+            ModelElement(stub.get("UMLType", ""), stub.get("name", "")),
+        )
     for node in extension.iterfind("elements/element"):
-        subject = Subject(
+        subject = ModelElement(
             kind=_value(node, "properties", "sType"),
             name=node.get("name", ""),
             note=_value(node, "properties", "documentation"),
@@ -82,7 +94,7 @@ def _connector(node: Node, numbers: Numbers) -> Connector:
     )
 
 
-def _view(node: Node, numbers: Numbers) -> View:
+def _view(node: Node, numbers: Numbers) -> StoredDiagram:
     placements, lines = [], {}
     for child in node.iterfind("elements/element"):
         subject, geometry = _id(child.get("subject", "")), style_of(child.get("geometry", ""))
@@ -93,17 +105,19 @@ def _view(node: Node, numbers: Numbers) -> View:
             box = Box.around((left, top), (right, bottom))
             placed = box if all(map(geometry.get, _EDGES)) else None
             depth = numbers.one(child.get("seqno", ""), *where)
-            placements.append(Placement(subject, placed, depth, style, child.sourceline))
+            placements.append(DiagramObject(subject, placed, depth, style, child.sourceline))
         else:
             shifts = numbers.shifts(geometry, *where)
             bends = numbers.bends(geometry.get("Path", "").split("$"), *where)
             hidden = style.get("Hidden", "0") not in ("", "0")
             # An export also lists the links that the diagram only implies. They have no mode.
-            lines[subject] = Line(style, shifts, bends, hidden, "Mode" in style, child.sourceline)
+            lines[subject] = ConnectorLayout(
+                style, shifts, bends, hidden, "Mode" in style, child.sourceline
+            )
     options = style_of(_value(node, "style1", "value"))
     sizes = (options.get(f"DocSize.{key}", "") for key in ("cx", "cy"))
     cx, cy = (numbers.one(size, "/diagram/style1", node.sourceline) for size in sizes)
-    return View(
+    return StoredDiagram(
         id=_value(node, ".", "id"),
         name=_value(node, "properties", "name"),
         kind=_value(node, "properties", "type"),

@@ -14,7 +14,7 @@ from ruleengine.reading.steps import stated, stereotypes_in
 
 from . import labels
 from .notation import head_of, raw_style
-from .scene import Entry
+from .scene import SceneEntry
 
 FRAMES = ("frame", "magicframe")
 STROKES = ("line", "freedraw", "draw")
@@ -28,7 +28,7 @@ _CURVE_ERROR = 3
 
 
 def items(
-    entries: list[Entry], paper: str | None = None
+    entries: list[SceneEntry], paper: str | None = None
 ) -> tuple[tuple[Element, ...], tuple[Link, ...]]:
     kinds = {entry.id: entry.type for entry in entries}
     bound = bound_texts(entries)
@@ -53,17 +53,17 @@ def _cut_off(element: Element, frame: Box | None) -> Element:
     return evolve(element, lettering=evolve(element.lettering, area=frame, clipped=True))
 
 
-def bound_texts(entries: list[Entry]) -> dict[str, Entry]:
+def bound_texts(entries: list[SceneEntry]) -> dict[str, SceneEntry]:
     """The label of each shape or arrow that has one, by the id of that."""
     kinds = {entry.id: entry.type for entry in entries}
-    bound: dict[str, Entry] = {}
+    bound: dict[str, SceneEntry] = {}
     for entry in entries:
         if entry.type == "text" and kinds.get(holder := entry.containerId or "", "text") != "text":
             bound.setdefault(holder, entry)
     return bound
 
 
-def _element(entry: Entry, order: int, bound: Entry | None, frame: str | None) -> Element:
+def _element(entry: SceneEntry, order: int, bound: SceneEntry | None, frame: str | None) -> Element:
     text = entry if entry.type == "text" else bound or entry.label
     fields = _common(entry, order, text)
     fields["box"] = box = _box(entry)
@@ -85,7 +85,7 @@ def _element(entry: Entry, order: int, bound: Entry | None, frame: str | None) -
     return evolve(element, traits=element.traits | {"locked"}) if entry.locked else element
 
 
-def _by_kind(element: Element, entry: Entry, box: Box) -> Element:
+def _by_kind(element: Element, entry: SceneEntry, box: Box) -> Element:
     unpainted = Paint("none", "none")
     if entry.type == "text":
         # Generators guess the size of a text, or leave it out.
@@ -111,7 +111,11 @@ def _by_kind(element: Element, entry: Entry, box: Box) -> Element:
 
 
 def _link(
-    entry: Entry, order: int, text: Entry | None, owners: dict[str, str], paper: str | None
+    entry: SceneEntry,
+    order: int,
+    text: SceneEntry | None,
+    owners: dict[str, str],
+    paper: str | None,
 ) -> Link:
     fields = _common(entry, order, text)
     points = _points(entry)
@@ -143,7 +147,7 @@ def _link(
     )
 
 
-def _common(entry: Entry, order: int, text: Entry | None) -> dict[str, Any]:
+def _common(entry: SceneEntry, order: int, text: SceneEntry | None) -> dict[str, Any]:
     cover = 1 if entry.fillStyle == "solid" else _HATCH_COVER
     style = stated(
         font=labels.FAMILIES.get(text.fontFamily) if text else None,
@@ -177,7 +181,7 @@ def _common(entry: Entry, order: int, text: Entry | None) -> dict[str, Any]:
     }
 
 
-def _box(entry: Entry) -> Box:
+def _box(entry: SceneEntry) -> Box:
     if entry.type in STROKES:
         return Box.around(*_points(entry))
     width, height = (
@@ -186,14 +190,14 @@ def _box(entry: Entry) -> Box:
     return Box.around((entry.x, entry.y), (entry.x + width, entry.y + height))
 
 
-def stroke_points(entry: Entry) -> list[Point]:
+def stroke_points(entry: SceneEntry) -> list[Point]:
     """In the scene's coordinates. A line that lists none runs across its box."""
     across = _DEFAULT_SIZE if entry.width is None else entry.width
     points = entry.points or ((0, 0), (across, entry.height or 0))
     return [(entry.x + x, entry.y + y) for x, y in points]
 
 
-def _points(entry: Entry) -> tuple[Point, ...]:
+def _points(entry: SceneEntry) -> tuple[Point, ...]:
     return tuple(point for point, _ in groupby(stroke_points(entry)))
 
 

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from ruleengine import Head
 
-from .scene import Entry
+from .scene import SceneEntry
 
 _HEADS: dict[str, Head] = {
     "": "none",
@@ -31,7 +31,7 @@ def head_of(arrowhead: str) -> Head:
     return _HEADS.get(arrowhead.removeprefix("crowfoot_").removeprefix("cardinality_"), "other")
 
 
-def raw_style(entry: Entry) -> dict[str, str]:
+def raw_style(entry: SceneEntry) -> dict[str, str]:
     return _as_text(attrgetter(*_STYLE_KEYS)(entry))
 
 

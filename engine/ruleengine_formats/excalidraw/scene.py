@@ -22,7 +22,7 @@ _NEXT = re.compile(r"[\s,]*")
 
 
 @frozen
-class Entry:
+class SceneEntry:
     """One element, under the format's own names."""
 
     type: str
@@ -60,7 +60,7 @@ class Entry:
     rounded: bool = False
     start: str | None = None
     end: str | None = None
-    label: "Entry | None" = None
+    label: "SceneEntry | None" = None
     """Text that the editor will bind to this, in the skeleton form that generators write."""
     line: int | None = None
     position: int = 0
@@ -69,15 +69,15 @@ class Entry:
 
 @frozen
 class _Listing:
-    elements: tuple[Entry, ...]
+    elements: tuple[SceneEntry, ...]
 
 
 class Scene(NamedTuple):
-    elements: list[Entry]
+    elements: list[SceneEntry]
     background: str
 
 
-_FIELDS = frozenset(fields_dict(Entry))
+_FIELDS = frozenset(fields_dict(SceneEntry))
 
 
 def scene_in(source: Source) -> Scene:

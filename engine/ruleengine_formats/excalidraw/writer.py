@@ -14,7 +14,7 @@ from ruleengine.reading.steps import middle
 from .bindings import rebound
 from .drawing import CURVE_STEPS, STROKES, bound_texts, items, stroke_points
 from .embedded import unpacked
-from .scene import Entry, scene_in
+from .scene import SceneEntry, scene_in
 
 _COLORS = {"fill": "backgroundColor", "stroke": "strokeColor"}
 _NOISE = 0.005
@@ -33,7 +33,7 @@ def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
 
 
 class _SceneEditor:
-    def __init__(self, entries: list[Entry], stored: list[Any], revision: Revision) -> None:
+    def __init__(self, entries: list[SceneEntry], stored: list[Any], revision: Revision) -> None:
         self._entries = {entry.id: entry for entry in reversed(entries)}
         self._stored, self._revision, self._labels = stored, revision, bound_texts(entries)
         self._elements = {element.id: element for element in reversed(items(entries)[0])}
@@ -62,7 +62,7 @@ class _SceneEditor:
                         self._reset(entry, index=None)  # The editor gives it a new one.
         return order
 
-    def _store_element(self, entry: Entry, old: Element, new: Element) -> None:
+    def _store_element(self, entry: SceneEntry, old: Element, new: Element) -> None:
         if not (old.box and new.box) or old.box == new.box:
             return
         if math.dist(old.box[2:], new.box[2:]) < _NOISE:
@@ -75,14 +75,14 @@ class _SceneEditor:
         if (label := self._labels.get(entry.id)) and old.label_box and new.label_box:
             self._shift(label, old.label_box.centre, new.label_box.centre)
 
-    def _store_arrow(self, entry: Entry, old: Link, new: Link) -> None:
+    def _store_arrow(self, entry: SceneEntry, old: Link, new: Link) -> None:
         before, after = stored_route(old), stored_route(new)
         if len(after) < 2 or before == after:
             return
         if shift := common_shift(before, after):
             self._shift(entry, (0, 0), shift)
         else:
-            points = _passing_points(before, after) if new.curved else after
+            points = _points_to_store(before, after) if new.curved else after
             self._store_points(entry, points)
             self._reset(entry, angle=0, fixedSegments=None)
             if not is_square(points):
@@ -94,39 +94,41 @@ class _SceneEditor:
         if (label := self._labels.get(entry.id)) and before:
             self._shift(label, middle(before), middle(after))
 
-    def _rebind(self, arrow: Entry, key: str, end: str | None, bend: Point, tip: Point) -> None:
+    def _rebind(
+        self, arrow: SceneEntry, key: str, end: str | None, bend: Point, tip: Point
+    ) -> None:
         binding = self._stored[arrow.position].get(key)
         if isinstance(binding, dict) and (element := self._elements.get(end or "")):
             binding |= rebound(binding, element, bend, tip)
 
-    def _store_points(self, entry: Entry, points: Sequence[Point]) -> None:
+    def _store_points(self, entry: SceneEntry, points: Sequence[Point]) -> None:
         """They count from the first."""
         (left, top), (_, _, width, height) = points[0], Box.around(*points)
         self._set(entry, x=left, y=top, width=width, height=height)
         offsets = [[_number(x - left), _number(y - top)] for x, y in points]
         self._stored[entry.position]["points"] = offsets
 
-    def _store_colors(self, entry: Entry, old: Item, new: Item) -> None:
+    def _store_colors(self, entry: SceneEntry, old: Item, new: Item) -> None:
         for key, name in _COLORS.items():
             if new.style.get(key) != old.style.get(key):
                 self._stored[entry.position][name] = new.style[key]
 
-    def _shift(self, entry: Entry, start: Sequence[float], end: Sequence[float]) -> None:
+    def _shift(self, entry: SceneEntry, start: Sequence[float], end: Sequence[float]) -> None:
         self._set(entry, x=entry.x + end[0] - start[0], y=entry.y + end[1] - start[1])
 
-    def _set(self, entry: Entry, **lengths: float) -> None:
+    def _set(self, entry: SceneEntry, **lengths: float) -> None:
         """One that is already right keeps its spelling."""
         for name, length in lengths.items():
             if (old := getattr(entry, name)) is None or abs(old - length) >= _NOISE:
                 self._stored[entry.position][name] = _number(length)
 
-    def _reset(self, entry: Entry, **values: object) -> None:
+    def _reset(self, entry: SceneEntry, **values: object) -> None:
         """Only those keys that it has, since each version of the format has its own."""
         stored = self._stored[entry.position]
         stored |= {key: value for key, value in values.items() if stored.get(key)}
 
 
-def _passing_points(old: Sequence[Point], new: Sequence[Point]) -> Sequence[Point]:
+def _points_to_store(old: Sequence[Point], new: Sequence[Point]) -> Sequence[Point]:
     """Those that a curved arrow is stored by: the ones it had, or the peak of each new bend."""
     if len(new) == len(old):
         return new[::CURVE_STEPS]

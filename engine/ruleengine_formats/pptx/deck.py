@@ -9,7 +9,7 @@ from ruleengine.reading.drawingml import attribute, every, find, pixels
 from ruleengine.reading.office import Package, Part, relationship_id
 from ruleengine.reading.xml import Node
 
-from .shapes import Shape, shapes_in
+from .shapes import SlideShape, shapes_in
 from .text_styles import TextStyles
 from .theme import Theme
 
@@ -25,17 +25,17 @@ _NO_INDEX = "4294967295"  # PowerPoint gives it to a placeholder that its layout
 _USUAL_SIZE = 960, 720
 
 
-class Template:
+class LayoutOrMaster:
     """A layout, or a master. With no part, it stands for one that the file does not have."""
 
-    def __init__(self, part: Part | None, master: "Template | None" = None) -> None:
+    def __init__(self, part: Part | None, master: "LayoutOrMaster | None" = None) -> None:
         self.part, self.master = part, master
         self.root = part.root if part else None
         tree = find(self.root, "cSld", "spTree")
         self.shapes = list(shapes_in(tree, master.ancestors_of) if master else shapes_in(tree))
-        self._by_index: dict[str, Shape] = {}
-        self._by_index_and_type: dict[tuple[str, str], Shape] = {}
-        self._by_type: dict[str, Shape] = {}
+        self._by_index: dict[str, SlideShape] = {}
+        self._by_index_and_type: dict[tuple[str, str], SlideShape] = {}
+        self._by_type: dict[str, SlideShape] = {}
         for shape in self.shapes:
             if shape.placeholder is not None:
                 index, kind = shape.placeholder.get("idx", "0"), master_type(shape.placeholder)
@@ -43,13 +43,13 @@ class Template:
                 self._by_index_and_type.setdefault((index, kind), shape)
                 self._by_type.setdefault(kind, shape)
 
-    def ancestors_of(self, placeholder: Node) -> Sequence[Shape]:
+    def ancestors_of(self, placeholder: Node) -> Sequence[SlideShape]:
         """The placeholders that this one inherits from, nearest first."""
         if found := self._match(placeholder):
             return found, *found.ancestors
         return self.master.ancestors_of(placeholder) if self.master else ()
 
-    def _match(self, placeholder: Node) -> Shape | None:
+    def _match(self, placeholder: Node) -> SlideShape | None:
         """A layout's placeholder is found by its index, and a master's by its type."""
         index, kind = placeholder.get("idx", "0"), master_type(placeholder)
         if not self.master:
@@ -81,7 +81,7 @@ class Slide:
         self.theme, self.text_styles = deck.looks(self.master, color_map)
 
     @cached_property
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> list[SlideShape]:
         """Each is called what the selection pane calls it. A repeated name gets the shape's id."""
         shapes = list(shapes_in(find(self.root, "cSld", "spTree"), self.layout.ancestors_of))
         taken: set[str] = set()
@@ -92,7 +92,7 @@ class Slide:
             taken.add(shape.id)
         return shapes
 
-    def template_shapes(self) -> Iterator[Shape]:
+    def template_shapes(self) -> Iterator[SlideShape]:
         """The shapes of the master and of the layout that show beneath the slide's own."""
         shown = [root.get("showMasterSp") not in ("0", "false") for root in self.roots]
         for template, is_shown in (self.master, all(shown[:2])), (self.layout, shown[0]):
@@ -112,7 +112,7 @@ class Deck:
         limits.enforce(len(self._entries), limits.DIAGRAMS, "the number of slides")
         self._items = limits.Tally(limits.ITEMS, "the number of shapes")
         self._characters = limits.Tally(limits.CHARACTERS, "the number of characters")
-        self._templates: dict[tuple[Part | None, Template | None], Template] = {}
+        self._templates: dict[tuple[Part | None, LayoutOrMaster | None], LayoutOrMaster] = {}
         self._looks: dict[object, tuple[Theme, TextStyles]] = {}
 
     def __len__(self) -> int:
@@ -134,13 +134,13 @@ class Deck:
     def slide(self, index: int) -> Slide:
         return Slide(self, self._entries[index], index + 1)
 
-    def templates(self, layout: Part | None) -> tuple[Template, Template]:
+    def templates(self, layout: Part | None) -> tuple[LayoutOrMaster, LayoutOrMaster]:
         """A layout and its master, each read once."""
         master = self._template(layout.related("slideMaster") if layout else None, None)
         return self._template(layout, master), master
 
     def looks(
-        self, master: Template, color_map: tuple[tuple[str, str], ...]
+        self, master: LayoutOrMaster, color_map: tuple[tuple[str, str], ...]
     ) -> tuple[Theme, TextStyles]:
         if (key := (master, color_map)) not in self._looks:
             part = (master.part or self.main).related("theme")
@@ -149,7 +149,7 @@ class Deck:
             self._looks[key] = theme, TextStyles(theme, defaults, find(master.root, "txStyles"))
         return self._looks[key]
 
-    def _template(self, part: Part | None, master: Template | None) -> Template:
+    def _template(self, part: Part | None, master: LayoutOrMaster | None) -> LayoutOrMaster:
         if (part, master) not in self._templates:
-            self._templates[part, master] = Template(part, master)
+            self._templates[part, master] = LayoutOrMaster(part, master)
         return self._templates[part, master]

@@ -10,8 +10,8 @@ from ruleengine.reading.drawingml import WHOLE, attribute, every, find
 from ruleengine.reading.xml import Node
 
 from .custom_geometry import CustomGeometry
-from .presets import PRESETS, UNKNOWN, Figure
-from .shapes import Shape
+from .presets import PRESETS, UNKNOWN, ShapeFigure
+from .shapes import SlideShape
 
 FREEFORM = "freeform"
 BLOCK_ARROWS = {
@@ -30,14 +30,14 @@ _SEGMENTS = {
 _MOST_CORNERS = 200  # An outline with more is artwork.
 
 
-class Route(NamedTuple):
+class LinePath(NamedTuple):
     points: Sequence[Point]
     """From the corner of the box, before any flip."""
     curved: bool = False
 
 
-class Outline:
-    def __init__(self, shape: Shape, box: Box) -> None:
+class ShapeGeometry:
+    def __init__(self, shape: SlideShape, box: Box) -> None:
         self._node = shape.inherited("prstGeom", "custGeom")
         self._width, self._height = box.width, box.height
         self._custom = None
@@ -47,29 +47,29 @@ class Outline:
             self.kind, self._custom = FREEFORM, CustomGeometry(self._node, box.width, box.height)
         self._strokes = list(self._custom.strokes()) if self._custom else []
 
-    def figure(self) -> Figure:
+    def figure(self) -> ShapeFigure:
         if self._custom is None:
             preset = PRESETS.get(self.kind, UNKNOWN)
             stated = _adjustments(self._node) if preset.adjustments else {}
             return preset.figure(self._width, self._height, stated)
         match self._strokes:
             case [only] if only.closed and 3 <= len(only.points) <= _MOST_CORNERS:
-                return Figure(self._custom.text_rectangle, "polygon", only.points)
-        return Figure(self._custom.text_rectangle)
+                return ShapeFigure(self._custom.text_rectangle, "polygon", only.points)
+        return ShapeFigure(self._custom.text_rectangle)
 
-    def route(self) -> Route | None:
+    def route(self) -> LinePath | None:
         """None unless it is one open stroke."""
         width, height = self._width, self._height
         if self.kind in _STRAIGHT:
-            return Route([(0, 0), (width, height)])
+            return LinePath([(0, 0), (width, height)])
         if self.kind == "lineInv":
-            return Route([(0, height), (width, 0)])
+            return LinePath([(0, height), (width, 0)])
         if self.kind in _SEGMENTS:
             corners = _elbows(width, height, _SEGMENTS[self.kind], _adjustments(self._node))
-            return Route(_rounded(corners), True) if "curved" in self.kind else Route(corners)
+            return LinePath(_rounded(corners), True) if "curved" in self.kind else LinePath(corners)
         match self._strokes:
             case [only] if not only.closed:
-                return Route(only.points, only.curved)
+                return LinePath(only.points, only.curved)
         return None
 
 

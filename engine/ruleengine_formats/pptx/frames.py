@@ -8,7 +8,7 @@ from ruleengine.reading.drawingml import children, degrees, is_on, pixels
 from ruleengine.reading.xml import Node
 
 
-class Frame(NamedTuple):
+class Transform(NamedTuple):
     """A box that is flipped, and then turned about its centre."""
 
     box: Box
@@ -34,22 +34,22 @@ class Frame(NamedTuple):
 class Group(NamedTuple):
     """It maps the box `inner`, in which its members are placed, onto its own frame."""
 
-    frame: Frame
+    frame: Transform
     inner: Box
 
-    def outward(self, member: Frame) -> Frame:
+    def to_slide(self, member: Transform) -> Transform:
         (x, y), (across, down) = member.box.centre, self._scales
         centre = self.frame.placed(((x - self.inner.x) * across, (y - self.inner.y) * down))
         rotation = self.frame.rotation + self._mirrored(member.rotation)
-        if _lies_on_its_side(member.rotation):
+        if _is_sideways(member.rotation):
             across, down = down, across
         return self._reframed(member, centre, rotation, across, down)
 
-    def inward(self, member: Frame) -> Frame:
+    def from_slide(self, member: Transform) -> Transform:
         (x, y), (across, down) = self.frame.unplaced(member.box.centre), self._scales
         centre = self.inner.x + x / across, self.inner.y + y / down
         rotation = self._mirrored(member.rotation - self.frame.rotation)
-        if _lies_on_its_side(rotation):
+        if _is_sideways(rotation):
             across, down = down, across
         return self._reframed(member, centre, rotation, 1 / across, 1 / down)
 
@@ -66,24 +66,24 @@ class Group(NamedTuple):
         return -rotation if self.frame.flip_h != self.frame.flip_v else rotation
 
     def _reframed(
-        self, member: Frame, centre: Point, rotation: float, across: float, down: float
-    ) -> Frame:
+        self, member: Transform, centre: Point, rotation: float, across: float, down: float
+    ) -> Transform:
         width, height = member.box.width * across, member.box.height * down
         box = Box(centre[0] - width / 2, centre[1] - height / 2, width, height)
         flips = member.flip_h != self.frame.flip_h, member.flip_v != self.frame.flip_v
-        return Frame(box, rotation % 360, *flips)
+        return Transform(box, rotation % 360, *flips)
 
 
-def _lies_on_its_side(rotation: float) -> bool:
+def _is_sideways(rotation: float) -> bool:
     """PowerPoint never skews a shape: it scales the side that is nearer to each axis."""
     return 45 <= rotation % 180 < 135
 
 
-def frame_of(xfrm: Node) -> Frame:
+def frame_of(xfrm: Node) -> Transform:
     """A negative extent reaches back from the offset, as a flip does."""
     parts = children(xfrm)
     x, y, width, height = _box(parts.get("off"), parts.get("ext"))
-    return Frame(
+    return Transform(
         Box(min(x, x + width), min(y, y + height), abs(width), abs(height)),
         degrees(xfrm, "rot") % 360,
         is_on(xfrm.get("flipH")) != (width < 0),

@@ -15,13 +15,13 @@ from ruleengine.reading.xml import Node
 from . import smartart
 from .animation import animation_of
 from .deck import Slide
-from .figures import BLOCK_ARROWS, FREEFORM, Outline, Route
-from .frames import Frame
-from .labels import Label, label_of
-from .paint import Line, background_of, line_of, paint_of
-from .presets import Figure
-from .shapes import Shape, has_lock
-from .tables import Table
+from .figures import BLOCK_ARROWS, FREEFORM, LinePath, ShapeGeometry
+from .frames import Transform
+from .labels import SlideLabel, label_of
+from .paint import LineStyle, background_of, line_of, paint_of
+from .presets import ShapeFigure
+from .shapes import SlideShape, has_lock
+from .tables import SlideTable
 
 _CURVE_ERROR = 1
 _BRACKETS = ("leftBrace", "rightBrace", "leftBracket", "rightBracket", "arc")
@@ -64,7 +64,7 @@ class SlideItems:
             Element(id="(background)", box=box, role="decoration", order=order, traits=_BACKDROP)
         )
 
-    def _add_backdrop(self, shape: Shape, number: int) -> None:
+    def _add_backdrop(self, shape: SlideShape, number: int) -> None:
         """Of the master's decoration, only what lends its colour to text above it matters."""
         if not (frame := shape.frame) or not frame.box.area:
             return
@@ -72,7 +72,7 @@ class SlideItems:
         if paint.fill != "none" and shape.tag != "cxnSp":
             self.elements.append(
                 Element(
-                    **_placing(frame, Outline(shape, frame.box).figure()),
+                    **_placing(frame, ShapeGeometry(shape, frame.box).figure()),
                     id=f"{attribute(shape.identity, 'name')} (master, {number})",
                     role="decoration",
                     paint=paint,
@@ -81,7 +81,7 @@ class SlideItems:
                 )
             )
 
-    def _add(self, shape: Shape) -> None:
+    def _add(self, shape: SlideShape) -> None:
         if not (frame := shape.frame):
             if any(node.text for node in shape.node.iter("{*}t")):
                 self.elements.append(Element(**self._common(shape, set()), box=None))
@@ -89,14 +89,14 @@ class SlideItems:
         content = find(shape.parts.get("graphic"), "graphicData", "*")
         match "" if content is None else xml.local_name(content):
             case "tbl" if content is not None:
-                self._add_table(shape, Table(content, frame.box, self._slide))
+                self._add_table(shape, SlideTable(content, frame.box, self._slide))
             case "relIds" if content is not None:
                 self._add_smartart(shape, frame, content)
             case _:
                 self._add_drawn(shape, frame)
 
-    def _add_drawn(self, shape: Shape, frame: Frame) -> None:
-        outline, line = Outline(shape, frame.box), line_of(shape, self._slide.theme)
+    def _add_drawn(self, shape: SlideShape, frame: Transform) -> None:
+        outline, line = ShapeGeometry(shape, frame.box), line_of(shape, self._slide.theme)
         figure, paint = outline.figure(), self._paint(shape, line)
         label = self._label(shape, frame, figure)
         if shape.tag == "sp" and shape.placeholder is not None and not label.name and paint.fill:
@@ -111,7 +111,13 @@ class SlideItems:
             self._add_element(shape, frame, outline.kind, figure, paint, label)
 
     def _add_element(
-        self, shape: Shape, frame: Frame, kind: str, figure: Figure, paint: Paint, label: Label
+        self,
+        shape: SlideShape,
+        frame: Transform,
+        kind: str,
+        figure: ShapeFigure,
+        paint: Paint,
+        label: SlideLabel,
     ) -> None:
         role: Role = "node"
         traits = {"fixed-size"} if has_lock(shape.behaviour, "noResize") else set()
@@ -120,7 +126,9 @@ class SlideItems:
             symbol = attribute(shape.identity, "descr").strip().partition("\n")[0]
             kind = "picture" if shape.tag == "pic" else "object" if shape.tag != "sp" else kind
             traits.add("icon")
-            figure = Figure(figure.text) if shape.tag == "pic" else figure  # It may be see-through.
+            figure = (
+                ShapeFigure(figure.text) if shape.tag == "pic" else figure
+            )  # It may be see-through.
         elif kind in _BRACKETS:
             role = "decoration"
         elif paint.fill == paint.stroke == "none" and label.name:
@@ -134,7 +142,9 @@ class SlideItems:
         fields = self._common(shape, traits) | _placing(frame, figure) | _labelled(label, paint)
         self.elements.append(Element(**fields, kind=kind, symbol=symbol, role=role))
 
-    def _add_link(self, shape: Shape, frame: Frame, kind: str, route: Route, line: Line) -> None:
+    def _add_link(
+        self, shape: SlideShape, frame: Transform, kind: str, route: LinePath, line: LineStyle
+    ) -> None:
         ends = [attribute(find(shape.behaviour, end), "id") for end in ("stCxn", "endCxn")]
         is_reversed = bool(line.start_arrow and not line.end_arrow)
         way = -1 if is_reversed else 1
@@ -166,7 +176,7 @@ class SlideItems:
         self.links.append(link)
 
     def _add_block_arrow(
-        self, shape: Shape, frame: Frame, kind: str, figure: Figure, paint: Paint
+        self, shape: SlideShape, frame: Transform, kind: str, figure: ShapeFigure, paint: Paint
     ) -> None:
         """It links what it points from and to, along its middle. It cannot be bent."""
         ends = [(x * frame.box.width, y * frame.box.height) for x, y in BLOCK_ARROWS[kind]]
@@ -185,7 +195,7 @@ class SlideItems:
         )
         self.links.append(link)
 
-    def _add_table(self, shape: Shape, table: Table) -> None:
+    def _add_table(self, shape: SlideShape, table: SlideTable) -> None:
         fields, unpainted = self._common(shape, {"locked"}), Paint("none")
         whole = Element(**fields, kind="table", box=table.box, role="container", paint=unpainted)
         self.elements.append(whole)
@@ -194,7 +204,7 @@ class SlideItems:
             fields["id"] = f"{shape.id} / {cell.name}"
             self.elements.append(Element(**fields, kind="cell", box=cell.box, parent=shape.id))
 
-    def _add_smartart(self, shape: Shape, frame: Frame, references: Node) -> None:
+    def _add_smartart(self, shape: SlideShape, frame: Transform, references: Node) -> None:
         parts = smartart.stored_shapes(shape, frame, references, self._slide)
         for part in parts:
             if own := part.frame:
@@ -203,13 +213,13 @@ class SlideItems:
             self.unread["labels"] = f"the SmartArt {shape.id} has no stored drawing"
             self._add_drawn(shape, frame)
 
-    def _label(self, shape: Shape, frame: Frame, figure: Figure) -> Label:
+    def _label(self, shape: SlideShape, frame: Transform, figure: ShapeFigure) -> SlideLabel:
         area = figure.text
         if separate := smartart.text_frame(shape, frame):
             frame, area = separate, Box(0, 0, separate.box.width, separate.box.height)
         return label_of(shape, frame, area, self._slide.text_styles)
 
-    def _paint(self, shape: Shape, line: Line) -> Paint:
+    def _paint(self, shape: SlideShape, line: LineStyle) -> Paint:
         if shape.tag in ("pic", "graphicFrame"):
             return Paint(None, line.color, line.width)
         paint = paint_of(shape, line, self._slide.theme, self.background)
@@ -217,9 +227,9 @@ class SlideItems:
             return Paint("none", paint.fill, line.width)
         return paint
 
-    def _common(self, shape: Shape, traits: set[str]) -> dict[str, Any]:
-        numbers = shape.number, *shape.enclosure.numbers
-        if shape.enclosure.locked or has_lock(shape.behaviour, "noMove"):
+    def _common(self, shape: SlideShape, traits: set[str]) -> dict[str, Any]:
+        numbers = shape.number, *shape.context.numbers
+        if shape.context.locked or has_lock(shape.behaviour, "noMove"):
             traits.add("locked")
         if not self._animation.entering.isdisjoint(numbers):
             traits.add("shown-in-turn")
@@ -233,7 +243,7 @@ class SlideItems:
         }
 
 
-def _placing(frame: Frame, figure: Figure) -> dict[str, Any]:
+def _placing(frame: Transform, figure: ShapeFigure) -> dict[str, Any]:
     width, height = frame.box.width or 1, frame.box.height or 1
     return {
         "box": frame.box,
@@ -244,7 +254,7 @@ def _placing(frame: Frame, figure: Figure) -> dict[str, Any]:
     }
 
 
-def _labelled(label: Label, paint: Paint) -> dict[str, Any]:
+def _labelled(label: SlideLabel, paint: Paint) -> dict[str, Any]:
     return {
         "name": label.name,
         "label_box": label.box,
@@ -254,7 +264,7 @@ def _labelled(label: Label, paint: Paint) -> dict[str, Any]:
     }
 
 
-def _on_slide(points: Sequence[Point], frame: Frame) -> tuple[Point, ...]:
+def _on_slide(points: Sequence[Point], frame: Transform) -> tuple[Point, ...]:
     """Rounded, so that the parts of an EMU leave no bend in a straight line."""
     rounded = ((round(x, 2), round(y, 2)) for x, y in map(frame.placed, points))
     distinct = tuple(point for point, _ in groupby(rounded))

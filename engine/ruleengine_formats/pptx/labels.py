@@ -10,9 +10,9 @@ from ruleengine.reading.text import Block, VerticalAlign, place
 from ruleengine.reading.text.rich import lay_out_paragraphs
 from ruleengine.reading.xml import Node
 
-from .frames import Frame
-from .paragraphs import Text, text_of
-from .shapes import Shape
+from .frames import Transform
+from .paragraphs import TextBody, text_of
+from .shapes import SlideShape
 from .text_styles import TextStyle, TextStyles
 
 ANCHORS: dict[str, VerticalAlign] = {"ctr": "middle", "b": "bottom"}
@@ -26,17 +26,17 @@ _FITTED_SLACK = 1
 _LEAST_ERROR = 0.02  # PowerPoint rounds advances, so even a font with a table can break elsewhere.
 
 
-class Label(NamedTuple):
+class SlideLabel(NamedTuple):
     name: str = ""
     box: Box | None = None
     lettering: Lettering = Lettering()
     style: dict[str, str] | None = None
 
 
-class Body:
+class BodyProperties:
     """A text body's properties, over those that it inherits."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: SlideShape) -> None:
         found = (find(each.parts.get("txBody"), "bodyPr") for each in (shape, *shape.ancestors))
         self._nodes = [node for node in found if node is not None]
         parts = [children(node) for node in self._nodes]
@@ -46,26 +46,26 @@ class Body:
         self.is_word_art = attribute(warp, "prst") not in ("", "textNoShape")
         self.is_word_art |= self.get("vert").startswith("wordArt")
 
-    def stating(self, name: str) -> Node | None:
+    def node_with(self, name: str) -> Node | None:
         return next((node for node in self._nodes if node.get(name)), None)
 
     def get(self, name: str) -> str:
-        return attribute(self.stating(name), name)
+        return attribute(self.node_with(name), name)
 
     def inside_insets(self, area: Box) -> Box:
         left, top, right, bottom = (
-            pixels(self.stating(name), name, usual)
+            pixels(self.node_with(name), name, usual)
             for name, usual in zip(_INSET_NAMES, INSETS, strict=True)
         )
         return area.inset(left, top, right, bottom)
 
 
-def label_of(shape: Shape, frame: Frame, area: Box, styles: TextStyles) -> Label:
+def label_of(shape: SlideShape, frame: Transform, area: Box, styles: TextStyles) -> SlideLabel:
     """`area` is the text rectangle, which counts from the corner of the frame's box."""
     node = shape.parts.get("txBody")
     if node is None or next(node.iter("{*}t"), None) is None:
-        return Label()
-    body, of_shape = Body(shape), styles.of_shape_style(shape)
+        return SlideLabel()
+    body, of_shape = BodyProperties(shape), styles.of_shape_style(shape)
 
     def style_of_level(level: int) -> TextStyle:
         return styles.inherited(shape.placeholder_type, shape.ancestors, level).changed(of_shape)
@@ -73,16 +73,16 @@ def label_of(shape: Shape, frame: Frame, area: Box, styles: TextStyles) -> Label
     autofit = "" if body.autofit is None else xml.local_name(body.autofit)
     text = text_of(node, styles, style_of_level, body.autofit if autofit == "normAutofit" else None)
     if not text.plain or body.is_word_art:
-        return Label(text.plain)
+        return SlideLabel(text.plain)
     # Text is never mirrored. Upside down, it is turned.
     turn = TURNS.get(body.get("vert"), 0)
-    rotation = degrees(body.stating("rot"), "rot") + turn
+    rotation = degrees(body.node_with("rot"), "rot") + turn
     if not is_on(body.get("upright")):
         rotation += frame.rotation + 180 * frame.flip_v
-    room = _room(body, frame, area, turn)
+    room = _text_area(body, frame, area, turn)
     wraps, columns = body.get("wrap") != "none", _columns(body)
     if columns > 1 and wraps:
-        block = _in_columns(text, room, columns, pixels(body.stating("spcCol"), "spcCol"))
+        block = _in_columns(text, room, columns, pixels(body.node_with("spcCol"), "spcCol"))
     else:
         block = lay_out_paragraphs(text.paragraphs, room.width, wraps=wraps)
     if autofit == "spAutoFit":
@@ -92,28 +92,30 @@ def label_of(shape: Shape, frame: Frame, area: Box, styles: TextStyles) -> Label
     return placed(text, block, room, ANCHORS.get(body.get("anchor"), "top"), rotation % 360)
 
 
-def placed(text: Text, block: Block, room: Box, anchor: VerticalAlign, rotation: float) -> Label:
+def placed(
+    text: TextBody, block: Block, room: Box, anchor: VerticalAlign, rotation: float
+) -> SlideLabel:
     box, lettering = place(block, room, text.paragraphs[0].align, anchor, rotation)
     first = next(span for each in text.paragraphs for span in each.spans if span.text.strip())
     style = stated(
         font=first.font.family, font_size=f"{first.font.size:.4g}", font_color=first.color
     )
-    return Label(text.plain, box, lettering, style)
+    return SlideLabel(text.plain, box, lettering, style)
 
 
-def _room(body: Body, frame: Frame, area: Box, turn: float) -> Box:
+def _text_area(body: BodyProperties, frame: Transform, area: Box, turn: float) -> Box:
     """Where the lines go, on the slide, before they are turned about its centre."""
     inner = body.inside_insets(area)
     # The text rectangle is mirrored with its shape, and the insets are not.
     (x, y), (inner_x, inner_y) = frame.flipped(area.centre), inner.centre
     way = -1 if frame.flip_v else 1
     centre = x + (inner_x - area.centre[0]) * way, y + (inner_y - area.centre[1]) * way
-    x, y = Frame(frame.box, frame.rotation).placed(centre)
+    x, y = Transform(frame.box, frame.rotation).placed(centre)
     width, height = (inner.height, inner.width) if turn else (inner.width, inner.height)
     return Box(x - width / 2, y - height / 2, width, height)
 
 
-def _as_fitted(text: Text, block: Block, room: Box) -> Block:
+def _as_fitted(text: TextBody, block: Block, room: Box) -> Block:
     """The layout that explains the size which PowerPoint gave the box, if there is one.
 
     Generators ask for a fitted box without measuring, so a size that none explains is ignored.
@@ -142,12 +144,12 @@ def _as_fitted(text: Text, block: Block, room: Box) -> Block:
     return block
 
 
-def _columns(body: Body) -> int:
-    node = body.stating("numCol")
+def _columns(body: BodyProperties) -> int:
+    node = body.node_with("numCol")
     return 1 if node is None else int(xml.number(node, "numCol"))
 
 
-def _in_columns(text: Text, room: Box, count: int, gap: float) -> Block:
+def _in_columns(text: TextBody, room: Box, count: int, gap: float) -> Block:
     """Each column is filled to the bottom, and the last takes the rest."""
     width = (room.width - gap * (count - 1)) / count
     block = lay_out_paragraphs(text.paragraphs, width)

@@ -18,7 +18,7 @@ from ruleengine.reading.drawingml import (
 from ruleengine.reading.drawingml_colors import Color
 from ruleengine.reading.xml import Node
 
-from .shapes import Shape
+from .shapes import SlideShape
 from .theme import Theme
 
 _FILLS = ("solidFill", "noFill", "gradFill", "blipFill", "pattFill", "grpFill")
@@ -29,7 +29,7 @@ class Fill(NamedTuple):
     fades_to: str | None = None
 
 
-class Line(NamedTuple):
+class LineStyle(NamedTuple):
     color: str | None
     width: float
     dashed: bool
@@ -58,7 +58,7 @@ def fill_of(node: Node | None, theme: Theme, reference: Node | None = None) -> F
     return Fill(Color())  # A picture or a pattern has no one colour.
 
 
-def line_of(shape: Shape, theme: Theme) -> Line:
+def line_of(shape: SlideShape, theme: Theme) -> LineStyle:
     reference = shape.style.get("lnRef")
     stated = (*(layer.get("ln") for layer in shape.properties), theme.style(reference))
     nodes = [node for node in stated if node is not None]
@@ -67,7 +67,7 @@ def line_of(shape: Shape, theme: Theme) -> Line:
     heads = (
         attribute(merged.get(end), "type").replace("none", "") for end in ("headEnd", "tailEnd")
     )
-    return Line(
+    return LineStyle(
         fill_of(fill_node(layers), theme, reference).color.value,
         next((pixels(node, "w") for node in nodes if node.get("w")), 1) or 1,
         "custDash" in merged or attribute(merged.get("prstDash"), "val") not in ("", "solid"),
@@ -75,7 +75,7 @@ def line_of(shape: Shape, theme: Theme) -> Line:
     )
 
 
-def paint_of(shape: Shape, line: Line, theme: Theme, background: str | None) -> Paint:
+def paint_of(shape: SlideShape, line: LineStyle, theme: Theme, background: str | None) -> Paint:
     reference, node = shape.style.get("fillRef"), fill_node(shape.properties)
     if node is None:
         node = theme.style(reference)

@@ -16,7 +16,7 @@ _RAISED_SIZE = 2 / 3
 _LEVELS = {str(level): level for level in range(9)}
 
 
-class Text(NamedTuple):
+class TextBody(NamedTuple):
     plain: str = ""
     paragraphs: tuple[Paragraph, ...] = ()
 
@@ -26,7 +26,7 @@ def text_of(
     styles: TextStyles,
     style_of_level: Callable[[int], TextStyle],
     autofit: Node | None = None,
-) -> Text:
+) -> TextBody:
     """`autofit` is the `normAutofit` that says how far PowerPoint has shrunk the text."""
     scale, tightening = share(autofit, "fontScale"), share(autofit, "lnSpcReduction", 0)
     listing, paragraphs, plain = find(body, "lstStyle"), list[Paragraph](), list[str]()
@@ -47,7 +47,7 @@ def text_of(
     if paragraphs:
         paragraphs[0] = paragraphs[0]._replace(before=0)
         paragraphs[-1] = paragraphs[-1]._replace(after=0)
-    return Text("\n".join(plain).strip(), tuple(paragraphs))
+    return TextBody("\n".join(plain).strip(), tuple(paragraphs))
 
 
 def _lines(

@@ -13,7 +13,7 @@ from ruleengine import Box, Point, Shape
 _CORNER_INSET = 1 - math.sqrt(0.5)  # Of its radius: how far the middle of an arc is from a side.
 
 
-class Figure(NamedTuple):
+class ShapeFigure(NamedTuple):
     """Points count from the corner of the box, before any flip."""
 
     text: Box
@@ -26,128 +26,128 @@ def _between(left: float, top: float, right: float, bottom: float) -> Box:
     return Box(left, top, right - left, bottom - top)
 
 
-def _polygon(text: Box, *corners: Point) -> Figure:
-    return Figure(text, "polygon", corners)
+def _polygon(text: Box, *corners: Point) -> ShapeFigure:
+    return ShapeFigure(text, "polygon", corners)
 
 
-def _rectangle(w: float, h: float) -> Figure:
-    return Figure(Box(0, 0, w, h), "rectangle")
+def _rectangle(w: float, h: float) -> ShapeFigure:
+    return ShapeFigure(Box(0, 0, w, h), "rectangle")
 
 
-def _rounded(w: float, h: float, adj: float = 1 / 6) -> Figure:
+def _rounded(w: float, h: float, adj: float = 1 / 6) -> ShapeFigure:
     radius = min(w, h) * min(max(adj, 0), 0.5)
-    return Figure(Box(0, 0, w, h).grown(-radius * _CORNER_INSET), "rectangle", (), radius)
+    return ShapeFigure(Box(0, 0, w, h).grown(-radius * _CORNER_INSET), "rectangle", (), radius)
 
 
-def _ellipse(w: float, h: float) -> Figure:
+def _ellipse(w: float, h: float) -> ShapeFigure:
     x, y = w / 2 * _CORNER_INSET, h / 2 * _CORNER_INSET
-    return Figure(_between(x, y, w - x, h - y), "ellipse")
+    return ShapeFigure(_between(x, y, w - x, h - y), "ellipse")
 
 
-def _diamond(w: float, h: float) -> Figure:
-    return Figure(Box(w / 4, h / 4, w / 2, h / 2), "diamond")
+def _diamond(w: float, h: float) -> ShapeFigure:
+    return ShapeFigure(Box(w / 4, h / 4, w / 2, h / 2), "diamond")
 
 
-def _terminator(w: float, h: float) -> Figure:
+def _terminator(w: float, h: float) -> ShapeFigure:
     text = _between(0.047 * w, 0.146 * h, 0.953 * w, 0.854 * h)
-    return Figure(text, "rectangle", (), min(0.161 * w, h / 2))
+    return ShapeFigure(text, "rectangle", (), min(0.161 * w, h / 2))
 
 
-def _can(w: float, h: float, adj: float = 0.25) -> Figure:
+def _can(w: float, h: float, adj: float = 0.25) -> ShapeFigure:
     lid = min(min(w, h) * adj, h / 2)
-    return Figure(_between(0, lid, w, h - lid / 2))
+    return ShapeFigure(_between(0, lid, w, h - lid / 2))
 
 
-def _cube(w: float, h: float, adj: float = 0.25) -> Figure:
+def _cube(w: float, h: float, adj: float = 0.25) -> ShapeFigure:
     d = min(w, h) * adj
     return _polygon(
         _between(0, d, w - d, h), (0, d), (d, 0), (w, 0), (w, h - d), (w - d, h), (0, h)
     )
 
 
-def _folded_corner(w: float, h: float, adj: float = 1 / 6) -> Figure:
-    return Figure(Box(0, 0, w, h - min(w, h) * adj), "rectangle")
+def _folded_corner(w: float, h: float, adj: float = 1 / 6) -> ShapeFigure:
+    return ShapeFigure(Box(0, 0, w, h - min(w, h) * adj), "rectangle")
 
 
-def _triangle(w: float, h: float, adj: float = 0.5) -> Figure:
+def _triangle(w: float, h: float, adj: float = 0.5) -> ShapeFigure:
     return _polygon(Box(w * adj / 2, h / 2, w / 2, h / 2), (0, h), (w * adj, 0), (w, h))
 
 
-def _parallelogram(w: float, h: float, adj: float = 0.25) -> Figure:
+def _parallelogram(w: float, h: float, adj: float = 0.25) -> ShapeFigure:
     slant = min(min(w, h) * adj, w)
     margin = (1 + 5 * slant / (w or 1)) / 12
     text = _between(w * margin, h * margin, w * (1 - margin), h * (1 - margin))
     return _polygon(text, (0, h), (slant, 0), (w, 0), (w - slant, h))
 
 
-def _trapezoid(w: float, h: float, adj: float = 0.25) -> Figure:
+def _trapezoid(w: float, h: float, adj: float = 0.25) -> ShapeFigure:
     slant = min(min(w, h) * adj, w / 2)
     margin = 2 / 3 * slant / (w or 1)
     text = _between(w * margin, h * margin, w * (1 - margin), h)
     return _polygon(text, (0, h), (slant, 0), (w - slant, 0), (w, h))
 
 
-def _hexagon(w: float, h: float, adj: float = 0.25) -> Figure:
+def _hexagon(w: float, h: float, adj: float = 0.25) -> ShapeFigure:
     x = min(min(w, h) * adj, w / 2)
     margin = 1 / 12 + x / (3 * w or 1)
     text = _between(w * margin, h * margin, w * (1 - margin), h * (1 - margin))
     return _polygon(text, (0, h / 2), (x, 0), (w - x, 0), (w, h / 2), (w - x, h), (x, h))
 
 
-def _octagon(w: float, h: float, adj: float = 0.29289) -> Figure:
+def _octagon(w: float, h: float, adj: float = 0.29289) -> ShapeFigure:
     d = min(w, h) * min(adj, 0.5)
     top = (0, d), (d, 0), (w - d, 0), (w, d)
     return _polygon(Box(0, 0, w, h).grown(-d / 2), *top, *((w - x, h - y) for x, y in top))
 
 
-def _home_plate(w: float, h: float, adj: float = 0.5) -> Figure:
+def _home_plate(w: float, h: float, adj: float = 0.5) -> ShapeFigure:
     x = max(w - min(w, h) * adj, 0)
     return _polygon(Box(0, 0, (x + w) / 2, h), (0, 0), (x, 0), (w, h / 2), (x, h), (0, h))
 
 
-def _chevron(w: float, h: float, adj: float = 0.5) -> Figure:
+def _chevron(w: float, h: float, adj: float = 0.5) -> ShapeFigure:
     d = min(min(w, h) * adj, w)
     text = _between(d, 0, w - d, h) if 2 * d < w else Box(0, 0, w, h)
     return _polygon(text, (0, 0), (w - d, 0), (w, h / 2), (w - d, h), (0, h), (d, h / 2))
 
 
-def _right_arrow(w: float, h: float, adj1: float = 0.5, adj2: float = 0.5) -> Figure:
+def _right_arrow(w: float, h: float, adj1: float = 0.5, adj2: float = 0.5) -> ShapeFigure:
     x, y = max(w - min(w, h) * adj2, 0), h * (1 - min(adj1, 1)) / 2
     text = _between(0, y, x + (w - x) * 2 * y / (h or 1), h - y)
     return _polygon(text, (0, y), (x, y), (x, 0), (w, h / 2), (x, h), (x, h - y), (0, h - y))
 
 
-def _left_right_arrow(w: float, h: float, adj1: float = 0.5, adj2: float = 0.5) -> Figure:
+def _left_right_arrow(w: float, h: float, adj1: float = 0.5, adj2: float = 0.5) -> ShapeFigure:
     x, y = min(min(w, h) * adj2, w / 2), h * (1 - min(adj1, 1)) / 2
     margin, half = x - x * 2 * y / (h or 1), ((x, h - y), (x, h), (0, h / 2), (x, 0), (x, y))
     text = _between(margin, y, w - margin, h - y)
     return _polygon(text, *half, *((w - px, h - py) for px, py in half))
 
 
-def _right_arrow_callout(w: float, h: float, adj4: float = 0.64977) -> Figure:
-    return Figure(Box(0, 0, w * adj4, h))
+def _right_arrow_callout(w: float, h: float, adj4: float = 0.64977) -> ShapeFigure:
+    return ShapeFigure(Box(0, 0, w * adj4, h))
 
 
-def _scaled(text: tuple[float, float, float, float], *corners: Point) -> Callable[..., Figure]:
+def _scaled(text: tuple[float, float, float, float], *corners: Point) -> Callable[..., ShapeFigure]:
     """A figure that only stretches. `text` is its left, top, right and bottom, as fractions."""
 
-    def figure(w: float, h: float) -> Figure:
+    def figure(w: float, h: float) -> ShapeFigure:
         room = _between(text[0] * w, text[1] * h, text[2] * w, text[3] * h)
         outline = [(x * w, y * h) for x, y in corners]
-        return Figure(room, "polygon" if corners else "unknown", outline)
+        return ShapeFigure(room, "polygon" if corners else "unknown", outline)
 
     return figure
 
 
 class Preset(NamedTuple):
-    draw: Callable[..., Figure]
+    draw: Callable[..., ShapeFigure]
     adjustments: tuple[str, ...] = ()
     """The names of those that `draw` takes."""
     mirrored: bool = False
     transposed: bool = False
     """It is drawn pointing right, and then mirrored, laid on its side, or both."""
 
-    def figure(self, width: float, height: float, stated: dict[str, float]) -> Figure:
+    def figure(self, width: float, height: float, stated: dict[str, float]) -> ShapeFigure:
         w, h = (height, width) if self.transposed else (width, height)
         figure = self.draw(w, h, **{n: stated[n] for n in self.adjustments if n in stated})
         if not (self.mirrored or self.transposed):
@@ -161,7 +161,7 @@ class Preset(NamedTuple):
         return figure._replace(text=text, corners=[*map(moved, figure.corners)])
 
 
-def _four_ways(name: str, draw: Callable[..., Figure], *adjustments: str) -> dict[str, Preset]:
+def _four_ways(name: str, draw: Callable[..., ShapeFigure], *adjustments: str) -> dict[str, Preset]:
     ways = {
         "right": (False, False),
         "left": (True, False),

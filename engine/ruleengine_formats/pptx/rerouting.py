@@ -9,26 +9,26 @@ from ruleengine import Box, Point
 from ruleengine.editing.following import is_square
 from ruleengine.reading.arithmetic import turned
 
-from .frames import Frame
+from .frames import Transform
 
 _MOST_SEGMENTS = 5
 _THINNEST = 0.25  # An elbow's place is a share of the box's side, which therefore cannot be 0.
 _LEVEL = 0.01
 
 
-class Connector(NamedTuple):
-    frame: Frame
+class ConnectorPreset(NamedTuple):
+    frame: Transform
     preset: str
     adjustments: Sequence[float] = ()
 
 
-def connector_along(points: Sequence[Point], curved: bool = False) -> Connector | None:
+def connector_along(points: Sequence[Point], curved: bool = False) -> ConnectorPreset | None:
     """None if no preset can draw the route: it has slanting bends, or too many."""
     if len(points) == 2:
-        return Connector(frame_between(points[0], points[1]), "straightConnector1")
+        return ConnectorPreset(frame_between(points[0], points[1]), "straightConnector1")
     if not is_square(points):
         return None
-    corners = _without_idle_points(points)
+    corners = _corners_only(points)
     if len(corners) == 2:
         return connector_along(corners)
     if len(corners) - 1 > _MOST_SEGMENTS:
@@ -39,18 +39,18 @@ def connector_along(points: Sequence[Point], curved: bool = False) -> Connector 
     elbows = map(frame.unplaced, corners[1:-2])
     adjustments = [elbow[index % 2] / sides[index % 2] for index, elbow in enumerate(elbows)]
     kind = "curved" if curved else "bent"
-    return Connector(frame, f"{kind}Connector{len(corners) - 1}", adjustments)
+    return ConnectorPreset(frame, f"{kind}Connector{len(corners) - 1}", adjustments)
 
 
-def frame_between(start: Point, end: Point, rotation: float = 0, thinnest: float = 0) -> Frame:
+def frame_between(start: Point, end: Point, rotation: float = 0, thinnest: float = 0) -> Transform:
     """The frame whose first corner is at the start, and whose opposite corner is at the end."""
     x, y = centre = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
     (x0, y0), (x1, y1) = (turned(point, -rotation, centre) for point in (start, end))
     width, height = max(abs(x1 - x0), thinnest), max(abs(y1 - y0), thinnest)
-    return Frame(Box(x - width / 2, y - height / 2, width, height), rotation, x1 < x0, y1 < y0)
+    return Transform(Box(x - width / 2, y - height / 2, width, height), rotation, x1 < x0, y1 < y0)
 
 
-def pointed(frame: Frame, old: Sequence[Point], new: Sequence[Point]) -> Frame:
+def block_arrow_frame(frame: Transform, old: Sequence[Point], new: Sequence[Point]) -> Transform:
     """A block arrow's frame, turned and lengthened from one pair of ends to another."""
     before, after = (complex(*ends[-1]) - complex(*ends[0]) for ends in (old, new))
     turn = after / before if before and after else 1
@@ -64,7 +64,7 @@ def pointed(frame: Frame, old: Sequence[Point], new: Sequence[Point]) -> Frame:
     return frame._replace(box=Box(x - width / 2, y - height / 2, width, height), rotation=rotation)
 
 
-def scaled_to(frame: Frame, old: Sequence[Point], new: Sequence[Point]) -> Frame:
+def freeform_frame(frame: Transform, old: Sequence[Point], new: Sequence[Point]) -> Transform:
     """A freeform's frame, stretched so that its ends come as near as they can to the new ones."""
 
     def carried(point: Point, axis: int) -> float:
@@ -82,7 +82,7 @@ def _is_across(start: Point, end: Point) -> bool:
     return abs(end[0] - start[0]) > abs(end[1] - start[1])
 
 
-def _without_idle_points(points: Sequence[Point]) -> list[Point]:
+def _corners_only(points: Sequence[Point]) -> list[Point]:
     """Its segments then run across and down in turn."""
     segments = [(start, end) for start, end in pairwise(points) if math.dist(start, end) > _LEVEL]
     turns = (one[1] for one, other in pairwise(segments) if _is_across(*one) != _is_across(*other))

@@ -10,12 +10,12 @@ from ruleengine.reading import xml
 from ruleengine.reading.drawingml import Children, attribute, children, every, find, is_on
 from ruleengine.reading.xml import Node
 
-from .frames import Frame, Group, frame_of, group_of
+from .frames import Group, Transform, frame_of, group_of
 
 _DRAWN = ("sp", "cxnSp", "pic", "graphicFrame")
 
 
-class Enclosure(NamedTuple):
+class GroupContext(NamedTuple):
     """What a shape takes from the groups round it."""
 
     groups: tuple[Group, ...] = ()
@@ -25,24 +25,24 @@ class Enclosure(NamedTuple):
     hidden: bool = False
     locked: bool = False
 
-    def outward(self, frame: Frame) -> Frame:
+    def to_slide(self, frame: Transform) -> Transform:
         for group in self.groups:
-            frame = group.outward(frame)
+            frame = group.to_slide(frame)
         return frame
 
-    def inward(self, frame: Frame) -> Frame:
+    def from_slide(self, frame: Transform) -> Transform:
         for group in reversed(self.groups):
-            frame = group.inward(frame)
+            frame = group.from_slide(frame)
         return frame
 
 
 @define(eq=False)
-class Shape:
+class SlideShape:
     node: Node
     tag: str
     parts: Children
     """The children of its node."""
-    enclosure: Enclosure
+    context: GroupContext
     identity: Node | None
     """Its `cNvPr`, with its number and its name."""
     behaviour: Node | None
@@ -51,7 +51,7 @@ class Shape:
     style: Children
     properties: list[Children]
     """The children of its `spPr`, and of those that it inherits from."""
-    ancestors: Sequence["Shape"] = ()
+    ancestors: Sequence["SlideShape"] = ()
     """The placeholders that it inherits from: the layout's, then the master's."""
     id: str = ""
 
@@ -61,17 +61,17 @@ class Shape:
 
     @property
     def hidden(self) -> bool:
-        return self.enclosure.hidden or is_on(attribute(self.identity, "hidden"))
+        return self.context.hidden or is_on(attribute(self.identity, "hidden"))
 
     @property
     def placeholder_type(self) -> str:
         return "" if self.placeholder is None else self.placeholder.get("type", "obj")
 
     @property
-    def frame(self) -> Frame | None:
+    def frame(self) -> Transform | None:
         """On the slide."""
         xfrm = self.parts.get("xfrm", self.inherited("xfrm"))
-        return None if xfrm is None else self.enclosure.outward(frame_of(xfrm))
+        return None if xfrm is None else self.context.to_slide(frame_of(xfrm))
 
     def inherited(self, *names: str) -> Node | None:
         """The nearest property that has one of these names."""
@@ -84,23 +84,23 @@ class Shape:
 
 def shapes_in(
     tree: Node | None,
-    ancestors_of: Callable[[Node], Sequence[Shape]] = lambda placeholder: (),
-    outermost: Enclosure | None = None,
-) -> Iterator[Shape]:
+    ancestors_of: Callable[[Node], Sequence[SlideShape]] = lambda placeholder: (),
+    outermost: GroupContext | None = None,
+) -> Iterator[SlideShape]:
     """`ancestors_of` finds what a placeholder inherits from."""
-    waiting = [(node, outermost or Enclosure()) for node in reversed(every(tree))]
+    waiting = [(node, outermost or GroupContext()) for node in reversed(every(tree))]
     while waiting:
-        node, enclosure = waiting.pop()
+        node, context = waiting.pop()
         tag = xml.local_name(node)
         if tag in _DRAWN:
-            yield _shape(node, tag, enclosure, ancestors_of)
+            yield _shape(node, tag, context, ancestors_of)
         elif tag == "grpSp":
-            inner = _enclosed(node, enclosure)
+            inner = _enclosed(node, context)
             waiting += ((member, inner) for member in reversed(every(node)))
         elif tag == "AlternateContent":
             # The last branch needs no extension. A fix would have to change all of them alike.
             branch = every(node)[-1] if every(node) else None
-            locked = enclosure._replace(locked=True)
+            locked = context._replace(locked=True)
             waiting += ((member, locked) for member in reversed(every(branch)))
 
 
@@ -109,19 +109,22 @@ def has_lock(behaviour: Node | None, lock: str) -> bool:
 
 
 def _shape(
-    node: Node, tag: str, enclosure: Enclosure, ancestors_of: Callable[[Node], Sequence[Shape]]
-) -> Shape:
+    node: Node,
+    tag: str,
+    context: GroupContext,
+    ancestors_of: Callable[[Node], Sequence[SlideShape]],
+) -> SlideShape:
     parts = children(node)
-    unseen = children(next((child for name, child in parts.items() if name[:2] == "nv"), None))
-    identity, placeholder = unseen.pop("cNvPr", None), find(unseen.pop("nvPr", None), "ph")
+    non_visual = children(next((child for name, child in parts.items() if name[:2] == "nv"), None))
+    identity, placeholder = non_visual.pop("cNvPr", None), find(non_visual.pop("nvPr", None), "ph")
     ancestors = () if placeholder is None else ancestors_of(placeholder)
-    return Shape(
+    return SlideShape(
         node,
         tag,
         parts,
-        enclosure,
+        context,
         identity,
-        next(iter(unseen.values()), None),
+        next(iter(non_visual.values()), None),
         placeholder,
         children(parts.get("style")) or next((a.style for a in ancestors if a.style), {}),
         [children(parts.get("spPr")), *(ancestor.properties[0] for ancestor in ancestors)],
@@ -129,10 +132,10 @@ def _shape(
     )
 
 
-def _enclosed(group: Node, outer: Enclosure) -> Enclosure:
+def _enclosed(group: Node, outer: GroupContext) -> GroupContext:
     limits.enforce(len(outer.numbers) + 1, limits.NESTING, "the nesting of groups")
     identity, xfrm = find(group, "nvGrpSpPr", "cNvPr"), find(group, "grpSpPr", "xfrm")
-    return Enclosure(
+    return GroupContext(
         outer.groups if xfrm is None else (group_of(xfrm), *outer.groups),
         (attribute(identity, "id"), *outer.numbers),
         outer.hidden or is_on(attribute(identity, "hidden")),

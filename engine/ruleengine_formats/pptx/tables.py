@@ -12,19 +12,19 @@ from ruleengine.reading.text.rich import lay_out_paragraphs
 from ruleengine.reading.xml import Node
 
 from .deck import Slide
-from .labels import ANCHORS, INSETS, TURNS, Label, placed
+from .labels import ANCHORS, INSETS, TURNS, SlideLabel, placed
 from .paint import fill_node, fill_of
-from .paragraphs import Text, text_of
+from .paragraphs import TextBody, text_of
 
 _MARGIN_NAMES = "marL", "marT", "marR", "marB"
 
 
-class Cell(NamedTuple):
+class SlideCell(NamedTuple):
     name: str
     """As in a spreadsheet's R1C1 style."""
     box: Box
     paint: Paint
-    label: Label
+    label: SlideLabel
 
 
 class _Content(NamedTuple):
@@ -33,10 +33,10 @@ class _Content(NamedTuple):
     column: int
     columns: int
     properties: Node | None
-    text: Text
+    text: TextBody
 
 
-class Table:
+class SlideTable:
     def __init__(self, node: Node, corner: Box, slide: Slide) -> None:
         self._slide, self._options = slide, find(node, "tblPr")
         # A table's style is often one that PowerPoint knows, and that the file does not spell out.
@@ -50,18 +50,18 @@ class Table:
         self._ys = list(accumulate(heights, initial=corner.y))
         self.box = Box.around((corner.x, corner.y), (self._xs[-1], self._ys[-1]))
 
-    def cells(self) -> Iterator[Cell]:
+    def cells(self) -> Iterator[SlideCell]:
         for content, block in zip(self._contents, self._blocks, strict=True):
             row, rows, column, columns, properties, text = content
             corners = (
                 (self._xs[column], self._ys[row]),
                 (self._xs[column + columns], self._ys[row + rows]),
             )
-            box, label = Box.around(*corners), Label(text.plain)
+            box, label = Box.around(*corners), SlideLabel(text.plain)
             if text.plain and block:
                 anchor = ANCHORS.get(attribute(properties, "anchor"), "top")
                 label = placed(text, block, box.inset(*_margins(properties)), anchor, 0)
-            yield Cell(f"R{row + 1}C{column + 1}", box, self._paint(properties), label)
+            yield SlideCell(f"R{row + 1}C{column + 1}", box, self._paint(properties), label)
 
     def _read(self, rows: list[Node]) -> Iterator[_Content]:
         count = len(self._xs) - 1
@@ -73,7 +73,7 @@ class Table:
                     text = self._text(cell, row, column)
                     yield _Content(row, down, column, across, find(cell, "tcPr"), text)
 
-    def _text(self, cell: Node, row: int, column: int) -> Text:
+    def _text(self, cell: Node, row: int, column: int) -> TextBody:
         styles, of_table = self._slide.text_styles, {}
         if self._is_styled:
             heads = (row == 0, "firstRow"), (column == 0, "firstCol")

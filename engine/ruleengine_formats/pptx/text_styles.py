@@ -17,7 +17,7 @@ from ruleengine.reading.text import Align
 from ruleengine.reading.xml import Node
 
 from .paint import fill_node, fill_of
-from .shapes import Shape
+from .shapes import SlideShape
 from .theme import Theme
 
 _ALIGNS: dict[str, Align] = {"ctr": "center", "r": "right"}
@@ -74,7 +74,7 @@ class TextStyles:
         self._defaults, self._master_styles = defaults, children(master_styles)
         self._inherited: dict[object, TextStyle] = {}
 
-    def inherited(self, kind: str, ancestors: Sequence[Shape], level: int) -> TextStyle:
+    def inherited(self, kind: str, ancestors: Sequence[SlideShape], level: int) -> TextStyle:
         """For a kind of placeholder, or "" for an ordinary shape."""
         if (key := (kind, level, *ancestors)) not in self._inherited:
             style = TextStyle(color=self.theme.text_color)
@@ -88,7 +88,7 @@ class TextStyles:
             self._inherited[key] = style
         return self._inherited[key]
 
-    def of_shape_style(self, shape: Shape) -> dict[str, Any]:
+    def of_shape_style(self, shape: SlideShape) -> dict[str, Any]:
         """What the shape's own `p:style` says of its text."""
         font_reference = shape.style.get("fontRef") if "style" in shape.parts else None
         if font_reference is None:

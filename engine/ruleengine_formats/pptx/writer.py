@@ -10,12 +10,12 @@ from ruleengine.reading.xml_patching import Spelling, send_behind
 
 from .connection_sites import SITES
 from .deck import Deck, Slide
-from .figures import BLOCK_ARROWS, FREEFORM, Outline
-from .frames import Frame
-from .labels import Body, label_of
-from .rerouting import connector_along, frame_between, pointed, scaled_to
-from .shapes import Shape
-from .storing import store_font_scale, store_font_size, store_frame, store_preset
+from .figures import BLOCK_ARROWS, FREEFORM, ShapeGeometry
+from .frames import Transform
+from .labels import BodyProperties, label_of
+from .rerouting import block_arrow_frame, connector_along, frame_between, freeform_frame
+from .shapes import SlideShape
+from .xml_edits import store_font_scale, store_font_size, store_frame, store_preset
 
 _FONT_SCALES = 0.925, 0.85, 0.775, 0.7, 0.625, 0.55, 0.475, 0.4  # PowerPoint's own steps.
 _SMALLEST_TEXT = 12  # Nine points.
@@ -37,7 +37,7 @@ class _SlideEditor:
 
     def __init__(self, slide: Slide) -> None:
         editable = [
-            s for s in slide.shapes if not s.enclosure.locked and s.parts.keys() & {"spPr", "xfrm"}
+            s for s in slide.shapes if not s.context.locked and s.parts.keys() & {"spPr", "xfrm"}
         ]
         self._shapes = {shape.id: shape for shape in editable}
         self._numbered = {shape.number: shape for shape in reversed(slide.shapes)}
@@ -55,7 +55,7 @@ class _SlideEditor:
             if isinstance(edit, PaintAbove) and {edit.element, edit.other} <= self._shapes.keys():
                 send_behind(self._shapes[edit.other].node, self._shapes[edit.element].node)
 
-    def _store_element(self, shape: Shape, old: Element, new: Element) -> None:
+    def _store_element(self, shape: SlideShape, old: Element, new: Element) -> None:
         if (frame := self._frames[shape]) and new.box and new.box != old.box:
             self._frames[shape] = frame = frame._replace(box=new.box)
             store_frame(shape, frame)
@@ -64,10 +64,10 @@ class _SlideEditor:
         if frame and new.style.get("autofit") == "shrink" and "txBody" in shape.parts:
             self._shrink(shape, frame)
 
-    def _shrink(self, shape: Shape, frame: Frame) -> None:
+    def _shrink(self, shape: SlideShape, frame: Transform) -> None:
         """Step by step, until the text fits its box or would be too small to read."""
-        area = Outline(shape, frame.box).figure().text
-        room, scale = Body(shape).inside_insets(area), Body(shape).font_scale
+        area = ShapeGeometry(shape, frame.box).figure().text
+        room, scale = BodyProperties(shape).inside_insets(area), BodyProperties(shape).font_scale
         for smaller in (step for step in _FONT_SCALES if step < scale):
             runs = label_of(shape, frame, area, self._text_styles).lettering.runs
             if not runs or Box.union(run.box for run in runs).height <= room.height:
@@ -76,16 +76,16 @@ class _SlideEditor:
                 return
             store_font_scale(shape, scale := smaller)
 
-    def _store_link(self, shape: Shape, old: Link, new: Link) -> None:
+    def _store_link(self, shape: SlideShape, old: Link, new: Link) -> None:
         before, after = stored_route(old), stored_route(new)
         if not (frame := self._frames[shape]) or len(after) < 2:
             return
         if shift := common_shift(before, after):
             store_frame(shape, frame._replace(box=frame.box.moved(*shift)))
         elif old.kind in BLOCK_ARROWS:
-            store_frame(shape, pointed(frame, before, after))
+            store_frame(shape, block_arrow_frame(frame, before, after))
         elif old.kind == FREEFORM:
-            store_frame(shape, scaled_to(frame, before, after))
+            store_frame(shape, freeform_frame(frame, before, after))
         elif new.curved and len(after) == len(before):
             store_frame(shape, frame_between(after[0], after[-1], frame.rotation))
         elif connector := connector_along(after, new.curved):
@@ -97,7 +97,7 @@ class _SlideEditor:
         self._glue(shape, "stCxn", after[0])
         self._glue(shape, "endCxn", after[-1])
 
-    def _glue(self, connector: Shape, end: str, point: Point) -> None:
+    def _glue(self, connector: SlideShape, end: str, point: Point) -> None:
         """Name the nearest site, which is where the end goes when someone next drags the shape."""
         glue = find(connector.behaviour, end)
         shape = None if glue is None else self._numbered.get(glue.get("id", ""))
@@ -107,6 +107,6 @@ class _SlideEditor:
             glue.set("idx", str(gaps.index(min(gaps))))
 
 
-def _sites(shape: Shape, frame: Frame) -> list[Point]:
-    fractions = SITES.get(Outline(shape, frame.box).kind, ())
+def _sites(shape: SlideShape, frame: Transform) -> list[Point]:
+    fractions = SITES.get(ShapeGeometry(shape, frame.box).kind, ())
     return [frame.placed((x * frame.box.width, y * frame.box.height)) for x, y in fractions]

@@ -8,13 +8,13 @@ from attrs import evolve
 from ruleengine import Box, Element, Item, Link, Run
 
 from ..svg.labels import error_of, is_stereotype
-from .matching import SLACK, Matching
-from .scene import Outline, TextLine, ink_of, letters
+from .matching import SLACK, RenderMatch
+from .scene import RenderedShape, TextLine, ink_of, letters
 
 AnyItem = TypeVar("AnyItem", bound=Item)
 
 
-def labelled(element: Element, row: int, matching: Matching, padding: float) -> Element | None:
+def labelled(element: Element, row: int, matching: RenderMatch, padding: float) -> Element | None:
     """The element with its label as drawn, or None if the render cannot vouch for that."""
     outline, stretch = matching.outlines[row], matching.labels.get(row)
     if not stretch or matching.name_counts[matching.names[row]] > 1:
@@ -37,7 +37,7 @@ def labelled(element: Element, row: int, matching: Matching, padding: float) -> 
     return evolve(element, lettering=lettering)
 
 
-def link_labelled(link: Link, matching: Matching) -> Link:
+def link_labelled(link: Link, matching: RenderMatch) -> Link:
     """A link's label is known if its name is spelled once, and nothing else has that name."""
     name = letters(link.name)
     stretches = matching.spelled.get(name, [])
@@ -47,7 +47,7 @@ def link_labelled(link: Link, matching: Matching) -> Link:
     return _lettered(link, matching.lines(stretches[0]), matching)
 
 
-def _counts(line: TextLine, name: Sequence[TextLine], outline: Outline) -> bool:
+def _counts(line: TextLine, name: Sequence[TextLine], outline: RenderedShape) -> bool:
     """A stereotype is part of the label. A compartment has its own margin: only a spill counts."""
     if name[0].order <= line.order <= name[-1].order:
         return False
@@ -60,7 +60,7 @@ def _are_exact(lines: Sequence[TextLine]) -> bool:
     return not any(span.error for line in lines for span in line.spans)
 
 
-def _lettered(item: AnyItem, lines: Sequence[TextLine], matching: Matching) -> AnyItem:
+def _lettered(item: AnyItem, lines: Sequence[TextLine], matching: RenderMatch) -> AnyItem:
     fit, spans = matching.fit, [span for line in lines for span in line.spans]
     box = fit.to_diagram(Box.union(line.box for line in lines))
     x, y = box.centre

@@ -11,13 +11,13 @@ from shapely import LineString, Polygon
 
 from ruleengine import Box, Link, called
 
-from ..svg.nearness import nearby, rectangle
-from .matching import SLACK, Matching
+from ..svg.proximity import nearby, rectangle
+from .matching import SLACK, RenderMatch
 
 _REACH = 20  # A line may stop at the base of its head.
 
 
-def link_differences(matching: Matching) -> Iterator[tuple[str, str | None]]:
+def link_differences(matching: RenderMatch) -> Iterator[tuple[str, str | None]]:
     """Each difference, with its link's id if the diagram has that link."""
     diagram, fit = matching.diagram, matching.fit
     if not matching.is_aligned or "links" in diagram.unread:

@@ -9,7 +9,7 @@ from ruleengine import Box, Diagram, Refused, limits
 from ruleengine.inputs import BoxIndex, bounds_of
 
 from .names import spellings
-from .scene import Outline, Scene, TextLine, letters
+from .scene import RenderedScene, RenderedShape, TextLine, letters
 
 SLACK = 3
 """How far rounding, a stroke or a hand-drawn style moves an edge."""
@@ -19,7 +19,7 @@ _SAME_SCALE = 0.005
 _SIZES_TRIED = 20
 
 
-class Fit(NamedTuple):
+class ScaleAndShift(NamedTuple):
     """The scale and then the shift that carry a diagram onto its picture."""
 
     scale: float = 1
@@ -33,10 +33,10 @@ class Fit(NamedTuple):
         return Box(left, top, right - left, bottom - top)
 
 
-class Matching:
+class RenderMatch:
     """Elements go by their row in the diagram."""
 
-    def __init__(self, diagram: Diagram, scene: Scene) -> None:
+    def __init__(self, diagram: Diagram, scene: RenderedScene) -> None:
         self.diagram, self.scene = diagram, scene
         self.boxes = {
             row: e.box.upright(e.rotation)
@@ -50,10 +50,10 @@ class Matching:
         self.holders = dict(self._holders())
         """For each element with a name of its own, the outlines that its name is written on."""
         fit = self._fit()
-        self.is_aligned, self.fit = fit is not None, fit or Fit()
+        self.is_aligned, self.fit = fit is not None, fit or ScaleAndShift()
         self.labels: dict[int, range] = dict(self._labels()) if fit else {}
         """The lines that spell an element's name on it or beside it."""
-        self.outlines: dict[int, Outline] = dict(self._outlines()) if fit else {}
+        self.outlines: dict[int, RenderedShape] = dict(self._outlines()) if fit else {}
         self.taken = set(self.outlines.values())
 
     def lines(self, stretch: range) -> Sequence[TextLine]:
@@ -68,7 +68,7 @@ class Matching:
     def _line_index(self) -> BoxIndex:
         return BoxIndex(bounds_of(self.fit.to_diagram(line.box) for line in self.scene.lines))
 
-    def _holders(self) -> Iterator[tuple[int, list[Outline]]]:
+    def _holders(self) -> Iterator[tuple[int, list[RenderedShape]]]:
         starts = [
             (row, self.scene.lines[stretch.start])
             for row, name in self.names.items()
@@ -90,12 +90,12 @@ class Matching:
         for row, outlines in holders.items():
             yield row, sorted(outlines, key=lambda outline: -outline.order)
 
-    def _fit(self) -> Fit | None:
+    def _fit(self) -> ScaleAndShift | None:
         """The fit that most elements agree on. An outline of just the right size counts double."""
         pairs = [(self.boxes[row], o.box) for row, each in self.holders.items() for o in each]
         scale = self._scale()
         if scale == 1 and not any(same_size(*pair) for pair in pairs):
-            pairs += self._alike()
+            pairs += self._pairs_of_same_size()
         votes: Counter[tuple[int, int]] = Counter()
         exact = {}
         for stored, drawn in pairs:
@@ -103,7 +103,7 @@ class Matching:
             if min(growth) >= -2 * SLACK:
                 dx, dy = drawn.x - scale * stored.x, drawn.y - scale * stored.y
                 votes[key := (round(dx), round(dy))] += 2 if max(growth) <= SLACK else 1
-                exact[key] = Fit(scale, dx, dy)
+                exact[key] = ScaleAndShift(scale, dx, dy)
         return exact[votes.most_common(1)[0][0]] if votes else None
 
     def _scale(self) -> float:
@@ -117,7 +117,7 @@ class Matching:
         agreed = max(map(sorted, ratios.values()), key=len, default=[])
         return agreed[len(agreed) // 2] if 2 * len(agreed) > len(self.holders) else 1
 
-    def _alike(self) -> Iterator[tuple[Box, Box]]:
+    def _pairs_of_same_size(self) -> Iterator[tuple[Box, Box]]:
         """Where no name helps: a few elements, each with every outline of its size."""
         for stored in list(self.boxes.values())[:_SIZES_TRIED]:
             yield from ((stored, o.box) for o in self.scene.outlines if same_size(stored, o.box))
@@ -137,7 +137,7 @@ class Matching:
         for row, each in choices.items():
             yield row, found[min(each)[2]][1]
 
-    def _outlines(self) -> Iterator[tuple[int, Outline]]:
+    def _outlines(self) -> Iterator[tuple[int, RenderedShape]]:
         """Each outline goes to one element, and the closest fits choose first."""
         rows, outlines = list(self.boxes), self.scene.outlines
         drawn = [self.fit.to_diagram(outline.box) for outline in outlines]
@@ -146,7 +146,7 @@ class Matching:
         choices = [
             (misfit, rows[asked], met)
             for asked, met in zip(*tops.query(corners, SLACK), strict=True)
-            if (misfit := self._misfit(rows[asked], outlines[met], drawn[met]))
+            if (misfit := self._mismatch(rows[asked], outlines[met], drawn[met]))
         ]
         taken_rows, taken_outlines = set(), set()
         for _, row, met in sorted(choices):
@@ -155,7 +155,7 @@ class Matching:
                 taken_outlines.add(met)
                 yield row, outlines[met]
 
-    def _misfit(self, row: int, outline: Outline, drawn: Box) -> tuple[float, ...] | None:
+    def _mismatch(self, row: int, outline: RenderedShape, drawn: Box) -> tuple[float, ...] | None:
         """Lower is better. None if the outline cannot be this element's."""
         stored, element = self.boxes[row], self.diagram.elements[row]
         label = self.lines(self.labels[row])[0] if row in self.labels else None

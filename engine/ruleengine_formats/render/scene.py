@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve
 from ruleengine import Box, Paint, Point
 from ruleengine.reading.text import Font
 
-from ..svg.marks import Figure, Span, Text
+from ..svg.marks import Figure, PlacedSpan, Text
 from ..svg.picture import Picture
 
 _LEAST_BOX = 20  # Icons are smaller.
@@ -18,14 +18,14 @@ _HAIR = 1
 class TextLine(NamedTuple):
     letters: str
     """Without white space, so that it compares alike however it was wrapped."""
-    spans: tuple[Span, ...]
+    spans: tuple[PlacedSpan, ...]
     box: Box
     """Down to the baseline."""
     order: int
 
 
 @define(eq=False)
-class Outline:
+class RenderedShape:
     """One shape, which may have been painted as several figures."""
 
     box: Box
@@ -42,15 +42,15 @@ class Outline:
         return (self.tag == "rect" or self.tabbed) and min(self.box[2:]) >= _LEAST_BOX
 
 
-class Scene:
+class RenderedScene:
     """The lists are in paint order."""
 
     def __init__(self, picture: Picture) -> None:
-        self.outlines: list[Outline] = []
+        self.outlines: list[RenderedShape] = []
         self.lines: list[TextLine] = []
         self.strokes: list[tuple[Point, ...]] = []
         """The open lines, among which are those of the links."""
-        self._open: Outline | None = None
+        self._open: RenderedShape | None = None
         for mark in picture.marks:
             if isinstance(mark, Text):
                 self._add_text(mark)
@@ -77,7 +77,7 @@ class Scene:
         if last and last.order == figure.order - 1 and _joined(last, figure):
             last.order, self._open = figure.order, last
             return
-        self.outlines.append(Outline(figure.box, figure.paint, figure.order, figure.tag))
+        self.outlines.append(RenderedShape(figure.box, figure.paint, figure.order, figure.tag))
         if min(figure.box[2:]) >= _LEAST_BOX:
             self._open = self.outlines[-1]
 
@@ -87,7 +87,7 @@ def _is_background(figure: Figure, view: Box) -> bool:
     return figure.order == 0 and view.area > 0 and figure.box.holds(view)
 
 
-def _joined(outline: Outline, figure: Figure) -> bool:
+def _joined(outline: RenderedShape, figure: Figure) -> bool:
     """Take in a figure that strokes the outline or is its tab, and say whether it was one."""
     body, part = outline.box, figure.box
     if body.holds(part, _HAIR) and part.holds(body, _HAIR):
@@ -103,8 +103,8 @@ def _joined(outline: Outline, figure: Figure) -> bool:
     return False
 
 
-def _lines(text: Text) -> Iterator[tuple[Span, ...]]:
-    lines: list[list[Span]] = [[]]
+def _lines(text: Text) -> Iterator[tuple[PlacedSpan, ...]]:
+    lines: list[list[PlacedSpan]] = [[]]
     for span in text.spans:
         if span.opens_line:
             lines.append([])
@@ -113,7 +113,7 @@ def _lines(text: Text) -> Iterator[tuple[Span, ...]]:
     return map(tuple, filter(None, lines))
 
 
-def ink_of(span: Span) -> Box:
+def ink_of(span: PlacedSpan) -> Box:
     if span.rotation:
         return span.bounds
     font = Font(span.family, span.size, span.bold)

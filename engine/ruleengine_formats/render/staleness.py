@@ -8,8 +8,8 @@ from ruleengine import Box, Problem, called
 from ruleengine.inputs import BoxIndex, bounds_of
 
 from .links import link_differences
-from .matching import SLACK, Matching, same_size
-from .scene import Outline
+from .matching import SLACK, RenderMatch, same_size
+from .scene import RenderedShape
 
 _LISTED_AT_MOST = 20
 _LONGEST_NAME = 80  # Longer text is prose, which a renderer may bullet, number or cut short.
@@ -17,10 +17,10 @@ _BULLETS = "•◦▪-.…)0123456789"
 _LEAST_ELEMENT = Box(0, 0, 40, 30)  # A framed link label is smaller.
 
 
-def differences(matching: Matching) -> list[Problem]:
+def differences(matching: RenderMatch) -> list[Problem]:
     elements = ((matching.diagram.elements[row], how) for row, how in element_differences(matching))
     found = ((f"{called(element)} {how}", element.id) for element, how in elements)
-    signs = list(islice(chain(found, _strays(matching)), _LISTED_AT_MOST))
+    signs = list(islice(chain(found, _unknown_boxes(matching)), _LISTED_AT_MOST))
     fixes = ("export the SVG again, with the diagram reloaded",)
     return [
         Problem("render/stale", f"the render is stale: {message}", subject=subject, fixes=fixes)
@@ -28,7 +28,7 @@ def differences(matching: Matching) -> list[Problem]:
     ]
 
 
-def element_differences(matching: Matching) -> Iterator[tuple[int, str]]:
+def element_differences(matching: RenderMatch) -> Iterator[tuple[int, str]]:
     """The row of each element that the render shows otherwise, and how."""
     for row in matching.boxes:
         is_solid = matching.diagram.elements[row].role in ("node", "container")
@@ -36,7 +36,7 @@ def element_differences(matching: Matching) -> Iterator[tuple[int, str]]:
             yield row, difference
 
 
-def _difference(row: int, matching: Matching) -> str | None:
+def _difference(row: int, matching: RenderMatch) -> str | None:
     name, outline = matching.names[row], matching.outlines.get(row)
     if len(name) > _LONGEST_NAME and outline and outline.is_box and outline.lines:
         is_shown = any(line.letters.strip(_BULLETS) in name for line in outline.lines)
@@ -57,7 +57,7 @@ def _difference(row: int, matching: Matching) -> str | None:
     return "is drawn somewhere else" if name in matching.spelled else "is not in it"
 
 
-def _misplaced(row: int, matching: Matching) -> str | None:
+def _misplaced(row: int, matching: RenderMatch) -> str | None:
     """For an element with no outline in its place: the outline that bears its name instead."""
     stored = matching.boxes[row]
     is_plain = matching.diagram.elements[row].shape == "rectangle"
@@ -72,7 +72,7 @@ def _misplaced(row: int, matching: Matching) -> str | None:
     return None
 
 
-def _heading(outline: Outline) -> str:
+def _heading(outline: RenderedShape) -> str:
     return f'"{"".join(span.text for span in outline.lines[0].spans):.60}"'
 
 
@@ -80,7 +80,7 @@ def _place(box: Box) -> str:
     return f"{box.width:.0f} x {box.height:.0f} at {box.x:.0f}, {box.y:.0f}"
 
 
-def _strays(matching: Matching) -> Iterator[tuple[str, None]]:
+def _unknown_boxes(matching: RenderMatch) -> Iterator[tuple[str, None]]:
     """Stroked boxes with text in them, drawn where the diagram has nothing."""
     if not matching.is_aligned and matching.boxes:
         return

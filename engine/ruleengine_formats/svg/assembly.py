@@ -13,13 +13,13 @@ from ruleengine import Box, Diagram, Element, Link, Paint
 from ruleengine.reading.steps import stereotypes_in
 from ruleengine.reading.xml import Node
 
-from .draft import Draft, Part, Wire, pixel
-from .labels import lettered, paragraphs, worded
+from .draft import DraftDiagram, DraftPart, Wire, pixel
+from .labels import in_reading_order, label_of, paragraphs
 from .marks import Figure, Text
-from .nearness import meeting, rectangle
 from .outlines import body, paint_of, shape_of, symbol_of
-from .overprints import set_apart
+from .overlapping_text import split_off_overprinted
 from .picture import Picture
+from .proximity import meeting, rectangle
 from .style import classes
 
 _TOLERANCE = 3  # In pixels: as much contact or overhang as a person takes for rounding.
@@ -28,20 +28,25 @@ _SWATCH = re.compile("[\u2580-\u25ff]")  # A block or a geometric shape, typed f
 _Item = TypeVar("_Item", Element, Link)
 
 
-def assemble(draft: Draft, picture: Picture) -> Diagram:
+def assemble(draft: DraftDiagram, picture: Picture) -> Diagram:
     """Texts that the draft leaves out become bare text."""
     unique, px = _Ids(), pixel(picture)
-    loose = [text for text in draft.left_of(picture.texts) if not _SWATCH.fullmatch(text.content)]
-    parts = [*draft.parts, *(_bare([text], "title") for text in loose)]
+    loose = [text for text in draft.unclaimed(picture.texts) if not _SWATCH.fullmatch(text.content)]
+    parts = [*draft.parts, *(_free_text([text], "title") for text in loose)]
     parts += [stray for part in parts for stray in _strays(part)]
-    ids = {part: unique(part.key or worded(part.texts) or part.figures[0].tag) for part in parts}
+    ids = {
+        part: unique(part.key or in_reading_order(part.texts) or part.figures[0].tag)
+        for part in parts
+    }
     elements, links = [_element(part, ids[part], ids) for part in parts], []
     for wire in draft.wires:
         label, *others = _most_central_first(wire)
         links.append(link := _link(wire, label, ids, unique))
         for texts in others:
             elements.append(
-                evolve(_element(_bare(texts), unique(worded(texts)), ids), host=link.id)
+                evolve(
+                    _element(_free_text(texts), unique(in_reading_order(texts)), ids), host=link.id
+                )
             )
     elements = [unique.with_stem(element) for element in elements]
     if window := picture.window:
@@ -63,14 +68,14 @@ def assemble(draft: Draft, picture: Picture) -> Diagram:
     )
 
 
-def panels(draft: Draft, picture: Picture) -> list[Part]:
+def panels(draft: DraftDiagram, picture: Picture) -> list[DraftPart]:
     """The filled figures behind the text that a draft leaves out, such as a legend's."""
     taken = {*backdrops(picture), *(figure for part in draft.parts for figure in part.figures)}
     spare = [f for f in picture.figures if f not in taken and f.paint.fill != "none"]
-    loose = draft.left_of(picture.texts)
+    loose = draft.unclaimed(picture.texts)
     met = meeting([figure.box for figure in spare], [text.box for text in loose], loose)
     return [
-        Part("", [figure], [], "decoration")
+        DraftPart("", [figure], [], "decoration")
         for figure, texts in zip(spare, met, strict=True)
         if any(figure.order < text.order and figure.box.holds(text.box) for text in texts)
     ]
@@ -124,14 +129,14 @@ class _Ids:
         return item if stem == item.id else evolve(item, stem=stem)
 
 
-def _bare(texts: list[Text], *traits: str) -> Part:
-    return Part("", [], texts, "text", "text", traits=frozenset(traits))
+def _free_text(texts: list[Text], *traits: str) -> DraftPart:
+    return DraftPart("", [], texts, "text", "text", traits=frozenset(traits))
 
 
-def _strays(part: Part) -> list[Part]:
+def _strays(part: DraftPart) -> list[DraftPart]:
     """Takes out of a part's label what is printed on the rest of it, for the rules to see."""
-    part.texts, strays = set_apart(part.texts)
-    return [Part("", [], [text], "text", "text", host=part) for text in strays]
+    part.texts, strays = split_off_overprinted(part.texts)
+    return [DraftPart("", [], [text], "text", "text", host=part) for text in strays]
 
 
 def _cut_off(element: Element, window: Box, px: float, is_linked: bool) -> Element:
@@ -145,7 +150,7 @@ def _cut_off(element: Element, window: Box, px: float, is_linked: bool) -> Eleme
     return evolve(element, lettering=evolve(element.lettering, area=window, clipped=True))
 
 
-def _is_caption(part: Part, label: Box) -> bool:
+def _is_caption(part: DraftPart, label: Box) -> bool:
     """It is set outside its shape. A title that starts inside and runs out is not."""
     box = part.box
     if part.is_captioned or box.holds(label):
@@ -157,10 +162,10 @@ def _is_caption(part: Part, label: Box) -> bool:
     return not (runs_out or box.holds(Box(*label.centre, 0, 0)))
 
 
-def _element(part: Part, id: str, ids: dict[Part, str]) -> Element:
+def _element(part: DraftPart, id: str, ids: dict[DraftPart, str]) -> Element:
     figures, box, paint = part.figures, part.box, paint_of(part.figures)
     panels = [f for f in figures if _is_panel(f, paint) and f.box.area < 0.8 * box.area]
-    name, label_box, lettering = lettered(part.texts, panels=panels)
+    name, label_box, lettering = label_of(part.texts, panels=panels)
     if label_box and _is_caption(part, label_box):
         lettering = evolve(lettering, caption=True)
     if any(text.window for text in part.texts):
@@ -206,7 +211,7 @@ def _most_central_first(wire: Wire) -> list[list[Text]]:
     return [wire.texts]
 
 
-def _link(wire: Wire, texts: list[Text], ids: dict[Part, str], unique: _Ids) -> Link:
+def _link(wire: Wire, texts: list[Text], ids: dict[DraftPart, str], unique: _Ids) -> Link:
     start, end = wire.ends
     points = [*wire.points]
     if start.point != points[0]:
@@ -218,7 +223,7 @@ def _link(wire: Wire, texts: list[Text], ids: dict[Part, str], unique: _Ids) -> 
         traits |= {"reversed"}
         start, end, points = end, start, points[::-1]
     source, target = (ids[each.part] if each.part else None for each in (start, end))
-    name, label_box, lettering = lettered(texts, wire.label_box, wire.backdrop)
+    name, label_box, lettering = label_of(texts, wire.label_box, wire.backdrop)
     paint = _unfilled(wire.figure.paint)
     return Link(
         id=unique(wire.key) if wire.key else unique.between(source, target),

@@ -21,7 +21,7 @@ _USUAL_TEXT_SIZE = 13
 
 
 @define(eq=False, slots=False)
-class Part:
+class DraftPart:
     """What will be an element. It has a figure or a text."""
 
     key: str
@@ -31,9 +31,9 @@ class Part:
     kind: str = ""
     name: str | None = None
     """Where that is not the whole of its text."""
-    parent: "Part | None" = None
+    parent: "DraftPart | None" = None
     traits: frozenset[str] = frozenset()
-    host: "Part | None" = None
+    host: "DraftPart | None" = None
     symbol: str = ""
     """Where the markup names its type."""
     owner: Node | None = None
@@ -55,12 +55,12 @@ class Part:
 
 
 @define(eq=False)
-class End:
+class WireEnd:
     point: Point
     """The tip of its head, where that is known."""
     headed: bool = False
     head: Head | None = "none"
-    part: Part | None = None
+    part: DraftPart | None = None
     at_junction: bool = False
     """It stops on another line, and so at no part, however near."""
 
@@ -71,7 +71,7 @@ class Wire:
 
     figure: Figure
     points: tuple[Point, ...]
-    ends: tuple[End, End]
+    ends: tuple[WireEnd, WireEnd]
     key: str = ""
     curved: bool = False
     corner_radius: float = 0
@@ -98,8 +98,8 @@ class Wire:
 
 
 @define
-class Draft:
-    parts: list[Part] = Factory(list)
+class DraftDiagram:
+    parts: list[DraftPart] = Factory(list)
     wires: list[Wire] = Factory(list)
     name: str = ""
     ignored: list[Text] = Factory(list)
@@ -111,11 +111,11 @@ class Draft:
         role: Role = "node",
         kind: str = "",
         owner: Node | None = None,
-    ) -> Part | None:
+    ) -> DraftPart | None:
         """A part for these marks, unless there are none."""
         if not marks:
             return None
-        part = Part(key, figures_in(marks), texts_in(marks), role, kind, owner=owner)
+        part = DraftPart(key, figures_in(marks), texts_in(marks), role, kind, owner=owner)
         # Where it has text both inside and outside, only the first is its label.
         if len(part.texts) > 1:
             inside = [text for text in part.texts if part.box.holds(Box(*text.box.centre, 0, 0))]
@@ -123,14 +123,14 @@ class Draft:
         self.parts.append(part)
         return part
 
-    def left_of(self, texts: Iterable[Text]) -> list[Text]:
+    def unclaimed(self, texts: Iterable[Text]) -> list[Text]:
         """Those of these texts that no part and no wire has."""
-        owners: list[Part | Wire] = [*self.parts, *self.wires]
+        owners: list[DraftPart | Wire] = [*self.parts, *self.wires]
         claimed = {text for owner in owners for text in owner.texts}.union(self.ignored)
         return [text for text in texts if text not in claimed]
 
 
-def outlines_of(parts: Sequence[Part]) -> list[shapely.Polygon]:
+def outlines_of(parts: Sequence[DraftPart]) -> list[shapely.Polygon]:
     """Each part's outline. Those that are rectangles are made together, which is quicker."""
     plain = [p for p in parts if "outline" not in vars(p) and is_upright_box(p.figures, p.box)]
     made = shapely.box(*bounds_of(part.box for part in plain).reshape(-1, 4).T)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import shapely
 
-from .draft import End, Part, Wire, outlines_of
-from .nearness import nearby, spots
+from .draft import DraftPart, Wire, WireEnd, outlines_of
+from .proximity import nearby, spots
 from .wires import outward
 
 # In pixels.
@@ -17,7 +17,7 @@ _TIE = 0.25
 _NEVER = 2 * _AHEAD
 
 
-def attach(wires: Sequence[Wire], parts: Sequence[Part], pixel: float = 1) -> None:
+def attach(wires: Sequence[Wire], parts: Sequence[DraftPart], pixel: float = 1) -> None:
     """Give each loose end the part that it plainly ends at, if there is one."""
     loose = [(w, index) for w in wires for index in (0, -1) if not w.ends[index].part]
     loose = [(w, index) for w, index in loose if not w.ends[index].at_junction]
@@ -39,7 +39,12 @@ def attach(wires: Sequence[Wire], parts: Sequence[Part], pixel: float = 1) -> No
 
 
 def _cost(
-    part: Part, gap: float, end: shapely.Geometry, ray: shapely.LineString, wire: Wire, pixel: float
+    part: DraftPart,
+    gap: float,
+    end: shapely.Geometry,
+    ray: shapely.LineString,
+    wire: Wire,
+    pixel: float,
 ) -> float:
     border = part.outline.exterior
     distance = (gap or border.distance(end)) / pixel
@@ -59,7 +64,7 @@ def _cost(
     return distance + handicap + _TOUCH * (not aimed and distance > 2)
 
 
-def attach_named(wire: Wire, first: Part | None, second: Part | None) -> None:
+def attach_named(wire: Wire, first: DraftPart | None, second: DraftPart | None) -> None:
     """Give the ends the two parts that the file names, whichever way round the line is drawn."""
     start, end = wire.ends
     crossed = _box_gap(start, second) + _box_gap(end, first)
@@ -72,7 +77,7 @@ def attach_named(wire: Wire, first: Part | None, second: Part | None) -> None:
     start.part, end.part = first, second
 
 
-def attach_by_key(wire: Wire, joined: str, separator: str, parts: Mapping[str, Part]) -> None:
+def attach_by_key(wire: Wire, joined: str, separator: str, parts: Mapping[str, DraftPart]) -> None:
     """Attach the parts whose keys are joined by `separator`, if only one reading fits."""
     cuts = [at for at in range(min(len(joined), 1000)) if joined.startswith(separator, at)]
     pairs = [(joined[:at], joined[at + len(separator) :]) for at in cuts]
@@ -83,7 +88,7 @@ def attach_by_key(wire: Wire, joined: str, separator: str, parts: Mapping[str, P
         attach_named(wire, *map(parts.get, pairs[0]))
 
 
-def stop_at_containers(wires: Sequence[Wire], containers: Sequence[Part]) -> None:
+def stop_at_containers(wires: Sequence[Wire], containers: Sequence[DraftPart]) -> None:
     """A line that is cut off at the border round its named part ends at that container."""
     ends = [end for wire in wires for end in wire.ends if containers and end.part]
     borders = [container.outline.exterior for container in containers]
@@ -93,11 +98,11 @@ def stop_at_containers(wires: Sequence[Wire], containers: Sequence[Part]) -> Non
         end.part = next((c for c in around if end.part and c.box.holds(end.part.box)), end.part)
 
 
-def _gap(end: End, part: Part | None) -> float:
+def _gap(end: WireEnd, part: DraftPart | None) -> float:
     return part.outline.exterior.distance(shapely.Point(end.point)) if part else 0
 
 
-def _box_gap(end: End, part: Part | None) -> float:
+def _box_gap(end: WireEnd, part: DraftPart | None) -> float:
     if not part:
         return 0
     (x, y), (left, top, width, height) = end.point, part.box

@@ -11,9 +11,9 @@ from ruleengine.reading.text.faces import FULL_WIDTH
 from ruleengine.reading.xml import local_name
 
 from .embedded import EmbeddedFonts
-from .marks import Span
-from .style import Style
-from .typesetting import Pen, Piece, amended, pen_for
+from .marks import PlacedSpan
+from .style import ComputedStyle
+from .typesetting import Pen, StyledText, amended, pen_for
 from .units import Matrix, length
 
 _BREAKS = frozenset({"br", "div", "p", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"})
@@ -28,8 +28,8 @@ class _Word(NamedTuple):
 
 
 def spans(
-    pieces: list[Piece], frame: Box, matrix: Matrix, fonts: EmbeddedFonts
-) -> tuple[list[Span], bool]:
+    pieces: list[StyledText], frame: Box, matrix: Matrix, fonts: EmbeddedFonts
+) -> tuple[list[PlacedSpan], bool]:
     """The spans, and whether the frame surely cuts some of them off."""
     outer = next((piece.style for piece in pieces[1:] if piece.opens), pieces[0].style)
     area = _area(frame, outer)
@@ -62,7 +62,7 @@ def spans(
     return found, is_cut and hides and not is_fitted and _is_one_column(pieces)
 
 
-def _is_fitted(frame: Box, outer: Style, heights: list[float]) -> bool:
+def _is_fitted(frame: Box, outer: ComputedStyle, heights: list[float]) -> bool:
     """Whether the author's browser cut the frame to this text, and so knew its true width.
 
     It did not, if the frame holds no whole number of lines: the text has changed size since.
@@ -74,14 +74,14 @@ def _is_fitted(frame: Box, outer: Style, heights: list[float]) -> bool:
     return is_in_doubt or lines > len(heights) or abs(lines - round(lines)) < _LINE_ROUNDING
 
 
-def _is_one_column(pieces: list[Piece]) -> bool:
+def _is_one_column(pieces: list[StyledText]) -> bool:
     """Several blocks may stand side by side, which is not followed here."""
     words = (at for at, piece in enumerate(pieces) if piece.text.strip())
     later = pieces[next(words, 0) + 1 :]
     return not any(piece.opens and local_name(piece.node) in ("div", "td") for piece in later)
 
 
-def _area(frame: Box, outer: Style) -> Box:
+def _area(frame: Box, outer: ComputedStyle) -> Box:
     left, top = length(outer.get("margin-left")), length(outer.get("padding-top"))
     width = length(outer.get("width"), frame.width, default=frame.width)
     if outer.get("display") == "table":  # It grows to hold its longest word.
@@ -90,11 +90,11 @@ def _area(frame: Box, outer: Style) -> Box:
     return Box(frame.x + left, frame.y + top, width, height)
 
 
-def _alignment(style: Style, name: str) -> float:
+def _alignment(style: ComputedStyle, name: str) -> float:
     return _SHARES.get(style.get(name, "").rpartition(" ")[2], 0)
 
 
-def _paragraphs(pieces: list[Piece], fonts: EmbeddedFonts) -> Iterator[list[_Word]]:
+def _paragraphs(pieces: list[StyledText], fonts: EmbeddedFonts) -> Iterator[list[_Word]]:
     words: list[_Word] = []
     backdrop = ""
     for node, _, text, style in pieces:

@@ -6,12 +6,12 @@ from ruleengine import Box, Lettering, Run
 from ruleengine.reading.arithmetic import turned
 from ruleengine.reading.text import ASCENT_ERROR, Sides, as_shares
 
-from .marks import Figure, Span, Text
+from .marks import Figure, PlacedSpan, Text
 
 _NO_LETTERING = Lettering()
 
 
-def lettered(
+def label_of(
     texts: Sequence[Text],
     box: Box | None = None,
     backdrop: str | None = None,
@@ -39,10 +39,10 @@ def lettered(
         )
         for span in spans
     )
-    return worded(texts), box, Lettering(runs, rotation, error, error_shares=shares)
+    return in_reading_order(texts), box, Lettering(runs, rotation, error, error_shares=shares)
 
 
-def error_of(spans: Sequence[Span]) -> tuple[float, Sides]:
+def error_of(spans: Sequence[PlacedSpan]) -> tuple[float, Sides]:
     """A label's `error` and `error_shares`. A line's place is stated, but not its length."""
     left = max((span.error_at(0) for span in spans), default=0)
     right = max((span.error_at(1) for span in spans), default=0)
@@ -50,7 +50,7 @@ def error_of(spans: Sequence[Span]) -> tuple[float, Sides]:
     return as_shares(left, upright, right, upright)
 
 
-def worded(texts: Sequence[Text]) -> str:
+def in_reading_order(texts: Sequence[Text]) -> str:
     """The texts in reading order. Those that stand side by side share a line."""
     if len(texts) == 1:
         return texts[0].content
@@ -87,13 +87,13 @@ def _adjoins(text: Text, paragraph: list[Text]) -> bool:
     return across and mine.y < theirs.bottom and theirs.y < mine.bottom
 
 
-def _relative(span: Span, label: Box, rotation: float) -> Box:
+def _relative(span: PlacedSpan, label: Box, rotation: float) -> Box:
     box = span.box if rotation else span.bounds
     x, y = turned(box.centre, -rotation, label.centre)
     left, top = x - label.centre[0] - box.width / 2, y - label.centre[1] - box.height / 2
     return Box(left, top, box.width, box.height)
 
 
-def _behind(span: Span, panels: Sequence[Figure]) -> str | None:
+def _behind(span: PlacedSpan, panels: Sequence[Figure]) -> str | None:
     centre = Box(*span.box.centre, 0, 0)
     return next((p.paint.fill for p in reversed(panels) if p.box.holds(centre)), None)

@@ -34,7 +34,7 @@ class Figure:
         return (filling(self.tag, self.box),) if self.traced is None else self.traced
 
 
-class Span(NamedTuple):
+class PlacedSpan(NamedTuple):
     """A stretch of one line of text, set in one way."""
 
     text: str
@@ -67,7 +67,7 @@ class Text:
 
     node: Node
     order: int
-    spans: tuple[Span, ...]
+    spans: tuple[PlacedSpan, ...]
     box: Box
     """Upright."""
     window: Box | None = None

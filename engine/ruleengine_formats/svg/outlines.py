@@ -11,8 +11,8 @@ from ruleengine import Box, Paint
 from ruleengine.reading.colors import blended
 
 from .marks import Figure
-from .nearness import rectangle
 from .paints import XLINK_HREF
+from .proximity import rectangle
 
 _MOST = 0.6  # A fill over less than this share, such as a table's header, is not the whole's.
 _ROUNDED_TIP = 0.04  # Of its size: how far a diamond with rounded tips is from a sharp one.

@@ -7,7 +7,7 @@ from ruleengine import Paint
 from ruleengine.reading import colors
 from ruleengine.reading.xml import Node
 
-from .style import Cascade, Style
+from .style import Cascade, ComputedStyle
 from .units import length, numbers
 
 XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
@@ -20,8 +20,8 @@ class Palette:
     def __init__(self, cascade: Cascade, by_id: Mapping[str, Node]) -> None:
         self._cascade, self._by_id = cascade, by_id
         self._stops: dict[str, list[tuple[str | None, float]]] = {}
-        self._inks: dict[tuple[Style, str], tuple[str | None, float, str | None]] = {}
-        self._paints: dict[tuple[Style, float, float], Paint] = {}
+        self._inks: dict[tuple[ComputedStyle, str], tuple[str | None, float, str | None]] = {}
+        self._paints: dict[tuple[ComputedStyle, float, float], Paint] = {}
 
     def named(self, reference: str | None) -> Node | None:
         found = reference and _REFERENCE.match(reference)
@@ -30,12 +30,12 @@ class Palette:
     def linked(self, node: Node) -> Node | None:
         return self.named(node.get("href") or node.get(XLINK_HREF))
 
-    def paint(self, style: Style, opacity: float, scale: float) -> Paint:
+    def paint(self, style: ComputedStyle, opacity: float, scale: float) -> Paint:
         if (paint := self._paints.get((style, opacity, scale))) is None:
             paint = self._paints[style, opacity, scale] = self._paint(style, opacity, scale)
         return paint
 
-    def _paint(self, style: Style, opacity: float, scale: float) -> Paint:
+    def _paint(self, style: ComputedStyle, opacity: float, scale: float) -> Paint:
         fill, alpha, gradient = self.ink(style, "fill", "black")
         stroke = self.ink(style, "stroke", "none")[0]
         width = length(style.get("stroke-width"), default=1) * scale
@@ -45,13 +45,17 @@ class Palette:
         stroke = stroke if width > 0 else "none"
         return Paint(fill, stroke, width, alpha * opacity, dashed, gradient)
 
-    def ink(self, style: Style, name: str, default: str) -> tuple[str | None, float, str | None]:
+    def ink(
+        self, style: ComputedStyle, name: str, default: str
+    ) -> tuple[str | None, float, str | None]:
         """A property's colour, its opacity, and the colour that it fades to."""
         if (ink := self._inks.get((style, name))) is None:
             ink = self._inks[style, name] = self._ink(style, name, default)
         return ink
 
-    def _ink(self, style: Style, name: str, default: str) -> tuple[str | None, float, str | None]:
+    def _ink(
+        self, style: ComputedStyle, name: str, default: str
+    ) -> tuple[str | None, float, str | None]:
         value, alpha = style.get(name, default), share(style.get(f"{name}-opacity"))
         if value.lower() == "currentcolor":
             value = style.get("color", "black")

@@ -25,9 +25,9 @@ from . import html_text, svg_text
 from .contours import BOXED, SHAPES, Contour, contours, stated_box
 from .embedded import EmbeddedFonts
 from .heads import head_of
-from .marks import Figure, Mark, Span, Text
+from .marks import Figure, Mark, PlacedSpan, Text
 from .paints import Palette, share
-from .style import Cascade, Style
+from .style import Cascade, ComputedStyle
 from .typesetting import pieces
 from .units import IDENTITY, Matrix, fitted, length, origin, shift, transform, view_box
 
@@ -79,7 +79,7 @@ def flatten(root: Node) -> Picture:
 class _Place(NamedTuple):
     """What an element takes from those around it."""
 
-    style: Style
+    style: ComputedStyle
     matrix: Matrix
     view: Box
     opacity: float = 1
@@ -219,7 +219,7 @@ class _Painter:
             self.copied.add(5 * len(parts) + letters)
         if not letters:
             return
-        found: Iterable[Span]
+        found: Iterable[PlacedSpan]
         window = None
         if tag == "text":
             found = svg_text.spans(parts, place.view, place.matrix, self.palette, self.fonts)
@@ -281,7 +281,7 @@ def _window(root: Node, view: Box) -> Box | None:
     return Box(*(round(side, 2) for side in shown))
 
 
-def _about_its_origin(matrix: Matrix, node: Node, style: Style, view: Box) -> Matrix:
+def _about_its_origin(matrix: Matrix, node: Node, style: ComputedStyle, view: Box) -> Matrix:
     frame = Box(0, 0, view.width, view.height)
     if style.get("transform-box") == "fill-box":
         try:
@@ -306,7 +306,7 @@ def _chosen(switch: Node) -> list[Node]:
     return []
 
 
-def _background(style: Style) -> str | None:
+def _background(style: ComputedStyle) -> str | None:
     stated = style.get("background-color")
     return colors.color(stated) if colors.opacity(stated) > 0.5 else None
 

@@ -7,11 +7,11 @@ from ruleengine.reading import xml
 from ruleengine.reading.packed import gunzipped
 from ruleengine.reading.signatures import root_tag
 
-from . import freehand, page
+from . import freehand
 from .assembly import assemble, panels
 from .contours import SHAPES
 from .picture import flatten
-from .producers import drafted, language_of
+from .producers import draft_from_markup, language_of
 
 _PAINTED = (*sorted(SHAPES), "text")
 
@@ -19,7 +19,7 @@ _PAINTED = (*sorted(SHAPES), "text")
 def read(source: Source) -> list[Diagram]:
     source = gunzipped(source)
     xml.enforce_count(source.data, _PAINTED, "the number of shapes")
-    roots = page.drawings(source) if root_tag(source) == "html" else [xml.parse(source.data)]
+    roots = html_pages.drawings(source) if root_tag(source) == "html" else [xml.parse(source.data)]
     if diagrams := [diagram for root in roots if (diagram := _diagram(root))]:
         return diagrams
     raise NotADiagram("it draws no labelled boxes that are linked or laid out as a diagram")
@@ -31,7 +31,7 @@ def _diagram(root: xml.Node) -> Diagram | None:
     picture = flatten(root)
     if not picture.texts:
         return None
-    draft = drafted(picture)
+    draft = draft_from_markup(picture)
     if draft is None:
         diagram = freehand.recognise(picture)
     elif draft.parts:

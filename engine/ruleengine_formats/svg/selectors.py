@@ -11,7 +11,7 @@ import tinycss2
 from ruleengine import limits
 from ruleengine.reading.xml import Node
 
-from .skeleton import skeleton
+from .reduced_tree import reduced_tree
 
 Tokens = list[Any]
 """A list of selectors, as tinycss2 parses it."""
@@ -31,7 +31,7 @@ def matching_rules(
     document: Node, selectors: Sequence[Tokens], tally: limits.Tally
 ) -> dict[Node, tuple[int, ...]]:
     """For each element, the indices of the selector lists that match it, the weakest first."""
-    work = _Work(tally, 1 + max(map(_longest, selectors), default=0) // _TOKENS_PER_TEST)
+    work = _WeightedTally(tally, 1 + max(map(_longest, selectors), default=0) // _TOKENS_PER_TEST)
     matcher = _Matcher(work)
     for index, tokens in enumerate(selectors):
         work.add(_COST_OF_COMPILING * _searches_compiled(tokens))
@@ -39,7 +39,7 @@ def matching_rules(
             for selector in cssselect2.compile_selector_list(tokens):
                 matcher.add_selector(selector, index)
     texts = [tinycss2.serialize(tokens) for tokens in selectors]
-    root, stand_ins = skeleton(document, texts) or (document, None)
+    root, stand_ins = reduced_tree(document, texts) or (document, None)
     matched = {}
     for element in _wrapped(root, work).iter_subtree():
         matches = matcher.match(element)
@@ -50,7 +50,7 @@ def matching_rules(
     return matched
 
 
-class _Work:
+class _WeightedTally:
     """Any step may run the longest selector, so each is multiplied by that selector's `weight`."""
 
     def __init__(self, tally: limits.Tally, weight: int) -> None:
@@ -94,7 +94,7 @@ def _searches_compiled(tokens: Tokens) -> int:
 class _Matcher(cssselect2.Matcher):  # type: ignore[misc]
     """Counts its comparisons, since every rule may have to be tried on every element."""
 
-    def __init__(self, work: _Work) -> None:
+    def __init__(self, work: _WeightedTally) -> None:
         super().__init__()
         self._work = work
 
@@ -106,7 +106,7 @@ class _Matcher(cssselect2.Matcher):  # type: ignore[misc]
 class _Children:
     """Counts each walk over an element's children, as by `:has()` and `:nth-of-type()`."""
 
-    def __init__(self, nodes: list[Node], work: _Work) -> None:
+    def __init__(self, nodes: list[Node], work: _WeightedTally) -> None:
         self._nodes, self._work = nodes, work
 
     def __len__(self) -> int:
@@ -124,7 +124,7 @@ class _Children:
             yield from self._nodes[at : min(at + _SIBLINGS_PER_TEST, stop)]
 
 
-def _wrapped(document: object, work: _Work) -> Any:
+def _wrapped(document: object, work: _WeightedTally) -> Any:
     """Elements that count the relatives looked at: `g g g g` tries every way up a deep tree."""
 
     class Counted(cssselect2.ElementWrapper):  # type: ignore[misc]

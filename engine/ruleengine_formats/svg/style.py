@@ -36,7 +36,7 @@ _SUBSTITUTIONS = 64  # Ends a cycle of variables.
 _LONGEST_VALUE = 4096
 
 
-class Style(dict[str, str]):
+class ComputedStyle(dict[str, str]):
     """Elements that are styled alike share one, so it is a key by its identity. Never change it."""
 
     __slots__ = ()
@@ -44,7 +44,7 @@ class Style(dict[str, str]):
     __eq__ = object.__eq__
 
 
-_UNSTYLED = Style()
+_UNSTYLED = ComputedStyle()
 
 
 class Cascade:
@@ -55,7 +55,7 @@ class Cascade:
         self._blocks: list[_Block] = []
         self._matched: dict[Node, tuple[int, ...]] = {}
         """The numbers of the blocks that apply to an element, the weakest first."""
-        self._computed: dict[object, Style] = {}
+        self._computed: dict[object, ComputedStyle] = {}
         self._work = limits.Tally(limits.SELECTOR_TESTS, "the work of matching the style sheets")
         sheets = [text_of(node) for node in document.iter("{*}style") if _is_for_screen(node)]
         if sheets:
@@ -74,7 +74,7 @@ class Cascade:
                 selectors.append(rule.prelude)
         self._matched = matching_rules(document, selectors, self._work)
 
-    def style(self, node: Node, parent: Style) -> Style:
+    def style(self, node: Node, parent: ComputedStyle) -> ComputedStyle:
         """The computed style. Its font size is always there, as a bare number."""
         presented = tuple([pair for pair in node.items() if pair[0] in _PRESENTED])
         sources = parent, presented, self._matched.get(node, ()), node.get("style", "")
@@ -84,11 +84,11 @@ class Cascade:
 
     def _compute(
         self,
-        parent: Style,
+        parent: ComputedStyle,
         presented: tuple[tuple[str, str], ...],
         blocks: tuple[int, ...],
         inline: str,
-    ) -> Style:
+    ) -> ComputedStyle:
         own = {name: value.strip() for name, value in presented}
         declarations = [each for number in blocks for each in self._blocks[number]]
         self._work.add(len(declarations) + len(parent))
@@ -101,9 +101,9 @@ class Cascade:
             if not name.startswith("--"):
                 style.update(_longhands(name, _substituted(value, style)))
         style["font-size"] = _font_size(style.get("font-size", ""), parent.get("font-size", "16"))
-        return Style(style)
+        return ComputedStyle(style)
 
-    def style_in_place(self, node: Node) -> Style:
+    def style_in_place(self, node: Node) -> ComputedStyle:
         """The style that a node has where it stands in the document."""
         style = _UNSTYLED
         for each in reversed([node, *node.iterancestors()]):

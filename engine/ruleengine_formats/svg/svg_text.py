@@ -8,9 +8,9 @@ from ruleengine import Box
 from ruleengine.reading.xml import Node
 
 from .embedded import EmbeddedFonts
-from .marks import Span
+from .marks import PlacedSpan
 from .paints import Palette
-from .typesetting import Pen, Piece, pen_for
+from .typesetting import Pen, StyledText, pen_for
 from .units import Matrix, length, numbers, turn
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -28,8 +28,8 @@ class _Placed(NamedTuple):
 
 
 def spans(
-    pieces: list[Piece], view: Box, matrix: Matrix, palette: Palette, fonts: EmbeddedFonts
-) -> Iterator[Span]:
+    pieces: list[StyledText], view: Box, matrix: Matrix, palette: Palette, fonts: EmbeddedFonts
+) -> Iterator[PlacedSpan]:
     previous: _Placed | None = None
     for chunk in _chunks(_collapsed(pieces), view, fonts):
         first = chunk[0]
@@ -54,7 +54,7 @@ def spans(
             previous = placed
 
 
-def _collapsed(pieces: list[Piece]) -> list[Piece]:
+def _collapsed(pieces: list[StyledText]) -> list[StyledText]:
     """The pieces with runs of white space made one, and none at either end."""
     root = pieces[0].node
     if len(pieces) == 1 and " ".join(pieces[0].text.split()) == pieces[0].text:
@@ -72,7 +72,9 @@ def _collapsed(pieces: list[Piece]) -> list[Piece]:
     return kept
 
 
-def _chunks(pieces: Iterable[Piece], view: Box, fonts: EmbeddedFonts) -> Iterator[list[_Placed]]:
+def _chunks(
+    pieces: Iterable[StyledText], view: Box, fonts: EmbeddedFonts
+) -> Iterator[list[_Placed]]:
     """The stretches that are anchored as one: each starts at an absolute position."""
     x = y = dx = dy = 0.0
     chunk: list[_Placed] = []

@@ -12,53 +12,53 @@ from ruleengine.reading.text import Font
 from ruleengine.reading.xml import Node, local_name, text_of
 
 from .embedded import EmbeddedFont, EmbeddedFonts
-from .marks import Span
-from .style import Cascade, Style
+from .marks import PlacedSpan
+from .style import Cascade, ComputedStyle
 from .units import Matrix, length
 
 _UNSEEN = frozenset({"", "title", "desc", "metadata", "style", "script", "textPath"})
 _BOLD_TAGS = frozenset({"b", "strong", "th", "h1", "h2", "h3", "h4", "h5", "h6"})
 
 
-class Piece(NamedTuple):
+class StyledText(NamedTuple):
     """The text that follows one opening or closing tag, and the style that it is set in."""
 
     node: Node
     opens: bool
     text: str
-    style: Style
+    style: ComputedStyle
 
 
-def pieces(root: Node, style: Style, cascade: Cascade) -> Iterator[Piece]:
-    waiting: list[tuple[Node, Style, bool]] = [(root, style, True)]
+def pieces(root: Node, style: ComputedStyle, cascade: Cascade) -> Iterator[StyledText]:
+    waiting: list[tuple[Node, ComputedStyle, bool]] = [(root, style, True)]
     while waiting:
         node, around, opens = waiting.pop()
         if not opens:
-            yield Piece(node, False, node.tail or "", around)
+            yield StyledText(node, False, node.tail or "", around)
         elif isinstance(node, etree._Entity):
-            yield Piece(node, False, text_of(node), around)
+            yield StyledText(node, False, text_of(node), around)
         elif (tag := local_name(node)) not in _UNSEEN:
             own = around if node is root else cascade.style(node, _as_tag(tag, around))
             if own.get("display") != "none":
-                yield Piece(node, True, node.text or "", own)
+                yield StyledText(node, True, node.text or "", own)
                 waiting += [(c, own, step) for c in reversed(node) for step in (False, True)]
 
 
-def _as_tag(tag: str, style: Style) -> Style:
+def _as_tag(tag: str, style: ComputedStyle) -> ComputedStyle:
     if tag in _BOLD_TAGS:
         return amended(style, "font-weight", "bold")
     return amended(style, "font-style", "italic") if tag in ("i", "em") else style
 
 
 @lru_cache(maxsize=256)
-def amended(style: Style, name: str, value: str) -> Style:
-    return Style(style, **{name: value})
+def amended(style: ComputedStyle, name: str, value: str) -> ComputedStyle:
+    return ComputedStyle(style, **{name: value})
 
 
 class Pen:
     """Measures text in one style."""
 
-    def __init__(self, style: Style, embedded: EmbeddedFonts) -> None:
+    def __init__(self, style: ComputedStyle, embedded: EmbeddedFonts) -> None:
         weight = style.get("font-weight", "")
         self.style, self.size = style, float(style["font-size"])
         self._asked = Font(
@@ -97,12 +97,12 @@ class Pen:
         error: float,
         opens_line: bool,
         anchor: float,
-    ) -> Span:
+    ) -> PlacedSpan:
         ((x, y),) = matrix.map([box.centre])
         width = box.width * abs(complex(matrix.a, matrix.b))
         height = box.height * abs(complex(matrix.c, matrix.d))
         scale = matrix.scale
-        return Span(
+        return PlacedSpan(
             text,
             Box(x - width / 2, y - height / 2, width, height),
             matrix.rotation,

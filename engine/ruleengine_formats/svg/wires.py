@@ -10,7 +10,7 @@ from ruleengine import Head, Point
 from ruleengine.reading.xml import Node, local_name
 
 from .contours import Contour
-from .draft import End, Wire
+from .draft import Wire, WireEnd
 from .heads import head_of
 from .marks import Figure
 
@@ -20,14 +20,14 @@ _STEP = 12  # Control points this close keep the model's curve on the drawn one.
 
 
 def wire(figure: Figure, contour: Contour, heads: tuple[bool, bool]) -> Wire:
-    first, last = map(End, (contour.points[0], contour.points[-1]), heads, figure.heads)
+    first, last = map(WireEnd, (contour.points[0], contour.points[-1]), heads, figure.heads)
     ends = first, last
-    if squared := _squared(contour):
+    if squared := _with_sharp_corners(contour):
         return Wire(figure, squared[0], ends, corner_radius=squared[1])
-    return Wire(figure, _pinned(contour.points), ends, curved=True)
+    return Wire(figure, _with_anchor_points(contour.points), ends, curved=True)
 
 
-def _pinned(points: Sequence[Point]) -> tuple[Point, ...]:
+def _with_anchor_points(points: Sequence[Point]) -> tuple[Point, ...]:
     """With a point near each end of a long chord, since the model rounds the corners between."""
     pinned = [points[0]]
     for (x0, y0), (x1, y1) in pairwise(points):
@@ -38,7 +38,7 @@ def _pinned(points: Sequence[Point]) -> tuple[Point, ...]:
     return tuple(pinned)
 
 
-def marked_ends(figure: Figure) -> tuple[bool, bool]:
+def ends_with_markers(figure: Figure) -> tuple[bool, bool]:
     """Which ends have a marker for a head. A dot opposite an arrow is no head."""
     if figure.markers == (None, None):
         return False, False
@@ -60,20 +60,20 @@ def drawn_wire(
     if last is not whole and last.markers[1] is not None:
         markers = whole.markers[0], last.markers[1]
         whole = evolve(whole, markers=markers, heads=(whole.heads[0], last.heads[1]))
-    drawn = wire(whole, _chained(strokes), marked_ends(whole))
+    drawn = wire(whole, _chained(strokes), ends_with_markers(whole))
     at_ends: dict[int, list[Figure]] = {}
     for head in heads:
         corners = [point for contour in head.contours for point in contour.points]
         index = _end_of(corners, drawn)
         drawn.ends[index].headed = True
-        aim(drawn, index, corners)
+        extend_to_tip(drawn, index, corners)
         at_ends.setdefault(index, []).append(head)
     for index, figures in at_ends.items():
         drawn.ends[index].head = head_of(figures, outward(drawn.points, index), notched)
     return drawn
 
 
-def aim(drawn: Wire, index: int, head: Sequence[Point]) -> None:
+def extend_to_tip(drawn: Wire, index: int, head: Sequence[Point]) -> None:
     """Move an end on to the tip of its head."""
     (dx, dy), end = outward(drawn.points, index), drawn.ends[index]
     x, y = end.point
@@ -116,7 +116,7 @@ def _chained(strokes: Sequence[Figure]) -> Contour:
     return Contour(tuple(points), False, tuple(curves))
 
 
-def _squared(contour: Contour) -> tuple[tuple[Point, ...], float] | None:
+def _with_sharp_corners(contour: Contour) -> tuple[tuple[Point, ...], float] | None:
     """The route with its rounded corners made sharp, and their radius. None for a true curve."""
     points, kept, radius = contour.points, list[Point](), 0.0
     if not contour.curves or not contour.curves[0][0]:

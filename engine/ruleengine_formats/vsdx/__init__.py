@@ -6,7 +6,7 @@ from attrs import evolve
 
 from ruleengine import Diagram, Element, Lettering, Source
 
-from .document import Document, Page
+from .document import Document, VisioPage
 from .items import TOLERANCE, PageItems
 
 
@@ -17,7 +17,7 @@ def read(source: Source) -> list[Diagram]:
     return [_on_backgrounds(page, diagrams) for page in document.pages]
 
 
-def _diagram(page: Page) -> Diagram:
+def _diagram(page: VisioPage) -> Diagram:
     items = PageItems(page)
     return Diagram(
         name=page.name,
@@ -37,14 +37,14 @@ def _diagram(page: Page) -> Diagram:
     )
 
 
-def _on_backgrounds(page: Page, diagrams: Mapping[Page, Diagram]) -> Diagram:
+def _on_backgrounds(page: VisioPage, diagrams: Mapping[VisioPage, Diagram]) -> Diagram:
     own, beneath = diagrams[page], reversed(page.backgrounds())
     backdrops = [each for under in beneath for each in _backdrops(diagrams[under], under, page)]
     lowest = (evolve(each, order=at - len(backdrops)) for at, each in enumerate(backdrops))
     return evolve(own, elements=(*lowest, *own.elements)) if backdrops else own
 
 
-def _backdrops(background: Diagram, under: Page, page: Page) -> Iterator[Element]:
+def _backdrops(background: Diagram, under: VisioPage, page: VisioPage) -> Iterator[Element]:
     """Only what lends its colour to the text above it. The pages share their bottom left corner."""
     page.document.shapes.add(len(background.elements) + 1)
     for element in background.elements:

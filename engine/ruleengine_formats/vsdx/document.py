@@ -10,7 +10,7 @@ from ruleengine.reading.drawingml import every, find
 from ruleengine.reading.office import Package, Part, missing_part, relationship_id
 from ruleengine.reading.xml import Node
 
-from .frames import PIXELS_PER_INCH, Frame
+from .frames import PIXELS_PER_INCH, Axes
 from .geometry import Tracer
 from .masters import Masters
 from .sheets import Sheet
@@ -44,7 +44,7 @@ class Document:
         if not (entries := every(listing.root, "Page")):
             raise NotADiagram("it is a Visio stencil or template with no page")
         limits.enforce(len(entries), limits.DIAGRAMS, "the number of pages")
-        self.pages = [Page(self, entry, listing) for entry in entries]
+        self.pages = [VisioPage(self, entry, listing) for entry in entries]
         # Counted before any page is parsed, so that a file that is too large is refused at once.
         written = sum(page.part.count(b"<Shape ") for page in self.pages)
         limits.enforce(written, limits.ITEMS, "the number of shapes")
@@ -69,7 +69,7 @@ class Document:
         return css_color(value) if value.startswith("#") else None
 
 
-class Page:
+class VisioPage:
     def __init__(self, document: Document, entry: Node, listing: Part) -> None:
         self.document = document
         self.part = listing.target(relationship_id(find(entry, "Rel")))
@@ -82,7 +82,7 @@ class Page:
         """To an inch of the drawing. Text and line weights are not scaled with it."""
         self.width = self.cells.number("PageWidth", 8.5) * self.pixels
         self.height = self.cells.number("PageHeight", 11) * self.pixels
-        self.frame = Frame(1j * self.height, self.pixels, -1j * self.pixels)
+        self.frame = Axes(1j * self.height, self.pixels, -1j * self.pixels)
         shown_in = (cell.get("U") for cell in every(node) if cell.get("N") == "DrawingScale")
         self.unit, self.units_per_inch = _UNITS.get(next(shown_in, None) or "", ("in", 1))
         self._sheets: deque[Sheet] = deque()
@@ -102,7 +102,7 @@ class Page:
         while self._sheets:
             yield self._sheets.popleft()
 
-    def backgrounds(self) -> list["Page"]:
+    def backgrounds(self) -> list["VisioPage"]:
         """The pages that show beneath it, nearest first."""
         pages, page = {self: None}, self
         while (under := self.document.by_id.get(page._background_id or "")) and under not in pages:

@@ -8,19 +8,19 @@ from ruleengine import Box, Lettering, Role
 from ruleengine.reading.arithmetic import turned
 from ruleengine.reading.steps import stated
 
-from .figures import Figure
+from .appearances import UNPAINTED
+from .figures import CombinedFigure
 from .frames import as_point
-from .labels import Label
-from .looks import UNPAINTED
+from .labels import VisioLabel
 from .outlines import Outline
-from .shapes import Shape
+from .shapes import VisioShape
 
 Fields = dict[str, Any]
 LARGEST_ICON = 200
 
 
 def element_fields(
-    shape: Shape, figure: Figure, label: Label, common: Fields, is_listed: bool
+    shape: VisioShape, figure: CombinedFigure, label: VisioLabel, common: Fields, is_listed: bool
 ) -> Fields:
     """Those that it has beyond, or in place of, the `common` ones."""
     role, traits = _purpose(shape, figure, label)
@@ -30,7 +30,7 @@ def element_fields(
         box, rotation, outline, paint = label.box, 0, Outline("rectangle"), UNPAINTED
     if is_listed and role != "container":
         role, traits = "node", {"row"}
-    if shape.look.is_fixed_size:
+    if shape.appearance.is_fixed_size:
         traits.add("fixed-size")
     lettering, upright = _on_its_part(label, figure), box.upright(rotation)
     if role != "text" and _is_caption(label, upright, "icon" in traits):
@@ -53,7 +53,7 @@ def element_fields(
     }
 
 
-def text_fields(label: Label, figure: Figure | None, host: str) -> Fields:
+def text_fields(label: VisioLabel, figure: CombinedFigure | None, host: str) -> Fields:
     """For a further text of a symbol or a connector, such as a key's mark or a multiplicity."""
     lettering = _on_its_part(label, figure) if figure else label.lettering
     return {
@@ -66,7 +66,7 @@ def text_fields(label: Label, figure: Figure | None, host: str) -> Fields:
     }
 
 
-def _purpose(shape: Shape, figure: Figure, label: Label) -> tuple[Role, set[str]]:
+def _purpose(shape: VisioShape, figure: CombinedFigure, label: VisioLabel) -> tuple[Role, set[str]]:
     if shape.is_zone:
         is_lane = "Swimlane" in shape.user("msvShapeCategories").split(";")
         return "container", {"exclusive"} if is_lane else set()
@@ -77,7 +77,7 @@ def _purpose(shape: Shape, figure: Figure, label: Label) -> tuple[Role, set[str]
     return "node", {"icon"} if _is_icon(figure, label) else set()
 
 
-def _is_icon(figure: Figure, label: Label) -> bool:
+def _is_icon(figure: CombinedFigure, label: VisioLabel) -> bool:
     """It is a picture, or a small drawing of several strokes that is no box for words."""
     if not any(part.paths for part in figure.parts):
         return True
@@ -91,19 +91,19 @@ def _is_icon(figure: Figure, label: Label) -> bool:
     return not (box.holds(label.box) or has_overflowed)
 
 
-def _is_on(label: Label, box: Box) -> bool:
+def _is_on(label: VisioLabel, box: Box) -> bool:
     """The middle of its text block is inside the box, and not on its border."""
     return box.holds(Box(*label.block.centre, 0, 0), -1)
 
 
-def _is_caption(label: Label, box: Box, is_icon: bool) -> bool:
+def _is_caption(label: VisioLabel, box: Box, is_icon: bool) -> bool:
     """Its text block was moved off the shape, or blank lines push the words off it."""
     if not label.box or box.holds(label.box):
         return False
     return is_icon or not _is_on(label, box) or label.box.gap(box) > 0
 
 
-def _on_its_part(label: Label, figure: Figure) -> Lettering:
+def _on_its_part(label: VisioLabel, figure: CombinedFigure) -> Lettering:
     """Words on a header, or on any other part, are seen against that part's fill."""
     if not label.box or (len(figure.parts) < 2 and figure.paint.fill != "none"):
         return label.lettering
@@ -117,7 +117,7 @@ def _on_its_part(label: Label, figure: Figure) -> Lettering:
     return evolve(label.lettering, runs=tuple(runs))
 
 
-def _pin(shape: Shape, box: Box, rotation: float) -> dict[str, str]:
+def _pin(shape: VisioShape, box: Box, rotation: float) -> dict[str, str]:
     """The point that Visio gives as a shape's X and Y, where that is not the centre of the box."""
     x, y = turned(as_point(shape.pin), -rotation, box.centre)
     if not box.area or max(abs(x - box.centre[0]), abs(y - box.centre[1])) < 0.5:

@@ -8,11 +8,11 @@ from attrs import evolve
 
 from ruleengine import Box, Paint
 
+from .appearances import UNPAINTED
 from .frames import box_around
 from .geometry import Path
-from .looks import UNPAINTED
 from .outlines import Outline, area_of, outline_of
-from .shapes import Shape
+from .shapes import VisioShape
 
 _LEAST_ENCLOSED = 0.45  # A diamond or a triangle encloses half of its box.
 _BODY_SHARE = 0.85  # A part that covers so much of the whole gives it its outline and its paint.
@@ -21,22 +21,22 @@ _TILING_SLACK = 0.01
 _RING_CORNERS = 8, 200  # With fewer it has no hole, and with more it is artwork.
 
 
-class Part(NamedTuple):
+class PaintedShape(NamedTuple):
     """One shape that leaves ink."""
 
-    shape: Shape
+    shape: VisioShape
     paint: Paint
     paths: list[Path]
     """A picture has none."""
     points: list[complex]
 
 
-class Figure(NamedTuple):
+class CombinedFigure(NamedTuple):
     box: Box
     rotation: float
     outline: Outline
     paint: Paint
-    parts: Sequence[Part]
+    parts: Sequence[PaintedShape]
     """In paint order."""
 
     def fill_at(self, spot: Box) -> str | None:
@@ -49,32 +49,34 @@ class Figure(NamedTuple):
         return "none"
 
 
-def parts_of(shapes: Sequence[Shape]) -> list[Part]:
+def parts_of(shapes: Sequence[VisioShape]) -> list[PaintedShape]:
     return [part for shape in shapes if (part := _part(shape))]
 
 
-def _part(shape: Shape) -> Part | None:
-    paint, paths = shape.look.paint, shape.trace()
+def _part(shape: VisioShape) -> PaintedShape | None:
+    paint, paths = shape.appearance.paint, shape.trace()
     filled = paint.fill != "none" and any(_takes_a_fill(path, shape) for path in paths)
     stroked = paint.stroke != "none" and any(path.strokes for path in paths)
     stroke, dashed = (paint.stroke, paint.dashed) if stroked else ("none", False)
     if shape.type == "Foreign":
-        return Part(shape, Paint(None, stroke, paint.stroke_width), [], _picture_corners(shape))
+        return PaintedShape(
+            shape, Paint(None, stroke, paint.stroke_width), [], _picture_corners(shape)
+        )
     if not (filled or stroked):
         return None
     if not filled:
         paint = Paint("none", stroke, paint.stroke_width, dashed=dashed)
     elif stroke != paint.stroke:
         paint = evolve(paint, stroke=stroke, dashed=dashed)
-    if filled and shape.look.has_gradient_stops:
+    if filled and shape.appearance.has_gradient_stops:
         paint = _with_stops(paint, shape)
     inked = [path for path in paths if (filled and path.fills) or (stroked and path.strokes)]
     if filled and not shape.is_1d and _is_a_ring([path for path in paths if path.fills]):
         paint = Paint("none", paint.fill, paint.stroke_width)
-    return Part(shape, paint, inked, [point for path in inked for point in path.points])
+    return PaintedShape(shape, paint, inked, [point for path in inked for point in path.points])
 
 
-def _takes_a_fill(path: Path, shape: Shape) -> bool:
+def _takes_a_fill(path: Path, shape: VisioShape) -> bool:
     """Visio fills an open path as if it were closed, unless that is a line's or a connector's."""
     return path.fills and len(path.points) > 2 and (path.closed or not shape.is_1d)
 
@@ -94,13 +96,13 @@ def _is_a_ring(paths: Sequence[Path]) -> bool:
     return crossings.count(True) == crossings.count(False) == 2
 
 
-def _with_stops(paint: Paint, shape: Shape) -> Paint:
+def _with_stops(paint: Paint, shape: VisioShape) -> Paint:
     stops = [row.get("GradientStopColor", "") for row in shape.rows("FillGradient").values()]
     first, last = (shape.page.document.color(stops[at]) if stops else None for at in (0, -1))
     return evolve(paint, fill=first if last else None, gradient=last if first else None)
 
 
-def _picture_corners(shape: Shape) -> list[complex]:
+def _picture_corners(shape: VisioShape) -> list[complex]:
     """A picture is cropped by its shape's box, and may not fill it."""
     number, (width, height) = shape.cells.number, (shape.size.real, shape.size.imag)
     x, y = number("ImgOffsetX"), number("ImgOffsetY")
@@ -109,29 +111,31 @@ def _picture_corners(shape: Shape) -> list[complex]:
     return shape.frame.inner(low, 0).corners(complex(min(right, width), min(top, height)) - low)
 
 
-def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
+def figure_of(shape: VisioShape, parts: Sequence[PaintedShape]) -> CombinedFigure:
     """Its box is that of its ink, which need not be the box that Visio shows handles on."""
     rotation = shape.frame.rotation % 180
     if not parts:
         box = box_around(shape.frame.corners(shape.size), rotation)
-        return Figure(box, rotation, Outline("rectangle"), UNPAINTED, parts)
+        return CombinedFigure(box, rotation, Outline("rectangle"), UNPAINTED, parts)
     box = box_around([point for part in parts for point in part.points], rotation)
     is_zone = shape.is_zone
     if len(parts) == 1 and not is_zone:
-        return Figure(box, rotation, _outline(parts[0], box, rotation), parts[0].paint, parts)
+        return CombinedFigure(
+            box, rotation, _outline(parts[0], box, rotation), parts[0].paint, parts
+        )
     stated = box_around(shape.frame.corners(shape.size), rotation)
     boxes = [box_around(part.points, rotation) for part in parts]
     if is_zone and box.area < stated.area / 2:  # A phase of a flowchart draws only its header.
-        return Figure(stated, rotation, Outline("rectangle"), UNPAINTED, parts)
+        return CombinedFigure(stated, rotation, Outline("rectangle"), UNPAINTED, parts)
     if is_zone:
         box = _body_beside_a_tab(boxes, box) or box
     elif box.area <= _WITH_DEPTH * stated.area and any(_is_same(own, stated) for own in boxes):
         box = stated  # What stands out from its face is a shadow, or the depth of a 3-D box.
     bodies = [part for part, own in zip(parts, boxes, strict=True) if _is_body(part, own, box)]
     if tile := _lowest_tile(parts, box):
-        return Figure(box, rotation, Outline("rectangle"), tile.paint, parts)
+        return CombinedFigure(box, rotation, Outline("rectangle"), tile.paint, parts)
     if not bodies:
-        return Figure(box, rotation, Outline(), _paint_without_a_body(parts), parts)
+        return CombinedFigure(box, rotation, Outline(), _paint_without_a_body(parts), parts)
     # The topmost that is filled. One of several paths may be a mere ring, so it comes second.
     body = max(reversed(bodies), key=lambda part: (part.paint.fill != "none", len(part.paths) < 2))
     paint = body.paint
@@ -140,14 +144,14 @@ def figure_of(shape: Shape, parts: Sequence[Part]) -> Figure:
         paint = evolve(
             paint, stroke=line.stroke, stroke_width=line.stroke_width, dashed=line.dashed
         )
-    return Figure(box, rotation, _outline(body, box, rotation), paint, parts)
+    return CombinedFigure(box, rotation, _outline(body, box, rotation), paint, parts)
 
 
 def _is_same(one: Box, other: Box) -> bool:
     return one.holds(other, 1) and other.holds(one, 1)
 
 
-def _is_body(part: Part, own: Box, whole: Box) -> bool:
+def _is_body(part: PaintedShape, own: Box, whole: Box) -> bool:
     """It spans the whole, and is no mere edge round it."""
     if not (whole.holds(own, 1) and own.area >= _BODY_SHARE * whole.area):
         return False
@@ -155,7 +159,7 @@ def _is_body(part: Part, own: Box, whole: Box) -> bool:
     return max(enclosed, default=whole.area) >= _LEAST_ENCLOSED * whole.area
 
 
-def _lowest_tile(parts: Sequence[Part], whole: Box) -> Part | None:
+def _lowest_tile(parts: Sequence[PaintedShape], whole: Box) -> PaintedShape | None:
     """Of filled compartments that make up one rectangle. In a class, it is under the header."""
     tiles = [part for part in parts if part.paint.fill != "none" and len(part.paths) == 1]
     gap = whole.area - sum(area_of(tile.paths[0].points) for tile in tiles)
@@ -173,16 +177,18 @@ def _body_beside_a_tab(boxes: Sequence[Box], whole: Box) -> Box | None:
     return None if is_filled_out or body.area < whole.area / 2 else body
 
 
-def _paint_without_a_body(parts: Sequence[Part]) -> Paint:
+def _paint_without_a_body(parts: Sequence[PaintedShape]) -> Paint:
     """No one colour stands for it. A drawing of lines alone still hides nothing."""
     return Paint("none" if all(part.paint.fill == "none" for part in parts) else None)
 
 
-def _outline(body: Part, box: Box, rotation: float) -> Outline:
+def _outline(body: PaintedShape, box: Box, rotation: float) -> Outline:
     """A picture's is not known, since it may have clear margins."""
     closed = [path for path in body.paths if path.closed]
     if not closed:
         return Outline()
     path = max(closed, key=lambda path: area_of(path.points)) if len(closed) > 1 else closed[0]
     is_whole = len(body.paths) == 1 or box_around(path.points, rotation).area >= 0.98 * box.area
-    return outline_of(path, box, rotation, body.shape.look.rounding) if is_whole else Outline()
+    return (
+        outline_of(path, box, rotation, body.shape.appearance.rounding) if is_whole else Outline()
+    )

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from ruleengine import Box, Point, limits
 
-from .sheets import Cells
+from .sheets import SheetCells
 
 PIXELS_PER_INCH = 96
 
 
-class Frame(NamedTuple):
+class Axes(NamedTuple):
     """It maps a shape's own inches, with y up, to the page's pixels, with y down."""
 
     origin: complex
@@ -36,7 +36,7 @@ class Frame(NamedTuple):
         angle: float = 0,
         flip_x: bool = False,
         flip_y: bool = False,
-    ) -> "Frame":
+    ) -> "Axes":
         """The frame of a shape that is flipped and turned about `own_pin`, and put on `pin`."""
         across, up = self.across, self.up
         if angle:
@@ -44,9 +44,9 @@ class Frame(NamedTuple):
             across, up = across * cos + up * sin, up * cos - across * sin
         across, up = -across if flip_x else across, -up if flip_y else up
         origin = self.placed(pin) - across * own_pin.real - up * own_pin.imag
-        return Frame(origin, across, up, self.flipped != flip_x)
+        return Axes(origin, across, up, self.flipped != flip_x)
 
-    def of_member(self, cells: Cells, size: complex) -> "Frame":
+    def of_member(self, cells: SheetCells, size: complex) -> "Axes":
         number = cells.number
         return self.inner(
             complex(number("PinX"), number("PinY")),

@@ -9,7 +9,7 @@ from ruleengine import limits
 from ruleengine.reading.arithmetic import bezier
 
 from . import curves
-from .sheets import Cells, Section, Sections, Sheet, in_order
+from .sheets import Section, Sections, Sheet, SheetCells, in_order
 
 _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _CLOSED = 0.05  # Ends this near each other, in pixels, are joined.
@@ -78,7 +78,7 @@ class _Pen:
                 path.curved |= kind != "PolylineTo" and len(along) > 1
         return [path for path in paths if len(path.points) > 1]
 
-    def _spline(self, rows: list[Cells], first: int, start: complex) -> list[complex]:
+    def _spline(self, rows: list[SheetCells], first: int, start: complex) -> list[complex]:
         """It takes up the rows of knots that follow its first."""
         following = (rows[position] for position in range(first + 1, len(rows)))
         head = rows[first]
@@ -87,10 +87,12 @@ class _Pen:
         knots = [head.number("B"), *(row.number("A") for row in own), head.number("C")]
         return curves.spline(points, [1] * len(points), knots, int(head.number("D")))
 
-    def _is_jump(self, row: Cells, start: complex, end: complex) -> bool:
+    def _is_jump(self, row: SheetCells, start: complex, end: complex) -> bool:
         return self._jumps and row.get("T") == "ArcTo" and abs(end - start) < _WIDEST_JUMP
 
-    def _along(self, rows: list[Cells], at: int, start: complex, end: complex) -> list[complex]:
+    def _along(
+        self, rows: list[SheetCells], at: int, start: complex, end: complex
+    ) -> list[complex]:
         row = rows[at]
         match kind := row.get("T"):
             case "SplineStart":
@@ -117,7 +119,7 @@ class _Pen:
                 return [end]
         return []  # An InfiniteLine is a guide, and a SplineKnot belongs to an earlier row.
 
-    def _point(self, row: Cells, x: str, y: str) -> complex:
+    def _point(self, row: SheetCells, x: str, y: str) -> complex:
         if row.get("T", "").startswith("Rel"):
             return complex(row.number(x) * self._size.real, row.number(y) * self._size.imag)
         return complex(row.number(x), row.number(y))
@@ -131,6 +133,6 @@ class _Pen:
         return [complex(x * across, y * up) for x, y in pairs]
 
 
-def _arguments(row: Cells, name: str) -> list[float]:
+def _arguments(row: SheetCells, name: str) -> list[float]:
     """The numbers in a cell such as `POLYLINE(0, 0, 1, 0.5)`."""
-    return [Cells({name: text}).number(name) for text in _NUMBER.findall(row.get(name, ""))]
+    return [SheetCells({name: text}).number(name) for text in _NUMBER.findall(row.get(name, ""))]

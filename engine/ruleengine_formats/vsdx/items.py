@@ -6,14 +6,14 @@ from itertools import count
 from ruleengine import Box, Element, Link
 from ruleengine.reading.steps import stereotypes_in
 
-from .document import Page
+from .appearances import Appearances
+from .document import VisioPage
 from .elements import LARGEST_ICON, Fields, element_fields, text_fields
-from .figures import Part, figure_of, parts_of
-from .labels import Label, label_of
+from .figures import PaintedShape, figure_of, parts_of
+from .labels import VisioLabel, label_of
 from .links import line_fields, link_fields
-from .looks import Looks
-from .paragraphs import stretches_of
-from .shapes import IN_CONTAINER, IN_LIST, Shape
+from .paragraphs import text_runs_of
+from .shapes import IN_CONTAINER, IN_LIST, VisioShape
 
 TOLERANCE = 2  # Shapes are placed freehand, or snap to a grid in inches or millimetres.
 
@@ -21,7 +21,7 @@ TOLERANCE = 2  # Shapes are placed freehand, or snap to a grid in inches or mill
 class PageItems:
     """Items name each other by id, so their fields are gathered first, and they are made last."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: VisioPage) -> None:
         self._glue = page.glue
         self._targets = {target for ends in page.glue.values() for target in ends.values()}
         self._orders = count()
@@ -31,9 +31,9 @@ class PageItems:
         self._elements: list[tuple[Fields, list[str]]] = []
         """Each with the numbers of the containers that it is a member of."""
         self._links: list[Fields] = []
-        looks = Looks(page)
+        appearances = Appearances(page)
         for sheet in page.take_sheets():
-            self._add(Shape(sheet, looks, page.frame), group=None, drawn=True)
+            self._add(VisioShape(sheet, appearances, page.frame), group=None, drawn=True)
         self._boxes: dict[str, Box] = {
             fields["id"]: fields["box"].upright(fields["rotation"]) for fields, _ in self._elements
         }
@@ -63,25 +63,25 @@ class PageItems:
         holders = [id for id in larger if is_row or self._boxes[id].holds(box, TOLERANCE)]
         return min(holders, key=lambda id: self._boxes[id].area) if holders else None
 
-    def _add(self, shape: Shape, group: str | None, drawn: bool) -> None:
+    def _add(self, shape: VisioShape, group: str | None, drawn: bool) -> None:
         if shape.type == "Guide":
             return
-        drawn = drawn and shape.look.is_shown
+        drawn = drawn and shape.appearance.is_shown
         shapes = list(shape.with_members()) if shape.members else [shape]
-        if not self._is_assembly(shape, shapes):
-            self._add_thing(shape, shapes, group, drawn)
+        if not self._is_read_by_member(shape, shapes):
+            self._add_item(shape, shapes, group, drawn)
             return
         group = group or shape.name
-        self._add_thing(shape, [shape], group, drawn)
+        self._add_item(shape, [shape], group, drawn)
         for member in shape.members:
             self._add(member, group, drawn)
 
-    def _is_assembly(self, shape: Shape, shapes: Sequence[Shape]) -> bool:
+    def _is_read_by_member(self, shape: VisioShape, shapes: Sequence[VisioShape]) -> bool:
         """It is a group of things that each mean something, and not one icon or one symbol."""
         if not shape.members or shape.symbol or shape.is_1d:
             return False
         members = [each for each in shapes if each is not shape]
-        texts = sum(1 for each in members if stretches_of(each))
+        texts = sum(1 for each in members if text_runs_of(each))
         is_large = max(shape.size.real, shape.size.imag) * shape.page.pixels > LARGEST_ICON
         return (
             texts > 1
@@ -90,8 +90,8 @@ class PageItems:
             or (is_large and (texts > 0 or any(each.is_1d for each in shape.members)))
         )
 
-    def _add_thing(
-        self, shape: Shape, shapes: Sequence[Shape], group: str | None, drawn: bool
+    def _add_item(
+        self, shape: VisioShape, shapes: Sequence[VisioShape], group: str | None, drawn: bool
     ) -> None:
         parts = parts_of(shapes)
         labels = [(each, label) for each in shapes if (label := label_of(each))]
@@ -99,7 +99,7 @@ class PageItems:
             return  # A group that is only a handle for its members, or an emptied text box.
         # Its own text names it. Failing that, the topmost of its members' does.
         labels.sort(key=lambda found: (found[0] is not shape, found[1].block.y))
-        label = labels[0][1] if labels else Label()
+        label = labels[0][1] if labels else VisioLabel()
         fields = self._common(shape, label, group, drawn)
         for each in shapes:
             self._owners[each.id] = fields["id"]
@@ -116,12 +116,14 @@ class PageItems:
             own = text_fields(other, figure, host=fields["id"])
             self._elements.append((self._common(member, other, group, drawn) | own, []))
 
-    def _add_line(self, part: Part, group: str | None, drawn: bool) -> None:
+    def _add_line(self, part: PaintedShape, group: str | None, drawn: bool) -> None:
         """A lifeline's line is far narrower than its box, and can strike words by itself."""
         if line := line_fields(part):
-            self._links.append(self._common(part.shape, Label(), group, drawn) | line)
+            self._links.append(self._common(part.shape, VisioLabel(), group, drawn) | line)
 
-    def _common(self, shape: Shape, label: Label, group: str | None, drawn: bool) -> Fields:
+    def _common(
+        self, shape: VisioShape, label: VisioLabel, group: str | None, drawn: bool
+    ) -> Fields:
         id, order = shape.name, next(self._orders)
         if id in self._ids:
             id = f"{id} #{shape.id}"
@@ -135,17 +137,17 @@ class PageItems:
             "label_box": label.box,
             "lettering": label.lettering,
             "style": label.style or {},
-            "raw_style": shape.look.raw_style,
+            "raw_style": shape.appearance.raw_style,
             "stereotypes": stereotypes_in(label.name),
             "order": order,
             "drawn": drawn,
             "group": group,
-            "traits": frozenset({"locked"} if shape.look.is_locked else ()),
+            "traits": frozenset({"locked"} if shape.appearance.is_locked else ()),
             "properties": _shape_data(shape),
         }
 
 
-def _shape_data(shape: Shape) -> dict[str, str]:
+def _shape_data(shape: VisioShape) -> dict[str, str]:
     """By the label that the Shape Data window shows."""
     return {
         row.get("Label") or name: row["Value"]

@@ -8,15 +8,15 @@ from ruleengine.reading.text import Block, VerticalAlign, place
 from ruleengine.reading.text.rich import Paragraph, lay_out_paragraphs
 
 from .frames import as_point
-from .paragraphs import paragraphs_of, stretches_of
-from .shapes import Shape
+from .paragraphs import paragraphs_of, text_runs_of
+from .shapes import VisioShape
 
 _ANCHORS: dict[float, VerticalAlign] = {0: "top", 2: "bottom"}
 _MEASURED_SLACK = 1
 _LEAST_ERROR = 0.02  # Visio rounds advances, so even a font with a table can break elsewhere.
 
 
-class Label(NamedTuple):
+class VisioLabel(NamedTuple):
     name: str = ""
     box: Box | None = None
     lettering: Lettering = Lettering()
@@ -25,10 +25,10 @@ class Label(NamedTuple):
     style: dict[str, str] | None = None
 
 
-def label_of(shape: Shape) -> Label | None:
-    if not (stretches := stretches_of(shape)):
+def label_of(shape: VisioShape) -> VisioLabel | None:
+    if not (runs := text_runs_of(shape)):
         return None
-    paragraphs, number = paragraphs_of(shape, stretches), shape.cells.number
+    paragraphs, number = paragraphs_of(shape, runs), shape.cells.number
     size = complex(number("TxtWidth", shape.size.real), number("TxtHeight", shape.size.imag))
     frame = shape.frame.inner(
         complex(number("TxtPinX", shape.size.real / 2), number("TxtPinY", shape.size.imag / 2)),
@@ -40,7 +40,7 @@ def label_of(shape: Shape) -> Label | None:
     if number("TextDirection") == 1:
         width, height, rotation = height, width, (rotation + 90) % 360
     whole = Box(x - width / 2, y - height / 2, width, height)
-    room = whole.inset(*shape.look.margins)
+    room = whole.inset(*shape.appearance.margins)
     block = _laid_out(paragraphs, room, shape)
     anchor = _ANCHORS.get(number("VerticalAlign", 1), "middle")
     box, lettering = place(block, room, paragraphs[0].align, anchor, rotation, (x, y))
@@ -54,10 +54,10 @@ def label_of(shape: Shape) -> Label | None:
         label_background=first.background,
     )
     name = "\n".join(["".join([span.text for span in each.spans]) for each in paragraphs])
-    return Label(name.strip(), box, lettering, whole.upright(rotation), style)
+    return VisioLabel(name.strip(), box, lettering, whole.upright(rotation), style)
 
 
-def _laid_out(paragraphs: list[Paragraph], room: Box, shape: Shape) -> Block:
+def _laid_out(paragraphs: list[Paragraph], room: Box, shape: VisioShape) -> Block:
     """Where Visio sized the block to its text, the layout that explains that size."""
     block = lay_out_paragraphs(paragraphs, room.width, wraps=room.width > 0)
     if "TEXTHEIGHT(" not in shape.formula("TxtHeight").upper():

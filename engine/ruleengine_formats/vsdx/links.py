@@ -6,20 +6,20 @@ from collections.abc import Mapping, Sequence
 from ruleengine import Paint
 from ruleengine.reading.steps import stated
 
+from .appearances import UNPAINTED
 from .elements import Fields
-from .figures import Part
+from .figures import PaintedShape
 from .frames import as_point
 from .heads import ARROWHEADS
-from .looks import UNPAINTED
 from .routes import Route, ends_of, route_of
-from .shapes import IN_LIST, Shape
+from .shapes import IN_LIST, VisioShape
 
 _CURVE_ERROR = 1
 _BLOCK_ARROW = re.compile(r"(?i)arrow|1-d")  # In the names of their masters.
 
 
 def link_fields(
-    shape: Shape, parts: Sequence[Part], glue: Mapping[str, str], common: Fields
+    shape: VisioShape, parts: Sequence[PaintedShape], glue: Mapping[str, str], common: Fields
 ) -> Fields | None:
     """None if it is no link. `source` and `target` are still the numbers of shapes."""
     ends = [glue.get("BeginX"), glue.get("EndX")]
@@ -37,7 +37,7 @@ def link_fields(
     return None
 
 
-def line_fields(part: Part) -> Fields | None:
+def line_fields(part: PaintedShape) -> Fields | None:
     """For a part of a symbol that is one straight line, and joins nothing."""
     if (route := route_of(part.shape, [part])) and len(route.points) == 2:
         return _along(route, [None, None], {"style": {}, "traits": frozenset({"line", "locked"})})
@@ -58,7 +58,7 @@ def _along(route: Route, ends: list[str | None], common: Fields) -> Fields:
         "points": route.points[::way],
         "curved": route.curved,
         "route_error": _CURVE_ERROR if route.curved else 0,
-        "corner_radius": route.part.shape.look.rounding,
+        "corner_radius": route.part.shape.appearance.rounding,
         "paint": Paint("none", line.stroke, line.stroke_width, dashed=line.dashed),
         "style": stated(stroke=line.stroke) | common["style"],
         "traits": common["traits"] | ({"reversed"} if is_reversed else set()),
@@ -66,7 +66,7 @@ def _along(route: Route, ends: list[str | None], common: Fields) -> Fields:
 
 
 def _without_a_stroke(
-    shape: Shape, parts: Sequence[Part], ends: list[str | None], common: Fields
+    shape: VisioShape, parts: Sequence[PaintedShape], ends: list[str | None], common: Fields
 ) -> Fields:
     """A block arrow runs straight between its ends. A connector's route is then not known."""
     paint = parts[0].paint if parts else UNPAINTED

@@ -7,8 +7,8 @@ from ruleengine.reading.drawingml import every, find
 from ruleengine.reading.office import Part, missing_part, relationship_id
 from ruleengine.reading.xml import Node
 
-from .sheets import Cells, Sheet
-from .styles import KINDS, Style, Styles
+from .sheets import Sheet, SheetCells
+from .styles import KINDS, StyleCells, Styles
 
 _COPY_NUMBER = re.compile(r"\.\d+$")  # A second master called Process becomes Process.13.
 NO_SHEET = Sheet()
@@ -30,7 +30,7 @@ class Masters:
         entries = every(listing.root, "Master") if listing else []
         self._entries = {entry.get("ID", ""): entry for entry in entries}
         self._masters: dict[str, Master] = {}
-        self._inherited: dict[object, Style] = {}
+        self._inherited: dict[object, StyleCells] = {}
 
     def of(self, sheet: Sheet) -> Master | None:
         """The master that a shape is an instance of."""
@@ -48,11 +48,11 @@ class Masters:
         listed = 1 + sum(map(self.size_of, sheet.members))
         return max(listed, len(master.sheets)) if master else listed
 
-    def inherited(self, sheet: Sheet, base: Sheet) -> Style:
+    def inherited(self, sheet: Sheet, base: Sheet) -> StyleCells:
         """The cells that a shape has where it states none. `base` is its master's shape."""
         key = base, *map(sheet.attributes.get, KINDS)
         if key not in self._inherited:
-            under, over = Cells(), Cells()
+            under, over = SheetCells(), SheetCells()
             for kind in KINDS:
                 own, usual = sheet.attributes.get(kind), base.attributes.get(kind)
                 style = self._styles.get(kind, own or usual or "0")

@@ -8,8 +8,8 @@ from ruleengine.reading.text import Align, Font
 from ruleengine.reading.text.rich import Paragraph, Span
 
 from .frames import PIXELS_PER_INCH
-from .shapes import Shape
-from .sheets import Cells, Stretch
+from .shapes import VisioShape
+from .sheets import SheetCells, TextRun
 
 _BREAK = re.compile("(\r\n|[\n\r\u2028\u2029])")
 _LINE_BREAK = "\u2028"
@@ -18,38 +18,38 @@ _ALL_CAPITALS, _INITIAL_CAPITALS = 1, 2
 _BULLET_ROOM = 0.25  # Inches.
 
 
-def stretches_of(shape: Shape) -> list[Stretch]:
+def text_runs_of(shape: VisioShape) -> list[TextRun]:
     """The text that is drawn. An empty text of its own hides the master's."""
     own, inherited = shape.sheet.text, shape.base.text
     if not (own or inherited) or shape.cells.number("HideText"):
         return []
     if shape.members and shape.cells.get("DisplayMode") == "0":
         return []
-    stretches = own if own is not None else [_filled_in(each, shape) for each in inherited or ()]
-    shape.page.document.characters.add(sum([len(each.text) + 1 for each in stretches]))
-    return stretches if any(each.text.strip() for each in stretches) else []
+    runs = own if own is not None else [_filled_in(each, shape) for each in inherited or ()]
+    shape.page.document.characters.add(sum([len(each.text) + 1 for each in runs]))
+    return runs if any(each.text.strip() for each in runs) else []
 
 
-def _filled_in(stretch: Stretch, shape: Shape) -> Stretch:
+def _filled_in(run: TextRun, shape: VisioShape) -> TextRun:
     """A field in the master's text shows the instance's own value."""
-    if stretch.field is None:
-        return stretch
-    value = shape.sheet.value("Field", stretch.field)
+    if run.field is None:
+        return run
+    value = shape.sheet.value("Field", run.field)
     is_number = re.fullmatch(r"-?[\d.]+|[\d-]+T[\d:]+", value or "")  # Its format is not known.
-    return stretch if value is None or is_number else stretch._replace(text=value)
+    return run if value is None or is_number else run._replace(text=value)
 
 
-def paragraphs_of(shape: Shape, stretches: list[Stretch]) -> list[Paragraph]:
+def paragraphs_of(shape: VisioShape, runs: list[TextRun]) -> list[Paragraph]:
     characters, settings = shape.rows("Character"), shape.rows("Paragraph")
     tab = shape.cells.number("DefaultTabStop", 0.5) * PIXELS_PER_INCH
     paragraphs, continues = [], False
-    for line, ending in _lines(stretches):
+    for line, ending in _lines(runs):
         spans = [
             _span(each.text, _row(characters, each.character, shape.style.character), shape)
             for each in line
         ]
         row = _row(settings, line[0].paragraph, shape.style.paragraph)
-        paragraph = Paragraph(spans, *_setting(tuple(row.items()), tab)[1:])
+        paragraph = Paragraph(spans, *_paragraph_format(tuple(row.items()), tab)[1:])
         if paragraph.bullet:
             paragraph = paragraph._replace(bullet=spans[0]._replace(text=paragraph.bullet.text))
         if continues:
@@ -59,14 +59,14 @@ def paragraphs_of(shape: Shape, stretches: list[Stretch]) -> list[Paragraph]:
     return paragraphs
 
 
-def _lines(stretches: list[Stretch]) -> Iterator[tuple[list[Stretch], str]]:
+def _lines(runs: list[TextRun]) -> Iterator[tuple[list[TextRun], str]]:
     """Each line, with the break that ends it. The break at the very end starts no line."""
-    line: list[Stretch] = []
-    for stretch in stretches:
-        pieces = _BREAK.split(stretch.text)
+    line: list[TextRun] = []
+    for run in runs:
+        pieces = _BREAK.split(run.text)
         for text, ending in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
             if text or (ending and not line):
-                line.append(Stretch(text, stretch.character, stretch.paragraph))
+                line.append(TextRun(text, run.character, run.paragraph))
             if ending:
                 yield line, ending
                 line = []
@@ -74,12 +74,12 @@ def _lines(stretches: list[Stretch]) -> Iterator[tuple[list[Stretch], str]]:
         yield line, ""
 
 
-def _row(rows: dict[str, Cells], index: str, of_style: Cells) -> Cells:
+def _row(rows: dict[str, SheetCells], index: str, of_style: SheetCells) -> SheetCells:
     return row.over(of_style) if (row := rows.get(index)) else of_style
 
 
-def _span(text: str, row: Cells, shape: Shape) -> Span:
-    _, font, color, background, tracking, kerned = shape.look.span(row)
+def _span(text: str, row: SheetCells, shape: VisioShape) -> Span:
+    _, font, color, background, tracking, kerned = shape.appearance.span(row)
     if (case := row.number("Case")) == _ALL_CAPITALS:
         text = text.upper()
     elif case == _INITIAL_CAPITALS:
@@ -90,9 +90,9 @@ def _span(text: str, row: Cells, shape: Shape) -> Span:
 
 
 @lru_cache(maxsize=256)
-def _setting(cells: tuple[tuple[str, str], ...], tab: float) -> Paragraph:
+def _paragraph_format(cells: tuple[tuple[str, str], ...], tab: float) -> Paragraph:
     """A paragraph with no text yet. Its bullet, if it has one, has no font yet."""
-    row = Cells(cells)
+    row = SheetCells(cells)
     left, right, indent, before, after = (
         row.number(name) * PIXELS_PER_INCH
         for name in ("IndLeft", "IndRight", "IndFirst", "SpBefore", "SpAfter")

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from ruleengine import Head, Point
 
-from .figures import Part
+from .figures import PaintedShape
 from .frames import as_point
 from .geometry import Path
-from .shapes import Shape
+from .shapes import VisioShape
 
 _STRAIGHT = 0.05  # Pixels by which a point may be off a line without being a bend.
 _WIDEST_GAP = 35  # A jump can be drawn as a gap in the line.
-_ASTRAY = 30  # A stroke that misses the shape's two ends by more is no route between them.
+_LARGEST_MISS = 30  # A stroke that misses the shape's two ends by more is no route between them.
 
 
 class Route(NamedTuple):
-    part: Part
+    part: PaintedShape
     """The shape that draws it, which may be a member of the connector."""
     points: tuple[Point, ...]
     curved: bool
@@ -25,13 +25,13 @@ class Route(NamedTuple):
     """At the first point and at the last."""
 
 
-def ends_of(shape: Shape) -> tuple[complex, complex]:
+def ends_of(shape: VisioShape) -> tuple[complex, complex]:
     number, placed = shape.cells.number, shape.outer.placed
     begin = placed(complex(number("BeginX"), number("BeginY")))
     return begin, placed(complex(number("EndX"), number("EndY")))
 
 
-def route_of(shape: Shape, parts: Sequence[Part]) -> Route | None:
+def route_of(shape: VisioShape, parts: Sequence[PaintedShape]) -> Route | None:
     """The open stroke between a one-dimensional shape's ends, or a flat shape's only stroke."""
     if not (shape.is_1d or (len(parts) == 1 and len(parts[0].paths) == 1)):
         return None
@@ -50,10 +50,12 @@ def route_of(shape: Shape, parts: Sequence[Part]) -> Route | None:
         )
     ]
     miss, index, is_backwards = min(ways)
-    return None if len(strokes) > 1 and miss > _ASTRAY else _route(*strokes[index], is_backwards)
+    return (
+        None if len(strokes) > 1 and miss > _LARGEST_MISS else _route(*strokes[index], is_backwards)
+    )
 
 
-def _strokes(part: Part) -> list[Path]:
+def _strokes(part: PaintedShape) -> list[Path]:
     strokes: list[Path] = []
     for path in part.paths if part.paint.stroke != "none" else ():
         if not path.strokes or (path.closed and not part.shape.is_routable):
@@ -66,9 +68,9 @@ def _strokes(part: Part) -> list[Path]:
     return strokes
 
 
-def _route(part: Part, stroke: Path, is_backwards: bool) -> Route:
+def _route(part: PaintedShape, stroke: Path, is_backwards: bool) -> Route:
     way = -1 if is_backwards else 1
-    first, last = part.shape.look.heads[::way]
+    first, last = part.shape.appearance.heads[::way]
     points = tuple(map(as_point, _bends(stroke.points[::way])))
     return Route(part, points, stroke.curved, (first, last))
 

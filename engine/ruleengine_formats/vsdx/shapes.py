@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from .frames import Frame
+from .appearances import Appearances
+from .frames import Axes
 from .geometry import Path
-from .looks import Looks
 from .masters import NO_SHEET, Master
-from .sheets import Cells, Sheet, merged, rows_of
+from .sheets import Sheet, SheetCells, merged, rows_of
 
 IN_CONTAINER, IN_LIST = 4, 5  # As the Relationships cell numbers them.
 _SHAPE_COST = 4  # In rows, for the limit on those.
@@ -17,13 +17,22 @@ _DEPENDENCY = re.compile(r"DEPENDSON\((\d+)((?:,\s*[^,()]+!SheetRef\(\))*+)")
 _SHEET_NUMBER = re.compile(r"\.(\d+)'?!")
 
 
-class Shape:
+class VisioShape:
     def __init__(
-        self, sheet: Sheet, looks: Looks, outer: Frame, master: Master | None = None, id: str = ""
+        self,
+        sheet: Sheet,
+        appearances: Appearances,
+        outer: Axes,
+        master: Master | None = None,
+        id: str = "",
     ) -> None:
         """`outer` and `master` are its group's. `id` is for a member that only the master lists."""
         self.sheet, self.id = sheet, id or sheet.attributes.get("ID", "")
-        self._looks, self.page, document = looks, looks.page, looks.page.document
+        self._appearances, self.page, document = (
+            appearances,
+            appearances.page,
+            appearances.page.document,
+        )
         if own := document.masters.of(sheet):
             master, self.base = own, own.top
         else:
@@ -38,11 +47,11 @@ class Shape:
         self.outer = outer
         self.type = sheet.attributes.get("Type") or self.base.attributes.get("Type", "Shape")
         self.is_1d = "BeginX" in cells and "EndX" in cells
-        self.look = looks.of(cells)
-        self.is_routable = self.is_1d and self.look.is_routable
+        self.appearance = appearances.of(cells)
+        self.is_routable = self.is_1d and self.appearance.is_routable
         self.members = list(self._members(master)) if sheet.members or self.base.members else []
 
-    def _members(self, master: Master | None) -> Iterator["Shape"]:
+    def _members(self, master: Master | None) -> Iterator["VisioShape"]:
         """An instance lists only those of its master's members that it changes or deletes."""
         listed = {sheet.attributes.get("MasterShape") for sheet in self.sheet.members}
         for number, base in enumerate(self.base.members):
@@ -50,18 +59,20 @@ class Shape:
                 unchanged = Sheet()
                 unchanged.attributes["MasterShape"] = id
                 if master and master.sheets.get(id) is base:
-                    yield Shape(unchanged, self._looks, self.frame, master, f"{self.id}.{number}")
+                    yield VisioShape(
+                        unchanged, self._appearances, self.frame, master, f"{self.id}.{number}"
+                    )
         for sheet in self.sheet.members:
             if sheet.attributes.get("Del") != "1":
-                yield Shape(sheet, self._looks, self.frame, master)
+                yield VisioShape(sheet, self._appearances, self.frame, master)
 
-    def with_members(self) -> Iterator["Shape"]:
+    def with_members(self) -> Iterator["VisioShape"]:
         """Itself and all that it holds, in paint order."""
         is_behind = self.cells.get("DisplayMode") == "1"
         if is_behind:
             yield self
         for member in self.members:
-            if member.look.is_shown:
+            if member.appearance.is_shown:
                 yield from member.with_members()
         if not is_behind:
             yield self
@@ -98,7 +109,7 @@ class Shape:
             paths = tracer.trace_master(self.base, self.size, self.is_routable)
         return [Path(placed(each.points), each.fills, each.strokes, each.curved) for each in paths]
 
-    def rows(self, section: str) -> dict[str, Cells]:
+    def rows(self, section: str) -> dict[str, SheetCells]:
         own, inherited = self.sheet.sections.get(section), self.base.sections.get(section)
         if not (own or inherited):
             return {}

@@ -15,11 +15,11 @@ THEMED = "Themed"
 """What a cell holds in place of a value that the theme gives."""
 _READ_SECTIONS = {"Geometry", "Character", "Paragraph", "User", "Property", "Field", "Layer"}
 _READ_SECTIONS |= {"FillGradient"}
-_TELLING_FORMULAS = {"TxtWidth", "TxtHeight", "Relationships"}
+_KEPT_FORMULAS = {"TxtWidth", "TxtHeight", "Relationships"}
 _WORDS = {"true": 1, "false": 0}
 
 
-class Cells(dict[str, str]):
+class SheetCells(dict[str, str]):
     """Values by the cell's name. A row's type is under "T"."""
 
     __slots__ = ()
@@ -38,15 +38,15 @@ class Cells(dict[str, str]):
         message = f'the cell {name:.40} holds "{text:.40}", which is not a usable number'
         raise Refused.because("schema/type", message, "give a number within ±1e9")
 
-    def over(self, inherited: "Cells") -> "Cells":
-        merged = Cells(inherited)
+    def over(self, inherited: "SheetCells") -> "SheetCells":
+        merged = SheetCells(inherited)
         merged.update(self)
         return merged
 
 
 class Section(NamedTuple):
-    cells: Cells
-    rows: dict[str, Cells | None]
+    cells: SheetCells
+    rows: dict[str, SheetCells | None]
     """By name or index. None stands for an inherited row that is deleted."""
 
     def over(self, inherited: "Section") -> "Section":
@@ -60,7 +60,7 @@ Sections = dict[str, Section | None]
 """The sections of one name, by index. Only geometry has more than one."""
 
 
-class Stretch(NamedTuple):
+class TextRun(NamedTuple):
     """Some text, with the indices of the rows that set it."""
 
     text: str
@@ -76,22 +76,22 @@ class Sheet:
 
     def __init__(self, node: Node | None = None) -> None:
         self.attributes: dict[str, str] = {} if node is None else dict(node.items())
-        self.cells = cells = Cells()
+        self.cells = cells = SheetCells()
         self.formulas: dict[str, str] = {}
         self.sections: dict[str, Sections] = {}
-        self.text: list[Stretch] | None = None
+        self.text: list[TextRun] | None = None
         self.members: list[Sheet] = []
         if node is None:
             return
         for cell in node.iterchildren("{*}Cell"):
             cells[name := cell.get("N", "")] = cell.get("V", "")
-            if name in _TELLING_FORMULAS and (formula := cell.get("F", "")) != "Inh":
+            if name in _KEPT_FORMULAS and (formula := cell.get("F", "")) != "Inh":
                 self.formulas[name] = formula
         for child in node.iterchildren("{*}Section", "{*}Text", "{*}Shapes"):
             if (name := child.get("N", "")) in _READ_SECTIONS:
                 self.sections.setdefault(name, {})[child.get("IX", "0")] = _section(child)
             elif not name and xml.local_name(child) == "Text":
-                self.text = _stretches(child)
+                self.text = _text_runs(child)
             elif not name:
                 _enforce_depth(child)
                 self.members = [Sheet(member) for member in child.iterchildren("{*}Shape")]
@@ -101,7 +101,7 @@ class Sheet:
         section = self.sections[name].get("0") if name in self.sections else None
         return row.get("Value") if section and (row := section.rows.get(key)) else None
 
-    def rows(self, name: str) -> dict[str, Cells]:
+    def rows(self, name: str) -> dict[str, SheetCells]:
         return rows_of(self.sections.get(name))
 
 
@@ -115,7 +115,7 @@ def merged(own: Sections | None, inherited: Sections | None) -> Sections:
     return both
 
 
-def rows_of(sections: Sections | None) -> dict[str, Cells]:
+def rows_of(sections: Sections | None) -> dict[str, SheetCells]:
     section = next(iter(sections.values())) if sections else None
     return {key: row for key, row in section.rows.items() if row is not None} if section else {}
 
@@ -125,7 +125,7 @@ def _position(index: str) -> int:
     return int(index) if index.isdecimal() and len(index) < 10 else 0
 
 
-def in_order(indices: dict[str, Cells | None] | Sections) -> list[str]:
+def in_order(indices: dict[str, SheetCells | None] | Sections) -> list[str]:
     """A row that an instance adds may belong between those that it inherits."""
     return sorted(indices, key=_position)
 
@@ -138,7 +138,7 @@ def _enforce_depth(members: Node) -> None:
 def _section(node: Node) -> Section | None:
     if node.get("Del") == "1":
         return None
-    cells, rows = Cells(), dict[str, Cells | None]()
+    cells, rows = SheetCells(), dict[str, SheetCells | None]()
     for child in node:
         if (value := child.get("V")) is not None:
             cells[child.get("N", "")] = value
@@ -148,8 +148,8 @@ def _section(node: Node) -> Section | None:
     return Section(cells, rows)
 
 
-def _row(node: Node) -> Cells:
-    row = Cells()
+def _row(node: Node) -> SheetCells:
+    row = SheetCells()
     for cell in node:
         row[cell.get("N") or ""] = cell.get("V") or ""
     if kind := node.get("T"):
@@ -157,10 +157,10 @@ def _row(node: Node) -> Cells:
     return row
 
 
-def _stretches(node: Node) -> list[Stretch]:
+def _text_runs(node: Node) -> list[TextRun]:
     """Empty elements in the text switch to another row of the Character or Paragraph section."""
     character = paragraph = "0"
-    found = [Stretch(node.text or "")]
+    found = [TextRun(node.text or "")]
     for mark in node:
         match xml.local_name(mark):
             case "cp":
@@ -168,6 +168,6 @@ def _stretches(node: Node) -> list[Stretch]:
             case "pp":
                 paragraph = mark.get("IX", "0")
             case "fld":
-                found.append(Stretch(mark.text or "", character, paragraph, mark.get("IX", "0")))
-        found.append(Stretch(mark.tail or "", character, paragraph))
-    return [stretch for stretch in found if stretch.text or stretch.field]
+                found.append(TextRun(mark.text or "", character, paragraph, mark.get("IX", "0")))
+        found.append(TextRun(mark.tail or "", character, paragraph))
+    return [run for run in found if run.text or run.field]

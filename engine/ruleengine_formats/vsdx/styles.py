@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .sheets import Cells, Sheet
+from .sheets import Sheet, SheetCells
 
 KINDS = {
     "LineStyle": ("Line", "Rounding", "BeginArrow", "EndArrow"),
@@ -16,29 +16,33 @@ KINDS = {
 """The attributes that name a style, each with how the names of its cells begin."""
 
 
-class Style(NamedTuple):
-    cells: Cells
-    character: Cells
-    paragraph: Cells
+class StyleCells(NamedTuple):
+    cells: SheetCells
+    character: SheetCells
+    paragraph: SheetCells
 
 
 class Styles:
     def __init__(self, sheets: Iterable[Sheet]) -> None:
         self._sheets = {sheet.attributes.get("ID"): sheet for sheet in sheets}
-        self._resolved: dict[tuple[str, str | None], Style] = {}
+        self._resolved: dict[tuple[str, str | None], StyleCells] = {}
 
-    def get(self, kind: str, id: str | None) -> Style:
+    def get(self, kind: str, id: str | None) -> StyleCells:
         """One style's cells of one kind, with those that it inherits from other styles."""
         chain: dict[str | None, Sheet] = {}
         while (kind, id) not in self._resolved and id in self._sheets and id not in chain:
             chain[id] = self._sheets[id]
             id = chain[id].attributes.get(kind)
-        style = self._resolved.get((kind, id)) or Style(Cells(), Cells(), Cells())
+        style = self._resolved.get((kind, id)) or StyleCells(
+            SheetCells(), SheetCells(), SheetCells()
+        )
         for id, sheet in reversed(chain.items()):
-            own = Cells(cell for cell in sheet.cells.items() if cell[0].startswith(KINDS[kind]))
-            style = self._resolved[kind, id] = Style(
+            own = SheetCells(
+                cell for cell in sheet.cells.items() if cell[0].startswith(KINDS[kind])
+            )
+            style = self._resolved[kind, id] = StyleCells(
                 own.over(style.cells),
-                sheet.rows("Character").get("0", Cells()).over(style.character),
-                sheet.rows("Paragraph").get("0", Cells()).over(style.paragraph),
+                sheet.rows("Character").get("0", SheetCells()).over(style.character),
+                sheet.rows("Paragraph").get("0", SheetCells()).over(style.paragraph),
             )
         return style

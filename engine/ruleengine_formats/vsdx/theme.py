@@ -8,7 +8,7 @@ from ruleengine.reading.drawingml_colors import Color, modified, stated_color
 from ruleengine.reading.xml import Node
 
 from .frames import PIXELS_PER_INCH
-from .sheets import Cells
+from .sheets import SheetCells
 
 _SCHEME_COLORS = ("dk1", "lt1", *(f"accent{number}" for number in range(1, 7)), "bkgnd")
 _FIRST_VARIANT = 100  # From here on, a QuickStyle cell counts within the theme's variant.
@@ -25,7 +25,7 @@ _QUICK_STYLES = (
     *("QuickStyleType", "QuickStyleVariation"),
 )
 THEME_CELLS = _CHOICES + _QUICK_STYLES
-_UNTHEMED = Cells(FillForegnd="#FFFFFF", LineColor="#000000", Color="#000000", Font="Calibri")
+_UNTHEMED = SheetCells(FillForegnd="#FFFFFF", LineColor="#000000", Color="#000000", Font="Calibri")
 
 
 class Themes:
@@ -38,22 +38,22 @@ class Themes:
                 holders = {xml.local_name(node) for node in mark.iterancestors()}
                 for scheme in holders & {"clrScheme", "fontScheme", "fmtSchemeEx"}:
                     self._by_number[scheme, xml.number(mark, "schemeEnum")] = root
-        self._values: dict[object, Cells] = {}
+        self._values: dict[object, SheetCells] = {}
 
-    def values(self, shape: Cells, page: Cells, is_connector: bool) -> Cells:
+    def values(self, shape: SheetCells, page: SheetCells, is_connector: bool) -> SheetCells:
         """What the shape's themed cells hold. One that is missing is not known."""
         key = is_connector, *map(shape.get, THEME_CELLS), *map(page.get, _CHOICES)
         if key not in self._values:
             self._values[key] = self._worked_out(shape, page, is_connector)
         return self._values[key]
 
-    def _worked_out(self, shape: Cells, page: Cells, is_connector: bool) -> Cells:
+    def _worked_out(self, shape: SheetCells, page: SheetCells, is_connector: bool) -> SheetCells:
         own = [shape.number(name, _OF_THE_PAGE) for name in _CHOICES]
         colors, effects, fonts, color_variant, style_variant = (
             page.number(name) if value == _OF_THE_PAGE else value
             for name, value in zip(_CHOICES, own, strict=True)
         )
-        values = Cells(Font=_UNTHEMED["Font"]) if colors or effects else Cells(_UNTHEMED)
+        values = SheetCells(Font=_UNTHEMED["Font"]) if colors or effects else SheetCells(_UNTHEMED)
         latin = find(_descendant(self._by_number.get(("fontScheme", fonts)), "minorFont"), "latin")
         values["Font"] = attribute(latin, "typeface") or values["Font"]
         scheme = _descendant(self._by_number.get(("clrScheme", colors)), "clrScheme")
@@ -94,15 +94,15 @@ class _QuickStyle:
     """A theme lists six fills, lines and fonts for shapes, and some more for connectors."""
 
     def __init__(
-        self, shape: Cells, palette: _Palette, theme: Node, variant: float, is_connector: bool
+        self, shape: SheetCells, palette: _Palette, theme: Node, variant: float, is_connector: bool
     ) -> None:
         self._shape, self._palette, self._theme = shape, palette, theme
         self._variant = every(_at(every(_descendant(theme, "variationStyleSchemeLst")), variant))
         self._is_connector = is_connector
         self._formats = _descendant(theme, "fmtConnectorScheme" if is_connector else "fmtScheme")
 
-    def cells(self) -> Cells:
-        cells = Cells(self._fill() | self._line() | self._font())
+    def cells(self) -> SheetCells:
+        cells = SheetCells(self._fill() | self._line() | self._font())
         page = self._palette.named.get("bkgnd") or "#FFFFFF"
         colors = [cells[name] for name in _KEEPS_VISIBLE if cells[name].startswith("#")]
         variation = int(self._shape.number("QuickStyleVariation"))

@@ -11,7 +11,7 @@ from ruleengine.reading.steps import middle
 from ..contours import Contour
 from ..draft import Wire
 from ..marks import Figure, Text
-from ..nearness import meeting
+from ..proximity import meeting
 from ..wires import wire
 
 _CORNERS = 7  # The tip, and on each side a barb, a neck and a heel.

@@ -10,9 +10,9 @@ from attrs import evolve
 
 from ruleengine import Point
 
-from ..draft import MESSAGE, End, Part, Wire, lines_of, outlines_of
+from ..draft import MESSAGE, DraftPart, Wire, WireEnd, lines_of, outlines_of
 from ..ends import attach
-from ..nearness import meeting, nearby, spots
+from ..proximity import meeting, nearby, spots
 from ..wires import outward
 from .solids import is_behind
 
@@ -20,12 +20,16 @@ from .solids import is_behind
 _JOINT = 1.5
 _LIFELINE = 12  # How far from a lifeline a message may stop.
 
-_TERMINALS = 200  # On one trunk. Each link's route repeats the trunk, so the work is its square.
+_MOST_BRANCHES = (
+    200  # On one trunk. Each link's route repeats the trunk, so the work is its square.
+)
 
 _Graph = dict[Point, list[Point]]
 
 
-def connect(lines: list[Wire], parts: list[Part], words: list[Part], px: float) -> list[Wire]:
+def connect(
+    lines: list[Wire], parts: list[DraftPart], words: list[DraftPart], px: float
+) -> list[Wire]:
     """The links. Dividers, and lines that are details of a shape, are left out."""
     cards = [part for part in parts if part.texts and part.role == "node"]
     boxes = [card.box for card in cards]
@@ -39,11 +43,11 @@ def connect(lines: list[Wire], parts: list[Part], words: list[Part], px: float) 
     return [wire for wire in wires if _is_link(wire)]
 
 
-def _is_detail(line: Wire, cards: list[Part], px: float) -> bool:
+def _is_detail(line: Wire, cards: list[DraftPart], px: float) -> bool:
     return not line.headed and any(card.box.holds(line.figure.box, 2 * px) for card in cards)
 
 
-def _is_on_a_card(part: Part, cards: list[Part], px: float) -> bool:
+def _is_on_a_card(part: DraftPart, cards: list[DraftPart], px: float) -> bool:
     """Whether it is a detail of a card, or the next in a stack behind one."""
     if not part.texts and any(is_behind(part, card) for card in cards):
         return True
@@ -58,7 +62,7 @@ def _is_link(wire: Wire) -> bool:
     return first is not second and "text" not in (first.role, second.role)
 
 
-def _without_lifelines(lines: list[Wire], targets: list[Part], px: float) -> list[Wire]:
+def _without_lifelines(lines: list[Wire], targets: list[DraftPart], px: float) -> list[Wire]:
     """A message ends on the upright line that hangs from a box, and so belongs to that box."""
     upright = [w for w in lines if not w.headed and w.figure.box.width < px]
     level = [w for w in lines if w.headed and w.figure.box.height < px]
@@ -78,7 +82,7 @@ def _without_lifelines(lines: list[Wire], targets: list[Part], px: float) -> lis
     return [line for line in lines if line not in heads]
 
 
-def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[list[Wire]]:
+def _touching(lines: list[Wire], targets: list[DraftPart], px: float) -> Iterator[list[Wire]]:
     """Groups of lines that run into each other."""
     ends = [(row, i) for row, w in enumerate(lines) for i in (0, -1) if not w.ends[i].headed]
     points = spots([lines[row].points[index] for row, index in ends])
@@ -106,7 +110,7 @@ def _touching(lines: list[Wire], targets: list[Part], px: float) -> Iterator[lis
 
 def _joined(group: list[Wire], px: float) -> list[Wire]:
     """A link for each way through the group, if the ways can be told; else its own lines."""
-    if not 1 < len(group) <= _TERMINALS or _is_fan(group, px):
+    if not 1 < len(group) <= _MOST_BRANCHES or _is_fan(group, px):
         return group
     graph, at = _graph(group, px)
     stops = {at[end]: (end, w) for w in group for end in w.ends if len(graph[at[end]]) == 1}
@@ -128,7 +132,7 @@ def _joined(group: list[Wire], px: float) -> list[Wire]:
     ]
 
 
-def _hub(stops: dict[Point, End], graph: _Graph) -> Point | None:
+def _hub(stops: dict[Point, WireEnd], graph: _Graph) -> Point | None:
     """The odd one out: the only tail, the only head, or in a tree the only end to face its way."""
     if len(stops) == 2:
         return next(iter(stops))
@@ -149,9 +153,9 @@ def _is_fan(group: list[Wire], px: float) -> bool:
     return all(math.dist(tail, tails[0]) <= 2 * _JOINT * px for tail in tails)
 
 
-def _graph(group: list[Wire], px: float) -> tuple[_Graph, dict[End, Point]]:
+def _graph(group: list[Wire], px: float) -> tuple[_Graph, dict[WireEnd, Point]]:
     """The lines as a graph of points, and the point of each end."""
-    at: dict[End, Point] = {}
+    at: dict[WireEnd, Point] = {}
     for line in group:
         for end, point in zip(line.ends, (line.points[0], line.points[-1]), strict=True):
             at[end] = next((p for p in at.values() if math.dist(p, point) <= _JOINT * px), point)

@@ -2,9 +2,9 @@
 
 from ruleengine import Box
 
-from ..draft import Part, Wire
+from ..draft import DraftPart, Wire
 from ..marks import Text
-from ..nearness import meeting
+from ..proximity import meeting
 
 # In pixels.
 _SWATCH = 26  # The height of a sample.
@@ -15,8 +15,8 @@ _LEGEND = frozenset({"legend"})
 
 
 def extract(
-    parts: list[Part], wires: list[Wire], free: list[Text], px: float
-) -> tuple[list[Wire], list[Text], list[Part]]:
+    parts: list[DraftPart], wires: list[Wire], free: list[Text], px: float
+) -> tuple[list[Wire], list[Text], list[DraftPart]]:
     """Marks the swatches. Returns the other wires, the other free texts, and the legend's own."""
     linked = {end.part for wire in wires for end in wire.ends if all(e.part for e in wire.ends)}
     swatches = [p for p in parts if not p.texts and p not in linked and _is_sample(p.box, px)]
@@ -35,7 +35,7 @@ def extract(
     meanings = {*keyed.values(), *shown.values()}
     for part in (*keyed, *(frames[text] for text in meanings if text in frames)):
         part.traits, part.role = _LEGEND, "decoration"
-    key = [Part("", [], [text], "text", traits=_LEGEND) for text in free if text in meanings]
+    key = [DraftPart("", [], [text], "text", traits=_LEGEND) for text in free if text in meanings]
     return [w for w in wires if w not in shown], [t for t in free if t not in meanings], key
 
 

@@ -6,23 +6,27 @@ from itertools import pairwise
 
 from ruleengine import Box
 
-from ..draft import Part
+from ..draft import DraftPart
 from ..marks import Figure, Text
 from ..picture import Picture
 
 _DEPTH = 5
 
 
-def piled(picture: Picture) -> list[Part]:
+def piled(picture: Picture) -> list[DraftPart]:
     """Each shape of a pile, with the text that is painted on it next."""
     spots = defaultdict(list)
     for figure, text in pairwise(picture.marks):
-        if isinstance(figure, Figure) and isinstance(text, Text) and _bears(figure.box, text):
-            spots[_spot(figure.box)].append(Part("", [figure], [text]))
+        if (
+            isinstance(figure, Figure)
+            and isinstance(text, Text)
+            and _is_labelled_by(figure.box, text)
+        ):
+            spots[_spot(figure.box)].append(DraftPart("", [figure], [text]))
     return [part for pile in spots.values() if len(pile) >= _DEPTH for part in pile]
 
 
-def _bears(box: Box, text: Text) -> bool:
+def _is_labelled_by(box: Box, text: Text) -> bool:
     return box.area > 0 and box.holds(Box(*text.box.centre, 0, 0))
 
 

@@ -8,11 +8,11 @@ import shapely
 
 from ruleengine import Box
 
-from ..draft import Part, Wire
+from ..draft import DraftPart, Wire
 from ..labels import paragraphs
 from ..marks import Figure, Text
-from ..nearness import meeting
 from ..outlines import is_upright_box
+from ..proximity import meeting
 
 # In pixels.
 _SAME = 1.6  # Sides this near each other are aligned.
@@ -28,8 +28,10 @@ _NEIGHBOURS = 4  # The figures of one shape are written this near each other.
 _EDITORS_ID = re.compile(r"(rect|path|circle|ellipse|polygon|use|image|g)?[-_\d]*")
 
 
-def gather(figures: Sequence[Figure], texts: Sequence[Text], px: float) -> list[Part]:
-    parts = [Part(_key(figure), [figure], []) for figure in figures if figure.box.area]
+def shapes_with_text(
+    figures: Sequence[Figure], texts: Sequence[Text], px: float
+) -> list[DraftPart]:
+    parts = [DraftPart(_key(figure), [figure], []) for figure in figures if figure.box.area]
     centres = [Box(*text.box.centre, 0, 0) for text in texts]
     for text, under in zip(texts, meeting(centres, [p.box for p in parts], parts), strict=True):
         if owner := _owner(text, [part for part in under if _has_room(part, text, px)]):
@@ -49,7 +51,7 @@ def _key(figure: Figure) -> str:
     return "" if _EDITORS_ID.fullmatch(stated) else stated
 
 
-def _has_room(part: Part, text: Text, px: float) -> bool:
+def _has_room(part: DraftPart, text: Text, px: float) -> bool:
     box = part.box
     is_bar = box.width <= min(_BAR * px, box.height / 3) and not text.spans[0].rotation
     if is_bar or min(box[2:]) < 0.7 * min(text.box[2:]):
@@ -59,7 +61,7 @@ def _has_room(part: Part, text: Text, px: float) -> bool:
     return bool(shapely.intersects_xy(part.outline, *text.box.centre))
 
 
-def _owner(text: Text, under: list[Part]) -> Part | None:
+def _owner(text: Text, under: list[DraftPart]) -> DraftPart | None:
     """The innermost shape that was painted before the text and that the text is best centred on."""
     if len(under) == 1:
         return under[0]
@@ -71,15 +73,15 @@ def _owner(text: Text, under: list[Part]) -> Part | None:
     return min(front, key=lambda part: math.dist(part.box.centre, text.box.centre), default=None)
 
 
-def is_behind(part: Part, other: Part, step: float = 1 / 2) -> bool:
+def is_behind(part: DraftPart, other: DraftPart, step: float = 1 / 2) -> bool:
     """Whether it is the other's shadow or in its stack, within `step` of its shorter side."""
     (x, y, width, height), side = part.box, min(part.box[2:])
     alike = abs(width - other.box.width) + abs(height - other.box.height) < side / 16
     return part.order < other.order and alike and math.dist((x, y), other.box[:2]) < side * step
 
 
-def _merged(parts: list[Part], px: float) -> list[Part]:
-    kept: list[Part] = []
+def _merged(parts: list[DraftPart], px: float) -> list[DraftPart]:
+    kept: list[DraftPart] = []
     for part in parts:
         for back in range(len(kept) - 1, max(-1, len(kept) - 1 - _NEIGHBOURS), -1):
             earlier = kept[back]
@@ -90,23 +92,25 @@ def _merged(parts: list[Part], px: float) -> list[Part]:
                 box = Box.union(
                     (earlier.box, part.box)
                 )  # Not from the figures: a pile has thousands.
-                part = Part(earlier.key or part.key, figures, sorted(texts, key=lambda t: t.order))
+                part = DraftPart(
+                    earlier.key or part.key, figures, sorted(texts, key=lambda t: t.order)
+                )
                 part.box = box
                 del kept[back]
         kept.append(part)
     return kept
 
 
-def _is_shadow(part: Part, of: Part, px: float) -> bool:
+def _is_shadow(part: DraftPart, of: DraftPart, px: float) -> bool:
     bare = not part.texts and part.figures[0].paint.stroke == "none"
     return bare and is_behind(part, of) and math.dist(part.box[:2], of.box[:2]) <= _SHADOW * px
 
 
-def _is_one_shape(body: Part, other: Part, px: float) -> bool:
+def _is_one_shape(body: DraftPart, other: DraftPart, px: float) -> bool:
     """Whether `other` is a second coat on `body`, a band across it, or the lid of a cylinder."""
     a, b, slack = body.box, other.box, _SAME * px
     if abs(a.x - b.x) > slack or abs(a.right - b.right) > slack:
-        return _is_seamless(body, other, slack) or _heads_lane(other, body, slack)
+        return _is_seamless(body, other, slack) or _is_lane_header(other, body, slack)
     if a.holds(b, slack):
         if b.holds(a, slack):
             return not (body.texts and other.texts)
@@ -116,7 +120,7 @@ def _is_one_shape(body: Part, other: Part, px: float) -> bool:
     return is_lid and at_an_end and not other.texts
 
 
-def _heads_lane(header: Part, lane: Part, slack: float) -> bool:
+def _is_lane_header(header: DraftPart, lane: DraftPart, slack: float) -> bool:
     """Whether it is a labelled cell at the left end of a long box that has no label of its own."""
     is_flush = header.box.holds(lane.box._replace(width=header.box.width), slack)
     is_flush &= lane.box.holds(header.box, slack)
@@ -125,7 +129,7 @@ def _heads_lane(header: Part, lane: Part, slack: float) -> bool:
     )
 
 
-def _is_seamless(left: Part, right: Part, slack: float) -> bool:
+def _is_seamless(left: DraftPart, right: DraftPart, slack: float) -> bool:
     """Patches of one colour that run into each other with no outline show as one shape."""
     a, b, paints = left.box, right.box, [part.figures[-1].paint for part in (left, right)]
     level = abs(a.y - b.y) <= slack and abs(a.bottom - b.bottom) <= slack and a.x < b.x < a.right
@@ -133,7 +137,7 @@ def _is_seamless(left: Part, right: Part, slack: float) -> bool:
     return level and plain and not (left.texts and right.texts)
 
 
-def find_containers(parts: list[Part], px: float) -> None:
+def find_containers(parts: list[DraftPart], px: float) -> None:
     """A part round labelled parts is a container, and of the text on it keeps only its title."""
     labelled = [part for part in parts if part.texts and not _is_badge(part, px)]
     around = meeting([part.box for part in parts], [part.box for part in labelled], labelled)
@@ -148,7 +152,7 @@ def find_containers(parts: list[Part], px: float) -> None:
             part.role = "container"
 
 
-def find_frames(parts: list[Part], lines: Sequence[Wire]) -> None:
+def find_frames(parts: list[DraftPart], lines: Sequence[Wire]) -> None:
     """A box that has an arrow in it and a lifeline through it frames messages, text and all."""
     upright = [w.figure.box for w in lines if not w.headed and not w.figure.box.width]
     boxes, arrows = [part.box for part in parts], [line for line in lines if line.headed]
@@ -159,29 +163,29 @@ def find_frames(parts: list[Part], lines: Sequence[Wire]) -> None:
             part.role, part.texts = "container", []
 
 
-def _is_badge(part: Part, px: float) -> bool:
+def _is_badge(part: DraftPart, px: float) -> bool:
     """A small shape with a number or a sign on it. With a letter, it may be a graph's node."""
     is_sign = not any(letter.isalpha() for text in part.texts for letter in text.content)
     return is_sign and max(part.box[2:]) <= _BADGE * px
 
 
-def _is_empty_zone(part: Part, px: float) -> bool:
+def _is_empty_zone(part: DraftPart, px: float) -> bool:
     """It has a title at the top, and room for a node below that."""
     bottom = max((text.box.bottom for text in part.texts), default=part.box.bottom)
     return part.box.bottom - bottom > max(_ROOM * px, 0.55 * part.box.height)
 
 
-def _is_member(inner: Part, outer: Part, px: float) -> bool:
+def _is_member(inner: DraftPart, outer: DraftPart, px: float) -> bool:
     painted_over = outer.order > inner.order and any(f.paint.is_opaque for f in outer.figures)
     return outer.box.holds(inner.box, px) and inner.box.area < outer.box.area and not painted_over
 
 
-def _is_centred(part: Part) -> bool:
+def _is_centred(part: DraftPart) -> bool:
     near = min(part.box[2:]) / 5
     return any(math.dist(text.box.centre, part.box.centre) < near for text in part.texts)
 
 
-def _title(container: Part, members: list[Part], px: float) -> list[Text]:
+def _title(container: DraftPart, members: list[DraftPart], px: float) -> list[Text]:
     """The highest paragraph that is aligned at the top or the bottom, or left of the members."""
     box, margin = container.box, _MARGIN * px
     leftmost = min(member.box.x for member in members)

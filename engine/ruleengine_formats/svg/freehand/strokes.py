@@ -15,8 +15,8 @@ from ..contours import Contour
 from ..draft import Wire
 from ..heads import head_of
 from ..marks import Figure
-from ..nearness import nearby, spots
-from ..wires import aim, is_dot, outward, wire
+from ..proximity import nearby, spots
+from ..wires import extend_to_tip, is_dot, outward, wire
 
 # In pixels.
 _HEAD = 26  # The longest side of a head.
@@ -24,7 +24,9 @@ _HEAD_AREA = 260
 _THIN = 3  # A line that is thicker than this has a head that is larger in proportion.
 _GAP = 4  # Between a line and its head.
 
-_ASKEW = 40  # Degrees between a head and its line. Heads drawn by eye are often this far out.
+_MOST_ANGLE_OFF = (
+    40  # Degrees between a head and its line. Heads drawn by eye are often this far out.
+)
 _HEAD_CORNERS = 4
 
 
@@ -33,7 +35,9 @@ class _Piece(NamedTuple):
     contour: Contour
 
 
-def sort_out(figures: Sequence[Figure], px: float) -> tuple[list[Wire], list[Figure]]:
+def split_lines_from_shapes(
+    figures: Sequence[Figure], px: float
+) -> tuple[list[Wire], list[Figure]]:
     """The lines, with their heads but not yet their parts, and the solid shapes."""
     pieces = [_Piece(f, contour) for f in figures if _is_line(f) for contour in f.contours]
     solid = [figure for figure in figures if not _is_line(figure)]
@@ -42,9 +46,9 @@ def sort_out(figures: Sequence[Figure], px: float) -> tuple[list[Wire], list[Fig
     scale = max([px, *(piece.figure.paint.stroke_width / _THIN for piece in lines)])
     heads = _fit_heads(lines, [piece for piece in shapes if _may_be_head(piece, scale)], px)
     heads |= _fit_barbs({p: line for p, line in lines.items() if p not in heads}, px)
-    spent = {piece.figure for piece in heads}
+    used = {piece.figure for piece in heads}
     wires = [line for piece, line in lines.items() if piece not in heads]
-    return wires, [figure for figure in solid if figure not in spent]
+    return wires, [figure for figure in solid if figure not in used]
 
 
 def _is_line(figure: Figure) -> bool:
@@ -99,24 +103,24 @@ def _fit_heads(lines: dict[_Piece, Wire], shapes: list[_Piece], px: float) -> se
     near = nearby(hulls, spots([line.points[index] for _, line, index in ends]), _GAP * px)
     heads = set()
     for shape, hull, found in zip(shapes, hulls, near, strict=True):
-        others = [ends[row] for _, row in found if _suits(shape, ends[row][0], px)]
-        angles = [_askew(shape.contour, hull, outward(line.points, i)) for _, line, i in others]
-        allowed = min(_ASKEW, min(angles, default=0) + 3)
+        others = [ends[row] for _, row in found if _fits_line(shape, ends[row][0], px)]
+        angles = [_angle_off(shape.contour, hull, outward(line.points, i)) for _, line, i in others]
+        allowed = min(_MOST_ANGLE_OFF, min(angles, default=0) + 3)
         for angle, (_, line, index) in zip(angles, others, strict=True):
             if angle <= allowed:
                 line.ends[index].headed = True
                 alone = evolve(shape.figure, traced=(shape.contour,))
                 line.ends[index].head = head_of([alone], outward(line.points, index))
-                aim(line, index, shape.contour.points)
+                extend_to_tip(line, index, shape.contour.points)
                 heads.add(shape)
     return heads
 
 
-def _suits(head: _Piece, line: _Piece, px: float) -> bool:
+def _fits_line(head: _Piece, line: _Piece, px: float) -> bool:
     return head != line and _may_be_head(head, max(px, line.figure.paint.stroke_width / _THIN))
 
 
-def _askew(head: Contour, hull: BaseGeometry, direction: Point) -> float:
+def _angle_off(head: Contour, hull: BaseGeometry, direction: Point) -> float:
     """The angle between a direction and the nearest way in which a head may be pointing."""
     ((x, y),) = shapely.get_coordinates(hull.centroid).tolist()
     corners = head.points if head.closed or len(head.points) > 3 else head.points[1:2]

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from ruleengine.reading.xml import Node
 
 from ..contours import Contour
-from ..draft import Draft, Part, Wire, figures_in, texts_in
+from ..draft import DraftDiagram, DraftPart, Wire, figures_in, texts_in
 from ..marks import Figure, Text
-from ..nearness import meeting
 from ..picture import Picture
+from ..proximity import meeting
 from ..style import classes
 from ..units import numbers
-from ..wires import marked_ends, wire
+from ..wires import ends_with_markers, wire
 from .markup import by_key
 
 _TITLE_BAND = 34  # How far below the top of a frame its title may stand.
 _LEGEND = frozenset({"legend"})
 
 
-def draft(picture: Picture) -> Draft | None:
+def draft(picture: Picture) -> DraftDiagram | None:
     root = picture.root
     if root.find(".//{*}g[@data-node-id][@data-node-label]") is None:
         return None
-    found = Draft()
+    found = DraftDiagram()
     for frame in root.iterfind(".//{*}rect[@data-graph-role='structural-frame']"):
         kind, key = (frame.get(f"data-composition-frame-{name}", "") for name in ("kind", "id"))
         found.add(f"{kind}:{key}", picture.under(frame), "container", kind)
@@ -40,21 +40,21 @@ def draft(picture: Picture) -> Draft | None:
     _label(found.wires, picture)
     for legend in legends:
         found.parts += _legend(legend, picture)
-    _title(frames, found.left_of(picture.texts))
+    _title(frames, found.unclaimed(picture.texts))
     return found
 
 
 def _is_arrow(figure: Figure) -> bool:
-    return any(marked_ends(figure)) or bool(_edge(figure.node, "from"))
+    return any(ends_with_markers(figure)) or bool(_edge(figure.node, "from"))
 
 
 def _edge(node: Node, name: str) -> str:
     return node.get(f"data-edge-{name}") or node.get(f"data-composition-edge-{name}", "")
 
 
-def _wire(figure: Figure, parts: dict[str, Part]) -> Wire:
+def _wire(figure: Figure, parts: dict[str, DraftPart]) -> Wire:
     node, contour = figure.node, figure.contours[0]
-    found = wire(figure, contour, marked_ends(figure))
+    found = wire(figure, contour, ends_with_markers(figure))
     values = numbers(node.get("data-composition-points", ""))
     stated = tuple(zip(values[::2], values[1::2], strict=False))
     # The stated corners serve where the drawn ones are rounded in a way that hides them.
@@ -63,7 +63,7 @@ def _wire(figure: Figure, parts: dict[str, Part]) -> Wire:
         and stated
         and (stated[0], stated[-1]) == (contour.points[0], contour.points[-1])
     ):
-        found = wire(figure, Contour(stated), marked_ends(figure))
+        found = wire(figure, Contour(stated), ends_with_markers(figure))
     found.key = _edge(node, "id")
     for end, name in zip(found.ends, ("from", "to"), strict=True):
         end.part = parts.get(_edge(node, name))
@@ -83,13 +83,15 @@ def _label(wires: list[Wire], picture: Picture) -> None:
                 owner.label_box, owner.backdrop = mask.box, mask.paint.fill
 
 
-def _legend(legend: Node, picture: Picture) -> Iterator[Part]:
+def _legend(legend: Node, picture: Picture) -> Iterator[DraftPart]:
     for mark in picture.under(legend):
         figures, texts = figures_in([mark]), texts_in([mark])
-        yield Part("", figures, texts, "text" if texts else "decoration", "legend", traits=_LEGEND)
+        yield DraftPart(
+            "", figures, texts, "text" if texts else "decoration", "legend", traits=_LEGEND
+        )
 
 
-def _title(frames: list[Part], texts: list[Text]) -> None:
+def _title(frames: list[DraftPart], texts: list[Text]) -> None:
     """A frame's title is the text that starts nearest its top left corner."""
     around = meeting([text.box for text in texts], [frame.box for frame in frames], frames)
     for text, candidates in zip(texts, around, strict=True):

@@ -8,7 +8,7 @@ from ruleengine import Role
 from ruleengine.reading.xml import Node
 
 from ..assembly import background
-from ..draft import MESSAGE, Draft, Part, Wire, figures_in, texts_in
+from ..draft import MESSAGE, DraftDiagram, DraftPart, Wire, figures_in, texts_in
 from ..ends import attach, attach_named
 from ..picture import Picture
 from ..style import classes
@@ -23,11 +23,11 @@ def is_d2(root: Node) -> bool:
     return "data-d2-version" in root.attrib or "d2Version" in root.attrib
 
 
-def draft(picture: Picture) -> Draft | None:
+def draft(picture: Picture) -> DraftDiagram | None:
     root = picture.root
     if not is_d2(root):
         return None
-    found, links = Draft(), []
+    found, links = DraftDiagram(), []
     for group in (*root.iterfind("{*}svg/{*}g"), *root.iterfind("{*}svg/{*}a/{*}g")):
         key = _key(group)
         if stated := _LINK.fullmatch(key[:1000]):
@@ -38,7 +38,7 @@ def draft(picture: Picture) -> Draft | None:
             found.add(key, picture.under(group), role, "shape", group)
     parts = by_key(found)
     actors = {parts.get(stated[1] + stated[2]) for _, stated in links if not stated[3]}
-    hung_from: dict[Part | None, Part] = {actor: actor for actor in actors if actor}
+    hung_from: dict[DraftPart | None, DraftPart] = {actor: actor for actor in actors if actor}
     for part in sorted(found.parts, key=lambda part: len(part.key)):
         parent = parts.get(part.key.rpartition(".")[0])
         if parent in hung_from:  # A note or an activation bar, on an actor's lifeline.
@@ -59,7 +59,7 @@ def draft(picture: Picture) -> Draft | None:
     return found if found.parts else None
 
 
-def _is_titled_on_border(part: Part) -> bool:
+def _is_titled_on_border(part: DraftPart) -> bool:
     middles = (text.box.centre[1] for text in part.texts[:1] if part.figures)
     return any(min(abs(y - part.box.y), abs(y - part.box.bottom)) < _ON_BORDER for y in middles)
 
@@ -74,7 +74,7 @@ def _key(group: Node) -> str:
 
 
 def _wire(
-    group: Node, stated: re.Match[str], picture: Picture, parts: dict[str, Part]
+    group: Node, stated: re.Match[str], picture: Picture, parts: dict[str, DraftPart]
 ) -> Wire | None:
     marks = picture.under(group)
     drawn = [figure for figure in figures_in(marks) if "connection" in classes(figure.node)]

@@ -2,7 +2,7 @@
 
 from ruleengine.reading.xml import Node
 
-from ..draft import Draft, Part, Wire, figures_in, texts_in
+from ..draft import DraftDiagram, DraftPart, Wire, figures_in, texts_in
 from ..ends import attach, attach_named, stop_at_containers
 from ..picture import Picture
 from ..style import classes
@@ -15,10 +15,10 @@ def graph_in(root: Node) -> Node | None:
     return None if graph is None or graph.find("{*}g/{*}title") is None else graph
 
 
-def draft(picture: Picture) -> Draft | None:
+def draft(picture: Picture) -> DraftDiagram | None:
     if (graph := graph_in(picture.root)) is None:
         return None
-    found = Draft(name="" if _title(graph).startswith("%") else _title(graph))
+    found = DraftDiagram(name="" if _title(graph).startswith("%") else _title(graph))
     sorted_out: dict[str, list[Node]] = {"cluster": [], "node": [], "edge": []}
     for group in graph.iter("{*}g"):
         for name in sorted_out.keys() & classes(group):
@@ -40,7 +40,7 @@ def _title(group: Node) -> str:
     return next((title.text or "" for title in group.iterchildren("{*}title")), "")
 
 
-def _wire(group: Node, picture: Picture, parts: dict[str, Part]) -> Wire | None:
+def _wire(group: Node, picture: Picture, parts: dict[str, DraftPart]) -> Wire | None:
     marks = picture.under(group)
     figures = figures_in(marks)
     lines = [figure for figure in figures if figure.tag == "path" and figure.paint.fill == "none"]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ruleengine.reading.xml import Node
 
-from ..draft import Draft, Part
-from ..labels import is_stereotype, worded
+from ..draft import DraftDiagram, DraftPart
+from ..labels import in_reading_order, is_stereotype
 
 
 def groups(root: Node, *names: str) -> Iterator[Node]:
@@ -14,11 +14,11 @@ def groups(root: Node, *names: str) -> Iterator[Node]:
     return (g for g in root.iter("{*}g") if not wanted.isdisjoint(g.get("class", "").split()))
 
 
-def by_key(draft: Draft) -> dict[str, Part]:
+def by_key(draft: DraftDiagram) -> dict[str, DraftPart]:
     return {part.key: part for part in draft.parts}
 
 
-def name_by_headers(draft: Draft) -> None:
+def name_by_headers(draft: DraftDiagram) -> None:
     """A class or a table is named by the text above its first divider, not by all of its rows."""
     for part in draft.parts:
         if len(part.texts) > 1:
@@ -27,10 +27,10 @@ def name_by_headers(draft: Draft) -> None:
             names = [text for text in part.texts if not is_stereotype(text.content)] or part.texts
             header = [text for text in names if text.box.centre[1] < divider]
             if header or len(names) < len(part.texts):
-                part.name = worded(header or names)
+                part.name = in_reading_order(header or names)
 
 
-def _dividers(part: Part) -> Iterator[float]:
+def _dividers(part: DraftPart) -> Iterator[float]:
     for figure in part.figures:
         if figure.box.width > 0.85 * part.box.width:
             yield figure.box.bottom

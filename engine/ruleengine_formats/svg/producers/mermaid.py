@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from ruleengine import Role
 from ruleengine.reading.xml import Node, local_name
 
-from ..draft import Draft, Part, Wire, figures_in, lines_of, texts_in
+from ..draft import DraftDiagram, DraftPart, Wire, figures_in, lines_of, texts_in
 from ..ends import attach, attach_by_key, attach_named
 from ..marks import Mark
-from ..nearness import nearby, spots
 from ..picture import Picture
+from ..proximity import nearby, spots
 from ..style import classes
 from ..wires import drawn_wire
 from . import mermaid_c4, mermaid_sequence
@@ -34,13 +34,13 @@ def is_mermaid(root: Node) -> bool:
     return "aria-roledescription" in root.attrib and any(".error-icon" in s for s in sheets)
 
 
-def draft(picture: Picture) -> Draft | None:
+def draft(picture: Picture) -> DraftDiagram | None:
     root = picture.root
     if not (kind := root.get("aria-roledescription", "")):
         return None
     if kind in _OF_THEIR_OWN:
         return _OF_THEIR_OWN[kind](picture)
-    found = Draft()
+    found = DraftDiagram()
     if _CHARTS.match(kind):
         return found
     for group in groups(root, "cluster", "statediagram-cluster"):
@@ -88,7 +88,7 @@ def _wire(node: Node, picture: Picture) -> Wire | None:
     return name_heads(wire)
 
 
-def _attach(wire: Wire, node: Node, parts: dict[str, Part]) -> None:
+def _attach(wire: Wire, node: Node, parts: dict[str, DraftPart]) -> None:
     named = {name[:2]: parts.get(name[3:]) for name in classes(node) if name[:3] in ("LS-", "LE-")}
     if named:
         attach_named(wire, named.get("LS"), named.get("LE"))

@@ -1,6 +1,6 @@
 """Mermaid's C4 diagrams, whose links have no names: each is a line, and then its texts."""
 
-from ..draft import Draft
+from ..draft import DraftDiagram
 from ..ends import attach
 from ..marks import Figure
 from ..picture import Picture
@@ -9,8 +9,8 @@ from ..wires import drawn_wire
 from .markup import groups
 
 
-def draft(picture: Picture) -> Draft | None:
-    root, found = picture.root, Draft()
+def draft(picture: Picture) -> DraftDiagram | None:
+    root, found = picture.root, DraftDiagram()
     for group in groups(root, "node", "person-man"):
         if part := found.add("", picture.under(group), "node", "node", group):
             types = (name[3:] for name in classes(group) if name.startswith("c4-"))

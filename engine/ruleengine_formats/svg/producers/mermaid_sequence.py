@@ -2,7 +2,7 @@
 
 from ruleengine.reading.xml import Node
 
-from ..draft import Draft
+from ..draft import DraftDiagram
 from ..marks import Figure, Mark, Text
 from ..picture import Picture
 from ..style import classes
@@ -11,8 +11,8 @@ from . import sequences
 from .mermaid_heads import name_heads
 
 
-def draft(picture: Picture) -> Draft | None:
-    found, spent = Draft(), set[Mark]()
+def draft(picture: Picture) -> DraftDiagram | None:
+    found, used = DraftDiagram(), set[Mark]()
     words: list[Text] = []
     participants: dict[Node | None, None] = {}
     for mark in picture.marks:
@@ -21,7 +21,7 @@ def draft(picture: Picture) -> Draft | None:
             if "messageLine0" in names or "messageLine1" in names:
                 found.wires.append(wire := name_heads(drawn_wire([mark], [])))
                 wire.texts, words = words, []
-                spent.add(mark)
+                used.add(mark)
         elif "messageText" in names:
             words.append(mark)
         elif "sequenceNumber" in names:  # It lies on a marker, which is not painted here.
@@ -35,7 +35,7 @@ def draft(picture: Picture) -> Draft | None:
         if part := found.add("", marks, "node", "participant", group):
             part.symbol = group.get("data-type", "")
             part.is_captioned = [figure.tag for figure in part.figures] != ["rect"]
-    return sequences.complete(found, picture, spent)
+    return sequences.complete(found, picture, used)
 
 
 def _is_lifeline(mark: Mark) -> bool:

@@ -12,7 +12,7 @@ from ruleengine import Box, Role
 from ruleengine.reading.xml import Node, local_name
 
 from ..contours import Contour
-from ..draft import Draft, Part, Wire, figures_in, texts_in
+from ..draft import DraftDiagram, DraftPart, Wire, figures_in, texts_in
 from ..ends import attach, attach_by_key, attach_named
 from ..heads import head_of
 from ..marks import Figure, Mark, Text
@@ -37,13 +37,13 @@ class _Item(NamedTuple):
     nodes: list[Node]
 
 
-def draft(picture: Picture) -> Draft | None:
+def draft(picture: Picture) -> DraftDiagram | None:
     root = picture.root
     if not is_plantuml(root):
         return None
     if root.get("data-diagram-type") == "SEQUENCE":
         return _sequence(picture)
-    found, by_id = Draft(), dict[str | None, Part]()
+    found, by_id = DraftDiagram(), dict[str | None, DraftPart]()
     items = list(_grouped(root)) or list(_commented(root))
     for kind, key, owner, nodes in items:
         if not kind.endswith("link"):
@@ -62,7 +62,7 @@ def draft(picture: Picture) -> Draft | None:
         elif part.parent and _is_port(part, part.parent):
             part.role, part.host = "attachment", part.parent
         part.texts = _without_type_parameters(part)
-    found.parts += _unannounced(picture, items) if found.parts else ()
+    found.parts += _ungrouped_parts(picture, items) if found.parts else ()
     for kind, key, owner, nodes in items:
         if kind.endswith("link") and (wire := _wire(picture.under(*nodes))):
             attach_named(wire, *(by_id.get(owner.get(f"data-entity-{n}")) for n in (1, 2)))
@@ -73,18 +73,18 @@ def draft(picture: Picture) -> Draft | None:
     return found if found.parts else None
 
 
-def _sequence(picture: Picture) -> Draft | None:
-    found, spent = Draft(), set[Mark]()
+def _sequence(picture: Picture) -> DraftDiagram | None:
+    found, used = DraftDiagram(), set[Mark]()
     for group in groups(picture.root, "participant"):
         found.add("", picture.under(group), "node", "participant", group)
     for group in groups(picture.root, "message"):
-        spent.update(marks := picture.under(group))
+        used.update(marks := picture.under(group))
         lines = [f for f in figures_in(marks) if f.tag == "line" and min(f.box[2:]) < 1]
         heads = [figure for figure in figures_in(marks) if figure not in lines]
         if lines:
             found.wires.append(wire := _message(lines, heads))
             wire.texts = texts_in(marks)
-    return sequences.complete(found, picture, spent)
+    return sequences.complete(found, picture, used)
 
 
 def _message(lines: list[Figure], heads: list[Figure]) -> Wire:
@@ -99,18 +99,18 @@ def _message(lines: list[Figure], heads: list[Figure]) -> Wire:
     return drawn_wire([evolve(lines[0], traced=(Contour(points),))], heads)
 
 
-def _is_port(part: Part, parent: Part) -> bool:
+def _is_port(part: DraftPart, parent: DraftPart) -> bool:
     return max(part.box[2:]) <= _PORT and not parent.box.holds(part.box)
 
 
-def _without_type_parameters(part: Part) -> list[Text]:
+def _without_type_parameters(part: DraftPart) -> list[Text]:
     """They stand in a dashed box on the corner of a class."""
     tabs = [f.box for f in part.figures[1:] if f.tag == "rect" and f.paint.dashed]
     own = [text for text in part.texts if not any(tab.holds(text.box, 2) for tab in tabs)]
     return own or part.texts
 
 
-def _unannounced(picture: Picture, items: list[_Item]) -> Iterator[Part]:
+def _ungrouped_parts(picture: Picture, items: list[_Item]) -> Iterator[DraftPart]:
     """Entry and exit points, fork bars and the dots that links meet at are in no group."""
     announced = {mark for item in items for mark in picture.under(*item.nodes)}
     for before, mark in pairwise([None, *picture.marks]):
@@ -119,7 +119,7 @@ def _unannounced(picture: Picture, items: list[_Item]) -> Iterator[Part]:
         if mark.tag in ("rect", "ellipse") and 0 < min(mark.box[2:]) <= _PORT:
             texts = texts_in([before] if before and before not in announced else [])
             names = [text for text in texts if text.box.gap(mark.box) < _SMALLEST]
-            yield Part("", [mark], names if mark.tag == "ellipse" else [], "attachment")
+            yield DraftPart("", [mark], names if mark.tag == "ellipse" else [], "attachment")
 
 
 def is_plantuml(root: Node) -> bool:
@@ -167,7 +167,7 @@ def _apart(marks: list[Mark], *, is_cluster: bool) -> list[list[Mark]]:
     return items
 
 
-def _is_note(part: Part) -> bool:
+def _is_note(part: DraftPart) -> bool:
     """A sheet and its folded corner, with the key that is made up for a note or with none."""
     made_up = not part.key or part.key.rpartition(".")[2].startswith("GMN")
     return made_up and [figure.tag for figure in part.figures] == ["path", "path"]

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from ruleengine import Box
 
 from ..assembly import backdrops
-from ..draft import MESSAGE, Draft, End, Part, Wire
+from ..draft import MESSAGE, DraftDiagram, DraftPart, Wire, WireEnd
 from ..marks import Figure, Mark
 from ..picture import Picture
 
@@ -14,10 +14,10 @@ _TOUCH = 12  # From a message's end to the participant that it creates.
 _LAYERS = 3  # A note or a tab is drawn with no more figures than this, just before its text.
 
 
-def complete(draft: Draft, picture: Picture, spent: set[Mark]) -> Draft | None:
+def complete(draft: DraftDiagram, picture: Picture, used: set[Mark]) -> DraftDiagram | None:
     """Given the participants and the messages, join them and add the rest.
 
-    `spent` are the marks that draw the messages and the lifelines.
+    `used` are the marks that draw the messages and the lifelines.
     """
     if not draft.parts:
         return None
@@ -26,25 +26,25 @@ def complete(draft: Draft, picture: Picture, spent: set[Mark]) -> Draft | None:
     places = [head.box.centre[0] for head in heads]
     for wire in draft.wires:
         _join(wire, heads, places)
-    spent = spent.union(backdrops(picture), *(part.figures for part in draft.parts))
-    loose = set(draft.left_of(picture.texts))
-    furniture: list[Part] = []
+    used = used.union(backdrops(picture), *(part.figures for part in draft.parts))
+    loose = set(draft.unclaimed(picture.texts))
+    decorations: list[DraftPart] = []
     for mark in picture.marks:
         if isinstance(mark, Figure):
-            if mark not in spent and mark.box.area and mark.paint.fill != "none":
-                furniture.append(Part("", [mark], [], "decoration"))
+            if mark not in used and mark.box.area and mark.paint.fill != "none":
+                decorations.append(DraftPart("", [mark], [], "decoration"))
         elif mark in loose:
             centre = Box(*mark.box.centre, 0, 0)
-            under = (part for part in furniture[: -_LAYERS - 1 : -1] if part.box.holds(centre))
-            if (owner := next(under, None)) and _bears(owner, mark.order):
+            under = (part for part in decorations[: -_LAYERS - 1 : -1] if part.box.holds(centre))
+            if (owner := next(under, None)) and _is_labelled_by(owner, mark.order):
                 owner.texts.append(mark)
-    draft.parts += furniture
+    draft.parts += decorations
     return draft
 
 
-def _heads(participants: list[Part]) -> list[Part]:
+def _heads(participants: list[DraftPart]) -> list[DraftPart]:
     """The top one of each column, from left to right. Its repeat at the foot is ornament."""
-    heads: list[Part] = []
+    heads: list[DraftPart] = []
     for part in sorted(participants, key=lambda part: part.box.centre[0]):
         if heads and abs(part.box.centre[0] - heads[-1].box.centre[0]) < 1:
             heads[-1], foot = sorted((heads[-1], part), key=lambda each: each.box.y)
@@ -54,12 +54,12 @@ def _heads(participants: list[Part]) -> list[Part]:
     return heads
 
 
-def _bears(part: Part, order: int) -> bool:
+def _is_labelled_by(part: DraftPart, order: int) -> bool:
     """Its text follows it at once. An activation bar or a tinted band only lies under one."""
     return order - (part.texts or part.figures)[-1].order <= _LAYERS and part.box.width > _TOUCH
 
 
-def _join(wire: Wire, heads: list[Part], places: list[float]) -> None:
+def _join(wire: Wire, heads: list[DraftPart], places: list[float]) -> None:
     wire.traits = MESSAGE
     for end in wire.ends:
         at = bisect_left(places, end.point[0])
@@ -72,7 +72,7 @@ def _join(wire: Wire, heads: list[Part], places: list[float]) -> None:
         max(wire.ends, key=lambda each: _gap(each, lifeline)).part = None
 
 
-def _gap(end: End, head: Part) -> float:
+def _gap(end: WireEnd, head: DraftPart) -> float:
     """To the lifeline, or to the side of a participant that the message creates or destroys."""
     to_lifeline = abs(end.point[0] - head.box.centre[0])
     to_side = abs(to_lifeline - head.box.width / 2)

@@ -50,7 +50,7 @@ class Look(NamedTuple):
         return max(above, self.outer[0]), max(below, self.outer[1])
 
 
-class Frame(NamedTuple):
+class BoxModel(NamedTuple):
     display: str = "inline"
     margin: Sides = (0, 0, 0, 0)
     padding: Sides = (0, 0, 0, 0)

@@ -38,7 +38,7 @@ class Piece(NamedTuple):
         return self.look.font.doubt(self.text, width)
 
 
-class Paragraph:
+class InlineParagraph:
     def __init__(self, pieces: list[Piece], look: Look) -> None:
         self._pieces, self._look = pieces, look
         self._text = "".join(piece.text for piece in pieces)

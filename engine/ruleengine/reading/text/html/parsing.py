@@ -13,10 +13,10 @@ from ...packed import length_without_files
 from ..breaks import BLANKS
 from .css import pixels
 from .flow import Column, Flow
-from .looks import Frame, Look
-from .paragraphs import PICTURE, SPACER, TAB, Paragraph, Piece
+from .looks import BoxModel, Look
+from .paragraphs import PICTURE, SPACER, TAB, InlineParagraph, Piece
 from .styles import styled
-from .tables import Table, TableCell
+from .tables import HtmlTable, TableCell
 
 _NESTED_TABLES = 8  # Deeper ones are set as plain blocks, since layout recurses into cells.
 _PIECES_BEFORE_A_TAB = 64  # No more are measured, so that many tabs take no longer than a few.
@@ -68,7 +68,7 @@ class _Open(NamedTuple):
     """An element that has begun and not yet ended."""
 
     look: Look
-    frame: Frame
+    frame: BoxModel
     block: Look
     """The look of the nearest block."""
     column: Column
@@ -79,7 +79,7 @@ class _Open(NamedTuple):
 
 class _Builder:
     def begin(self, look: Look) -> None:
-        self._open = [_Open(look, Frame("block"), look, Column(), Flow())]
+        self._open = [_Open(look, BoxModel("block"), look, Column(), Flow())]
         self._pieces: list[Piece] = []
         self._has_content = self._after_block = self._unsure = False
         self._after_space = True
@@ -121,7 +121,7 @@ class _Builder:
             self._end_paragraph()
             self._after_block = True
             if frame.display == "table" and grid:
-                flow.add(Table(grid.rows, frame), column)
+                flow.add(HtmlTable(grid.rows, frame), column)
                 flow.add_margin(frame.margin[2])
             elif frame.display == "block":
                 height = frame.height.pixels if frame.height else 0
@@ -171,7 +171,7 @@ class _Builder:
         if family := stated.get("font-family", "").partition(",")[0].strip("'\" "):
             self._fonts[family] = None
 
-    def _start_inline(self, tag: str, look: Look, frame: Frame) -> None:
+    def _start_inline(self, tag: str, look: Look, frame: BoxModel) -> None:
         if tag == "br":
             self._pieces.append(Piece("", self._open[-2].look))
             self._has_content, self._after_block = True, False
@@ -188,7 +188,7 @@ class _Builder:
             self._pieces.append(Piece("", look))  # Even an empty element can heighten its line.
 
     def _start_block(
-        self, outer: _Open, look: Look, frame: Frame, attributes: Mapping[str, str]
+        self, outer: _Open, look: Look, frame: BoxModel, attributes: Mapping[str, str]
     ) -> _Open:
         _, _, _, column, flow, grid, _ = outer
         if grid and frame.display == "table-row":
@@ -216,7 +216,7 @@ class _Builder:
     def _end_paragraph(self) -> None:
         if self._has_content:
             here = self._open[-1]
-            here.flow.add(Paragraph(self._pieces, here.block), here.column)
+            here.flow.add(InlineParagraph(self._pieces, here.block), here.column)
             shown = (
                 text
                 for text, look, size in self._pieces
@@ -226,7 +226,7 @@ class _Builder:
         self._pieces, self._has_content, self._after_space = [], False, True
 
 
-def _cell_style(table: Mapping[str, str], frame: Frame) -> str:
+def _cell_style(table: Mapping[str, str], frame: BoxModel) -> str:
     """What a table's attributes say about its cells. Cells that touch share a border."""
     width = 1 if frame.spacing else 0.5
     border = f"border:{width}px solid;" if pixels(table.get("border"), 0) else ""

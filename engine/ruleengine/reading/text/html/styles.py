@@ -8,7 +8,7 @@ from ...colors import color, opacity
 from ..blocks import Align
 from ..fonts import Font
 from .css import SIDES, declarations, length, pixels
-from .looks import Frame, Length, Look, Sides
+from .looks import BoxModel, Length, Look, Sides
 
 _Css = Mapping[str, str]
 
@@ -89,7 +89,7 @@ _HARMLESS = {"none", "static", "relative", "initial", "horizontal-tb"}
 @lru_cache(maxsize=4096)
 def styled(
     parent: Look, tag: str, attributes: tuple[tuple[str, str], ...]
-) -> tuple[Look, Frame, _Css]:
+) -> tuple[Look, BoxModel, _Css]:
     """An element's look and frame, and the values that its author stated."""
     stated = _stated(tag, dict(attributes))
     css = {**_TAGS.get(tag, {}), **stated}
@@ -169,14 +169,14 @@ def _line_height(value: str, size: float, inherited: Length | None) -> Length | 
     return Length(share=found.pixels) if value[-1].isdigit() else Length(found.of(size))
 
 
-def _frame(css: _Css, em: float) -> Frame:
+def _frame(css: _Css, em: float) -> BoxModel:
     display = css.get("display", "inline").replace("list-item", "block")
     placing = {css.get(name, "none") for name in ("float", "position", "transform", "writing-mode")}
     unsure = display not in _DISPLAYS or not placing <= _HARMLESS
     if display not in _DISPLAYS:
         display = "block" if display in ("flex", "grid") else "inline"
     collapsed = css.get("border-collapse") == "collapse"
-    return Frame(
+    return BoxModel(
         display,
         _sides(css, em, "margin"),
         _sides(css, em, "padding", "border"),

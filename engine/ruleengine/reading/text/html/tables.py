@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...._model import Run
 from ..blocks import Block, shifted
 from .flow import Flow
-from .looks import Frame, Length
+from .looks import BoxModel, Length
 
 _ROUNDING = 1.0
 """Browsers fit columns, rows and shared borders to whole pixels, which is not modelled."""
@@ -15,12 +15,12 @@ _ROUNDING = 1.0
 
 class TableCell(NamedTuple):
     flow: Flow
-    frame: Frame
+    frame: BoxModel
     span: int
 
 
-class Table:
-    def __init__(self, rows: list[list[TableCell]], frame: Frame) -> None:
+class HtmlTable:
+    def __init__(self, rows: list[list[TableCell]], frame: BoxModel) -> None:
         self._rows, self._frame = [row for row in rows if row], frame
         count = max((sum(cell.span for cell in row) for row in rows), default=0)
         self._least, self._most = [0.0] * count, [0.0] * count

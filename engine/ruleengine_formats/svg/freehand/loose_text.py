@@ -7,11 +7,11 @@ import shapely
 
 from ruleengine import Box
 
-from ..draft import Draft, Part, Wire, lines_of, outlines_of
+from ..draft import DraftDiagram, DraftPart, Wire, lines_of, outlines_of
 from ..labels import paragraphs
 from ..marks import Text
-from ..nearness import meeting, nearby, rectangle
 from ..outlines import paint_of
+from ..proximity import meeting, nearby, rectangle
 
 # In pixels.
 _BESIDE = 16  # Between a link and its label.
@@ -21,21 +21,21 @@ _TAG = 25  # The height of a tag that has an outline.
 _PICTURE = 120  # The longest side of a shape that takes a caption.
 
 
-def split_off_tags(
-    parts: list[Part], lines: Sequence[Wire], px: float
-) -> tuple[list[Part], list[Part]]:
+def split_off_label_boxes(
+    parts: list[DraftPart], lines: Sequence[Wire], px: float
+) -> tuple[list[DraftPart], list[DraftPart]]:
     """The parts, and apart from them the snug boxes that only carry a link's label."""
     snug = [part for part in parts if _is_snug(part, px)]
     found = nearby(outlines_of(snug), lines_of(lines), _BESIDE * px)
     tags = {
         part
         for part, near in zip(snug, found, strict=True)
-        if _is_tag(part, [(gap, lines[row]) for gap, row in near], px)
+        if _is_label_box(part, [(gap, lines[row]) for gap, row in near], px)
     }
     return [part for part in parts if part not in tags], [part for part in snug if part in tags]
 
 
-def _is_snug(part: Part, px: float) -> bool:
+def _is_snug(part: DraftPart, px: float) -> bool:
     if not part.texts:
         return False
     spare = part.box.height - Box.union(text.box for text in part.texts).height
@@ -43,7 +43,7 @@ def _is_snug(part: Part, px: float) -> bool:
     return spare <= _PADDING * px and (part.box.height <= _TAG * px or not is_outlined)
 
 
-def _is_tag(part: Part, near: list[tuple[float, Wire]], px: float) -> bool:
+def _is_label_box(part: DraftPart, near: list[tuple[float, Wire]], px: float) -> bool:
     near = [(gap, w) for gap, w in near if w.headed or not part.box.holds(w.figure.box, 2 * px)]
     stopping = [line for _, line in near if _stops_at(line, part, px)]
     if paint_of(part.figures).stroke != "none":
@@ -59,21 +59,21 @@ def _is_along(label: Box, line: shapely.LineString) -> bool:
     return 0 < line.project(shapely.Point(label.centre)) < line.length
 
 
-def _stops_at(line: Wire, part: Part, px: float) -> bool:
+def _stops_at(line: Wire, part: DraftPart, px: float) -> bool:
     """A line stops at a box's border; it runs on under a tag."""
     border = part.outline.exterior
     at_border = any(border.distance(shapely.Point(end.point)) <= 5 * px for end in line.ends)
     return at_border and part.outline.intersection(line.line).length <= 5 * px
 
 
-def caption(parts: Sequence[Part], texts: list[Text], px: float) -> list[Text]:
+def caption(parts: Sequence[DraftPart], texts: list[Text], px: float) -> list[Text]:
     """Give each unlabelled picture the paragraph centred below it. Returns the other texts."""
     for picture, paragraph in _captions(parts, paragraphs(texts), px).items():
         picture.texts = paragraph
-    return Draft(list(parts)).left_of(texts)
+    return DraftDiagram(list(parts)).unclaimed(texts)
 
 
-def caption_members(parts: Sequence[Part], px: float) -> None:
+def caption_members(parts: Sequence[DraftPart], px: float) -> None:
     """One picture above a card's text is its emblem. Several with a caption each are members."""
     owners = {text: part for part in parts for text in part.texts}
     written = [paragraph for part in parts for paragraph in paragraphs(part.texts)]
@@ -85,17 +85,19 @@ def caption_members(parts: Sequence[Part], px: float) -> None:
         if len(captioned) > 1:
             for picture, paragraph in captioned:
                 picture.texts = paragraph
-            zone.texts = Draft([picture for picture, _ in captioned]).left_of(zone.texts)
+            zone.texts = DraftDiagram([picture for picture, _ in captioned]).unclaimed(zone.texts)
 
 
-def _captions(parts: Sequence[Part], found: list[list[Text]], px: float) -> dict[Part, list[Text]]:
+def _captions(
+    parts: Sequence[DraftPart], found: list[list[Text]], px: float
+) -> dict[DraftPart, list[Text]]:
     bare = [
         p
         for p in parts
         if not p.texts and 16 * px < min(p.box[2:]) <= max(p.box[2:]) <= _PICTURE * px
     ]
     above = [Box(p[0].box.centre[0], p[0].box.y - _BELOW * px, 0, _BELOW * px) for p in found]
-    captions: dict[Part, list[Text]] = {}
+    captions: dict[DraftPart, list[Text]] = {}
     for paragraph, near in zip(found, meeting(above, [p.box for p in bare], bare), strict=True):
         x = paragraph[0].box.centre[0]
         if centred := [p for p in near if abs(p.box.centre[0] - x) <= 4 * px and p not in captions]:
@@ -103,7 +105,9 @@ def _captions(parts: Sequence[Part], found: list[list[Text]], px: float) -> dict
     return captions
 
 
-def label_wires(wires: Sequence[Wire], tags: Sequence[Part], texts: list[Text], px: float) -> None:
+def label_wires(
+    wires: Sequence[Wire], tags: Sequence[DraftPart], texts: list[Text], px: float
+) -> None:
     """Give each tag, and each paragraph close beside a link, to the link that it is nearest."""
     labels = [(tag.texts, paint_of(tag.figures).fill) for tag in tags]
     labels += [(paragraph, None) for paragraph in _centred_paragraphs(texts)]
@@ -113,12 +117,12 @@ def label_wires(wires: Sequence[Wire], tags: Sequence[Part], texts: list[Text], 
     for (label, fill), box, near in zip(labels, boxes, found, strict=True):
         if rows := [row for gap, row in near if fill or not gap or _is_along(box, lines[row])]:
             centre = shapely.Point(box.centre)
-            row = min(rows, key=lambda row: _remoteness(centre, lines[row]))
+            row = min(rows, key=lambda row: _placement_cost(centre, lines[row]))
             wires[row].texts += label
             wires[row].backdrop = wires[row].backdrop or (None if fill == "none" else fill)
 
 
-def _remoteness(label: shapely.Point, line: shapely.LineString) -> float:
+def _placement_cost(label: shapely.Point, line: shapely.LineString) -> float:
     """Labels are put near the middle of their lines."""
     return label.distance(line) + label.distance(line.interpolate(0.5, normalized=True)) / 4
 

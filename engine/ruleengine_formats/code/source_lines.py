@@ -19,7 +19,7 @@ _KEY_WITHIN = 3  # Words, as in `abstract class Order`.
 _STYLING = re.compile(r"\s*(?:style|click|linkStyle|classDef|activate|deactivate)\s")
 
 
-def located(diagram: Diagram, code: Code, comment: str) -> Diagram:
+def with_source_lines(diagram: Diagram, code: Code, comment: str) -> Diagram:
     """The diagram with the lines of this code. What cannot be found gets the code's first."""
     lines = _Lines(code, comment)
     elements = [evolve(each, line=lines.defining(each)) for each in diagram.elements]

@@ -4,14 +4,14 @@ from attrs import evolve
 
 from ruleengine import Box
 
-from .marks import Span, Text
+from .marks import PlacedSpan, Text
 
 _NEIGHBOURS = 16  # In a line. No more are compared, so that the work stays in step with the text.
 _SAME_LINE = 0.6  # In ems. Lines that are set closer than this run into each other.
 _KERNING = 0.3  # In ems. Letters that are placed one by one may overlap by this much.
 
 
-def set_apart(texts: list[Text]) -> tuple[list[Text], list[Text]]:
+def split_off_overprinted(texts: list[Text]) -> tuple[list[Text], list[Text]]:
     """The texts less whatever is printed on an earlier part of them, and those strays."""
     spans = [span for text in texts for span in text.spans]
     strays = _strays(spans) if len(spans) > 1 else set()
@@ -24,7 +24,7 @@ def set_apart(texts: list[Text]) -> tuple[list[Text], list[Text]]:
     )
 
 
-def _strays(spans: list[Span]) -> set[int]:
+def _strays(spans: list[PlacedSpan]) -> set[int]:
     level = [
         (row, span) for row, span in enumerate(spans) if span.text.strip() and not span.rotation
     ]
@@ -40,15 +40,15 @@ def _strays(spans: list[Span]) -> set[int]:
     return strays
 
 
-def _overlap(one: Span, other: Span) -> float:
+def _overlap(one: PlacedSpan, other: PlacedSpan) -> float:
     left, right = (one, other) if one.box.x <= other.box.x else (other, one)
     return -left.box.gap(right.box, 0) - left.error_at(1) - right.error_at(0)
 
 
-def _is_shadow(one: Span, other: Span) -> bool:
+def _is_shadow(one: PlacedSpan, other: PlacedSpan) -> bool:
     return one.text == other.text and one.box.holds(other.box, one.size / 4)
 
 
-def _with(text: Text, spans: list[Span]) -> Text:
+def _with(text: Text, spans: list[PlacedSpan]) -> Text:
     box = Box.union(span.bounds for span in spans if span.text.strip())
     return evolve(text, spans=tuple(spans), box=box)

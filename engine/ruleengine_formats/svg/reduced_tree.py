@@ -12,7 +12,7 @@ _ATTRIBUTE = re.compile(r"\[\s*([^\s\]=~|^$*]+)")
 _ID = re.compile(r"#([^\s.#:,>()\[]+)")
 
 
-def skeleton(
+def reduced_tree(
     document: Node, selectors: Sequence[str]
 ) -> tuple[ElementTree.Element, dict[Node, ElementTree.Element]] | None:
     """Its root, and the twin of each element. None if a selector asks about siblings or content."""
@@ -21,13 +21,15 @@ def skeleton(
         return None
     ids, names = set(_ID.findall(text)), {"class", *_ATTRIBUTE.findall(text)}
     root = ElementTree.Element(str(document.tag), dict(document.items()))
-    twins = {document: root}
+    stand_ins = {document: root}
     kinds: dict[object, ElementTree.Element] = {}
     for node in document.iterdescendants("*"):
-        parent = twins[node.getparent()]  # type: ignore[index]
-        told = tuple([(k, v) for k, v in node.items() if k in names or (k == "id" and v in ids)])
-        kind = parent, str(node.tag), told
-        if (twin := kinds.get(kind)) is None:
-            twin = kinds[kind] = ElementTree.SubElement(parent, kind[1], dict(told))
-        twins[node] = twin
-    return root, twins
+        parent = stand_ins[node.getparent()]  # type: ignore[index]
+        relevant = tuple(
+            [(k, v) for k, v in node.items() if k in names or (k == "id" and v in ids)]
+        )
+        kind = parent, str(node.tag), relevant
+        if (stand_in := kinds.get(kind)) is None:
+            stand_in = kinds[kind] = ElementTree.SubElement(parent, kind[1], dict(relevant))
+        stand_ins[node] = stand_in
+    return root, stand_ins

@@ -10,7 +10,7 @@ from ruleengine.reading.code import Code
 from ruleengine.reading.programs import Ran, Tool
 
 from ..svg import read
-from .locating import located
+from .source_lines import with_source_lines
 
 _Item = TypeVar("_Item", Element, Link)
 _QUOTED_AT_MOST = 300
@@ -25,7 +25,7 @@ def diagram_of(svg: bytes, code: Code, comment: str, name: str = "") -> Diagram:
         return not_judged("it is a chart, or draws no labelled boxes", code, name)
     except Refused as refusal:  # Its lines are those of the SVG, which nobody has seen.
         raise Refused(*(evolve(problem, line=None) for problem in refusal.problems)) from None
-    diagram = _with_waivers(located(diagram, code, comment), code, comment)
+    diagram = _with_waivers(with_source_lines(diagram, code, comment), code, comment)
     return evolve(diagram, id="", name=name or diagram.name)
 
 
@@ -53,20 +53,20 @@ def not_judged(why: str, code: Code, name: str = "") -> Diagram:
     return Diagram(name=name, spare=True, unread={"labels": reason})
 
 
-def mistake(tool: Tool, message: str, line: int | None) -> Refused:
+def syntax_error(tool: Tool, message: str, line: int | None) -> Refused:
     """The tool has found fault with the code."""
     told = f"{tool.name}: {_brief(message)}"
     return Refused.because("render/syntax", told, "mend the code there", line=line)
 
 
-def breakdown(tool: Tool, ran: Ran, fix: str = "") -> Refused:
+def tool_failure(tool: Tool, ran: Ran, fix: str = "") -> Refused:
     """The tool has failed, and names no place in the code."""
     cause = _brief(ran.errors) or f"exit status {ran.status}, and no picture"
     fix = fix or f"see what {tool.name} itself makes of the code"
     return Refused.because("render/failed", f"{tool.name} failed: {cause}", fix)
 
 
-def reaches_out(what: str, instead: str, line: int | None) -> Refused:
+def needs_outside_resource(what: str, instead: str, line: int | None) -> Refused:
     message = f"{what} needs another file or the network, which --render does not allow"
     return Refused.because("render/outside", message, f"{instead}; {_BY_HAND}", line=line)
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from ruleengine import Point
 
-from ..draft import Draft, Part
+from ..draft import DraftDiagram, DraftPart
 from ..marks import Figure, Text
 from ..picture import Picture
 
@@ -19,7 +19,7 @@ _CARD_HEIGHT = 1.6  # In lines of its text. Behind a line of a terminal or a tab
 _ROUNDNESS = 0.02  # How far a slice may be off its circle, as a share of the radius.
 
 
-def is_diagram(draft: Draft, picture: Picture) -> bool:
+def is_diagram(draft: DraftDiagram, picture: Picture) -> bool:
     """It has boxes that name things, and these are linked or laid out as cards."""
     named = {part for part in draft.parts if part.figures and _names_a_thing(part)}
     joins = [(wire, named & {end.part for end in wire.ends}) for wire in draft.wires]
@@ -37,33 +37,33 @@ def is_diagram(draft: Draft, picture: Picture) -> bool:
     return on_cards >= 0.5 and (len(cards) > 2 or (len(cards) == 2 and not _is_badge(*cards)))
 
 
-def has_words(part: Part) -> bool:
+def has_words(part: DraftPart) -> bool:
     return any(character.isalpha() for text in part.texts for character in text.content)
 
 
-def _is_card(part: Part) -> bool:
+def _is_card(part: DraftPart) -> bool:
     """Its label is centred on it or starts inside it, with room above and below."""
     label, box = part.texts[0].box, part.box
     is_centred = abs(label.centre[0] - box.centre[0]) < box.width / 10
     return (is_centred or box.x < label.x < box.right) and box.height > _CARD_HEIGHT * label.height
 
 
-def _names_a_thing(part: Part) -> bool:
+def _names_a_thing(part: DraftPart) -> bool:
     return has_words(part) and not all(_MEASURE.fullmatch(text.content) for text in part.texts)
 
 
-def _are_apart(one: Part, other: Part) -> bool:
+def _are_apart(one: DraftPart, other: DraftPart) -> bool:
     return not (one.box.holds(other.box) or other.box.holds(one.box))
 
 
-def _is_badge(one: Part, other: Part) -> bool:
+def _is_badge(one: DraftPart, other: DraftPart) -> bool:
     """Two halves of one strip, as in "build | passing"."""
     left, right = sorted((one.box, other.box))
     is_level = math.isclose(left.y, right.y, abs_tol=1) and abs(left.height - right.height) < 1
     return is_level and (abs(left.right - right.x) < 1 or left.holds(right, 1))
 
 
-def _are_bars(cards: Collection[Part]) -> bool:
+def _are_bars(cards: Collection[DraftPart]) -> bool:
     """All start on one line and are equally thick, but each has its own length and a number."""
     boxes = [card.box for card in cards]
     rows = {(round(box.x), round(box.height)) for box in boxes}, {box.width for box in boxes}

@@ -17,18 +17,18 @@ from ruleengine.reading.drawingml import (
 )
 from ruleengine.reading.xml import Node
 
-from .frames import Frame, frame_of
-from .labels import Body
-from .shapes import Shape
+from .frames import Transform, frame_of
+from .labels import BodyProperties
+from .shapes import SlideShape
 
 _FULL_TURN = 360 * ANGLES_PER_DEGREE
 
 
-def store_frame(shape: Shape, frame: Frame) -> None:
+def store_frame(shape: SlideShape, frame: Transform) -> None:
     """`frame` is on the slide. A placeholder that inherits its place is given one of its own."""
     if (xfrm := shape.parts.get("xfrm")) is None:
         xfrm = _child(shape.parts["spPr"], "xfrm", 0)
-    box, rotation, flip_h, flip_v = shape.enclosure.inward(frame)
+    box, rotation, flip_h, flip_v = shape.context.from_slide(frame)
     offset, extent = _child(xfrm, "off", 0), _child(xfrm, "ext", 1)
     for node, name, length in zip(
         (offset, offset, extent, extent), ("x", "y", "cx", "cy"), box, strict=True
@@ -42,7 +42,7 @@ def store_frame(shape: Shape, frame: Frame) -> None:
             xfrm.set(name, str(int(is_flipped)))
 
 
-def store_preset(shape: Shape, name: str, adjustments: Sequence[float]) -> None:
+def store_preset(shape: SlideShape, name: str, adjustments: Sequence[float]) -> None:
     """The adjustments are shares of 1."""
     geometry = _child(shape.parts["spPr"], "prstGeom", 1)
     geometry.set("prst", name)
@@ -59,18 +59,18 @@ def store_preset(shape: Shape, name: str, adjustments: Sequence[float]) -> None:
         guides.remove(guide)
 
 
-def store_font_size(shape: Shape, size: float) -> None:
+def store_font_size(shape: SlideShape, size: float) -> None:
     """For the runs that state the same size as the first, so a smaller subtitle stays smaller."""
     body = shape.parts.get("txBody")
     runs = [run for paragraph in every(body, "p") for run in every(paragraph, "r")]
     stated = [attribute(find(run, "rPr"), "sz") for run in runs]
-    scale = Body(shape).font_scale
+    scale = BodyProperties(shape).font_scale
     for run, own in zip(runs, stated, strict=True):
         if own == stated[0]:
             _child(run, "rPr", 0).set("sz", str(round(size / scale / PIXELS_PER_POINT * 100)))
 
 
-def store_font_scale(shape: Shape, scale: float) -> None:
+def store_font_scale(shape: SlideShape, scale: float) -> None:
     """As the option "Shrink text on overflow" does. The runs keep their sizes."""
     body = _child(shape.parts["txBody"], "bodyPr", 0)
     for other in (*every(body, "noAutofit"), *every(body, "spAutoFit")):

@@ -4,10 +4,10 @@ from ruleengine import Head, Paint
 from ruleengine.reading.text import Font
 from ruleengine.reading.text.rich import Span
 
-from .document import Page
+from .document import VisioPage
 from .frames import PIXELS_PER_INCH
 from .heads import head_of
-from .sheets import THEMED, Cells
+from .sheets import THEMED, SheetCells
 from .theme import THEME_CELLS
 
 UNPAINTED = Paint("none", "none")
@@ -16,7 +16,7 @@ _RAW_STYLE = (
     *("BeginArrow", "EndArrow"),
 )
 _MARGINS = "LeftMargin", "TopMargin", "RightMargin", "BottomMargin"
-_LOOK_CELLS = (
+_APPEARANCE_CELLS = (
     *(*_RAW_STYLE, *_MARGINS, *THEME_CELLS),
     *("FillBkgnd", "FillForegndTrans", "FillGradientEnabled", "LineColorTrans"),
     *("TextBkgnd", "TextBkgndTrans", "ObjType", "LayerMember"),
@@ -29,23 +29,23 @@ _USUAL_WEIGHT, _USUAL_SIZE = 1 / 96, 12 / 72
 _SCRIPT_SIZE = 0.65  # Of a superscript or a subscript, in Visio's SVG.
 
 
-class Looks:
+class Appearances:
     """Those of one page."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: VisioPage) -> None:
         self.page = page
-        self._looks: dict[tuple[str | None, ...], Look] = {}
+        self._appearances: dict[tuple[str | None, ...], Appearance] = {}
 
-    def of(self, cells: Cells) -> "Look":
-        key = tuple(map(cells.get, _LOOK_CELLS))
-        if not (look := self._looks.get(key)):
-            own = Cells((name, cells[name]) for name in _LOOK_CELLS if name in cells)
-            look = self._looks[key] = Look(own, self.page)
-        return look
+    def of(self, cells: SheetCells) -> "Appearance":
+        key = tuple(map(cells.get, _APPEARANCE_CELLS))
+        if not (appearance := self._appearances.get(key)):
+            own = SheetCells((name, cells[name]) for name in _APPEARANCE_CELLS if name in cells)
+            appearance = self._appearances[key] = Appearance(own, self.page)
+        return appearance
 
 
-class Look:
-    def __init__(self, cells: Cells, page: Page) -> None:
+class Appearance:
+    def __init__(self, cells: SheetCells, page: VisioPage) -> None:
         self._cells, self._document, number = cells, page.document, cells.number
         self.is_routable = bool(int(number("ObjType")) & _ROUTABLE)
         self._theme = page.document.themes.values(cells, page.cells, self.is_routable)
@@ -64,7 +64,7 @@ class Look:
         self.raw_style = {name: cells[name] for name in _RAW_STYLE if name in cells}
         self._spans: dict[tuple[tuple[str, str], ...], Span] = {}
 
-    def span(self, row: Cells) -> Span:
+    def span(self, row: SheetCells) -> Span:
         """An empty one, as a row of the Character section sets it."""
         if (key := tuple(row.items())) not in self._spans:
             style = int(self._themed("Style", row).number("Style"))
@@ -81,7 +81,7 @@ class Look:
             )
         return self._spans[key]
 
-    def _themed(self, name: str, cells: Cells) -> Cells:
+    def _themed(self, name: str, cells: SheetCells) -> SheetCells:
         """Where to look a name up: in these cells, unless they leave it to the theme."""
         return self._theme if cells.get(name, THEMED) == THEMED else cells
 
