@@ -20,7 +20,7 @@ def relabel(source: Source, texts: Mapping[int, Mapping[str | None, str]]) -> by
 
 
 def _rename(item: dict[str, Any], text: str) -> None:
-    """The old text's extent says nothing of the new one's, which is then not known."""
+    """The old label's size does not apply to the new text, so the size becomes unknown."""
     item["name"] = text
     if "label_box" in item:
         item["label_box"] = None

@@ -1,4 +1,4 @@
-"""Making edits to a native JSON file. It stores the model, so it stores what the edits change."""
+"""Writes edits to a native JSON file, which stores the model's own fields."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

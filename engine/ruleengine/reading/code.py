@@ -105,12 +105,12 @@ def _attempt(language: Language, code: Code, programs: "Programs") -> Sequence[D
     except Refused as refusal:
         start = code.line - 1 if code.is_fenced else None
         return [evolve(each, line=each.line or start) for each in refusal.problems]
-    # A baseline knows a diagram by its name, and a heading outlasts the fences that are added.
+    # Baselines identify a diagram by name. A heading stays the same when fences are added.
     return [evolve(d, name=d.name or code.heading, language=language.name) for d in diagrams]
 
 
 def _project_of(source: Source) -> Iterator[Path]:
-    """The file's folder and the repositories round it. The home folder is the user's own."""
+    """The file's folder and the git repositories that contain it, but not the home folder."""
     folder, home = Path(os.path.abspath(source.path)).parent, Path(os.path.expanduser("~"))
     for place in (folder, *folder.parents):
         if (place == folder or (place / ".git").exists()) and not home.is_relative_to(place):

@@ -68,7 +68,7 @@ def length_without_files(text: str) -> int:
 
 
 class TextTally(limits.Tally):
-    """Counts texts less their files. Those are slow to find, so that waits until it matters."""
+    """Counts characters, leaving out embedded files. Those are searched for only near the limit."""
 
     def __init__(self, limit: float, what: str) -> None:
         super().__init__(limit, what)

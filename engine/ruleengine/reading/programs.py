@@ -38,7 +38,7 @@ class Tool(NamedTuple):
     files: Mapping[str, str] = {}
     """Its configuration: the text of each file in its otherwise empty folder."""
     shuns: Callable[[Path], bool] = lambda folder: False
-    """True for a folder that must not be on its PATH."""
+    """Returns true for a folder to leave off the tool's PATH."""
 
 
 class Ran(NamedTuple):
@@ -90,7 +90,7 @@ class Programs:
                 _kill(process)
 
     def _trusts(self, path: str) -> bool:
-        """Neither the path nor what its links lead to is in a checked folder."""
+        """Whether the path is absolute, and outside the checked folders even through symlinks."""
         places = Path(os.path.realpath(os.path.dirname(path))), Path(os.path.realpath(path))
         is_checked = any(place.is_relative_to(top) for place in places for top in self._checked)
         return os.path.isabs(path) and not is_checked

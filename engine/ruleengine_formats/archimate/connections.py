@@ -97,7 +97,7 @@ def origin_of(end: Box) -> Point:
 
 
 def _bendpoints(connection: ViewConnection, source: Box, target: Box) -> tuple[Point, ...]:
-    """Each is stored twice, and the nearer end has the greater say."""
+    """Each is stored as an offset from both ends. Archi gives the nearer end more weight."""
     (sx, sy), (tx, ty) = origin_of(source), origin_of(target)
     points = []
     for count, ((x1, y1), (x2, y2)) in enumerate(connection.bends, 1):

@@ -104,7 +104,8 @@ class Plane:
 
     def _needs_drawing(self, subject: Node) -> bool:
         kind = local_name(subject)
-        if kind in ("sequenceFlow", "messageFlow"):  # Without its ends, the fault is theirs.
+        if kind in ("sequenceFlow", "messageFlow"):
+            # If one of its ends is not drawn, only that end is reported.
             return all(self._model.find(end) in self._drawn for end in self._model.ends(subject))
         if kind == "participant":  # Modellers give the main process a pool that is not shown.
             return not self._drawn

@@ -60,7 +60,7 @@ _TOO_LONG = ("label-clipped", "label-cramped", "render-exceeds-rect")
 _CROWDED_LABELS = ("label-collision", "label-on-border", "label-route-clearance", "stray-label")
 # The families whose faults come from where things were put, which is the tool's doing.
 _LAYOUT = ("routes", "space", "rhythm")
-# These may cost words, wherever their box is.
+# These can hide text wherever they occur, so they stay errors.
 _HIDING = ("hidden-element", "cut-off-by-edge")
 
 

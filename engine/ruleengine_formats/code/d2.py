@@ -58,7 +58,7 @@ def _screened(code: Code) -> str:
     if imported := _IMPORT.search(_without_strings(code.text)):
         line = code.line_at(imported.start(1))
         raise needs_outside_resource("an import", "write its contents here", line)
-    # What is safe must not rest on telling prose from code, so no `@` may open a value at all.
+    # The search above may misread a string, so also disarm every `@` that could start an import.
     text = re.sub(r"(?<!\w)@", f"{_WORD_JOINER}@", code.text)
     # An icon's size does not depend on its file, and D2 leaves a web address alone.
     text = _LOCAL_ICON.sub(rf"\g<0>{_NOWHERE}", text)
@@ -71,7 +71,7 @@ def _screened(code: Code) -> str:
 
 
 def _without_strings(text: str) -> str:
-    """Every other character keeps its place."""
+    """Strings and comments become spaces, so that offsets stay valid."""
     return _STRINGS_AND_COMMENTS.sub(lambda found: " " * len(found[0]), text)
 
 

@@ -95,6 +95,7 @@ def _failure(ran: Ran, code: Code) -> Refused:
 
 
 def _line_in_file(code: Code, counted: int) -> int:
+    """Mermaid counts lines after it has removed some text. This removes the same, and maps back."""
     text, offsets = code.text, list(range(len(code.text)))
     for pattern in (*_UNCOUNTED, _AFTER_A_BRACE):
         if pattern is not _AFTER_A_BRACE or _FLOWCHART.match(text):

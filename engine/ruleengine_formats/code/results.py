@@ -1,4 +1,4 @@
-"""What a tool's run comes to: a diagram that points at its code, or a failure that does."""
+"""Turns a tool's output into a diagram or a failure, each with lines of the source code."""
 
 import re
 from typing import TypeVar
@@ -23,7 +23,7 @@ def diagram_of(svg: bytes, code: Code, comment: str, name: str = "") -> Diagram:
         (diagram,) = read(Source("", svg))
     except NotADiagram:
         return not_judged("it is a chart, or draws no labelled boxes", code, name)
-    except Refused as refusal:  # Its lines are those of the SVG, which nobody has seen.
+    except Refused as refusal:  # Its line numbers are the SVG's, which the user never sees.
         raise Refused(*(evolve(problem, line=None) for problem in refusal.problems)) from None
     diagram = _with_waivers(with_source_lines(diagram, code, comment), code, comment)
     return evolve(diagram, id="", name=name or diagram.name)
@@ -54,7 +54,7 @@ def not_judged(why: str, code: Code, name: str = "") -> Diagram:
 
 
 def syntax_error(tool: Tool, message: str, line: int | None) -> Refused:
-    """The tool has found fault with the code."""
+    """The tool reported a mistake in the code."""
     told = f"{tool.name}: {_brief(message)}"
     return Refused.because("render/syntax", told, "mend the code there", line=line)
 

@@ -43,7 +43,7 @@ class _Lines:
                     self._holding[word].add(number)
 
     def defining(self, element: Element) -> int:
-        """Of the lines with its key, the one with most of its label; else one that declares it."""
+        """The line that has the element's key and most of its label. A declaration wins a tie."""
         label, key = set(_words(element.name)), self._key(element)
 
         def rank(number: int) -> tuple[int, bool, bool, int]:
@@ -57,7 +57,7 @@ class _Lines:
         return min(candidates, key=rank, default=self._first)
 
     def joining(self, link: Link, ends: Sequence[Element]) -> int:
-        """Of the lines with both ends, the one with most of its label that no twin has taken."""
+        """The line that names both ends and most of the label. Parallel links take turns."""
         label, keys = set(_words(link.name)), [self._key(end) for end in ends]
 
         def rank(number: int) -> tuple[bool, int, int, bool, int]:

@@ -35,7 +35,7 @@ _SHAPES: dict[str, Shape] = {
     "UseCase": "ellipse",
 }
 _ROLES: dict[str, Role] = {
-    "Package": "node",  # It is solid until it is seen to hold something.
+    "Package": "node",  # It counts as a node unless it turns out to contain something.
     "ProxyConnector": "decoration",  # It stands in for a connector on which another one ends.
     "Text": "text",
 }
@@ -167,7 +167,7 @@ def _element(placed: DiagramObject, subject: ModelElement) -> Element:
 
 
 def _owned(element: Element, box: Box, owner: str, room: Box) -> Element:
-    """Ownership shows only where the two meet: a nested class is often drawn beside its owner."""
+    """The owner is the parent only if their boxes meet: a nested class is often drawn beside it."""
     both = Box.union((box, room))
     meet = both.width <= box.width + room.width and both.height <= box.height + room.height
     if room.holds(box) and room != box and element.role != "attachment":

@@ -1,4 +1,4 @@
-"""What a binding says of an arrow's end, which goes there when its shape is next dragged."""
+"""Updates an arrow's binding. The editor uses it to place the end when the shape is dragged."""
 
 import math
 from collections.abc import Mapping

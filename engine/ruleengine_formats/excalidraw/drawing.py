@@ -1,4 +1,4 @@
-"""A scene's entries as elements and links, with only what the file itself says about them."""
+"""Turns a scene's entries into elements and links. The engine infers what the file leaves out."""
 
 import math
 from collections.abc import Sequence
@@ -54,7 +54,7 @@ def _cut_off(element: Element, frame: Box | None) -> Element:
 
 
 def bound_texts(entries: list[SceneEntry]) -> dict[str, SceneEntry]:
-    """The label of each shape or arrow that has one, by the id of that."""
+    """Each bound text, by the id of the shape or arrow that it labels."""
     kinds = {entry.id: entry.type for entry in entries}
     bound: dict[str, SceneEntry] = {}
     for entry in entries:

@@ -117,19 +117,19 @@ class _SceneEditor:
         self._set(entry, x=entry.x + end[0] - start[0], y=entry.y + end[1] - start[1])
 
     def _set(self, entry: SceneEntry, **lengths: float) -> None:
-        """One that is already right keeps its spelling."""
+        """A value that is already right is not rewritten."""
         for name, length in lengths.items():
             if (old := getattr(entry, name)) is None or abs(old - length) >= _NOISE:
                 self._stored[entry.position][name] = _number(length)
 
     def _reset(self, entry: SceneEntry, **values: object) -> None:
-        """Only those keys that it has, since each version of the format has its own."""
+        """Sets only keys that the entry already has, since they differ between format versions."""
         stored = self._stored[entry.position]
         stored |= {key: value for key, value in values.items() if stored.get(key)}
 
 
 def _points_to_store(old: Sequence[Point], new: Sequence[Point]) -> Sequence[Point]:
-    """Those that a curved arrow is stored by: the ones it had, or the peak of each new bend."""
+    """The points that a curved arrow passes through: its old ones, or the peak of each new bend."""
     if len(new) == len(old):
         return new[::CURVE_STEPS]
     start, *controls, end = (complex(*point) for point in new)

@@ -84,7 +84,7 @@ def _adjustments(geometry: Node | None) -> dict[str, float]:
 
 
 def _elbows(width: float, height: float, segments: int, stated: dict[str, float]) -> list[Point]:
-    """Segments run across and down in turn. An adjustment says where each but the last two end."""
+    """Horizontal and vertical segments alternate. Adjustments place all but the last two."""
     points: list[Point] = [(0, 0)]
     for index in range(segments):
         reach = stated.get(f"adj{index + 1}", 0.5) if index < segments - 2 else 1

@@ -1,4 +1,4 @@
-"""Where a shape stands, and how the groups round it carry it onto the slide."""
+"""A shape's `xfrm`, and how the groups round it map it to the slide's coordinates."""
 
 from typing import NamedTuple
 

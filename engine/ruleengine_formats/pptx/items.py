@@ -1,4 +1,4 @@
-"""A slide's shapes as elements and links, with only what the file itself says about them."""
+"""Turns a slide's shapes into elements and links. The engine infers what the file leaves out."""
 
 from collections.abc import Sequence
 from itertools import count, groupby
@@ -53,7 +53,7 @@ class SlideItems:
             self._add_backdrop(shape, number)
         for shape in slide.shapes:
             self._add(shape)
-        # Glue to what is no element, such as a group or another line, is left to the picture.
+        # An end glued to a group or a line counts as loose: the engine finds what it touches.
         known = {element.id for element in self.elements} | {None}
         self.links = [_glued_to(known, link) for link in self.links]
 
@@ -65,7 +65,7 @@ class SlideItems:
         )
 
     def _add_backdrop(self, shape: SlideShape, number: int) -> None:
-        """Of the master's decoration, only what lends its colour to text above it matters."""
+        """Adds a shape of the master or layout. It matters only as the background of text."""
         if not (frame := shape.frame) or not frame.box.area:
             return
         paint = self._paint(shape, line_of(shape, self._slide.theme))
@@ -124,7 +124,7 @@ class SlideItems:
         symbol = "" if kind == FREEFORM else kind
         if shape.tag != "sp" or "blipFill" in shape.properties[0]:
             symbol = attribute(shape.identity, "descr").strip().partition("\n")[0]
-            kind = "picture" if shape.tag == "pic" else "object" if shape.tag != "sp" else kind
+            kind = {"sp": kind, "pic": "picture"}.get(shape.tag, "object")
             traits.add("icon")
             figure = (
                 ShapeFigure(figure.text) if shape.tag == "pic" else figure
@@ -133,7 +133,7 @@ class SlideItems:
             role = "decoration"
         elif paint.fill == paint.stroke == "none" and label.name:
             role = "text"
-        if "allout" in kind and "Arrow" not in kind:
+        if "callout" in kind.lower() and "Arrow" not in kind:
             traits.add("note")
         if role == "text" or shape.placeholder_type in _TITLES:
             traits.add("title")

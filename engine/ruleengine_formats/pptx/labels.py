@@ -116,9 +116,9 @@ def _text_area(body: BodyProperties, frame: Transform, area: Box, turn: float) -
 
 
 def _as_fitted(text: TextBody, block: Block, room: Box) -> Block:
-    """The layout that explains the size which PowerPoint gave the box, if there is one.
+    """Adjusts the layout to match the size that PowerPoint's autofit gave the box.
 
-    Generators ask for a fitted box without measuring, so a size that none explains is ignored.
+    Generators set autofit without measuring, so a size that no layout matches is ignored.
     """
 
     def fits(tried: Block) -> bool:
@@ -134,7 +134,7 @@ def _as_fitted(text: TextBody, block: Block, room: Box) -> Block:
         )
         return fitted._replace(doubt=(_FITTED_SLACK, 0))
     way = 1 if block.height * _FITTED_HEIGHT < room.height else -1
-    for step in (0, 1, 0.5, 0.25):  # Mostly no stretch helps, which the greatest shows at once.
+    for step in (0, 1, 0.5, 0.25):  # The largest comes early: if it fails, all do.
         stretch = 1 + way * step * error
         tried = lay_out_paragraphs(text.paragraphs, room.width, stretch=stretch) if step else block
         if fits(tried):

@@ -35,7 +35,7 @@ class LineStyle(NamedTuple):
     dashed: bool
     start_arrow: str
     end_arrow: str
-    """The name of a head, or ""."""
+    """The name of an arrowhead, or ""."""
 
 
 def fill_node(layers: Iterable[Children]) -> Node | None:

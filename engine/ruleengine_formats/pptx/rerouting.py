@@ -33,7 +33,7 @@ def connector_along(points: Sequence[Point], curved: bool = False) -> ConnectorP
         return connector_along(corners)
     if len(corners) - 1 > _MOST_SEGMENTS:
         return None
-    # Each preset sets off across its box, so one that sets off up or down is turned.
+    # A bent connector's first segment is horizontal, so one that starts vertically is rotated.
     frame = frame_between(corners[0], corners[-1], 0 if _is_across(*corners[:2]) else 90, _THINNEST)
     sides = frame.box.width, frame.box.height
     elbows = map(frame.unplaced, corners[1:-2])
@@ -83,7 +83,7 @@ def _is_across(start: Point, end: Point) -> bool:
 
 
 def _corners_only(points: Sequence[Point]) -> list[Point]:
-    """Its segments then run across and down in turn."""
+    """Drops points that are no corners, so that horizontal and vertical segments alternate."""
     segments = [(start, end) for start, end in pairwise(points) if math.dist(start, end) > _LEVEL]
     turns = (one[1] for one, other in pairwise(segments) if _is_across(*one) != _is_across(*other))
     return [points[0], *turns, points[-1]]

@@ -98,7 +98,7 @@ def shapes_in(
             inner = _enclosed(node, context)
             waiting += ((member, inner) for member in reversed(every(node)))
         elif tag == "AlternateContent":
-            # The last branch needs no extension. A fix would have to change all of them alike.
+            # Read the fallback branch. It is locked, since a fix would have to change every branch.
             branch = every(node)[-1] if every(node) else None
             locked = context._replace(locked=True)
             waiting += ((member, locked) for member in reversed(every(branch)))

@@ -67,7 +67,7 @@ class TextStyle(NamedTuple):
 
 
 class TextStyles:
-    """Those of one master, under one colour map."""
+    """The text styles of one master, under one colour map."""
 
     def __init__(self, theme: Theme, defaults: Node | None, master_styles: Node | None) -> None:
         self.theme = theme

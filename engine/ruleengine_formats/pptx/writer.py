@@ -33,7 +33,7 @@ def write(source: Source, revisions: Mapping[int, Revision]) -> bytes:
 
 
 class _SlideEditor:
-    """What it cannot store, it leaves as it is. `fix` sees that, and takes the repair back."""
+    """An edit that cannot be stored is skipped. `fix` notices, and undoes that repair."""
 
     def __init__(self, slide: Slide) -> None:
         editable = [

@@ -1,4 +1,4 @@
-"""Changing a shape's markup. A value that is already right keeps its spelling."""
+"""Edits to a shape's XML. An attribute whose value is already right is not rewritten."""
 
 from collections.abc import Sequence
 

@@ -15,7 +15,7 @@ AnyItem = TypeVar("AnyItem", bound=Item)
 
 
 def labelled(element: Element, row: int, matching: RenderMatch, padding: float) -> Element | None:
-    """The element with its label as drawn, or None if the render cannot vouch for that."""
+    """The element with its label as drawn, or None if the render does not show that reliably."""
     outline, stretch = matching.outlines[row], matching.labels.get(row)
     if not stretch or matching.name_counts[matching.names[row]] > 1:
         return None
@@ -38,7 +38,7 @@ def labelled(element: Element, row: int, matching: RenderMatch, padding: float) 
 
 
 def link_labelled(link: Link, matching: RenderMatch) -> Link:
-    """A link's label is known if its name is spelled once, and nothing else has that name."""
+    """A link's label is found only if its name is unique, and the render shows it once."""
     name = letters(link.name)
     stretches = matching.spelled.get(name, [])
     is_unique = len(stretches) == matching.link_name_counts[name] + matching.name_counts[name] == 1

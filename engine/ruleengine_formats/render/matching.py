@@ -27,14 +27,14 @@ class ScaleAndShift(NamedTuple):
     dy: float = 0
 
     def to_diagram(self, box: Box) -> Box:
-        """In 64ths of a unit, whose sums are exact: a baseline on a border stays on it."""
+        """Rounded to 1/64, which floats add exactly, so a baseline on a border stays on it."""
         edges = box.x - self.dx, box.y - self.dy, box.right - self.dx, box.bottom - self.dy
         left, top, right, bottom = (round(64 * edge / self.scale) / 64 for edge in edges)
         return Box(left, top, right - left, bottom - top)
 
 
 class RenderMatch:
-    """Elements go by their row in the diagram."""
+    """Pairs a diagram's elements with a render's shapes. A `row` indexes `diagram.elements`."""
 
     def __init__(self, diagram: Diagram, scene: RenderedScene) -> None:
         self.diagram, self.scene = diagram, scene
@@ -48,7 +48,7 @@ class RenderMatch:
         self.link_name_counts = Counter(letters(link.name) for link in diagram.links)
         self.spelled = spellings([*self.name_counts, *self.link_name_counts], scene.lines)
         self.holders = dict(self._holders())
-        """For each element with a name of its own, the outlines that its name is written on."""
+        """For each element whose name is unique, the shapes that its name is written on."""
         fit = self._fit()
         self.is_aligned, self.fit = fit is not None, fit or ScaleAndShift()
         self.labels: dict[int, range] = dict(self._labels()) if fit else {}
@@ -123,7 +123,7 @@ class RenderMatch:
             yield from ((stored, o.box) for o in self.scene.outlines if same_size(stored, o.box))
 
     def _labels(self) -> Iterator[tuple[int, range]]:
-        """Of the spellings near an element, the one that starts nearest the middle of its top."""
+        """Of the nearby texts that show an element's name, the nearest to its top centre."""
         found = [(name, each) for name, all_ in self.spelled.items() for each in all_]
         starts = [self.fit.to_diagram(self.scene.lines[each.start].box) for _, each in found]
         rows = list(self.boxes)

@@ -1,4 +1,4 @@
-"""A picture as outlines and lines of text, which is all that ties it to its diagram."""
+"""A render reduced to shapes and lines of text, which is all that can be matched to a diagram."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A draft as a diagram."""
+"""Turns a draft's parts and wires into a diagram's elements and links."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ _Item = TypeVar("_Item", Element, Link)
 
 
 def assemble(draft: DraftDiagram, picture: Picture) -> Diagram:
-    """Texts that the draft leaves out become bare text."""
+    """Text that belongs to no part or wire becomes an element of its own."""
     unique, px = _Ids(), pixel(picture)
     loose = [text for text in draft.unclaimed(picture.texts) if not _SWATCH.fullmatch(text.content)]
     parts = [*draft.parts, *(_free_text([text], "title") for text in loose)]
@@ -110,7 +110,10 @@ class _Ids:
         self._stems: dict[str, str] = {}
 
     def __call__(self, wanted: str, unnumbered: str = "") -> str:
-        """A new id. `unnumbered` is what was wanted, less the numbers of the ids within it."""
+        """A unique id: `wanted`, with a number added if it is taken.
+
+        A link's id is made of the ids of its ends. `unnumbered` is that id without their numbers.
+        """
         name = stem = wanted.partition("\n")[0][: 4 * _ID_LENGTH]
         while name in self._taken:
             self._tries[stem] += 1
@@ -134,13 +137,16 @@ def _free_text(texts: list[Text], *traits: str) -> DraftPart:
 
 
 def _strays(part: DraftPart) -> list[DraftPart]:
-    """Takes out of a part's label what is printed on the rest of it, for the rules to see."""
+    """Moves text that overlaps the rest of a label to its own part, so that rules see both."""
     part.texts, strays = split_off_overprinted(part.texts)
     return [DraftPart("", [], [text], "text", "text", host=part) for text in strays]
 
 
 def _cut_off(element: Element, window: Box, px: float, is_linked: bool) -> Element:
-    """What lies wholly beside the picture, and is not linked, may have been put away there."""
+    """Marks a label that the picture's edge cuts as clipped.
+
+    An unlinked element wholly outside the picture is left alone: it may be parked there on purpose.
+    """
     label = element.label_box
     if not label or window.holds(label) or (window.gap(label) > 0 and not is_linked):
         return element
@@ -151,7 +157,7 @@ def _cut_off(element: Element, window: Box, px: float, is_linked: bool) -> Eleme
 
 
 def _is_caption(part: DraftPart, label: Box) -> bool:
-    """It is set outside its shape. A title that starts inside and runs out is not."""
+    """Whether the label was put outside its shape. One that starts inside and overflows was not."""
     box = part.box
     if part.is_captioned or box.holds(label):
         return part.is_captioned

@@ -22,7 +22,7 @@ _USUAL_TEXT_SIZE = 13
 
 @define(eq=False, slots=False)
 class DraftPart:
-    """What will be an element. It has a figure or a text."""
+    """The marks that will become one element: at least one figure or text."""
 
     key: str
     figures: list[Figure]
@@ -30,12 +30,12 @@ class DraftPart:
     role: Role = "node"
     kind: str = ""
     name: str | None = None
-    """Where that is not the whole of its text."""
+    """Given only if the element's name is not all of its text, as in a class with members."""
     parent: "DraftPart | None" = None
     traits: frozenset[str] = frozenset()
     host: "DraftPart | None" = None
     symbol: str = ""
-    """Where the markup names its type."""
+    """Its type, if the markup states one."""
     owner: Node | None = None
     """The element of the markup that stands for it."""
     is_captioned: bool = False
@@ -62,12 +62,12 @@ class WireEnd:
     head: Head | None = "none"
     part: DraftPart | None = None
     at_junction: bool = False
-    """It stops on another line, and so at no part, however near."""
+    """It stops on another line, so it is not attached to a part, however near one is."""
 
 
 @define(eq=False, slots=False)
 class Wire:
-    """What will be a link. Its ends are in the order of its points."""
+    """The line that will become one link. Its ends are in the order of its points."""
 
     figure: Figure
     points: tuple[Point, ...]
@@ -79,7 +79,7 @@ class Wire:
     backdrop: str | None = None
     """The colour that masks what lies behind its label."""
     label_box: Box | None = None
-    """Where the file states it."""
+    """Given only if the file states it."""
     owner: Node | None = None
     traits: frozenset[str] = frozenset()
 
@@ -89,7 +89,7 @@ class Wire:
 
     @property
     def start(self) -> Box:
-        """A box that holds the line holds this point, which meets far fewer that do not."""
+        """Its first point: a cheap way to search for the boxes that may contain the whole line."""
         return Box(*self.points[0], 0, 0)
 
     @property
@@ -116,7 +116,7 @@ class DraftDiagram:
         if not marks:
             return None
         part = DraftPart(key, figures_in(marks), texts_in(marks), role, kind, owner=owner)
-        # Where it has text both inside and outside, only the first is its label.
+        # If it has text both inside and outside, only the text inside is its label.
         if len(part.texts) > 1:
             inside = [text for text in part.texts if part.box.holds(Box(*text.box.centre, 0, 0))]
             part.texts = inside or part.texts
@@ -124,7 +124,7 @@ class DraftDiagram:
         return part
 
     def unclaimed(self, texts: Iterable[Text]) -> list[Text]:
-        """Those of these texts that no part and no wire has."""
+        """The texts that belong to no part and no wire."""
         owners: list[DraftPart | Wire] = [*self.parts, *self.wires]
         claimed = {text for owner in owners for text in owner.texts}.union(self.ignored)
         return [text for text in texts if text not in claimed]
@@ -140,7 +140,7 @@ def outlines_of(parts: Sequence[DraftPart]) -> list[shapely.Polygon]:
 
 
 def lines_of(wires: Sequence[Wire]) -> list[shapely.LineString]:
-    """Each wire's line, made together."""
+    """Each wire's line. Shapely makes them in one call, which is quicker."""
     if new := [wire for wire in wires if "line" not in vars(wire)]:
         rows = np.repeat(np.arange(len(new)), [len(wire.points) for wire in new])
         made = shapely.linestrings([point for wire in new for point in wire.points], indices=rows)

@@ -40,7 +40,7 @@ class EmbeddedFonts:
             self._sources.setdefault(family, []).append(face.get("src", ""))
 
     def find(self, font: Font) -> EmbeddedFont | None:
-        """A family of several faces is not read: choosing among them is a browser's business."""
+        """A family with several embedded faces is skipped, since choosing one is not modelled."""
         sources = set(self._sources.get(_first(font.family), ()))
         metrics = _metrics(*sources) if len(sources) == 1 else None
         return EmbeddedFont(metrics, font) if metrics else None

@@ -18,7 +18,7 @@ _NEVER = 2 * _AHEAD
 
 
 def attach(wires: Sequence[Wire], parts: Sequence[DraftPart], pixel: float = 1) -> None:
-    """Give each loose end the part that it plainly ends at, if there is one."""
+    """Attach each loose end to the part that it clearly ends at, if there is one."""
     loose = [(w, index) for w in wires for index in (0, -1) if not w.ends[index].part]
     loose = [(w, index) for w, index in loose if not w.ends[index].at_junction]
     if not loose:
@@ -78,7 +78,7 @@ def attach_named(wire: Wire, first: DraftPart | None, second: DraftPart | None) 
 
 
 def attach_by_key(wire: Wire, joined: str, separator: str, parts: Mapping[str, DraftPart]) -> None:
-    """Attach the parts whose keys are joined by `separator`, if only one reading fits."""
+    """Attach the two parts that a key such as `a->b` names, if it splits in only one way."""
     cuts = [at for at in range(min(len(joined), 1000)) if joined.startswith(separator, at)]
     pairs = [(joined[:at], joined[at + len(separator) :]) for at in cuts]
     known = [(parts[a], parts[b]) for a, b in pairs if a in parts and b in parts]
@@ -89,7 +89,7 @@ def attach_by_key(wire: Wire, joined: str, separator: str, parts: Mapping[str, D
 
 
 def stop_at_containers(wires: Sequence[Wire], containers: Sequence[DraftPart]) -> None:
-    """A line that is cut off at the border round its named part ends at that container."""
+    """If a line stops at the border of a container round its named part, it ends there instead."""
     ends = [end for wire in wires for end in wire.ends if containers and end.part]
     borders = [container.outline.exterior for container in containers]
     found = nearby(spots([end.point for end in ends]), borders, 4)

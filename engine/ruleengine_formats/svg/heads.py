@@ -25,7 +25,7 @@ _BY_SIGNS: dict[tuple[_Sign, ...], Head] = {
     **{(head,): head for head in get_args(Head)},
 }
 _STRAIGHT = 0.25  # A stroke that slopes less than this runs along the link, or across it.
-_POINTED = 0.4  # Of a shape's width: an end that is narrower is a point.
+_POINTED = 0.4  # An end narrower than this share of the shape's width is a point.
 _PLAIN_FILL, _CONTRAST = 40, 100  # Of 255: the chroma of a page's colour, and its gap from ink.
 
 

@@ -63,7 +63,7 @@ def spans(
 
 
 def _is_fitted(frame: Box, outer: ComputedStyle, heights: list[float]) -> bool:
-    """Whether the author's browser cut the frame to this text, and so knew its true width.
+    """Whether the author's browser sized the frame to this text, so that its width is true.
 
     It did not, if the frame holds no whole number of lines: the text has changed size since.
     """

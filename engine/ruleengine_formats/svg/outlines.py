@@ -14,8 +14,8 @@ from .marks import Figure
 from .paints import XLINK_HREF
 from .proximity import rectangle
 
-_MOST = 0.6  # A fill over less than this share, such as a table's header, is not the whole's.
-_ROUNDED_TIP = 0.04  # Of its size: how far a diamond with rounded tips is from a sharp one.
+_MOST = 0.6  # A fill that covers less than this share, such as a header's, is not the element's.
+_ROUNDED_TIP = 0.04  # How far a rounded tip of a diamond falls short, as a share of its size.
 
 
 def body(figures: Sequence[Figure]) -> Figure:

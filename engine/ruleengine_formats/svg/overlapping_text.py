@@ -12,7 +12,7 @@ _KERNING = 0.3  # In ems. Letters that are placed one by one may overlap by this
 
 
 def split_off_overprinted(texts: list[Text]) -> tuple[list[Text], list[Text]]:
-    """The texts less whatever is printed on an earlier part of them, and those strays."""
+    """Two lists: the texts without the spans that overlap earlier ones, and those spans."""
     spans = [span for text in texts for span in text.spans]
     strays = _strays(spans) if len(spans) > 1 else set()
     if not strays:

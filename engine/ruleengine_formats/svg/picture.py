@@ -77,7 +77,7 @@ def flatten(root: Node) -> Picture:
 
 
 class _Place(NamedTuple):
-    """What an element takes from those around it."""
+    """What an element inherits from its ancestors."""
 
     style: ComputedStyle
     matrix: Matrix
@@ -127,7 +127,7 @@ class _Painter:
         if marker is None:
             return "none"
         if (marker, end) not in self.heads:
-            self.heads[marker, end] = "other"  # A marker may bear itself.
+            self.heads[marker, end] = "other"  # A marker may refer to itself.
             page = self.marks, self.problems
             self.marks, self.problems = [], []
             style = self.cascade.style_in_place(marker)

@@ -1,4 +1,4 @@
-"""What lies near what, found in bulk."""
+"""Spatial queries for many shapes at once."""
 
 from collections.abc import Sequence
 from typing import TypeVar

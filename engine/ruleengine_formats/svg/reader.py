@@ -7,7 +7,7 @@ from ruleengine.reading import xml
 from ruleengine.reading.packed import gunzipped
 from ruleengine.reading.signatures import root_tag
 
-from . import freehand
+from . import freehand, html_pages
 from .assembly import assemble, panels
 from .contours import SHAPES
 from .picture import flatten

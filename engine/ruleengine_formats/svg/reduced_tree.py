@@ -1,4 +1,4 @@
-"""A document reduced to what its style sheets can tell apart, so that each kind is matched once."""
+"""A smaller tree for matching CSS: siblings that no selector can tell apart become one node."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,10 @@ _ID = re.compile(r"#([^\s.#:,>()\[]+)")
 def reduced_tree(
     document: Node, selectors: Sequence[str]
 ) -> tuple[ElementTree.Element, dict[Node, ElementTree.Element]] | None:
-    """Its root, and the twin of each element. None if a selector asks about siblings or content."""
+    """The smaller tree's root, and the node that stands in for each element of the document.
+
+    None if a selector depends on siblings or content, such as `a + b` or `:empty`.
+    """
     text = ",".join(selectors)
     if _BY_PLACE.search(text):
         return None

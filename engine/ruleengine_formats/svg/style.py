@@ -37,7 +37,10 @@ _LONGEST_VALUE = 4096
 
 
 class ComputedStyle(dict[str, str]):
-    """Elements that are styled alike share one, so it is a key by its identity. Never change it."""
+    """CSS values by property. Elements with equal styles share one, so never change it.
+
+    It is hashed by identity, which makes it a cheap cache key.
+    """
 
     __slots__ = ()
     __hash__ = object.__hash__  # type: ignore[assignment]
@@ -54,7 +57,7 @@ class Cascade:
         self.font_faces: list[Mapping[str, str]] = []
         self._blocks: list[_Block] = []
         self._matched: dict[Node, tuple[int, ...]] = {}
-        """The numbers of the blocks that apply to an element, the weakest first."""
+        """For each element, the indices of its declaration blocks, from the lowest priority up."""
         self._computed: dict[object, ComputedStyle] = {}
         self._work = limits.Tally(limits.SELECTOR_TESTS, "the work of matching the style sheets")
         sheets = [text_of(node) for node in document.iter("{*}style") if _is_for_screen(node)]

@@ -1,4 +1,4 @@
-"""What SVG text and the HTML inside it have in common: pieces of text, and their fonts."""
+"""Styled text and its fonts, shared by SVG `text` and by HTML in a `foreignObject`."""
 
 from collections.abc import Iterator
 from functools import lru_cache

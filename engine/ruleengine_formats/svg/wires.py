@@ -28,7 +28,7 @@ def wire(figure: Figure, contour: Contour, heads: tuple[bool, bool]) -> Wire:
 
 
 def _with_anchor_points(points: Sequence[Point]) -> tuple[Point, ...]:
-    """With a point near each end of a long chord, since the model rounds the corners between."""
+    """Adds a point near each end of a long segment, so that smoothing does not bend it."""
     pinned = [points[0]]
     for (x0, y0), (x1, y1) in pairwise(points):
         if (share := _STEP / (math.hypot(x1 - x0, y1 - y0) or _STEP)) < 1 / 3:
@@ -101,7 +101,7 @@ def _end_of(head: Sequence[Point], drawn: Wire) -> int:
 
 
 def _chained(strokes: Sequence[Figure]) -> Contour:
-    """Pieces that follow on are one line. Any that go over it again are left out."""
+    """Joins pieces that continue each other into one line, and drops any that retrace it."""
     first, *rest = (contour for figure in strokes for contour in figure.contours)
     if not (rest or first.closed):
         return first

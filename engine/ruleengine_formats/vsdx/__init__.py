@@ -45,7 +45,7 @@ def _on_backgrounds(page: VisioPage, diagrams: Mapping[VisioPage, Diagram]) -> D
 
 
 def _backdrops(background: Diagram, under: VisioPage, page: VisioPage) -> Iterator[Element]:
-    """Only what lends its colour to the text above it. The pages share their bottom left corner."""
+    """A background page's filled shapes, without text. The pages share a bottom left corner."""
     page.document.shapes.add(len(background.elements) + 1)
     for element in background.elements:
         if element.box and element.drawn and element.paint.fill != "none":

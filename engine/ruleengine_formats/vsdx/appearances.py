@@ -1,4 +1,4 @@
-"""How a shape is painted and set. Most shapes on a page share a few looks, each worked out once."""
+"""A shape's paint and text style. Most shapes on a page share a few, so each is computed once."""
 
 from ruleengine import Head, Paint
 from ruleengine.reading.text import Font
@@ -30,7 +30,7 @@ _SCRIPT_SIZE = 0.65  # Of a superscript or a subscript, in Visio's SVG.
 
 
 class Appearances:
-    """Those of one page."""
+    """A cache of the appearances on one page."""
 
     def __init__(self, page: VisioPage) -> None:
         self.page = page

@@ -22,7 +22,7 @@ LARGEST_ICON = 200
 def element_fields(
     shape: VisioShape, figure: CombinedFigure, label: VisioLabel, common: Fields, is_listed: bool
 ) -> Fields:
-    """Those that it has beyond, or in place of, the `common` ones."""
+    """The fields of an `Element` that add to or replace the `common` ones."""
     role, traits = _purpose(shape, figure, label)
     box, rotation, outline, paint, _ = figure
     if "note" in traits and role == "text" and label.box:

@@ -1,4 +1,4 @@
-"""What a shape and its members draw together, taken as one thing."""
+"""Combines a shape and its members into one box, outline and paint."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -16,13 +16,13 @@ from .shapes import VisioShape
 
 _LEAST_ENCLOSED = 0.45  # A diamond or a triangle encloses half of its box.
 _BODY_SHARE = 0.85  # A part that covers so much of the whole gives it its outline and its paint.
-_WITH_DEPTH = 1.5  # Times the area of its face. More than that is a part of the drawing.
+_WITH_DEPTH = 1.5  # A shadow or a 3-D side makes a shape's area at most this many times larger.
 _TILING_SLACK = 0.01
 _RING_CORNERS = 8, 200  # With fewer it has no hole, and with more it is artwork.
 
 
 class PaintedShape(NamedTuple):
-    """One shape that leaves ink."""
+    """One shape that draws something."""
 
     shape: VisioShape
     paint: Paint
@@ -152,7 +152,7 @@ def _is_same(one: Box, other: Box) -> bool:
 
 
 def _is_body(part: PaintedShape, own: Box, whole: Box) -> bool:
-    """It spans the whole, and is no mere edge round it."""
+    """Whether the part covers nearly the whole figure, and is more than a border round it."""
     if not (whole.holds(own, 1) and own.area >= _BODY_SHARE * whole.area):
         return False
     enclosed = (area_of(path.points) for path in part.paths if path.closed)
@@ -160,7 +160,7 @@ def _is_body(part: PaintedShape, own: Box, whole: Box) -> bool:
 
 
 def _lowest_tile(parts: Sequence[PaintedShape], whole: Box) -> PaintedShape | None:
-    """Of filled compartments that make up one rectangle. In a class, it is under the header."""
+    """If filled compartments tile one rectangle, as in a UML class, the lowest of them."""
     tiles = [part for part in parts if part.paint.fill != "none" and len(part.paths) == 1]
     gap = whole.area - sum(area_of(tile.paths[0].points) for tile in tiles)
     if len(tiles) < 2 or abs(gap) > _TILING_SLACK * whole.area:
@@ -178,7 +178,7 @@ def _body_beside_a_tab(boxes: Sequence[Box], whole: Box) -> Box | None:
 
 
 def _paint_without_a_body(parts: Sequence[PaintedShape]) -> Paint:
-    """No one colour stands for it. A drawing of lines alone still hides nothing."""
+    """The fill is unknown, unless no part is filled."""
     return Paint("none" if all(part.paint.fill == "none" for part in parts) else None)
 
 

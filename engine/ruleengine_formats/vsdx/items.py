@@ -1,4 +1,4 @@
-"""A page's shapes as elements and links, with only what the file itself says about them."""
+"""Turns a page's shapes into elements and links. The engine infers what the file leaves out."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -51,7 +51,7 @@ class PageItems:
         return [Link(**fields) for fields in self._links]
 
     def _element_id(self, number: str) -> str | None:
-        """None for a line, so that an end which is glued to one is left to the picture."""
+        """None for a line: an end glued to one is loose, and the engine finds what it touches."""
         owner = self._owners.get(number)
         return owner if owner in self._boxes else None
 
@@ -77,7 +77,7 @@ class PageItems:
             self._add(member, group, drawn)
 
     def _is_read_by_member(self, shape: VisioShape, shapes: Sequence[VisioShape]) -> bool:
-        """It is a group of things that each mean something, and not one icon or one symbol."""
+        """Whether the group's members are separate items, and not the pieces of one icon."""
         if not shape.members or shape.symbol or shape.is_1d:
             return False
         members = [each for each in shapes if each is not shape]

@@ -58,7 +58,7 @@ def label_of(shape: VisioShape) -> VisioLabel | None:
 
 
 def _laid_out(paragraphs: list[Paragraph], room: Box, shape: VisioShape) -> Block:
-    """Where Visio sized the block to its text, the layout that explains that size."""
+    """If Visio sized the block to its text, the layout is adjusted to match that size."""
     block = lay_out_paragraphs(paragraphs, room.width, wraps=room.width > 0)
     if "TEXTHEIGHT(" not in shape.formula("TxtHeight").upper():
         return block

@@ -41,14 +41,11 @@ def route_of(shape: VisioShape, parts: Sequence[PaintedShape]) -> Route | None:
         return _route(*strokes[0], is_backwards=False)
     begin, end = ends_of(shape)
     # For each stroke and each way along it, by how much it misses the two ends.
-    ways = [
-        (abs(ends[0] - begin) + abs(ends[1] - end), index, is_backwards)
-        for index, (_, stroke) in enumerate(strokes)
-        for is_backwards, ends in (
-            (False, (stroke.points[0], stroke.points[-1])),
-            (True, (stroke.points[-1], stroke.points[0])),
-        )
-    ]
+    ways = []
+    for index, (_, stroke) in enumerate(strokes):
+        first, last = stroke.points[0], stroke.points[-1]
+        ways.append((abs(first - begin) + abs(last - end), index, False))
+        ways.append((abs(last - begin) + abs(first - end), index, True))
     miss, index, is_backwards = min(ways)
     return (
         None if len(strokes) > 1 and miss > _LARGEST_MISS else _route(*strokes[index], is_backwards)

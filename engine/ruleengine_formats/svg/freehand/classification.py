@@ -26,7 +26,7 @@ def is_diagram(draft: DraftDiagram, picture: Picture) -> bool:
     cards = {part for part in named if _is_card(part)}
     if any(wire.headed and len(ends & cards) == 2 and _are_apart(*ends) for wire, ends in joins):
         return True
-    # A chart's leaders, arrows and panels are like a diagram's in all else.
+    # A chart can have lines, arrows and panels too, so look for what only charts have.
     if _has_axis(picture.texts) or _has_pie(picture.figures) or _are_bars(cards):
         return False
     pointed = any(w.headed and any(end.part for end in w.ends) for w in draft.wires)

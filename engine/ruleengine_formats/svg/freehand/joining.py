@@ -1,4 +1,4 @@
-"""From drawn lines to links: their ends, and the lines that are pieces of one link or one trunk."""
+"""Turns drawn lines into links: joins their pieces, splits shared trunks, and attaches the ends."""
 
 import math
 from collections import defaultdict
@@ -20,9 +20,7 @@ from .solids import is_behind
 _JOINT = 1.5
 _LIFELINE = 12  # How far from a lifeline a message may stop.
 
-_MOST_BRANCHES = (
-    200  # On one trunk. Each link's route repeats the trunk, so the work is its square.
-)
+_MOST_BRANCHES = 200  # Each link's route repeats the trunk, so the work is quadratic in this.
 
 _Graph = dict[Point, list[Point]]
 
@@ -68,8 +66,12 @@ def _without_lifelines(lines: list[Wire], targets: list[DraftPart], px: float) -
     level = [w for w in lines if w.headed and w.figure.box.height < px]
     ends = [end for line in level for end in line.ends]
     found = nearby(spots([e.point for e in ends]), lines_of(upright), _LIFELINE * px)
-    spans = [(a[0][1], b[0][1]) for a, b in zip(found[::2], found[1::2], strict=True) if a and b]
-    lifelines = [upright[row] for row in sorted({r for a, b in spans if a != b for r in (a, b)})]
+    rows: set[int] = set()  # Of the upright lines that a level arrow runs between.
+    for near_start, near_end in zip(found[::2], found[1::2], strict=True):
+        nearest = {near[0][1] for near in (near_start, near_end) if near}
+        if len(nearest) == 2:
+            rows |= nearest
+    lifelines = [upright[row] for row in sorted(rows)]
     attach(lifelines, [part for part in targets if part.texts and part.role == "node"], px)
     heads = {line: min(line.ends, key=lambda end: end.point[1]).part for line in lifelines}
     ends = [end for line in lines if line.headed for end in line.ends if lifelines]
@@ -109,7 +111,7 @@ def _touching(lines: list[Wire], targets: list[DraftPart], px: float) -> Iterato
 
 
 def _joined(group: list[Wire], px: float) -> list[Wire]:
-    """A link for each way through the group, if the ways can be told; else its own lines."""
+    """One link for each branch of lines that touch. With no clear hub, the lines as drawn."""
     if not 1 < len(group) <= _MOST_BRANCHES or _is_fan(group, px):
         return group
     graph, at = _graph(group, px)
@@ -133,7 +135,10 @@ def _joined(group: list[Wire], px: float) -> list[Wire]:
 
 
 def _hub(stops: dict[Point, WireEnd], graph: _Graph) -> Point | None:
-    """The odd one out: the only tail, the only head, or in a tree the only end to face its way."""
+    """The end that all branches share: the only tail, or the only arrowhead.
+
+    With no arrowheads, it is the only end that faces its way, as the root of a tree does.
+    """
     if len(stops) == 2:
         return next(iter(stops))
     has_heads = any(end.headed for end in stops.values())

@@ -7,7 +7,7 @@ from ..marks import Text
 from ..proximity import meeting
 
 # In pixels.
-_SWATCH = 26  # The height of a sample.
+_SWATCH = 26  # The greatest height of a sample.
 _LENGTH = 64  # Its width.
 _BESIDE = 16  # Between a sample and its words.
 

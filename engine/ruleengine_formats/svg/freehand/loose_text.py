@@ -24,7 +24,7 @@ _PICTURE = 120  # The longest side of a shape that takes a caption.
 def split_off_label_boxes(
     parts: list[DraftPart], lines: Sequence[Wire], px: float
 ) -> tuple[list[DraftPart], list[DraftPart]]:
-    """The parts, and apart from them the snug boxes that only carry a link's label."""
+    """Two lists: the real parts, and the *tags*, small boxes that only carry a link's label."""
     snug = [part for part in parts if _is_snug(part, px)]
     found = nearby(outlines_of(snug), lines_of(lines), _BESIDE * px)
     tags = {
@@ -74,7 +74,10 @@ def caption(parts: Sequence[DraftPart], texts: list[Text], px: float) -> list[Te
 
 
 def caption_members(parts: Sequence[DraftPart], px: float) -> None:
-    """One picture above a card's text is its emblem. Several with a caption each are members."""
+    """In a box with several captioned pictures, each picture takes its own caption.
+
+    A single picture above a box's text is only that box's icon, so the box keeps the text.
+    """
     owners = {text: part for part in parts for text in part.texts}
     written = [paragraph for part in parts for paragraph in paragraphs(part.texts)]
     members = defaultdict(list)
@@ -123,7 +126,7 @@ def label_wires(
 
 
 def _placement_cost(label: shapely.Point, line: shapely.LineString) -> float:
-    """Labels are put near the middle of their lines."""
+    """Lower is likelier. Authors put a label near its line, and near that line's middle."""
     return label.distance(line) + label.distance(line.interpolate(0.5, normalized=True)) / 4
 
 

@@ -1,4 +1,4 @@
-"""Labelled shapes that lie so deep on each other that only the order of painting pairs them up."""
+"""Piles of shapes on one spot, where only the paint order tells which text belongs to which."""
 
 import math
 from collections import defaultdict
@@ -31,6 +31,6 @@ def _is_labelled_by(box: Box, text: Text) -> bool:
 
 
 def _spot(box: Box) -> tuple[float, ...]:
-    """Its cell in a grid that is no coarser than itself, so that all in one cell overlap."""
+    """A grid cell no larger than the box, so that all the boxes in one cell overlap."""
     across, down = (2.0 ** math.floor(math.log2(side)) for side in box[2:])
     return across, down, box.centre[0] // across, box.centre[1] // down

@@ -1,4 +1,4 @@
-"""Solid shapes as parts, each with the text that lies on it."""
+"""Turns solid shapes into parts, gives each its text, and finds the containers among them."""
 
 import math
 import re
@@ -24,7 +24,7 @@ _TAG = 25  # A labelled shape no higher than this may be a tag on a card, and no
 _BADGE = 48  # The longest side of a shape that only bears a number or a sign.
 _BAR = 16  # An upright bar no wider than this is no place for level text.
 
-_NEIGHBOURS = 4  # The figures of one shape are written this near each other.
+_NEIGHBOURS = 4  # The figures of one shape are at most this many places apart in the file.
 _EDITORS_ID = re.compile(r"(rect|path|circle|ellipse|polygon|use|image|g)?[-_\d]*")
 
 
@@ -74,7 +74,10 @@ def _owner(text: Text, under: list[DraftPart]) -> DraftPart | None:
 
 
 def is_behind(part: DraftPart, other: DraftPart, step: float = 1 / 2) -> bool:
-    """Whether it is the other's shadow or in its stack, within `step` of its shorter side."""
+    """Whether it is a shifted copy behind `other`, as a shadow or a stacked card is.
+
+    `step` is the largest shift, as a share of its shorter side.
+    """
     (x, y, width, height), side = part.box, min(part.box[2:])
     alike = abs(width - other.box.width) + abs(height - other.box.height) < side / 16
     return part.order < other.order and alike and math.dist((x, y), other.box[:2]) < side * step
@@ -89,9 +92,8 @@ def _merged(parts: list[DraftPart], px: float) -> list[DraftPart]:
                 continue
             if _is_one_shape(earlier, part, px) or _is_one_shape(part, earlier, px):
                 figures, texts = earlier.figures + part.figures, earlier.texts + part.texts
-                box = Box.union(
-                    (earlier.box, part.box)
-                )  # Not from the figures: a pile has thousands.
+                # The union of two boxes is far quicker than that of a pile's many figures.
+                box = Box.union((earlier.box, part.box))
                 part = DraftPart(
                     earlier.key or part.key, figures, sorted(texts, key=lambda t: t.order)
                 )
@@ -107,7 +109,7 @@ def _is_shadow(part: DraftPart, of: DraftPart, px: float) -> bool:
 
 
 def _is_one_shape(body: DraftPart, other: DraftPart, px: float) -> bool:
-    """Whether `other` is a second coat on `body`, a band across it, or the lid of a cylinder."""
+    """Whether `other` repaints `body`, is a band across it, or is the lid of a cylinder."""
     a, b, slack = body.box, other.box, _SAME * px
     if abs(a.x - b.x) > slack or abs(a.right - b.right) > slack:
         return _is_seamless(body, other, slack) or _is_lane_header(other, body, slack)
@@ -138,7 +140,7 @@ def _is_seamless(left: DraftPart, right: DraftPart, slack: float) -> bool:
 
 
 def find_containers(parts: list[DraftPart], px: float) -> None:
-    """A part round labelled parts is a container, and of the text on it keeps only its title."""
+    """A part that surrounds labelled parts is a container. It keeps only its title as its text."""
     labelled = [part for part in parts if part.texts and not _is_badge(part, px)]
     around = meeting([part.box for part in parts], [part.box for part in labelled], labelled)
     for part, near in zip(parts, around, strict=True):
@@ -153,7 +155,7 @@ def find_containers(parts: list[DraftPart], px: float) -> None:
 
 
 def find_frames(parts: list[DraftPart], lines: Sequence[Wire]) -> None:
-    """A box that has an arrow in it and a lifeline through it frames messages, text and all."""
+    """A box with an arrow inside and a lifeline through it is a sequence diagram's frame."""
     upright = [w.figure.box for w in lines if not w.headed and not w.figure.box.width]
     boxes, arrows = [part.box for part in parts], [line for line in lines if line.headed]
     met = meeting(boxes, upright, upright), meeting(boxes, [w.start for w in arrows], arrows)

@@ -38,7 +38,7 @@ class _Piece(NamedTuple):
 def split_lines_from_shapes(
     figures: Sequence[Figure], px: float
 ) -> tuple[list[Wire], list[Figure]]:
-    """The lines, with their heads but not yet their parts, and the solid shapes."""
+    """Two lists: the lines, with arrowheads but not yet attached, and the solid shapes."""
     pieces = [_Piece(f, contour) for f in figures if _is_line(f) for contour in f.contours]
     solid = [figure for figure in figures if not _is_line(figure)]
     lines = {piece: _wire(piece) for piece in pieces if not piece.contour.closed}

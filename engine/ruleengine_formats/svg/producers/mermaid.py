@@ -27,7 +27,7 @@ _LINKS = frozenset({"flowchart-link", "relation", "transition", "relationshipLin
 
 
 def is_mermaid(root: Node) -> bool:
-    """Before it stated its version, it was told by the error's icon that it always styles."""
+    """Older output states no version, but its style sheet always styles the error icon."""
     if "data-mermaid-version" in root.attrib:
         return True
     sheets = (style.text or "" for style in root.iterfind("{*}style"))

@@ -1,4 +1,4 @@
-"""What the sequence diagrams of all producers share: lifelines, and the furniture round them."""
+"""What the sequence diagrams of all producers share: lifelines, notes, bars and frames."""
 
 from bisect import bisect_left
 
@@ -43,7 +43,7 @@ def complete(draft: DraftDiagram, picture: Picture, used: set[Mark]) -> DraftDia
 
 
 def _heads(participants: list[DraftPart]) -> list[DraftPart]:
-    """The top one of each column, from left to right. Its repeat at the foot is ornament."""
+    """The top participant of each column, left to right. Its copy at the foot is decoration."""
     heads: list[DraftPart] = []
     for part in sorted(participants, key=lambda part: part.box.centre[0]):
         if heads and abs(part.box.centre[0] - heads[-1].box.centre[0]) < 1:
@@ -55,7 +55,7 @@ def _heads(participants: list[DraftPart]) -> list[DraftPart]:
 
 
 def _is_labelled_by(part: DraftPart, order: int) -> bool:
-    """Its text follows it at once. An activation bar or a tinted band only lies under one."""
+    """A shape's own text is painted right after it. An activation bar has no text of its own."""
     return order - (part.texts or part.figures)[-1].order <= _LAYERS and part.box.width > _TOUCH
 
 

@@ -1,4 +1,4 @@
-"""What an element's style comes to: the look of its text, and the frame round it."""
+"""An element's computed style: the look of its text, and its CSS box model."""
 
 from typing import NamedTuple
 

@@ -69,7 +69,7 @@ class HtmlTable:
         self._most[columns] = _grown(self._most[columns], max(least, most) + sides, weights)
 
     def _columns(self, room: float) -> list[float]:
-        """Stated widths are met first, then the others' wishes, and those share what is left."""
+        """Columns with a stated width get it first. The others share what is left."""
         asked = self._asked
         pairs = list(enumerate(zip(self._least, self._most, strict=True)))
         wished = [max(least, asked.get(at, 0) * room or most) for at, (least, most) in pairs]
@@ -105,7 +105,7 @@ def _height(cell: TableCell, block: Block) -> float:
 
 
 def _grown(widths: list[float], total: float, weights: list[float]) -> list[float]:
-    """Widths that add up to at least `total`, what they lacked being shared out by weight."""
+    """Widens the columns in proportion to their weights, until they add up to `total`."""
     lacking, weight = max(0, total - sum(widths)), sum(weights)
     shares = (each / weight if weight else 1 / len(widths) for each in weights)
     return [width + lacking * share for width, share in zip(widths, shares, strict=True)]
