@@ -48,6 +48,18 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", WRITTEN, ids=name)
+def test_links_to_headings_lead_somewhere(page):
+    links = re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))
+    targets = [(page.parent / path if path else page, heading) for path, heading in links]
+    assert [heading for target, heading in targets if heading not in anchors(target)] == []
+
+
 def test_the_rule_pages_are_those_of_the_rules():
     written = {
         path.relative_to(rule_pages.FOLDER).as_posix(): path.read_text("utf-8")
