@@ -250,11 +250,20 @@ class _RepairPlan:
             not element.name
             or self._board.links_at(element.id)
             or len(peers_of(self._board, element)) > 1
+            or any(self._resembles_an_end(element, link) for link in links)
         ):
             return False
         middle = shapely.Point(self._board.box(element).centre)
         lines = (shapely.LineString(link.points) for link in links if len(link.points) > 1)
         return any(line.distance(middle) <= _CENTRED for line in lines)
+
+    def _resembles_an_end(self, element: Element, link: Link) -> bool:
+        ends = (self._board.elements.get(id or "") for id in (link.source, link.target))
+        height = self._board.box(element).height
+        return any(
+            end and end.box and (end.paint, end.box.height) == (element.paint, height)
+            for end in ends
+        )
 
     def _fix_label_collision(
         self, subjects: Sequence[str], elements: list[Element]
@@ -274,7 +283,10 @@ class _RepairPlan:
         for other in others:
             inner, outer = sorted((owner, other), key=lambda each: self._board.box(each).area)
             is_member = self._board.box(outer).holds(Box(*footprint(inner).centre, 0, 0))
-            if other is shape:
+            is_its_panel = owner is inner and owner.role == "text" and not other.name
+            if other is shape or (
+                is_its_panel and self._board.box(other).holds(self._board.box(owner))
+            ):
                 self.needs.append(Inside(owner.id, other.id))
             elif is_member and outer.role == "container":
                 self.needs.append(Inside(inner.id, outer.id))

@@ -5,11 +5,12 @@ from itertools import pairwise
 from shapely import LineString, Polygon
 from spoiled import BLOCKED, SQUARE, after, fixed, node
 
-from drawio.drawio_files import edge, model, vertex
+from drawio.drawio_files import diagrams, edge, model, vertex
 from ruleengine import Box, Move
 from ruleengine.editing.board import Board
 from ruleengine.layout import room
 from ruleengine.layout.needs import Size
+from ruleengine.layout.remarks import remarks_on
 from ruleengine.layout.routing import route_links
 from ruleengine.testing import link, sketch
 
@@ -98,3 +99,36 @@ def test_a_long_move_is_not_advised_where_waypoints_will_do(engine):
     cells = node("a", 0, 300), node("wall", 180, 0, 300, 600), node("b", 560, 300)
     (finding,) = engine.check(model(*cells, edge("e", "a", "b")).encode()).findings
     assert finding.correction.endswith("with waypoints at (160, 620) and (500, 620)")
+
+
+def test_the_words_of_a_zone_are_not_about_a_link_that_only_passes_through():
+    zone = node("zone", 200, 0, 300, 240, ZONE), node("member", 380, 170, 100, 40)
+    others = text("words", 220, 96, 120, 20, "finds faults early"), node("a", 0, 90)
+    for target, expected in ((600, []), (390, ["words"])):
+        (diagram,) = diagrams(model(*zone, *others, node("b", target, 90), edge("e", "a", "b")))
+        board = Board(diagram)
+        assert [each.id for each in remarks_on(board, board.links["e"])] == expected
+
+
+def test_text_that_is_far_too_long_for_its_panel_is_not_moved_off_it(engine):
+    panel = node("panel", 0, 0, 200, 90, "fillColor=#F5F5F5;", value="")
+    now = after(fixed(engine, panel, text("words", 10, 10, 180, 70, "a long line of words " * 9)))
+    assert now["panel"].box.gap(now["words"].label_box) < 0
+
+
+def test_a_box_that_looks_like_the_end_of_a_link_is_not_taken_for_its_label(engine):
+    row = (
+        node("a", 0, 100, 170, 45),
+        node("between", 190, 100, 150, 45),
+        node("b", 390, 100, 110, 45),
+    )
+    now = after(fixed(engine, *row, edge("e", "a", "b", SQUARE)))
+    assert now["between"].box.y == now["a"].box.y
+
+
+def test_a_row_of_headings_stays_level():
+    headings = [text(f"h{at}", 300 * at, 100, 120, 20, "Heading") for at in range(3)]
+    (diagram,) = diagrams(model(*headings, node("a", 0, 130), node("floor", 0, 200, 100, 400)))
+    board = Board(diagram)
+    board.apply(room.make_room(board, [Size("a", 100, 160)]))
+    assert len({board.elements[f"h{at}"].box.y for at in range(3)}) == 1

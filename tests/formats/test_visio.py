@@ -366,3 +366,16 @@ def test_a_frame_hides_nothing_that_is_inside_it():
     assert (
         read(drawing(shape(1, at(0, 0, 300, 300), geometry(*rows))))["Sheet.1"].paint.fill == "none"
     )
+
+
+def test_a_word_balloon_may_point_into_a_box(engine):
+    masters = {"2-D word balloon": box(5, 150, 120, text="Check this")}
+    data = drawing(box(1, 100, 100, text="Billing"), shape(2, Master=1), masters=masters)
+    assert "overlap" not in {finding.rule for finding in engine.check(data).findings}
+
+
+def test_a_rule_across_a_row_of_cells_is_no_link(engine):
+    row = [box(n + 1, 100 + 120 * n, 100, 120, 120, text=f"Cell {n}") for n in range(3)]
+    result = engine.check(drawing(*row, connector(9, [(100, 130), (460, 130)], cells(EndArrow=0))))
+    assert result.ok
+    assert "line" in result.reports[0].diagram.links[0].traits

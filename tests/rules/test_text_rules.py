@@ -164,6 +164,14 @@ def test_a_box_that_cannot_be_seen_confines_nothing(box, paint):
     assert not findings(label_clipped, a=labelled(box, paint=paint))
 
 
+def test_an_outline_in_the_colour_of_its_background_clips_nothing():
+    words = labelled((50, 50, 30, 20), (60, 14), paint=Paint("none", "#FFFFFF"))
+    zone = element(20, 20, 160, 100, paint=Paint("none", "#000000"), role="container")
+    dark = element(0, 0, 200, 140, paint=Paint("#202020", "none"), role="container")
+    assert not findings(label_clipped, zone=zone, a=words)
+    assert findings(label_clipped, dark=dark, zone=zone, a=words)
+
+
 def test_a_label_flush_with_its_unseen_window_is_not_cramped():
     window = {"clipped": True, "area": Box(30, 0, 60, 40)}
     assert not findings(label_cramped, a=labelled((0, 0, 100, 40), lettering=window))

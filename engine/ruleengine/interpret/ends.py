@@ -11,6 +11,7 @@ from ..inputs.geometry import Geometry
 from .inferences import Inferences
 
 _REACH = 15  # Editors leave an end about 10 short of the outline.
+_ACROSS = 0.9  # Of its width or its height.
 _CARD = 50  # A blank shape that is thinner is a mark, a bar or an icon.
 
 
@@ -39,7 +40,18 @@ def with_ends(diagram: Diagram) -> Diagram:
 def _is_drawn_line(link: Link, ends: list[Element | None]) -> bool:
     """With no head and no glue, it is a rule, an axis or a leader, unless it joins two things."""
     is_bare = not (link.source or link.target or any(link.headed))
-    return is_bare and not all(end and _is_a_thing(end) for end in ends)
+    return is_bare and not all(end and _is_a_thing(end) and not _divides(link, end) for end in ends)
+
+
+def _divides(line: Link, element: Element) -> bool:
+    """It runs right across the element, as the rule of a table does, so it does not start there."""
+    if not element.box or len(line.points) < 2:
+        return False
+    inside = shapely.LineString(line.points) & shapely.Polygon(element.box.grown(-1).corners)
+    if inside.is_empty:
+        return False
+    left, top, right, bottom = inside.bounds
+    return right - left > _ACROSS * element.box.width or bottom - top > _ACROSS * element.box.height
 
 
 def _is_a_thing(element: Element) -> bool:

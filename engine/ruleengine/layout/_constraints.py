@@ -304,6 +304,9 @@ class RoomConstraints:
                     is_plain = is_frame or now.boxes[a][2:] == now.boxes[b][2:] or share == 0.5
                     weight = _WEIGHT_ALIGNED if is_plain else _WEIGHT_EDGE_ALIGNED
                     self._keep(self._at(a, axis, share) - self._at(b, axis, share), weight)
+        for a, b in now.in_line(axis, 0.5, texts) if axis else ():  # A row of headings.
+            if (a, b) not in tied and now.boxes[a].height == now.boxes[b].height:
+                self._keep(self._at(a, axis, 0.5) - self._at(b, axis, 0.5), _WEIGHT_ORDER)
         for first, second in now.successions(axis):
             distance = self._at(second, axis, 0.5) - self._at(first, axis, 0.5)
             self._shrink_at_most(

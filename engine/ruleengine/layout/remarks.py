@@ -32,7 +32,9 @@ def _is_a_remark(board: Board, text: Element, link: Link) -> bool:
     if (gap := _gap(words, link)) > _MAX_GAP:
         return False
     if (shape := written_on(board, text)) and (
-        is_solid(board, shape) or _is_header_or_footer(board, shape, words)
+        is_solid(board, shape)
+        or _is_header_or_footer(board, shape, words)
+        or _only_passes_through(link, board.box(shape))
     ):
         return False
     return not any(
@@ -48,6 +50,11 @@ def _is_header_or_footer(board: Board, shape: Element, words: Box) -> bool:
     """Words at the top or the bottom of a shape are about that shape."""
     box = board.box(shape)
     return min(words.y - box.y, box.bottom - words.bottom) < _HEADER_HEIGHT
+
+
+def _only_passes_through(link: Link, zone: Box) -> bool:
+    """The words in such a zone are its own, and must not leave it with the link."""
+    return not any(zone.holds(Box.around(link.points[end]), _MAX_GAP) for end in (0, -1))
 
 
 def following(board: Board, remark: Element, link: Link) -> Iterator[Edit]:

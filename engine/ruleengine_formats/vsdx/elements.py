@@ -70,7 +70,7 @@ def _purpose(shape: VisioShape, figure: CombinedFigure, label: VisioLabel) -> tu
     if shape.is_zone:
         is_lane = "Swimlane" in shape.user("msvShapeCategories").split(";")
         return "container", {"exclusive"} if is_lane else set()
-    if shape.user("msvStructureType") == "Callout":
+    if shape.user("msvStructureType") == "Callout" or "balloon" in shape.symbol.lower():
         return "text" if figure.fill_at(label.block) == "none" else "node", {"note"}
     if not figure.parts:
         return ("text", {"title"}) if label.name else ("node", set())

@@ -230,14 +230,17 @@ def is_widened(owner: Element) -> bool:
 
 
 def _is_visible(owner: Element, geometry: Geometry) -> bool:
-    """Whether it has an outline, or a fill that differs from its background."""
+    """Whether it has an outline or a fill that differs from its background."""
     if owner.role == "text" or not is_painted(owner):
         return False
-    if owner.paint.stroke != "none" or owner.paint.fill is None:
-        return True
+    fill, stroke = owner.paint.fill, owner.paint.stroke
+    if not (fill and stroke) or len({fill, stroke} - {"none"}) > 1:
+        return True  # A colour is not known, or the two cannot both be the background's.
     holder = geometry.holders[geometry.position[owner.id]]
-    around = geometry.elements[holder].paint.fill if holder >= 0 else "none"
-    return owner.paint.fill != (page_color(geometry.diagram) if around == "none" else around)
+    while holder >= 0 and geometry.elements[holder].paint.fill == "none":
+        holder = geometry.holders[holder]
+    around = geometry.elements[holder].paint.fill if holder >= 0 else page_color(geometry.diagram)
+    return not {fill, stroke} <= {"none", around}
 
 
 def _is_set_outside(owner: Element, text: Box, room: Box) -> bool:
