@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .source import Source
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
+_MKDOCS_BLOCK = re.compile(r'^[ \t]*(!!!|\?\?\?\+?|===) +["\w].*', re.MULTILINE)
 
 
 class Fence(NamedTuple):
@@ -27,7 +28,10 @@ def fences(source: Source, names: Collection[str]) -> Iterator[Fence]:
         return
     from markdown_it import MarkdownIt
 
-    tokens, heading = MarkdownIt("commonmark").disable("inline").parse(text), ""
+    # MkDocs indents what a note or a tab holds, where CommonMark would see literal text.
+    text, blocks = _MKDOCS_BLOCK.subn("", text)
+    literal = ["code"] if blocks else []
+    tokens, heading = MarkdownIt("commonmark").disable(["inline", *literal]).parse(text), ""
     for place, token in enumerate(tokens):
         if token.type == "heading_open":
             heading = tokens[place + 1].content
