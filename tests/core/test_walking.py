@@ -287,3 +287,11 @@ def test_an_output_replaces_an_earlier_one_of_its_kind(command, kind, name):
     for _ in range(2):
         assert command("inspect", "a.json", "--format", kind, "--output", name)[0] == 0
     assert command("run")[0] == 0
+
+
+@pytest.mark.parametrize("opening", ["!!! note\n", '=== "Tab"', "???+ example"])
+def test_a_fence_in_an_mkdocs_block_is_found_but_not_one_that_is_only_indented(opening):
+    languages, fence = Registry.installed().languages.values(), "    ```d2\n    a -> b\n    ```\n"
+    found = code_in(Source("a.md", f"{opening}\n{fence}".encode()), languages)
+    assert [code.text for _, code in found] == ["a -> b\n"]
+    assert not list(code_in(Source("a.md", f"Type this:\n\n{fence}".encode()), languages))

@@ -132,3 +132,10 @@ def test_a_row_of_headings_stays_level():
     board = Board(diagram)
     board.apply(room.make_room(board, [Size("a", 100, 160)]))
     assert len({board.elements[f"h{at}"].box.y for at in range(3)}) == 1
+
+
+def test_a_page_with_nothing_but_information_is_not_touched(engine):
+    tight = node("a", 0, 0, 111, 40, value="Claims and payouts.")
+    outcome = fixed(engine, tight)
+    assert [(f.rule, f.severity) for f in outcome.result.findings] == [("label-cramped", "info")]
+    assert not outcome.changed
