@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import evolve
 
-from .._edits import SetRoute, Supported
+from .._edits import Resize, SetRoute, Supported
 from .._engine import Engine
 from .._model import Diagram
 from .._problems import Refused
@@ -141,9 +141,10 @@ class FixContext:
     def plan(
         self, page: JudgedPage, findings: Iterable[Violation], banned: Collection[Hashable] = ()
     ) -> list[Step]:
-        wanted = [finding for finding in findings if may_mend(finding, page)]
-        if not wanted or self.budget.is_spent:
+        findings = list(findings)
+        if self.budget.is_spent or not any(may_mend(finding, page) for finding in findings):
             return []
+        wanted = [each for each in findings if may_mend(each, page) or _is_tight(each, page)]
         registry, waivers = self.engine.registry, self.engine.settings.waivers_for(page.report.path)
 
         def judge(part: Diagram) -> Sequence[Violation]:
@@ -183,6 +184,12 @@ def _with_render_only(
     facts = {**page.report.facts, "render": note}
     report = evolve(page.report, findings=(*page.report.findings, *left), facts=facts)
     return page._replace(report=report, render_only=left)
+
+
+def _is_tight(finding: Violation, page: JudgedPage) -> bool:
+    """A box that is a little small is no reason to change a page, but grows if that changes."""
+    grows = any(isinstance(edit, Resize) for edit in finding.edits)
+    return grows and finding.severity == "info" and "reference" not in page.given.files
 
 
 def may_mend(finding: Violation, page: JudgedPage) -> bool:
