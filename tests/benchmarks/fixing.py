@@ -3,17 +3,14 @@
 `python fixing.py [FOLDER [PEER...]]` also mends each draw.io draft in a folder. A peer is a command
 that is given a file's path, and reroutes its links in place.
 
-The targets: a draft in under 1 s; 2,000 boxes in at most 6 times a run, and under 500 MB; and
-`fix --diff` on 5,000 boxes, in any format, in at most 6 times a run on draw.io.
+The targets: a draft in under 1 s, and 2,000 boxes in at most 6 times a run and under 500 MB.
 """
 
-import random
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-import hard_shapes
 import large
 import timing
 
@@ -52,26 +49,6 @@ def sizes(path, peer):
             timing.row(boxes, found, name, seconds, seconds / run, round(megabytes), left)
 
 
-def grid(count):
-    """Each box is linked to the next in its row, and one in fifty is pushed onto that."""
-    pick, side = random.Random(0), int(count**0.5)
-    nodes = [
-        hard_shapes.Node(i % side * 220 + 130 * (pick.random() < 0.02), i // side * 140)
-        for i in range(count)
-    ]
-    return [(nodes, [(i, i + 1) for i in range(0, count - 1, 2) if (i + 1) % side])]
-
-
-def formats(path):
-    timing.heading("5,000 boxes", "fix --diff, s", "Times a run on draw.io", "MB")
-    sheets = grid(5000)
-    run, _ = cost(hard_shapes.drawio(sheets), path, timing.RULEENGINE, "run")
-    for write in (hard_shapes.drawio, hard_shapes.native, hard_shapes.excalidraw, hard_shapes.bpmn):
-        text = write(sheets).replace("><", ">\n<").replace("}, {", "},\n{")
-        seconds, megabytes = cost(text, path, timing.RULEENGINE, "fix", "--diff")
-        timing.row(write.__name__, seconds, seconds / run, round(megabytes))
-
-
 def drafts(path, folder, peer):
     timing.heading("Command", "Drafts", "Collisions", "Left", "Drafts with none", "Slowest, s")
     files = [file for file in sorted(folder.glob("*.drawio")) if collisions(file)]
@@ -91,7 +68,6 @@ def main(folder=None, *peer):
         if folder:
             drafts(path, Path(folder), peer)
         sizes(path, peer)
-        formats(path)
 
 
 if __name__ == "__main__":

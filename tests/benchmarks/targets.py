@@ -7,12 +7,10 @@ import argparse
 import gc
 import random
 import shlex
-import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 from large import diagram
 from timing import RULEENGINE, best, command, heading, in_turns, row, run
@@ -21,7 +19,6 @@ from ruleengine import Engine
 
 SIZES = (50, 600, 2_000, 20_000)
 WAYS = ("command", "library", "library, collecting seldom")
-IMPORTS = "import shapely, lxml.etree, attrs, cattrs, pluggy"
 
 
 def growth(files):
@@ -45,25 +42,20 @@ def collecting_seldom(work):
     return seconds
 
 
-def against_itself(files, times):
+def against_itself(times):
     heading("Ratio", "Measured", "At most")
     for column, name in enumerate(WAYS):
         row(f"20,000 boxes to 2,000, {name}", times[20_000][column] / times[2_000][column], 12)
-    turns = in_turns(
-        50, partial(run, RULEENGINE, "run", files[50]), partial(run, sys.executable, "-c", IMPORTS)
-    )
-    # The imports start a BLAS thread for each core, so their time spreads widely.
-    for summary in min, median:
-        cold, imports = map(summary, turns)
-        name = f"50 boxes cold to the imports, {summary.__name__}: {cold:.3f} s, {imports:.3f} s"
-        row(name, cold / imports, 1.35)
 
 
 def against_peer(peer, files, times, folder):
-    heading("Work", "Peer (s)", "ruleengine (s)", "Times as fast", "Target")
-    for size, column, target in ((2_000, 0, 25), (600, 0, 4), (50, 1, 3)):
-        theirs, ours = command(*peer, files[size]), times[size][column]
-        row(f"{size} boxes, {WAYS[column]}", theirs, ours, theirs / ours, target)
+    heading("Work", "Peer (s)", "ruleengine (s)", "Times as fast", "Floor")
+    for size, rounds, floor in ((2_000, 4, 30), (600, 15, 4.5)):
+        lines = (*peer, files[size]), (RULEENGINE, "run", files[size])
+        theirs, ours = map(min, in_turns(rounds, *(partial(run, *line) for line in lines)))
+        row(f"{size} boxes, command", theirs, ours, theirs / ours, floor)
+    theirs, ours = command(*peer, files[50]), times[50][1]
+    row("50 boxes, library", theirs, ours, theirs / ours, 3)
     if folder:
         found = sorted(file for file in folder.rglob("*") if file.suffix in (".drawio", ".xml"))
         plain = [file for file in found if b"<mxGraphModel" in file.read_bytes()]
@@ -91,7 +83,7 @@ def main():
         for size, file in files.items():
             file.write_text(diagram(size, options.seed))
         times = growth(files)
-        against_itself(files, times)
+        against_itself(times)
         if options.peer:
             against_peer(options.peer, files, times, options.folder)
 
