@@ -292,7 +292,9 @@ class Geometry:
                 low, high = np.split(self.bounds[rows[places], None], 2, axis=2)
                 outlines[places] = shapely.polygons(low + _UNIT_OUTLINES[shape] * (high - low))
         if len(rounded := np.flatnonzero(radii)):
-            inner = shapely.buffer(outlines[rounded], -radii[rounded])
+            inner = shapely.box(*(self.bounds[rows[rounded]] - radii[rounded, None] * OUTWARDS).T)
+            turned = [bool(self.elements[row].rotation) for row in rows[rounded].tolist()]
+            inner[turned] = shapely.buffer(outlines[rounded][turned], -radii[rounded][turned])
             outlines[rounded] = shapely.buffer(inner, radii[rounded], quad_segs=4)
         return outlines
 

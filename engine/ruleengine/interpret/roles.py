@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from .._index import Flags, Indices
+from .._index import Flags, Indices, first_of_each
 from .._model import Element, Role
 from ..inputs.geometry import Geometry
 from ..inputs.routes import Routes
@@ -210,7 +210,8 @@ class _RoleFinder:
             return
         routes = Routes(geometry, geometry.diagram.links)
         asked, segments = routes.near(geometry.bounds[rows])
-        rows, links = np.unique((rows[asked], routes.owners[segments]), axis=1)
+        once = first_of_each(rows[asked], routes.owners[segments])
+        rows, links = rows[asked[once]], routes.owners[segments[once]]
         crossed = rows[shapely.crosses(routes.lines[links], geometry.outlines_of(rows))]
         counts = np.bincount(crossed, minlength=len(hollow))
         self._assign("container", counts >= np.where(cloud, 1, 2), "across-links")

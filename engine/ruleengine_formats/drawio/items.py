@@ -117,7 +117,7 @@ class _Items:
         """Vertices, and the other cells that the integrity rules have to see."""
 
     def element(self, cell: Cell) -> Element:
-        common = self.common(cell)
+        common = self.common(cell, look := self.look(cell))
         purpose = purpose_of(cell, common["name"], common["paint"])
         traits = purpose.traits | locks_of(cell, is_part=bool(purpose.host))
         if "arcSize" in cell.style and has_relative_corners(cell.style):
@@ -130,7 +130,7 @@ class _Items:
             lacks="declaration" if _has_size(cell) and not (cell.is_vertex or cell.box) else None,
             rotation=cell.style.number("rotation"),
             parent=self.parent(cell),
-            symbol=self.look(cell).symbol,
+            symbol=look.symbol,
             role=purpose.role,
             shape=purpose.shape,
             polygon=purpose.polygon,
@@ -148,7 +148,7 @@ class _Items:
         return cell.parent if cell.up.is_vertex or cut_loose else None
 
     def link(self, cell: Cell) -> Link:
-        style, common = cell.style, self.common(cell)
+        style, common = cell.style, self.common(cell, self.look(cell))
         if (how := self.link_styles.get(id(style))) is None:
             how = self.link_styles[id(style)] = _link_style(style)
         source, target = (cell.source, cell.target)[:: how.way]
@@ -181,8 +181,8 @@ class _Items:
             **common,
         )
 
-    def common(self, cell: Cell) -> dict[str, Any]:
-        label, look = label_of(cell, self.page), self.look(cell)
+    def common(self, cell: Cell, look: _Look) -> dict[str, Any]:
+        label = label_of(cell, self.page)
         lost = {"undrawn-text": label.swallowed} if label.swallowed else None
         return {
             "id": cell.id,

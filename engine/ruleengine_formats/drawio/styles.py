@@ -75,15 +75,16 @@ class Style(dict[str, str]):
         """The bare words, such as "text" and "group"."""
         self.stated: dict[str, str] = {}
         """What the author wrote, "none" included."""
-        values = {} if text.startswith(";") else _DEFAULTS[is_edge].copy()
+        super().__init__({} if text.startswith(";") else _DEFAULTS[is_edge])
         for entry in text.split(";"):
             key, equals, value = entry.partition("=")
             if equals:
-                values[key] = self.stated[key] = value
+                self[key] = self.stated[key] = value
             elif key:
                 self.names.append(key)
-                values.update(_NAMED_PAIRS.get(key, ()))
-        super().__init__({key: value for key, value in values.items() if value != "none"})
+                self.update(_NAMED_PAIRS.get(key, ()))
+        for key in [key for key, value in self.items() if value == "none"]:
+            del self[key]
 
     @property
     def turns(self) -> int:

@@ -357,8 +357,10 @@ def _may_nest(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
 
 def _outlines_overlap(geometry: Geometry, larger: Indices, smaller: Indices) -> Flags:
     """Whether each pair shares more than the tolerance, without one lying in the other."""
-    inner = geometry.bodies_of(smaller)
-    shared = shapely.intersection(geometry.bodies_of(larger), inner)
-    deep = ~shapely.is_empty(shapely.buffer(shared, -geometry.slack / 2))
-    outer = shapely.buffer(geometry.outlines_of(larger), geometry.slack, join_style="mitre")
-    return np.asarray(deep & ~(shapely.covers(outer, inner) & _may_nest(geometry, larger, smaller)))
+    inner, (holders, places) = geometry.bodies_of(smaller), np.unique(larger, return_inverse=True)
+    outer = shapely.buffer(geometry.outlines_of(holders), geometry.slack, join_style="mitre")
+    nested = shapely.covers(outer[places], inner) & _may_nest(geometry, larger, smaller)
+    overlap = np.asarray(~nested)
+    shared = shapely.intersection(geometry.bodies_of(larger[overlap]), inner[overlap])
+    overlap[overlap] = ~shapely.is_empty(shapely.buffer(shared, -geometry.slack / 2))
+    return overlap
