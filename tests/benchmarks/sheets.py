@@ -18,6 +18,10 @@ class Node(NamedTuple):
         return self.x + self.width / 2, self.y + self.height / 2
 
 
+def _route(source, target):
+    return (source.x + source.width, source.centre[1]), (target.x, target.centre[1])
+
+
 def drawio(sheets):
     def vertex(i, node, nodes):
         left, top = (0, 0) if node.parent is None else nodes[node.parent][:2]
@@ -91,11 +95,12 @@ def excalidraw(sheets):
     for i, node in enumerate(nodes):
         box = dict(zip(("x", "y", "width", "height"), node, strict=False))
         parts.append({"id": f"n{i}", "type": "rectangle", **box})
+        text = {"x": node.centre[0] - 40, "y": node.centre[1] - 12, "width": 80, "height": 25}
         parts.append(
-            {"id": f"t{i}", "type": "text", "text": node.name, "containerId": f"n{i}", **box}
+            {"id": f"t{i}", "type": "text", "text": node.name, "containerId": f"n{i}", **text}
         )
     for i, (source, target) in enumerate(links):
-        (x, y), (to_x, to_y) = nodes[source].centre, nodes[target].centre
+        (x, y), (to_x, to_y) = _route(nodes[source], nodes[target])
         arrow = {"id": f"e{i}", "type": "arrow", "x": x, "y": y, "width": 0, "height": 0}
         ends = {
             "startBinding": {"elementId": f"n{source}"},
@@ -115,7 +120,9 @@ def bpmn(sheets):
             drawn.append(f'<BPMNShape bpmnElement="n{page}_{i}"><Bounds {place}/></BPMNShape>')
         for i, (a, b) in enumerate(links):
             ends = f'sourceRef="n{page}_{a}" targetRef="n{page}_{b}"'
-            points = "".join('<waypoint x="{}" y="{}"/>'.format(*nodes[n].centre) for n in (a, b))
+            points = "".join(
+                '<waypoint x="{}" y="{}"/>'.format(*p) for p in _route(nodes[a], nodes[b])
+            )
             model.append(f'<sequenceFlow id="e{page}_{i}" {ends}/>')
             drawn.append(f'<BPMNEdge bpmnElement="e{page}_{i}">{points}</BPMNEdge>')
         planes.append(f"<BPMNDiagram><BPMNPlane>{''.join(drawn)}</BPMNPlane></BPMNDiagram>")

@@ -147,3 +147,9 @@ def test_the_page_gives_the_canvas_and_the_background():
 def test_faults_of_structure_are_findings_and_not_refusals(engine, file, rules):
     (report,) = engine.reports(file.encode())
     assert [finding.rule for finding in report.findings if finding.rule in INTEGRITY] == rules
+
+
+def test_lanes_of_one_style_are_painted_each_by_its_own_size():
+    style = "shape=swimlane;fillColor=#FF0000"
+    read = items(vertex("header", 0, 0, 100, 30, style), vertex("lane", 0, 50, 100, 200, style))
+    assert (read["header"].paint.fill, read["lane"].paint.fill) == ("#FF0000", "none")

@@ -12,7 +12,7 @@ from ruleengine.reading.packed import TextTally
 
 from .pages import Page, unread
 from .placeholders import filled_in
-from .styles import Style
+from .styles import Style, style_of
 
 _UNNAMED = {
     "mxGeometry": 'add as="geometry"',
@@ -100,7 +100,7 @@ def read_cells(page: Page, problems: list[Problem], budget: Budget | None = None
     @cache
     def styles(text: str, is_edge: bool) -> Style:
         budget.text.add_text(text)
-        return Style(text, is_edge)
+        return style_of(text, is_edge)
 
     misspelt: list[xml.Node] = []
     crowded: list[xml.Node] = []

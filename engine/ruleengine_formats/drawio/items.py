@@ -18,7 +18,7 @@ from .paint import FROM_PARENT, corner_radius, has_relative_corners, paint_of, s
 from .purpose import is_locked, locks_of, purpose_of, shared
 from .routing import RIGHT_ANGLED, router_of
 from .routing.ends import has_port
-from .styles import Style
+from .styles import HEADED, Style, once_per_style
 
 _TOLERANCE = 3
 """Authors drag shapes by eye, and published diagrams are full of contacts this small."""
@@ -70,6 +70,18 @@ class _Look(NamedTuple):
     raw: Mapping[str, str]
 
 
+def _look_of(cell: Cell) -> _Look:
+    """Cells with one style share one look, unless it hangs on their parent or their size."""
+    style = cell.style
+    look: _Look | None = style.derived.get(_look_of)
+    if look is None:
+        stated, raw = stated_style(style), raw_style(style)
+        look = _Look(kind_of(style), symbol_of(style), paint_of(cell), stated, raw)
+        if style.get("shape") not in HEADED and FROM_PARENT.isdisjoint(style.values()):
+            style.derived[_look_of] = look
+    return look
+
+
 class _LinkStyle(NamedTuple):
     way: int
     """-1 if the head is at the start. The link is then turned round, as the model wants it."""
@@ -82,6 +94,7 @@ class _LinkStyle(NamedTuple):
     traits: list[str]
 
 
+@once_per_style
 def _link_style(style: Style) -> _LinkStyle:
     start, end = pointedness(style, "start"), pointedness(style, "end")
     way, routing = -1 if start > end else 1, router_of(style)[0]
@@ -106,8 +119,6 @@ class _Items:
     def __init__(self, cells: list[Cell], page: Page) -> None:
         self.page = page
         self.order = {cell: order for order, cell in enumerate(cells)}
-        self.looks: dict[int, _Look] = {}
-        self.link_styles: dict[int, _LinkStyle] = {}
         uses = Counter(cell.id for cell in cells)
         self.shapes = {
             cell
@@ -117,7 +128,7 @@ class _Items:
         """Vertices, and the other cells that the integrity rules have to see."""
 
     def element(self, cell: Cell) -> Element:
-        common = self.common(cell, look := self.look(cell))
+        common = self.common(cell, look := _look_of(cell))
         purpose = purpose_of(cell, common["name"], common["paint"])
         traits = purpose.traits | locks_of(cell, is_part=bool(purpose.host))
         if "arcSize" in cell.style and has_relative_corners(cell.style):
@@ -148,9 +159,8 @@ class _Items:
         return cell.parent if cell.up.is_vertex or cut_loose else None
 
     def link(self, cell: Cell) -> Link:
-        style, common = cell.style, self.common(cell, self.look(cell))
-        if (how := self.link_styles.get(id(style))) is None:
-            how = self.link_styles[id(style)] = _link_style(style)
+        style, how = cell.style, _link_style(cell.style)
+        common = self.common(cell, _look_of(cell))
         source, target = (cell.source, cell.target)[:: how.way]
         # Authors hide a link to steer a layout, or to carry a label.
         is_unseen = common["paint"].fill == common["paint"].stroke == "none"
@@ -199,16 +209,6 @@ class _Items:
             "properties": {**cell.properties, **lost} if lost else cell.properties,
             "line": cell.line,
         }
-
-    def look(self, cell: Cell) -> _Look:
-        """Cells with one style share one look, unless it hangs on their parent or their size."""
-        style = cell.style
-        if (look := self.looks.get(id(style))) is None:
-            stated, raw = stated_style(style), raw_style(style)
-            look = _Look(kind_of(style), symbol_of(style), paint_of(cell), stated, raw)
-            if "startSize" not in style and FROM_PARENT.isdisjoint(style.values()):
-                self.looks[id(style)] = look
-        return look
 
 
 def _is_faulty(layer: Cell) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ruleengine.reading.text import Align, Font, VerticalAlign
 
 from .label_areas import Margins
-from .styles import Style
+from .styles import Style, once_per_style
 
 _ALIGNS: dict[str, Align] = {"left": "left", "right": "right"}
 _MOVES = {"left": -1, "top": -1, "right": 1, "bottom": 1}
@@ -58,6 +58,7 @@ class LabelStyle(NamedTuple):
         return self.overflow == "hidden" or (self.is_html and self.overflow in ("fill", "width"))
 
 
+@once_per_style
 def label_style(style: Style) -> LabelStyle:
     return _label_style(*map(style.get, _KEYS))
 

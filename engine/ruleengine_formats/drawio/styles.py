@@ -1,10 +1,13 @@
 """Style strings, resolved against draw.io's defaults and named styles."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, TypeVar
 
 from ruleengine import limits
 
+T = TypeVar("T")
 _SHARED = "fontFamily=Helvetica;align=center;verticalAlign=middle;strokeColor=default"
 _VERTEX = "shape=label;perimeter=rectanglePerimeter;fontSize=12;fillColor=default"
 _EDGE = "shape=connector;endArrow=classic;fontSize=11;rounded=1;labelBackgroundColor=default"
@@ -67,10 +70,12 @@ _NAMED_PAIRS = {name: _pairs(text) for name, text in _NAMED.items()}
 class Style(dict[str, str]):
     """The values in force. A key set to "none" is absent. Cells share styles: never change one."""
 
-    __slots__ = ("names", "stated", "text")
+    __slots__ = ("derived", "names", "stated", "text")
 
     def __init__(self, text: str, is_edge: bool = False) -> None:
         self.text = text
+        self.derived: dict[object, Any] = {}
+        """What has been worked out from it, by the function that did so."""
         self.names: list[str] = []
         """The bare words, such as "text" and "group"."""
         self.stated: dict[str, str] = {}
@@ -105,3 +110,26 @@ class Style(dict[str, str]):
 
     def flag(self, key: str, default: bool = False) -> bool:
         return self[key] not in ("0", "") if key in self else default
+
+
+def style_of(text: str, is_edge: bool) -> Style:
+    return (_remembered if len(text) <= _LONGEST_REMEMBERED else Style)(text, is_edge)
+
+
+# The diagrams of one team share most of their styles. A long one has a picture in it, which a
+# server would hold for as long as it lives.
+_remembered = lru_cache(maxsize=2048)(Style)
+_LONGEST_REMEMBERED = 1000
+
+
+def once_per_style(work: Callable[[Style], T]) -> Callable[[Style], T]:
+    """The result is kept on the style, and so goes when that does."""
+
+    @wraps(work)
+    def remembering(style: Style) -> T:
+        if work not in style.derived:
+            style.derived[work] = work(style)
+        result: T = style.derived[work]
+        return result
+
+    return remembering
