@@ -40,31 +40,37 @@ class Labels:
     @cached_property
     def corners(self) -> Floats:
         """The four corners, on the page, of what each run surely inks."""
-        return self._corners(_BLANK)
+        return self._corners(_BLANK, slice(None))
 
     def cores_of(self, runs: Indices) -> Shapes:
         """The middle of each one's ink. A line that misses this only brushes the letters."""
-        return np.asarray(shapely.polygons(self._cores[runs]), object)
+        return np.asarray(shapely.polygons(self._corners(_FRINGE, runs)), object)
 
-    @cached_property
-    def _cores(self) -> Floats:
-        return self._corners(_FRINGE)
-
-    def _corners(self, margins: tuple[float, float]) -> Floats:
-        errors = np.array([o.lettering.error for o in self.owners], float)[:, None]
-        shares = np.array([o.lettering.error_shares for o in self.owners], float).reshape(-1, 4)
-        degrees = np.array([o.lettering.rotation for o in self.owners], float)[self.run_owners]
-        bounds = bounds_of(run.box for run in self.runs)
-        sizes = bounds[:, 2:] - bounds[:, :2]
-        blank = np.outer([run.size for run in self.runs], margins * 2)
-        insets = np.maximum((errors * shares)[self.run_owners], blank)
-        insets = np.minimum(insets, np.tile(sizes, 2) * 0.49)
+    def _corners(self, margins: tuple[float, float], runs: Indices | slice) -> Floats:
+        bounds, sizes, doubts, turns, centres, windows = (each[runs] for each in self._setting)
+        extents = bounds[:, 2:] - bounds[:, :2]
+        insets = np.maximum(doubts, np.outer(sizes, margins * 2))
+        insets = np.minimum(insets, np.hstack((extents, extents)) * 0.49)
         xs, ys = (bounds + insets * (1, 1, -1, -1))[:, _CORNERS].transpose(2, 0, 1)
-        turned = (xs + 1j * ys) * np.exp(1j * np.radians(degrees))[:, None]
-        centres = bounds_of(self.boxes).reshape(-1, 2, 2).mean(1)[self.run_owners, None]
-        windows = bounds_of(map(_window, self.owners))[self.run_owners, None]
+        turned = (xs + 1j * ys) * turns
         corners = np.stack((turned.real, turned.imag), axis=2) + centres
         return np.asarray(np.clip(corners, windows[..., :2], windows[..., 2:]))
+
+    @cached_property
+    def _setting(self) -> tuple[Floats, ...]:
+        """Each run's bounds and font size, and its label's errors, turn, centre and window."""
+        letterings, owners = [owner.lettering for owner in self.owners], self.run_owners
+        errors = np.array([each.error for each in letterings], float)[:, None]
+        shares = np.array([each.error_shares for each in letterings], float).reshape(-1, 4)
+        degrees = np.array([each.rotation for each in letterings], float)
+        return (
+            bounds_of(run.box for run in self.runs),
+            np.array([run.size for run in self.runs], float),
+            (errors * shares)[owners],
+            np.exp(1j * np.radians(degrees))[owners, None],
+            bounds_of(self.boxes).reshape(-1, 2, 2).mean(1)[owners, None],
+            bounds_of(map(_window, self.owners))[owners, None],
+        )
 
     @cached_property
     def ink(self) -> Shapes:

@@ -134,18 +134,19 @@ def _suspects(
     probes = _near_the_ends(routes)
     asked, met = BoxIndex(mask_bounds).query(np.tile(probes.reshape(-1, 2), 2))
     masked = asked[~(mask_orders[met] < orders[asked // 2])] // 2
-    suspects = np.append(masked, links[_holds_any(geometry.bounds[rows], probes[links])])
+    is_suspect = np.zeros(len(routes.links), bool)
+    is_suspect[masked] = is_suspect[links[_holds_any(geometry.bounds[rows], probes[links])]] = True
     found: dict[int, list[Cover]] = defaultdict(list)
-    if not len(suspects):
+    if not is_suspect.any():
         return found
 
-    wanted = np.isin(links, suspects)
+    wanted = is_suspect[links]
     for link, row in _each_once(links[wanted], rows[wanted], limited):
         element = geometry.elements[row]
         found[link].append(Cover(element, geometry.outline(element), is_label=False))
     met, segments = routes.near(mask_bounds)
     links = routes.owners[segments]
-    wanted = np.isin(links, suspects) & ~(mask_orders[met] < orders[links])
+    wanted = is_suspect[links] & ~(mask_orders[met] < orders[links])
     for link, row in _each_once(links[wanted], met[wanted], limited):
         found[link].append(Cover(masks[row][0], shapely.box(*mask_bounds[row]), is_label=True))
     return found

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from ..._index import Indices, Shapes, bounds_of
-from ..._model import Box, Element
+from ..._model import Box, Element, Lettering
 from ..._wording import plain
 from ..geometry import Geometry
 from .verdicts import Contact, Reasons
@@ -160,7 +160,7 @@ def _covered(geometry: Geometry, upper: Indices, lower: Indices) -> tuple[Indice
 
 def _covered_labels(geometry: Geometry) -> tuple[Indices, Indices]:
     boxes = {
-        row: element.label_box.inset(*(-error for error in element.lettering.errors()))
+        row: _with_its_errors(element.label_box, element.lettering)
         for row, element in enumerate(geometry.elements)
         if element.label_box and element.role in ("node", "container")
     }
@@ -173,6 +173,10 @@ def _covered_labels(geometry: Geometry) -> tuple[Indices, Indices]:
     return _wholly_over(geometry, upper, lower, np.asarray(texts))
 
 
+def _with_its_errors(box: Box, lettering: Lettering) -> Box:
+    return box.inset(*(-error for error in lettering.errors())) if lettering.error else box
+
+
 def _heights(geometry: Geometry) -> Indices:
     """Rank in paint order. Where that is not known, the order of the list stands in."""
     return np.argsort(np.argsort(geometry.orders, kind="stable"))
@@ -180,6 +184,8 @@ def _heights(geometry: Geometry) -> Indices:
 
 def _topmost(geometry: Geometry, upper: Indices, lower: Indices) -> tuple[Indices, Indices]:
     """For each `lower` the pairs with its highest few `upper`, the highest first."""
+    if not len(upper):
+        return upper, lower
     order = np.lexsort((-_heights(geometry)[upper], lower))
     upper, lower = upper[order], lower[order]
     kept = np.arange(len(lower)) - np.searchsorted(lower, lower) < _COVERS_TRIED
@@ -189,6 +195,8 @@ def _topmost(geometry: Geometry, upper: Indices, lower: Indices) -> tuple[Indice
 def _wholly_over(
     geometry: Geometry, upper: Indices, lower: Indices, shapes: Shapes
 ) -> tuple[Indices, Indices]:
+    if not len(upper):
+        return upper, lower
     covers = shapely.buffer(geometry.outlines_of(upper), geometry.slack, join_style="mitre")
     over = shapely.covers(covers, shapes)
     return upper[over], lower[over]

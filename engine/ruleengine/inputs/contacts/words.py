@@ -182,6 +182,8 @@ def _on_shapes(labels: Labels, hidden_by: HiddenBy) -> Iterator[Contact[Item, It
     shapes, places = np.unique(rows, return_inverse=True)
     bodies = geometry.bodies_of(shapes)
     meet = shapely.intersects(labels.ink[runs], shapely.buffer(bodies, -geometry.slack)[places])
+    if not meet.any():
+        return
     runs, rows, places = runs[meet], rows[meet], places[meet]
     shared = shapely.area(shapely.intersection(labels.ink[runs], bodies[places]))
     owners, covered = labels.run_owners[runs], covers[near][meet]
