@@ -12,6 +12,7 @@ from .._fixed import Fixed
 from .._problems import Refused, unknown
 from .._registry import Registry
 from .._report import Report, Result
+from ..batch.project import Project
 from ..files.saving import replace
 from ..files.source import Source
 from ..fixing import patches
@@ -31,6 +32,7 @@ from .arguments import (
 
 _MAX_REMEMBERED_CALLS = 1000
 _MAX_UNKNOWN_IDS = 5
+_CONTEXT_LINES = 1  # In a diff, this is enough to show whose geometry a line is.
 _AT_A_LIMIT = ("pass-limit", "work-limit")
 
 
@@ -71,20 +73,13 @@ class Tools:
         `unread` lists diagram files that were not judged, and what to do about each.
         `stalled` means that the findings are those of the last such call: try something else.
         """
-
-        def judge(engine: Engine, source: Source, **inputs: Any) -> tuple[Report, ...]:
-            return _slimmed(engine.reports(source, **inputs), picture)
-
         if picture:
             require_a_file(path)
         given = inputs_for(
             diagram, groupings=groupings, svg=svg, reference=reference, expect=expect
         )
         project = project_for(self._registry, profile, strict, define)
-        found = each_file(project, path, content, given, judge)
-        result = _require_reports(
-            project.verdict(report for reports in found for report in reports)
-        )
+        result = _checked(project, path, content, given, picture)
         answer = answers.verdict(result, limit, with_pictures=picture)
         call = hash((path and os.path.realpath(path), profile, *given.items()))
         return answer | {"stalled": self._is_stalled(call, result)}
@@ -118,8 +113,8 @@ class Tools:
             fixed = correct(engine, source, project.baselines.of(engine.settings), **inputs)
             if fixed.changed and path and write:
                 replace(source, fixed.data)
-            if fixed.changed and patch:
-                diffs.append(_brief_diff(source, fixed.data, content))
+            if fixed.changed and path and patch:
+                diffs.append(patches.readable(source, fixed.data, _CONTEXT_LINES))
             reports = _slimmed(fixed.result.reports, picture)
             return evolve(fixed, result=evolve(fixed.result, reports=reports))
 
@@ -139,12 +134,10 @@ class Tools:
         answer |= answers.repairs(result, corrections, limit)
         unfinished = bool(changed) and any(each.stopped in _AT_A_LIMIT for each in corrections)
         answer["stalled"] = bool(answers.signature(result)) and not unfinished
-        replies = {"patch": "".join(diffs)} if diffs else {}
         if content and changed:
-            replies["content"] = changed[0].data.decode(encoding_of(content))
-        if replies:
-            # A diff holds each changed line twice, so after a large repair the text is shorter.
-            answer.update([min(replies.items(), key=lambda reply: len(reply[1]))])
+            answer |= _repaired_text(content, changed[0].data, patch)
+        elif diffs:
+            answer["patch"] = "".join(diffs)
         paths = [file.result.reports[0].path for file in changed if path]
         return answer | answers.truncated("written" if write else "would_write", paths, limit)
 
@@ -177,10 +170,7 @@ class Tools:
         answer = answers.truncated("diagrams", shown, limit)
         if picture:
             project = project_for(self._registry, "")
-            found = each_file(project, path, content, inputs_for(diagram), Engine.reports)
-            result = _require_reports(
-                project.verdict(report for reports in found for report in reports)
-            )
+            result = _checked(project, path, content, inputs_for(diagram), for_pictures=True)
             answer = answers.verdict(result, limit, with_pictures=True) | answer
         return answer
 
@@ -199,19 +189,29 @@ class Tools:
         return bool(now) and now == last
 
 
+def _checked(
+    project: Project, path: str, content: str, given: dict[str, Any], for_pictures: bool
+) -> Result:
+    def judge(engine: Engine, source: Source, **inputs: Any) -> tuple[Report, ...]:
+        return _slimmed(engine.reports(source, **inputs), for_pictures)
+
+    found = each_file(project, path, content, given, judge)
+    return _require_reports(project.verdict(report for reports in found for report in reports))
+
+
 def _slimmed(reports: Sequence[Report], for_pictures: bool) -> tuple[Report, ...]:
     """A folder's diagrams would fill the memory, so only those that are to be drawn are kept."""
     return tuple(report if for_pictures else evolve(report, diagram=None) for report in reports)
 
 
-def _brief_diff(source: Source, data: bytes, content: str) -> str:
-    """One line of context is enough to show whose geometry a line is."""
-    if content:
-        source, data = (
-            Source("content", content.encode()),
-            data.decode(encoding_of(content)).encode(),
-        )
-    return patches.readable(source, data, context=1)
+def _repaired_text(content: str, data: bytes, may_be_a_patch: bool) -> Answer:
+    """A diff holds each changed line twice, so after a large repair the whole text is shorter."""
+    text = data.decode(encoding_of(content))
+    if may_be_a_patch:
+        diff = patches.readable(Source("content", content.encode()), text.encode(), _CONTEXT_LINES)
+        if len(diff) <= len(text):
+            return {"patch": diff}
+    return {"content": text}
 
 
 def _require_reports(result: Result) -> Result:
