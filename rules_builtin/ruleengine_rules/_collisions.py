@@ -283,15 +283,17 @@ class _RepairPlan:
         for other in others:
             inner, outer = sorted((owner, other), key=lambda each: self._board.box(each).area)
             is_member = self._board.box(outer).holds(Box(*footprint(inner).centre, 0, 0))
-            is_its_panel = owner is inner and owner.role == "text" and not other.name
-            if other is shape or (
-                is_its_panel and self._board.box(other).holds(self._board.box(owner))
-            ):
+            if other is shape or (owner is inner and self._is_panel_of(other, owner)):
                 self.needs.append(Inside(owner.id, other.id))
             elif is_member and outer.role == "container":
                 self.needs.append(Inside(inner.id, outer.id))
             else:
                 self.needs.append(Apart(owner.id, other.id))
+
+    def _is_panel_of(self, shape: Element, text: Element) -> bool:
+        """A blank shape that holds the text's box, however far the words run out of that."""
+        holds = self._board.box(shape).holds(self._board.box(text))
+        return text.role == "text" and not shape.name and holds
 
     def _is_movable_text(self, element: Element) -> bool:
         """Whether it is bare text, and not a row of a table or of a class."""
