@@ -1,13 +1,14 @@
 """The neutral model: what a diagram draws, whatever its format. Absolute units, y down."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from attrs import Factory, fields, frozen
 
 from ._box import Box as Box, Point as Point
 
 Severity = Literal["error", "warning", "info"]
+WORST_FIRST: tuple[Severity, ...] = get_args(Severity)
 Shape = Literal["rectangle", "ellipse", "diamond", "polygon", "unknown"]
 Role = Literal["node", "container", "attachment", "text", "decoration"]
 """What an element is for.

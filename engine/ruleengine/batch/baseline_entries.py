@@ -2,15 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import get_args
 
 from attrs import frozen
 
-from .._model import Severity
+from .._model import WORST_FIRST, Severity
 from .._report import Violation
 from ..output.terminal import printable
 
-_WORST_FIRST = get_args(Severity)
 # A defect is much worse once it is half as large again, and more than a nudge explains.
 _GROWTH, _NUDGE = 1.5, 5
 
@@ -31,7 +29,7 @@ class BaselineEntry:
         return finding.size > self.size * _GROWTH + _NUDGE
 
     def is_as_severe_as(self, finding: "BaselineEntry") -> bool:
-        return _WORST_FIRST.index(self.severity) <= _WORST_FIRST.index(finding.severity)
+        return WORST_FIRST.index(self.severity) <= WORST_FIRST.index(finding.severity)
 
 
 def entries_for(finding: Violation) -> list[BaselineEntry]:

@@ -6,7 +6,7 @@ from resvg_py import svg_to_bytes
 
 from .._model import Box
 from .._problems import Refused
-from .._report import Report, Violation
+from .._report import Report, Violation, severity_rank
 from .drawing import FONTS, framed_drawing
 
 _LONGEST_SIDE = 2000  # In pixels. Hosts of models refuse or shrink a picture that is larger.
@@ -16,9 +16,7 @@ _FALLBACK_FONT = "DejaVu Sans"  # What a Linux server has, if it has any.
 
 def pinned(report: Report) -> list[Violation]:
     """The findings that the picture marks, in the order of their numbers."""
-    return [
-        f for severity in ("error", "warning") for f in report.findings if f.severity == severity
-    ]
+    return sorted((f for f in report.findings if f.severity != "info"), key=severity_rank)
 
 
 def picture(report: Report) -> bytes:

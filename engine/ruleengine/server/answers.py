@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any
 
 from .._fixed import Correction
-from .._model import Diagram, Item
+from .._model import WORST_FIRST, Diagram, Item
 from .._problems import Refused
 from .._report import Report, Result, Violation
 from ..output.description import describe
@@ -17,7 +17,6 @@ IMAGES = "images"
 """The key of an answer's PNG files, which are sent beside its text."""
 
 _PICTURES_AT_MOST = 4
-_SEVERITIES = ("error", "warning", "info")
 _SUBJECTS_AT_MOST = 12
 _GEOMETRY = ("id", "name", "parent", "box", "rotation", "label_box", "source", "target", "points")
 
@@ -37,7 +36,7 @@ def verdict(
     """The findings, worst first, and all that stood in the way of judging."""
     pictures, pins = _pictures(result) if with_pictures else ({}, {})
     findings = list(_findings(result, corrections, pins))
-    findings.sort(key=lambda finding: _SEVERITIES.index(finding["severity"]))
+    findings.sort(key=lambda finding: WORST_FIRST.index(finding["severity"]))
     tally = Counter(finding["severity"] for finding in findings)
     entries = (e for report in result.reports for e in report.not_run if e.kind != "not-supplied")
     not_judged = dict[str, dict[str, None]]()  # For each reason, its rules in order and each once.

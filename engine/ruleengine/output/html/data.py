@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, get_args
+from typing import Any
 
 from attrs import evolve
 
 from ..._fixed import Correction
-from ..._model import Diagram, Severity
-from ..._report import Report, Result, Violation
+from ..._model import Diagram
+from ..._report import Report, Result, Violation, severity_rank
 from ..._rule import Measured, Rule
 from ..corrections import FixReport
 from ..drawing import drawing, marks
@@ -30,11 +30,7 @@ def with_drawing(report: Report) -> Report:
 
 def picture(diagram: Diagram, findings: Iterable[Violation]) -> str:
     """Errors come first, so that their pins get the nearest places."""
-    return drawing(diagram, sorted(findings, key=_severity_rank))
-
-
-def _severity_rank(finding: Violation) -> int:
-    return get_args(Severity).index(finding.severity)
+    return drawing(diagram, sorted(findings, key=severity_rank))
 
 
 def run_data(result: Result, rules: Mapping[str, Rule]) -> dict[str, Any]:
@@ -119,7 +115,7 @@ def _findings(noted: Iterable[Noted], names: Counter[str], tone: str = "") -> li
             "line": finding.line,
             "note": printable(note),
         }
-        for finding, note in sorted(noted, key=lambda pair: _severity_rank(pair[0]))
+        for finding, note in sorted(noted, key=lambda pair: severity_rank(pair[0]))
     ]
 
 
